@@ -1,0 +1,30 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Gives a target the warnings and include paths that all our code shares.
+function(hlsl2x_configure target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                             $<$<BOOL:${HLSL2X_WERROR}>:-Werror>)
+  endif()
+  if(NOT HLSL2X_PRECOMPILE_HEADERS)
+    return()
+  elseif(target STREQUAL "hlsl2x_support")
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  else()
+    target_precompile_headers(${target} REUSE_FROM hlsl2x_support)
+  endif()
+endfunction()
+
+# Makes the library hlsl2x_NAME of the current folder's sources. USES names the layers that it may include.
+function(hlsl2x_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(hlsl2x_${name} STATIC ${sources})
+  hlsl2x_configure(hlsl2x_${name})
+  list(TRANSFORM layer_USES PREPEND hlsl2x_)
+  target_link_libraries(hlsl2x_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
+endfunction()

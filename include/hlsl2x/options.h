@@ -1,0 +1,170 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hlsl2x {
+
+enum class Target : uint8_t { VulkanGlsl, Glsl, Essl, Msl, Spirv, Dxil, Llvm };
+
+/// How a target is reached. SPIR-V can also go through glslang; GLSL, ESSL and MSL through SPIRV-Cross.
+enum class Route : uint8_t { Direct, Glslang, SpirvCross };
+
+enum class Stage : uint8_t {
+  Vertex,
+  Hull,
+  Domain,
+  Geometry,
+  Pixel,
+  Compute,
+  Amplification,
+  Mesh,
+  RayGeneration,
+  Intersection,
+  AnyHit,
+  ClosestHit,
+  Miss,
+  Callable,
+  Node,
+  Library,  ///< Every function that has a `shader` attribute.
+};
+
+/// Whose defaults apply where the options are silent: ours, or DXC's for a build that swaps us in.
+enum class Convention : uint8_t { Native, Dxc };
+
+enum class BufferLayout : uint8_t {
+  Direct3D,
+  Vulkan,  ///< DXC's default: std140 and std430 with relaxed vector alignment.
+  OpenGL,  ///< Strict std140 and std430.
+  Scalar,
+};
+
+struct MacroDefinition {
+  std::string name;
+  std::optional<std::string> value;  ///< None undefines the macro.
+};
+
+/// What decides the meaning of the source.
+struct LanguageOptions {
+  unsigned version = 2021;  ///< 2016, 2017, 2018, 2021, or 2029 for 202x.
+  bool enable16BitTypes = false;
+  bool rowMajorMatrices = false;        ///< -Zpr
+  bool backwardCompatible = false;      ///< -Gec: globals are writable, and Direct3D 9 semantics are taken.
+  bool strictIeee = false;              ///< -Gis: every operation is `precise`.
+  bool legacyMacroExpansion = false;    ///< -flegacy-macro-expansion
+  std::vector<MacroDefinition> macros;  ///< Applied in order.
+  std::vector<std::string> includeFolders;
+};
+
+struct WarningOptions {
+  bool silent = false;
+  bool asErrors = false;
+  std::vector<std::string> switches;  ///< What follows -W, in order: "no-conversion", "error=conversion".
+};
+
+struct DescriptorSlot {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+};
+
+struct BindingShift {
+  char registerClass = 't';       ///< b, t, s or u.
+  std::optional<uint32_t> space;  ///< None shifts every space.
+  int32_t amount = 0;
+};
+
+struct BindingOverride {
+  char registerClass = 't';
+  uint32_t number = 0;
+  uint32_t space = 0;
+  DescriptorSlot slot;
+};
+
+struct BindingOptions {
+  std::vector<BindingShift> shifts;
+  std::vector<BindingOverride> overrides;
+  std::optional<DescriptorSlot> globals, resourceHeap, samplerHeap, counterHeap;
+  std::optional<uint32_t> defaultSpace;  ///< -auto-binding-space
+  bool shiftUnregistered = false;        ///< -fvk-auto-shift-bindings
+  bool keepUnused = false;
+  bool flattenResourceArrays = false;
+};
+
+/// Coordinate conventions and the linking of stages.
+struct InterfaceOptions {
+  bool flipY = false;
+  bool depthMinusOneToOne = false;     ///< Remap clip-space depth for OpenGL without glClipControl.
+  bool direct3DPositionW = true;       ///< A pixel shader's SV_Position.w is w, not 1/w.
+  bool direct3DVertexId = true;        ///< SV_VertexID does not count the base vertex.
+  bool direct3DInstanceId = true;      ///< SV_InstanceID does not count the base instance.
+  bool alphabeticalLocations = false;  ///< -fvk-stage-io-order=alpha
+  bool keepUnused = false;             ///< -fspv-preserve-interface
+  std::vector<std::string> varyings;   ///< Semantics in location order, where the default rule does not fit.
+};
+
+struct VulkanOptions {
+  unsigned version = 12;                       ///< 10 to 14, for Vulkan 1.0 to 1.4.
+  unsigned spirvVersion = 0;                   ///< 10 to 16; 0 takes the newest that the Vulkan version guarantees.
+  std::vector<std::string> allowedExtensions;  ///< Empty allows all.
+  std::string entryPointName;                  ///< Empty keeps the source's.
+  bool reflectionDecorations = false;          ///< -fspv-reflect
+  bool maximalReconvergence = false;
+  bool vulkanMemoryModel = false;
+  bool unknownImageFormat = false;
+  bool legacyBufferMatrixOrder = false;
+  bool optimise = false;
+  bool verify = false;
+};
+
+struct OpenGlOptions {
+  unsigned version = 0;  ///< As in #version; 0 is 450 for GLSL and 310 for ESSL.
+};
+
+struct MetalOptions {
+  enum class Platform : uint8_t { MacOs, Ios };
+  enum class Indices : uint8_t { Default, Registers, SdlGpu };
+
+  unsigned version = 30;  ///< 21 to 32, for MSL 2.1 to 3.2.
+  Platform platform = Platform::MacOs;
+  Indices indices = Indices::Default;
+  bool argumentBuffers = false;  ///< Put every resource in one argument buffer a register space.
+};
+
+struct DxilOptions {
+  std::string rootSignatureMacro;  ///< -rootsig-define
+  bool stripRootSignature = false;
+  bool allResourcesBound = false;
+  bool packOptimised = false;  ///< -pack-optimized
+  bool optimise = true;
+  std::string denormals;  ///< -denorm: "any", "preserve" or "ftz".
+};
+
+struct TextOptions {
+  bool lineDirectives = false;
+  bool minify = false;
+};
+
+struct Options {
+  Target target = Target::Spirv;
+  Route route = Route::Direct;
+  Convention convention = Convention::Native;
+  std::optional<Stage> stage;  ///< None takes it from the source.
+  unsigned shaderModel = 68;   ///< 60 to 69, for 6.0 to 6.9.
+  std::string entryPoint;      ///< Empty takes the source's only candidate.
+  BufferLayout layout = BufferLayout::Direct3D;
+  bool debugInfo = false;
+
+  LanguageOptions language;
+  WarningOptions warnings;
+  BindingOptions bindings;
+  InterfaceOptions stageInterface;
+  VulkanOptions vulkan;
+  OpenGlOptions openGl;
+  MetalOptions metal;
+  DxilOptions dxil;
+  TextOptions text;
+};
+
+}  // namespace hlsl2x
