@@ -1,0 +1,26 @@
+// Constant evaluation, with Direct3D's arithmetic.
+#pragma once
+
+#include <optional>
+
+#include <llvm/ADT/SmallVector.h>
+
+#include "ir/tree.h"
+
+namespace hlsl2x::ir {
+
+/// The scalars of a value in order: a matrix row by row, and a unit of bit-fields as one integer.
+using Constant = llvm::SmallVector<Scalar, 4>;
+
+/// The value of an expression made of literals, operators, pure intrinsics and const variables that have such
+/// initialisers. Specialisation constants, calls and integer division by zero give none.
+std::optional<Constant> evaluate(const Expr* expr);
+/// The same for a scalar or enum, converted to a 64-bit integer.
+std::optional<int64_t> evaluateInteger(const Expr* expr);
+
+Scalar convertScalar(Scalar value, ScalarKind from, ScalarKind to);
+/// The value as it is stored in `bitWidth(kind)` bits.
+uint64_t storedBits(Scalar value, ScalarKind kind);
+std::optional<Scalar> foldBinary(BinaryOp op, ScalarKind kind, Scalar left, Scalar right);
+
+}  // namespace hlsl2x::ir

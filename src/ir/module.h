@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include "ir/tree.h"
+#include "support/arena.h"
+
+namespace hlsl2x::ir {
+
+/// A translation unit as sema built it, or what extractEntry copied out of one for a target to lower.
+/// The copy shares names and annotations with the original, which must outlive it.
+class Module {
+ public:
+  Arena arena;
+  std::vector<Variable*> globals;        ///< In declaration order.
+  std::vector<Function*> functions;      ///< After extractEntry and after prune, callees come before their callers.
+  std::vector<EntryPoint*> entryPoints;  ///< Empty until extractEntry.
+  /// Every resource that the source declares or a pass adds, for reflection. Unlike `globals`, it is never pruned.
+  std::vector<Variable*> resources;
+
+  const Type* arrayType(const Type* element, uint32_t length);
+  const Type* objectType(const Object& object, const Type* element = nullptr);
+  /// A new struct, whose fields the caller adds.
+  Struct* addStruct(llvm::StringRef name, SourceRange range = {});
+  const Type* addEnum(llvm::StringRef name, ScalarKind underlying);
+
+  /// A global is also listed in `globals`; a resource gets a Binding, and is listed in `resources` too.
+  Variable* addVariable(llvm::StringRef name, const Type* type, Storage storage, SourceRange range = {});
+  Function* addFunction(llvm::StringRef name, const Type* result, SourceRange range = {});
+
+  /// One more than the largest id.
+  uint32_t variableCount() const { return variableCount_; }
+  uint32_t functionCount() const { return functionCount_; }
+
+  /// Keeps alive something that the tree points into.
+  void retain(std::shared_ptr<const void> owner) { retained_.push_back(std::move(owner)); }
+
+ private:
+  llvm::DenseMap<std::pair<const Type*, uint32_t>, const Type*> arrays_;
+  llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
+  std::vector<std::shared_ptr<const void>> retained_;
+  uint32_t variableCount_ = 0;
+  uint32_t functionCount_ = 0;
+};
+
+}  // namespace hlsl2x::ir

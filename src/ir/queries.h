@@ -1,0 +1,40 @@
+// Questions about single expressions and statements.
+#pragma once
+
+#include <optional>
+
+#include "ir/tree.h"
+
+namespace hlsl2x::ir {
+
+/// Whether the node selects a part of its operand 0: a Member, BitField, Index, Texel, Contents or swizzle.
+bool isAccess(const Expr* expr);
+/// What a chain of accesses starts from.
+Expr* accessRoot(Expr* expr);
+const Expr* accessRoot(const Expr* expr);
+/// The variable that a chain of accesses starts from, or null.
+Variable* rootVariable(const Expr* expr);
+/// Whether the expression names a place: in a variable, or in the memory behind a resource or pointer.
+bool isPlace(const Expr* expr);
+
+enum class AddressSpace : uint8_t { Thread, Groupshared, Constant, Device, Texture, Interface, TaskPayload };
+/// Where a place is. A value that is no place counts as Thread.
+AddressSpace addressSpaceOf(const Expr* expr);
+/// The innermost operand of a chain of accesses that is a resource or a buffer pointer, or null.
+Expr* accessedBuffer(const Expr* expr);
+
+bool isIncrement(const Expr* expr);  ///< Or a decrement.
+bool isComparison(BinaryOp op);
+/// Whether the node may change its operand, which is then an l-value.
+bool writesOperand(const Expr* expr, unsigned index);
+/// Any call of a user's function counts.
+bool hasSideEffects(const Expr* expr);
+/// A literal, or a chain of accesses with such indices from a variable: cheap to repeat.
+bool isSimple(const Expr* expr);
+/// The value of a Literal, or of a Splat of one.
+std::optional<Scalar> literalValue(const Expr* expr);
+
+/// Whether control can reach the end of the block.
+bool fallsThrough(const Block& block);
+
+}  // namespace hlsl2x::ir

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "hlsl2x/options.h"
+#include "ir/annotations.h"
+
+namespace hlsl2x {
+
+/// "vertex", "pixel", "compute"...
+std::string describe(Stage stage);
+
+}  // namespace hlsl2x
+
+namespace hlsl2x::ir {
+
+struct Function;
+struct Variable;
+
+/// After wrapEntry, a variable of each has the type given here whatever the source declared; uint if none is.
+enum class SystemValue : uint8_t {
+  None,
+  Position,  ///< float4
+  ClipDistance,
+  CullDistance,  ///< float[N]; as declared when the options keep Direct3D's signature.
+  VertexId,
+  InstanceId,
+  StartVertexLocation,
+  StartInstanceLocation,
+  PrimitiveId,
+  GsInstanceId,
+  OutputControlPointId,
+  DomainLocation,  ///< float3
+  TessFactor,
+  InsideTessFactor,  ///< float[4] and float[2]; as declared when the options keep Direct3D's signature.
+  IsFrontFace,       ///< bool
+  SampleIndex,
+  Coverage,
+  InnerCoverage,
+  StencilRef,
+  ShadingRate,
+  Target,  ///< As declared.
+  Depth,
+  DepthGreaterEqual,
+  DepthLessEqual,  ///< float
+  RenderTargetArrayIndex,
+  ViewportArrayIndex,
+  ViewId,
+  Barycentrics,  ///< float3
+  DispatchThreadId,
+  GroupId,
+  GroupThreadId,  ///< uint3
+  GroupIndex,
+  CullPrimitive,     ///< bool
+  PrimitiveIndices,  ///< A mesh shader's uint, uint2 or uint3.
+  // From vk::builtin.
+  PointSize,         ///< float
+  HelperInvocation,  ///< bool
+  DrawIndex,
+  DeviceIndex,
+  ViewportMask,
+};
+
+enum class Rate : uint8_t {
+  Invocation,
+  PerVertex,     ///< The variable is an array with an element for each vertex or control point.
+  PerPrimitive,  ///< A mesh output, an array likewise; or a pixel input that comes from one, which is not an array.
+  PerPatch,
+};
+
+/// What an Input or Output variable carries.
+struct Varying {
+  llvm::StringRef semantic;  ///< As written, without its index.
+  uint32_t semanticIndex = 0;
+  SystemValue systemValue = SystemValue::None;
+  Interpolation interpolation;
+  Rate rate = Rate::Invocation;
+  uint32_t location = 0;    ///< For user semantics and SV_Target.
+  uint32_t blendIndex = 0;  ///< For dual-source blending.
+  uint32_t stream = 0;
+};
+
+enum class Primitive : uint8_t { None, Point, Line, Triangle, Quad, Isoline, LineAdjacency, TriangleAdjacency };
+enum class Partitioning : uint8_t { Integer, Pow2, FractionalEven, FractionalOdd };
+
+struct EntryPoint {
+  llvm::StringRef name;  ///< The source's.
+  Stage stage = Stage::Compute;
+  /// The user's function; after wrapEntry, the `void()` wrapper that calls it.
+  Function* function = nullptr;
+  /// A hull shader's. After wrapEntry it is a `void()` wrapper too, or null if merged into `function`.
+  Function* patchConstantFunction = nullptr;
+  /// Runs the initialisers of static variables, or is null. Made by extractEntry; each wrapper calls it first.
+  Function* prologue = nullptr;
+  /// Variables of Input, Output and the ray and task storages, in signature order, used or not. Set by wrapEntry.
+  std::vector<Variable*> interface;
+
+  std::array<uint32_t, 3> threadGroupSize = {0, 0, 0};
+  uint32_t waveSizeMin = 0, waveSizeMax = 0, waveSizePreferred = 0;  ///< A single size has only the first.
+  bool earlyDepthStencil = false;
+  bool waveOpsIncludeHelperLanes = false;
+  Primitive inputPrimitive = Primitive::None;   ///< A geometry shader's input, or the tessellation domain.
+  Primitive outputPrimitive = Primitive::None;  ///< Of a geometry, hull or mesh shader.
+  bool clockwise = false;
+  Partitioning partitioning = Partitioning::Integer;
+  uint32_t inputControlPoints = 0, outputControlPoints = 0;
+  float maxTessFactor = 64;
+  uint32_t maxVertices = 0, maxPrimitives = 0;
+  uint32_t instances = 1;
+  llvm::ArrayRef<Attribute> attributes;  ///< For those that only one target reads, such as `rootsignature`.
+};
+
+}  // namespace hlsl2x::ir

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "ir/annotations.h"
+#include "support/source_location.h"
+
+namespace hlsl2x::ir {
+
+enum class ScalarKind : uint8_t {
+  Bool,
+  Int16,
+  UInt16,
+  Int,
+  UInt,
+  Int64,
+  UInt64,
+  Half,
+  Float,
+  Double,
+  // The rest exist for sema's sake. extractEntry replaces each by its `machineKind`.
+  Min12Int,
+  Min16Int,
+  Min16UInt,
+  Min10Float,
+  Min16Float,
+  WideHalf,  ///< `half` without 16-bit types: a float that overloads apart.
+  PackedInt8,
+  PackedUInt8,
+  LiteralInt,
+  LiteralFloat,
+};
+inline constexpr unsigned kScalarKindCount = static_cast<unsigned>(ScalarKind::LiteralFloat) + 1;
+
+ScalarKind machineKind(ScalarKind kind);
+bool isFloat(ScalarKind kind);
+bool isInteger(ScalarKind kind);  ///< Not bool.
+bool isSigned(ScalarKind kind);   ///< A signed integer.
+bool isMinPrecision(ScalarKind kind);
+/// The width in a buffer, where bool and min precision take 32. Literals are computed in 64.
+unsigned bitWidth(ScalarKind kind);
+ScalarKind integerKind(unsigned bits, bool isSigned);
+llvm::StringRef nameOf(ScalarKind kind);
+
+enum class TypeKind : uint8_t { Error, Void, Scalar, Vector, Matrix, Array, Struct, Enum, Object, String };
+
+enum class ObjectKind : uint8_t {
+  Texture,  ///< Also Buffer<T>, SubpassInput, feedback textures and vk::SampledTexture: see Object.
+  Sampler,
+  ComparisonSampler,
+  ConstantBuffer,  ///< Also a cbuffer, $Globals, a push constant block and a shader record.
+  TextureBuffer,   ///< Also a tbuffer.
+  StructuredBuffer,
+  ByteAddressBuffer,
+  AccelerationStructure,
+  RayQuery,
+  PointStream,
+  LineStream,
+  TriangleStream,
+  InputPatch,
+  OutputPatch,    ///< Indexed like arrays, which extractEntry makes them.
+  BufferPointer,  ///< vk::BufferPointer: a plain 64-bit value.
+  SpirvType,      ///< vk::SpirvType and vk::SpirvOpaqueType: a plain value.
+};
+
+enum class Dimension : uint8_t { Buffer, Texture1D, Texture2D, Texture3D, Cube, Subpass };
+enum class Access : uint8_t { Read, ReadWrite, RasterizerOrdered, Append, Consume, Feedback };
+enum class Normalisation : uint8_t { None, Unorm, Snorm };
+
+/// What tells one object type from another, besides its element.
+struct Object {
+  ObjectKind kind = ObjectKind::Texture;
+  Dimension dimension = Dimension::Texture2D;
+  Access access = Access::Read;
+  Normalisation normalisation = Normalisation::None;
+  bool arrayed = false;
+  bool multisampled = false;
+  bool combined = false;  ///< Holds its own sampler.
+  bool depth = false;     ///< Is compared against. Set by the passes of targets that must declare it.
+  bool rowMajor = false;  ///< For an element that is a matrix, or an array of them.
+  /// A patch's size, a texture's sample count, a RayQuery's flags, a pointer's alignment or a feedback kind.
+  uint32_t parameter = 0;
+  const SpirvTypeDefinition* spirv = nullptr;
+
+  bool operator==(const Object&) const = default;
+  bool writable() const { return access != Access::Read; }
+  /// Components of a position in the texture, without the array layer. A cube has three.
+  unsigned axes() const;
+  unsigned coordinates() const { return axes() + (arrayed ? 1 : 0); }
+};
+
+struct Type;
+
+struct BitField {
+  llvm::StringRef name;  ///< Empty for padding.
+  const Type* type = nullptr;
+  uint8_t offset = 0;
+  uint8_t width = 0;
+};
+
+struct Field {
+  llvm::StringRef name;
+  const Type* type = nullptr;
+  SourceRange range;
+  const Annotations* annotations = &kNoAnnotations;
+  bool rowMajor = false;  ///< In HLSL's terms, after -Zpr and #pragma pack_matrix. Matters in buffers and signatures.
+  bool isBase = false;    ///< The base class, which is the first field.
+  bool minPrecision = false;        ///< Was of a min-precision type. Set by extractEntry.
+  std::optional<uint32_t> offset;   ///< In bytes: from packoffset, register(c#), vk::offset or lowerBufferLayout.
+  std::vector<BitField> bitFields;  ///< If any, this integer field is the unit that holds them.
+  const struct Expr* defaultValue = nullptr;  ///< A cbuffer member's initialiser, for reflection only.
+};
+
+struct Struct {
+  llvm::StringRef name;  ///< As messages show it, such as `ns::Pair<int>`, until assignNames.
+  SourceRange range;
+  std::vector<Field> fields;
+  const Annotations* annotations = &kNoAnnotations;
+  const Type* type = nullptr;
+};
+
+/// Interned: equal types are one pointer. Scalars, vectors and matrices are shared by all modules.
+/// Qualifiers are not here: sema keeps them beside the type, and the tree on variables and fields.
+struct Type {
+  TypeKind kind = TypeKind::Error;
+  ScalarKind scalar = ScalarKind::Bool;  ///< Of a scalar, vector, matrix or enum.
+  uint8_t rows = 1;                      ///< Of a matrix.
+  uint8_t columns = 1;                   ///< Of a matrix; a vector's size.
+  uint32_t length = 0;                   ///< Of an array; 0 is unbounded.
+  const Type* element = nullptr;         ///< Of an array, or an object's template argument.
+  Struct* record = nullptr;
+  llvm::StringRef enumName;
+  Object object;
+
+  bool isError() const { return kind == TypeKind::Error; }
+  bool isVoid() const { return kind == TypeKind::Void; }
+  bool isScalar() const { return kind == TypeKind::Scalar; }
+  bool isVector() const { return kind == TypeKind::Vector; }
+  bool isMatrix() const { return kind == TypeKind::Matrix; }
+  bool isArray() const { return kind == TypeKind::Array; }
+  bool isStruct() const { return kind == TypeKind::Struct; }
+  bool isEnum() const { return kind == TypeKind::Enum; }
+  bool isObject() const { return kind == TypeKind::Object; }
+  bool is(ObjectKind wanted) const { return isObject() && object.kind == wanted; }
+  bool isNumeric() const { return isScalar() || isVector() || isMatrix(); }  ///< Includes bool.
+  unsigned components() const { return rows * columns; }
+
+  /// Something that a descriptor binds: a texture, sampler, buffer or acceleration structure.
+  bool isResource() const { return isObject() && object.kind <= ObjectKind::AccelerationStructure; }
+  /// An object that is passed around by identity: a resource, a ray query or a stream.
+  bool isHandle() const { return isObject() && object.kind <= ObjectKind::TriangleStream; }
+  bool isStream() const { return isHandle() && object.kind >= ObjectKind::PointStream; }
+
+  const Type* withoutArrays() const { return isArray() ? element->withoutArrays() : this; }
+};
+
+const Type* errorType();
+const Type* voidType();
+const Type* stringType();
+const Type* scalarType(ScalarKind kind);
+/// Sizes are 1 to 4. extractEntry makes a vector of one a scalar.
+const Type* vectorType(ScalarKind kind, unsigned size);
+const Type* scalarOrVectorType(ScalarKind kind, unsigned size);
+const Type* matrixType(ScalarKind kind, unsigned rows, unsigned columns);
+/// The same shape with other components.
+const Type* withScalar(const Type* type, ScalarKind kind);
+inline const Type* boolType() { return scalarType(ScalarKind::Bool); }
+inline const Type* intType() { return scalarType(ScalarKind::Int); }
+inline const Type* uintType() { return scalarType(ScalarKind::UInt); }
+inline const Type* floatType() { return scalarType(ScalarKind::Float); }
+
+/// The parts of an aggregate: a vector's components, a matrix's rows, an array's elements or a struct's fields.
+unsigned partCount(const Type* type);
+/// Also the result of indexing a patch, a structured buffer or a texture.
+const Type* partType(const Type* type, unsigned index = 0);
+/// How many scalars, bit-fields and objects a flat cast sees. Saturates.
+uint64_t leafCount(const Type* type);
+/// Whether the type, or anything in its arrays and structs, satisfies the test.
+bool contains(const Type* type, llvm::function_ref<bool(const Type*)> test);
+bool containsHandle(const Type* type);
+/// The component kind in which a texture is read and written: Float, Int, UInt, Int64 or UInt64.
+ScalarKind texelKind(const Type* texture);
+
+/// The type as HLSL spells it.
+std::string describe(const Type* type);
+
+}  // namespace hlsl2x::ir

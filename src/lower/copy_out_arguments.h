@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace hlsl2x::lower {
+
+/// Spells out HLSL's copy-in/copy-out, for targets that only have references.
+///
+///     bump(v.zx);   =>   (float2 v_zx = v.zx; bump(v_zx); v.zx = v_zx)
+///
+/// A local that the call names only once is passed as it is, and so is a field or array element of one: no callee can
+/// see the difference.
+///
+/// Leaves: each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
+///         matrix's row. May add Sequence nodes.
+void copyOutArguments(Context& context);
+
+}  // namespace hlsl2x::lower

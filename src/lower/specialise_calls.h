@@ -1,0 +1,20 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace hlsl2x::lower {
+
+/// Clones functions for the arguments that no target can pass: references into global memory, arrays of resources,
+/// the destinations of atomics, interpolants, and values that must be immediates, such as texel offsets.
+///
+///     void count(inout uint n) { InterlockedAdd(n, 1); }
+///     count(tiles[i].n);   =>   count_tiles(i)
+///
+/// A loop whose counter feeds an immediate is unrolled.
+///
+/// Needs:  expandAggregates, and wrapEntry, which passes the globals that stand for mesh outputs and payloads.
+/// Leaves: no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
+///         of literals if its value can be known.
+void specialiseCalls(Context& context);
+
+}  // namespace hlsl2x::lower
