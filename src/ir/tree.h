@@ -83,7 +83,7 @@ struct Function {
   llvm::StringRef name;  ///< Qualified, as `Light::shade`, until assignNames. Overloads share it.
   const Type* result = nullptr;
   SourceRange range;
-  /// A method's first is `this`, a Reference. A `uniform` parameter of an entry point is still one here.
+  /// A method's first is `this`, a Reference. Sema moves an entry point's `uniform` parameters to $Globals.
   std::vector<Variable*> parameters;
   Block body;
   bool defined = false;
