@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "lower/context.h"
+
+namespace hlsl2x::dxil {
+
+/// A signed DXIL container for the module's one entry point.
+///
+/// `rootSignature` is the text of the macro that DxilOptions::rootSignatureMacro names, with its string literals
+/// joined and unquoted. If it is empty, the entry point's own attribute counts.
+std::string generate(lower::Context& context, llvm::StringRef rootSignature = {});
+
+/// The module as LLVM IR, before inlining: each entry point is a `void()` wrapper that calls the user's function.
+std::string generateLlvm(lower::Context& context);
+
+}  // namespace hlsl2x::dxil
