@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "lower/context.h"
+
+namespace hlsl2x::spirv {
+
+/// Lowers the module and writes it as one SPIR-V module, with all its entry points. Returns the module's bytes.
+/// The module is already optimised and verified if the options ask for that.
+std::string generate(lower::Context& context);
+
+/// The SPIR-V version that the options choose, as 10 to 16.
+unsigned versionOf(const VulkanOptions& options);
+
+}  // namespace hlsl2x::spirv

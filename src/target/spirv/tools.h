@@ -1,0 +1,29 @@
+// What SPIRV-Tools and SPIRV-Cross do for us. A module is its bytes, in the host's order.
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "lower/context.h"
+
+namespace hlsl2x::spirv {
+
+/// Verifies and optimises a new module, as far as `options.vulkan` asks. `context.module` is the lowered tree that it
+/// was made from. A module that fails verification is an internal error.
+std::string finish(lower::Context& context, std::string module);
+
+/// One module with the entry points of all.
+std::string join(llvm::ArrayRef<std::string> modules, const Options& options);
+
+/// What spirv-val says against the module, or nothing.
+std::string validate(llvm::StringRef module, const Options& options);
+
+/// The module as text, with the source's names.
+std::string disassemble(llvm::StringRef module);
+
+/// The `--via spirv-cross` route: in place of a text target's own `generate`, for GLSL, ESSL and MSL.
+std::string generateThroughSpirvCross(lower::Context& context);
+
+}  // namespace hlsl2x::spirv
