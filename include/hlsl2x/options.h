@@ -44,6 +44,8 @@ enum class BufferLayout : uint8_t {
 struct MacroDefinition {
   std::string name;
   std::optional<std::string> value;  ///< None undefines the macro.
+
+  bool operator==(const MacroDefinition&) const = default;
 };
 
 /// What decides the meaning of the source.
@@ -56,6 +58,8 @@ struct LanguageOptions {
   bool legacyMacroExpansion = false;    ///< -flegacy-macro-expansion
   std::vector<MacroDefinition> macros;  ///< Applied in order.
   std::vector<std::string> includeFolders;
+
+  bool operator==(const LanguageOptions&) const = default;
 };
 
 struct WarningOptions {
@@ -155,6 +159,7 @@ struct Options {
   std::string entryPoint;      ///< Empty takes the source's only candidate.
   BufferLayout layout = BufferLayout::Direct3D;
   bool debugInfo = false;
+  bool verifyPasses = false;  ///< Check the tree after each pass, to find faults of ours.
 
   LanguageOptions language;
   WarningOptions warnings;

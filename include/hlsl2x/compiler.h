@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hlsl2x/diagnostic.h"
+#include "hlsl2x/options.h"
+
+namespace hlsl2x {
+
+struct Reflection;
+
+/// As in "1.2.3".
+std::string_view version();
+
+enum class Task : uint8_t {
+  Compile,
+  Check,       ///< Report the errors that do not depend on the target, and write nothing.
+  Preprocess,  ///< The output is the source with its includes and macros expanded.
+  DumpTree,    ///< The output is the typed tree as text.
+};
+
+struct Request {
+  std::string path;                 ///< Quoted includes are looked for beside it.
+  std::optional<std::string> text;  ///< The source's bytes; without them, `path` is read.
+  Options options;
+  Task task = Task::Compile;
+  bool reflect = false;
+  std::string dumpAfter;  ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
+};
+
+enum class Status : uint8_t {
+  Success,
+  ShaderError,
+  InternalError,  ///< A fault in hlsl2x itself, which the last diagnostic describes.
+};
+
+struct PhaseTime {
+  std::string name;
+  double seconds = 0;
+};
+
+struct Result {
+  Status status = Status::Success;
+  std::string output;  ///< Text or bytes, by target. Empty unless the status is Success.
+  std::vector<Diagnostic> diagnostics;
+  std::shared_ptr<const Reflection> reflection;  ///< If the request asked for it; see reflection.h.
+  std::vector<std::string> dependencies;         ///< Every file read, in order, the source first.
+  std::vector<PhaseTime> phases;
+
+  explicit operator bool() const { return status == Status::Success; }
+};
+
+/// Gives the bytes of the file at `path`, or nothing if there is none. The compiler tries each place where an include
+/// could be, in order. Calls come from the threads that compile, and may overlap.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// Compiles shaders, from any number of threads at once. It never prints or exits, and throws for no shader.
+///
+/// A Compiler reads each file once and remembers it: keep one for a batch, and make another to see later edits.
+class Compiler {
+ public:
+  /// Without a reader, files come from the disk.
+  explicit Compiler(FileReader reader = {});
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  ~Compiler();
+
+  Result compile(const Request& request) const;
+
+  /// One result for each request. Neighbours that see the same source, such as one shader for several targets, share
+  /// one run of the front end.
+  std::vector<Result> compile(std::span<const Request> requests) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hlsl2x

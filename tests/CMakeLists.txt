@@ -1,0 +1,44 @@
+# Each folder X that has sources becomes the GoogleTest program X_tests, linked with the whole compiler.
+# An optional X/libraries.cmake may add to the target ${tests}, and may set `shards` to split a slow program
+# into that many ctest entries.
+find_package(GTest REQUIRED CONFIG)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(hlsl2x_testing STATIC ${support_sources})
+hlsl2x_configure(hlsl2x_testing TESTS)
+target_include_directories(hlsl2x_testing PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(hlsl2x_testing PUBLIC hlsl2x_compiler GTest::gmock GTest::gtest_main)
+set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS "HLSL2X_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";HLSL2X_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
+
+function(hlsl2x_test_program folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  set(tests ${folder}_tests)
+  set(shards 1)
+  add_executable(${tests} ${sources})
+  hlsl2x_configure(${tests} TESTS)
+  target_link_libraries(${tests} PRIVATE hlsl2x_testing)
+  file(GLOB extras CONFIGURE_DEPENDS ${folder}/libraries.cmake)
+  if(extras)
+    include(${extras})
+  endif()
+
+  foreach(shard RANGE 1 ${shards})
+    set(name ${folder})
+    if(shards GREATER 1)
+      string(APPEND name .${shard})
+    endif()
+    math(EXPR index "${shard} - 1")
+    add_test(NAME ${name} COMMAND ${tests} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+  endforeach()
+endfunction()
+
+file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+list(REMOVE_ITEM folders support)
+foreach(folder ${folders})
+  hlsl2x_test_program(${folder})
+endforeach()

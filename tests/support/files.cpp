@@ -1,0 +1,92 @@
+#include "tests/support/files.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace hlsl2x::test {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+void check(std::error_code error, const std::string& path) {
+  if (error) throw std::runtime_error(path + ": " + error.message());
+}
+
+}  // namespace
+
+std::string readFile(const std::string& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  check(buffer.getError(), path);
+  return (*buffer)->getBuffer().str();
+}
+
+void writeFile(const std::string& path, std::string_view bytes) {
+  check(fs::create_directories(llvm::sys::path::parent_path(path)), path);
+  std::error_code error;
+  llvm::raw_fd_ostream file(path, error);
+  check(error, path);
+  file << bytes;
+}
+
+bool fileExists(const std::string& path) { return fs::exists(path); }
+
+std::vector<std::string> listFiles(const std::string& folder, std::string_view suffix) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::recursive_directory_iterator at(folder, error), end; at != end && !error; at.increment(error)) {
+    if (at->path().ends_with(suffix) && fs::is_regular_file(at->path()))
+      names.push_back(at->path().substr(folder.size() + 1));
+  }
+  check(error, folder);
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string testName(std::string_view path) {
+  std::string name(path.substr(0, path.rfind('.')));
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return name;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  llvm::SmallString<128> made;
+  check(fs::createUniqueDirectory("hlsl2x-test", made), "a temporary folder");
+  path_ = made.str();
+}
+
+TemporaryFolder::~TemporaryFolder() { fs::remove_directories(path_); }
+
+std::string TemporaryFolder::write(std::string_view name, std::string_view bytes) const {
+  writeFile(path(name), bytes);
+  return path(name);
+}
+
+std::optional<std::string> findProgram(std::string_view name) {
+  const auto found = llvm::sys::findProgramByName(name);
+  return found ? std::optional(*found) : std::nullopt;
+}
+
+ProgramRun runProgram(const std::vector<std::string>& words, const std::string& folder, std::string_view input) {
+  const std::optional<std::string> program = findProgram(words.front());
+  if (!program) return {-1, "", words.front() + " is not on PATH"};
+
+  const TemporaryFolder streams;
+  const std::string in = streams.write("in", input), out = streams.write("out", ""), err = streams.write("err", "");
+  llvm::SmallString<128> home;
+  check(fs::current_path(home), "the current folder");
+  if (!folder.empty()) check(fs::set_current_path(folder), folder);
+  const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
+  const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, {{in, out, err}});
+  check(fs::set_current_path(home), "the current folder");
+  return {status, readFile(out), readFile(err)};
+}
+
+}  // namespace hlsl2x::test
