@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace hlsl2x::target {
+
+/// If the options ask to minify, gives the shortest names to what the API cannot see: functions, parameters, locals,
+/// statics and groupshared variables. Run it just before assignNames, which resolves any clash.
+void shortenNames(lower::Context& context);
+
+}  // namespace hlsl2x::target
