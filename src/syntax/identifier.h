@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "support/arena.h"
+
+namespace hlsl2x::syntax {
+
+enum class Builtin : uint8_t {
+  None,
+#define SCALAR(id, name) id,
+#define TYPE(id, name) id,
+#include "syntax/builtin_types.def"
+};
+
+/// What a name means if the shader declares nothing that hides it.
+struct BuiltinType {
+  Builtin kind = Builtin::None;
+  uint8_t rows = 0;     ///< The 3 of float3x4; otherwise 0.
+  uint8_t columns = 0;  ///< The 4 of float3x4 and of float4; otherwise 0.
+  bool isTemplate = false;
+  bool inVk = false;  ///< Only `vk::` or `using namespace vk` reaches it.
+
+  explicit operator bool() const { return kind != Builtin::None; }
+  bool isNumeric() const { return kind != Builtin::None && kind < Builtin::Void; }
+  bool isEffectObject() const { return kind >= Builtin::EffectTexture && kind <= Builtin::VertexFragment; }
+};
+
+/// Interned: equal spellings are one object. A name is classified when it is first seen, so built-in types are
+/// declared nowhere and cost nothing until used: sema reads `builtin` when its own look-up finds nothing.
+struct Identifier {
+  llvm::StringRef text;
+  uint32_t id = 0;  ///< Dense within the unit, for side tables.
+  uint32_t hash = 0;
+  BuiltinType builtin;
+
+  // The front end's working state.
+  uint8_t keyword = 0;
+  uint8_t modifier = 0;
+  bool namesMemberTemplate = false;
+  struct Macro* macro = nullptr;
+  struct Symbol* symbol = nullptr;
+};
+
+class IdentifierTable {
+ public:
+  explicit IdentifierTable(Arena& arena);
+
+  /// The text must outlive the table.
+  Identifier* get(llvm::StringRef text, uint32_t hash) {
+    for (size_t slot = firstSlot(hash);; slot = (slot + 1) & (slots_.size() - 1)) {
+      Identifier* found = slots_[slot];
+      if (!found) return add(text, hash, slot);
+      if (found->hash == hash && found->text == text) return found;
+    }
+  }
+  /// Copies the text if it is new.
+  Identifier* get(llvm::StringRef text);
+  /// Null if the source never spells it.
+  const Identifier* find(llvm::StringRef text) const;
+
+  /// In order of id.
+  llvm::ArrayRef<Identifier*> all() const { return all_; }
+  size_t size() const { return all_.size(); }
+
+ private:
+  size_t firstSlot(uint32_t hash) const { return (hash * 0x9E3779B1U) >> shift_; }
+  Identifier* add(llvm::StringRef text, uint32_t hash, size_t slot);
+
+  Arena& arena_;
+  std::vector<Identifier*> slots_;
+  std::vector<Identifier*> all_;
+  unsigned shift_;
+};
+
+/// The names in builtin_types.def, for "did you mean".
+std::vector<llvm::StringRef> builtinTypeNames();
+
+}  // namespace hlsl2x::syntax

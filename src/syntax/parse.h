@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "hlsl2x/options.h"
+#include "support/diagnostics.h"
+#include "support/source_manager.h"
+#include "syntax/tree.h"
+
+namespace hlsl2x::syntax {
+
+/// A parsed translation unit. Its text points into the SourceManager, which must outlive it.
+struct Unit {
+  Arena arena;
+  IdentifierTable identifiers{arena};
+  List<Decl> declarations;
+  SourceLocation start;  ///< Of the main file, for messages about the whole shader.
+  /// A syntax error made the parser skip tokens, so analysing the rest would report errors that are not there.
+  /// After the parser's other errors the tree is whole.
+  bool damaged = false;
+  /// The string that `DxilOptions::rootSignatureMacro` expands to, and where it is defined.
+  std::optional<llvm::StringRef> rootSignature;
+  SourceLocation rootSignatureLocation;
+  /// Whether the source read `__spirv__` or another macro that depends on the target. If not, one unit serves all.
+  bool dependsOnTarget = false;
+  /// The same for `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR`.
+  bool dependsOnProfile = false;
+};
+
+/// Preprocesses and parses a file that `sources` has loaded. Throws CompilationStopped after a fatal error, such as a
+/// missing include.
+std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& options, Diagnostics& diagnostics);
+
+/// The preprocessed text, with `#line` directives, which compiles to the same result with no other file or macro.
+std::string preprocess(SourceManager& sources, FileId file, const Options& options, Diagnostics& diagnostics);
+
+}  // namespace hlsl2x::syntax
