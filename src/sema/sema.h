@@ -7,7 +7,7 @@
 #include "support/diagnostics.h"
 
 namespace hlsl2x::syntax {
-struct TranslationUnit;
+struct Unit;
 }
 
 namespace hlsl2x::sema {
@@ -15,7 +15,6 @@ namespace hlsl2x::sema {
 /// Decides what a program means: resolves its names, types and overloads, instantiates its templates, and checks
 /// HLSL's rules. The module is never null, but only one made without errors may be linked or lowered. It refers to the
 /// names in the syntax tree, which must outlive it.
-std::unique_ptr<ir::Module> analyse(const syntax::TranslationUnit& unit, const Options& options,
-                                    Diagnostics& diagnostics);
+std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics);
 
 }  // namespace hlsl2x::sema
