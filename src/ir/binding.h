@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include <llvm/ADT/StringRef.h>
+
 #include "hlsl2x/options.h"
 
 namespace hlsl2x::ir {
@@ -15,7 +17,20 @@ enum class ResourceRole : uint8_t {
   Globals,  ///< $Globals: a Block of the loose uniforms and `uniform` parameters.
   PushConstant,
   ShaderRecord,
-  Heap,  ///< ResourceDescriptorHeap or SamplerDescriptorHeap, seen as an unbounded array of one type.
+  Heap,            ///< ResourceDescriptorHeap or SamplerDescriptorHeap, seen as an unbounded array of one type.
+  BufferSizes,     ///< Added by a target that cannot ask a buffer for its length: a table that the application fills.
+  ArgumentBuffer,  ///< Added by a target that reaches other resources through a buffer.
+};
+
+/// A way of placing values in memory. link/layout.h gives the offsets and strides.
+enum class LayoutRule : uint8_t {
+  Direct3DConstant,  ///< Registers of 16 bytes, whose unused tails later members may fill.
+  Scalar,            ///< As C does. Direct3D's structured and byte-address buffers, and Vulkan's scalar block layout.
+  Std140,
+  Std430,
+  RelaxedStd140,  ///< A vector needs only its component's alignment, unless it would cross 16 bytes.
+  RelaxedStd430,
+  Metal,  ///< As Std430, but a vector of three takes the room of four.
 };
 
 /// How a resource variable meets the API.
@@ -27,13 +42,22 @@ struct Binding {
   const Variable* aggregate = nullptr;
 
   // Set by link.
-  char registerClass = 0;
+  char registerClass = 0;  ///< 0 for a resource that has no register.
   uint32_t registerNumber = 0;
   uint32_t space = 0;
   /// The Vulkan descriptor. OpenGL and Metal put their unit or index in `binding`; Metal's argument buffer is `set`.
   DescriptorSlot slot;
+  bool hasSlot = false;                       ///< Set by whoever sets `slot`. Reflection shows only such slots.
   std::optional<DescriptorSlot> counterSlot;  ///< If the buffer's hidden counter is used.
   bool used = false;
+
+  /// Set by lowerBufferLayout: the rule by which the target declares the buffer's contents.
+  LayoutRule rule = LayoutRule::Scalar;
+
+  /// Set by a printer, for reflection, if the API finds the resource by another name than the variable's.
+  llvm::StringRef apiName;
+  /// Set with a BufferSizes table: which of its uints holds this buffer's size in bytes.
+  std::optional<uint32_t> sizeIndex;
 
   /// For a variable that pairSamplers made.
   const Variable* pairedTexture = nullptr;
