@@ -84,6 +84,22 @@ struct Varying {
   uint32_t location = 0;    ///< For user semantics and SV_Target.
   uint32_t blendIndex = 0;  ///< For dual-source blending.
   uint32_t stream = 0;
+  bool rowMajor = false;  ///< For a matrix in Direct3D's signature.
+};
+
+/// Ties a part of a parameter to the Input or Output variable that carries it.
+struct Wire {
+  std::vector<uint32_t> path;  ///< From the parameter, or from one vertex of it, down: see `partType`.
+  Variable* variable = nullptr;
+  std::optional<uint32_t> element;  ///< If the part is only this element or component of the variable.
+};
+
+/// A global that wrapEntry passes for a parameter, and that lowerStageOperations replaces: a Static for a stream or for
+/// a pixel input whose interpolants are evaluated, and an Output without a Varying for a mesh output.
+struct StandIn {
+  Variable* variable = nullptr;
+  uint32_t stream = 0;
+  std::vector<Wire> wires;
 };
 
 enum class Primitive : uint8_t { None, Point, Line, Triangle, Quad, Isoline, LineAdjacency, TriangleAdjacency };
@@ -100,6 +116,8 @@ struct EntryPoint {
   Function* prologue = nullptr;
   /// Variables of Input, Output and the ray and task storages, in signature order, used or not. Set by wrapEntry.
   std::vector<Variable*> interface;
+  std::vector<StandIn> standIns;   ///< From wrapEntry to lowerStageOperations.
+  bool direct3DSignature = false;  ///< See WrapOptions.
 
   std::array<uint32_t, 3> threadGroupSize = {0, 0, 0};
   uint32_t waveSizeMin = 0, waveSizeMax = 0, waveSizePreferred = 0;  ///< A single size has only the first.

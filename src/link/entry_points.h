@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "hlsl2x/options.h"
+#include "ir/module.h"
+#include "support/diagnostics.h"
+
+namespace hlsl2x::link {
+
+/// Chooses the entry points that the options name, or the source's only candidate, gives their attributes meaning, and
+/// checks all that depends on the stage: semantics, and what the functions that they reach may use.
+///
+/// For Stage::Library it gives every function that has a `shader` attribute, which may be none. Otherwise it gives
+/// one entry point, unless it reports an error. `start` is the place for errors about the whole shader.
+///
+/// Needs: a unit in which sema found no error.
+std::vector<ir::EntryPoint> selectEntryPoints(const ir::Module& unit, const Options& options, Diagnostics& diagnostics,
+                                              SourceLocation start = {});
+
+}  // namespace hlsl2x::link

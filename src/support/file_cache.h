@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace hlsl2x {
+
+inline constexpr size_t kMaxFileSize = size_t{64} << 20;
+
+/// A file's bytes as UTF-8 without a byte-order mark. Nothing if they claim to be UTF-16 and are not.
+std::optional<std::string> decodeText(llvm::StringRef bytes);
+
+/// The contents of one file. Any number of threads may use it.
+class SourceFile {
+ public:
+  enum class Fault : uint8_t { None, TooLarge, BadUtf16 };
+
+  /// Two files with the same `identity` are one file under two paths.
+  SourceFile(std::string path, std::string bytes, std::string identity = {});
+
+  llvm::StringRef path() const { return path_; }
+  llvm::StringRef identity() const { return identity_.empty() ? path_ : identity_; }
+  llvm::StringRef bytes() const { return bytes_; }
+  /// UTF-8, followed by a NUL. Empty if there is a fault.
+  llvm::StringRef text() const { return text_; }
+  Fault fault() const { return fault_; }
+
+  /// From 1.
+  uint32_t lineOf(uint32_t offset) const;
+  llvm::StringRef lineText(uint32_t line) const;
+
+  /// The lexer's result, which the first caller makes and the others share.
+  const void* tokens(llvm::function_ref<std::shared_ptr<const void>()> lex) const;
+
+ private:
+  const std::vector<uint32_t>& lineStarts() const;
+
+  std::string path_, identity_, bytes_, converted_;
+  llvm::StringRef text_;
+  Fault fault_ = Fault::None;
+  mutable std::mutex mutex_;
+  mutable std::vector<uint32_t> lineStarts_;
+  mutable std::shared_ptr<const void> tokens_;
+};
+
+/// Reads each file once, for any number of compiles on any number of threads. It remembers missing files too.
+class FileCache {
+ public:
+  using Reader = std::function<std::optional<std::string>(const std::string& path)>;
+
+  /// Without a reader, files come from the disk.
+  explicit FileCache(Reader reader = {}) : reader_(std::move(reader)) {}
+
+  /// Null if there is no such file.
+  const SourceFile* find(llvm::StringRef path);
+  /// Finds a file on the disk as Windows would: in any letter case, and with `..` taken out of the path first.
+  const SourceFile* findIgnoringCase(llvm::StringRef path);
+
+ private:
+  std::unique_ptr<SourceFile> read(const std::string& path) const;
+  std::optional<std::string> matchName(llvm::StringRef folder, llvm::StringRef name);
+
+  Reader reader_;
+  std::mutex mutex_;
+  llvm::StringMap<std::unique_ptr<SourceFile>> files_;
+  llvm::StringMap<std::vector<std::string>> listings_;
+};
+
+}  // namespace hlsl2x
