@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include "ir/tree.h"
@@ -15,12 +16,17 @@ using Constant = llvm::SmallVector<Scalar, 4>;
 /// The value of an expression made of literals, operators, pure intrinsics and const variables that have such
 /// initialisers. Specialisation constants, calls and integer division by zero give none.
 std::optional<Constant> evaluate(const Expr* expr);
+/// The same, with known values for some variables that are not constants.
+std::optional<Constant> evaluate(const Expr* expr, const llvm::DenseMap<const Variable*, Constant>& known);
 /// The same for a scalar or enum, converted to a 64-bit integer.
 std::optional<int64_t> evaluateInteger(const Expr* expr);
 
 Scalar convertScalar(Scalar value, ScalarKind from, ScalarKind to);
 /// The value as it is stored in `bitWidth(kind)` bits.
 uint64_t storedBits(Scalar value, ScalarKind kind);
+Scalar fromStoredBits(uint64_t bits, ScalarKind kind);
 std::optional<Scalar> foldBinary(BinaryOp op, ScalarKind kind, Scalar left, Scalar right);
+/// A use of an intrinsic, given the values of its operands.
+std::optional<Constant> foldIntrinsic(const Expr& use, llvm::ArrayRef<Constant> operands);
 
 }  // namespace hlsl2x::ir

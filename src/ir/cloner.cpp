@@ -1,0 +1,68 @@
+#include "ir/cloner.h"
+
+namespace hlsl2x::ir {
+
+Expr* Cloner::clone(const Expr* expr) {
+  if (expr == nullptr) return nullptr;
+  Arena& arena = builder_.module.arena;
+  Expr* copy = arena.make<Expr>(*expr);
+  copy->type = mapType(expr->type);
+  if (expr->is(ExprKind::Sequence)) copy->statements = arena.make<Block>(clone(*expr->statements));
+  copy->operands = arena.copy<Expr*>(expr->operands);
+  for (Expr*& operand : copy->operands) operand = clone(operand);
+  if (expr->is(ExprKind::Call)) copy->function = mapFunction(expr->function);
+  if (expr->is(ExprKind::Variable)) {
+    Variable* known = copies_.lookup(expr->variable);
+    copy->variable = known != nullptr ? known : mapVariable(expr->variable);
+  }
+  return finish(copy);
+}
+
+Stmt* Cloner::clone(const Stmt& stmt) {
+  Stmt* copy = builder_.statement(stmt.kind);
+  copy->hint = stmt.hint;
+  copy->unrollCount = stmt.unrollCount;
+  copy->range = stmt.range;
+  if (stmt.variable != nullptr) {
+    copy->variable = cloneVariable(*stmt.variable);
+    copy->variable->initialiser = clone(stmt.variable->initialiser);
+  }
+  copy->setup = clone(stmt.setup);
+  copy->expr = clone(stmt.expr);
+  copy->step = clone(stmt.step);
+  copy->body = clone(stmt.body);
+  copy->otherwise = clone(stmt.otherwise);
+  for (const SwitchCase& branch : stmt.cases) copy->cases.push_back({branch.labels, branch.isDefault, clone(branch.body)});
+  return copy;
+}
+
+Block Cloner::clone(const Block& block) {
+  Block copy;
+  copy.reserve(block.size());
+  for (const Stmt* stmt : block) copy.push_back(clone(*stmt));
+  return copy;
+}
+
+void Cloner::cloneInto(const Function& source, Function& copy) {
+  copy.defined = source.defined;
+  copy.isMethod = source.isMethod;
+  copy.annotations = source.annotations;
+  for (const Variable* parameter : source.parameters) copy.parameters.push_back(cloneVariable(*parameter));
+  copy.body = clone(source.body);
+}
+
+Variable* Cloner::cloneVariable(const Variable& source) {
+  const Type* type = mapType(source.type);
+  Variable* copy = builder_.module.addVariable(source.name, type, source.storage, source.range);
+  copy->direction = source.direction;
+  copy->isConst = source.isConst;
+  copy->generated = source.generated;
+  const Type* leaf = source.type->withoutArrays();
+  copy->minPrecision = source.minPrecision || (leaf->isNumeric() && isMinPrecision(leaf->scalar));
+  copy->annotations = source.annotations;
+  if (source.binding != nullptr) *copy->binding = *source.binding;
+  copies_[&source] = copy;
+  return copy;
+}
+
+}  // namespace hlsl2x::ir

@@ -1,0 +1,115 @@
+#include "ir/queries.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlsl2x::ir {
+namespace {
+
+/// Whether the block has a `break` or `continue` that belongs to the statement around it.
+bool jumps(const Block& block, StmtKind jump) {
+  return llvm::any_of(block, [&](const Stmt* stmt) {
+    if (stmt->is(jump)) return true;
+    if (stmt->isLoop()) return false;
+    if (stmt->is(StmtKind::Switch))
+      return jump == StmtKind::Continue &&
+             llvm::any_of(stmt->cases, [&](const SwitchCase& branch) { return jumps(branch.body, jump); });
+    return jumps(stmt->body, jump) || jumps(stmt->otherwise, jump);
+  });
+}
+
+bool completes(const Stmt* stmt) {
+  const bool endless = stmt->isLoop() && (stmt->expr == nullptr || literalValue(stmt->expr) == Scalar{1});
+  switch (stmt->kind) {
+    case StmtKind::Expr:
+    case StmtKind::Declare:
+    case StmtKind::Discard: return true;
+    case StmtKind::Break:
+    case StmtKind::Continue:
+    case StmtKind::Return: return false;
+    case StmtKind::Block: return fallsThrough(stmt->body);
+    case StmtKind::If: return fallsThrough(stmt->body) || fallsThrough(stmt->otherwise);
+    case StmtKind::For:
+    case StmtKind::While: return !endless || jumps(stmt->body, StmtKind::Break);
+    case StmtKind::DoWhile:
+      return jumps(stmt->body, StmtKind::Break) ||
+             (!endless && (jumps(stmt->body, StmtKind::Continue) || fallsThrough(stmt->body)));
+    case StmtKind::Switch:
+      return llvm::none_of(stmt->cases, [](const SwitchCase& branch) { return branch.isDefault; }) ||
+             llvm::any_of(stmt->cases, [](const SwitchCase& branch) { return jumps(branch.body, StmtKind::Break); }) ||
+             fallsThrough(stmt->cases.back().body);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool isAccess(const Expr* expr) { return expr->kind >= ExprKind::Member && expr->kind <= ExprKind::MatrixSwizzle; }
+
+Expr* accessRoot(Expr* expr) {
+  while (isAccess(expr)) expr = expr->operand(0);
+  return expr;
+}
+
+const Expr* accessRoot(const Expr* expr) { return isAccess(expr) ? accessRoot(expr->operand(0)) : expr; }
+
+Variable* rootVariable(const Expr* expr) {
+  const Expr* root = accessRoot(expr);
+  return root->is(ExprKind::Variable) ? root->variable : nullptr;
+}
+
+bool isPlace(const Expr* expr) { return rootVariable(expr) != nullptr || accessedBuffer(expr) != nullptr; }
+
+Expr* accessedBuffer(const Expr* expr) {
+  for (; isAccess(expr); expr = expr->operand(0)) {
+    const Type* base = expr->operand(0)->type;
+    if (base->isResource() || base->is(ObjectKind::BufferPointer)) return expr->operand(0);
+  }
+  return nullptr;
+}
+
+AddressSpace addressSpaceOf(const Expr* expr) {
+  if (const Expr* buffer = accessedBuffer(expr)) {
+    if (buffer->type->is(ObjectKind::Texture)) return AddressSpace::Texture;
+    return buffer->type->is(ObjectKind::ConstantBuffer) ? AddressSpace::Constant : AddressSpace::Device;
+  }
+  const Variable* root = rootVariable(expr);
+  if (root == nullptr) return AddressSpace::Thread;
+  if (root->storage == Storage::Groupshared) return AddressSpace::Groupshared;
+  if (root->storage == Storage::TaskPayload) return AddressSpace::TaskPayload;
+  return root->storage >= Storage::Input ? AddressSpace::Interface : AddressSpace::Thread;
+}
+
+bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }
+
+bool isComparison(BinaryOp op) { return op >= BinaryOp::Less && op <= BinaryOp::NotEqual; }
+
+bool writesOperand(const Expr* expr, unsigned index) {
+  if (expr->is(ExprKind::Call)) return expr->function->parameters[index]->direction != Direction::In;
+  if (expr->is(ExprKind::Intrinsic)) return writesOperand(expr->intrinsic, index) && expr->given(index) != nullptr;
+  return index == 0 && (expr->is(ExprKind::Assign) || isIncrement(expr));
+}
+
+bool hasSideEffects(const Expr* expr) {
+  if (expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence)) return true;
+  if (expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects == Effects::Writes) return true;
+  for (unsigned index = 0; index < expr->operands.size(); ++index)
+    if (writesOperand(expr, index) || hasSideEffects(expr->operand(index))) return true;
+  return false;
+}
+
+bool isSimple(const Expr* expr) {
+  if (expr->kind >= ExprKind::Absent && expr->kind <= ExprKind::Variable) return true;
+  const bool cheap = (isAccess(expr) && !expr->is(ExprKind::Texel)) || expr->is(ExprKind::Splat) ||
+                     expr->is(Intrinsic::NonUniformIndex);
+  return cheap && llvm::all_of(expr->operands, isSimple);
+}
+
+std::optional<Scalar> literalValue(const Expr* expr) {
+  if (expr->is(ExprKind::Splat)) expr = expr->operand(0);
+  if (!expr->is(ExprKind::Literal)) return std::nullopt;
+  return expr->value;
+}
+
+bool fallsThrough(const Block& block) { return llvm::all_of(block, completes); }
+
+}  // namespace hlsl2x::ir
