@@ -18,7 +18,7 @@ Expr* Cloner::clone(const Expr* expr) {
   return finish(copy);
 }
 
-Stmt* Cloner::clone(const Stmt& stmt) {
+void Cloner::cloneStatement(const Stmt& stmt, Block& block) {
   Stmt* copy = builder_.statement(stmt.kind);
   copy->hint = stmt.hint;
   copy->unrollCount = stmt.unrollCount;
@@ -32,14 +32,15 @@ Stmt* Cloner::clone(const Stmt& stmt) {
   copy->step = clone(stmt.step);
   copy->body = clone(stmt.body);
   copy->otherwise = clone(stmt.otherwise);
-  for (const SwitchCase& branch : stmt.cases) copy->cases.push_back({branch.labels, branch.isDefault, clone(branch.body)});
-  return copy;
+  for (const SwitchCase& branch : stmt.cases)
+    copy->cases.push_back({branch.labels, branch.isDefault, clone(branch.body)});
+  block.push_back(copy);
 }
 
 Block Cloner::clone(const Block& block) {
   Block copy;
   copy.reserve(block.size());
-  for (const Stmt* stmt : block) copy.push_back(clone(*stmt));
+  for (const Stmt* stmt : block) cloneStatement(*stmt, copy);
   return copy;
 }
 

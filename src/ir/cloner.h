@@ -12,7 +12,8 @@ class Cloner {
   explicit Cloner(Module& target) : builder_(target) {}
   virtual ~Cloner() = default;
 
-  Expr* clone(const Expr* expr);
+  /// Null gives null.
+  virtual Expr* clone(const Expr* expr);
   Block clone(const Block& block);
   /// Copies a function's parameters, body and flags into an empty one.
   void cloneInto(const Function& source, Function& copy);
@@ -27,11 +28,12 @@ class Cloner {
   /// May replace a copied node, whose operands are finished already.
   virtual Expr* finish(Expr* copy) { return copy; }
 
+  /// Adds the statement's copy to a block.
+  virtual void cloneStatement(const Stmt& stmt, Block& block);
+
   Builder builder_;
 
  private:
-  Stmt* clone(const Stmt& stmt);
-
   llvm::DenseMap<const Variable*, Variable*> copies_;
 };
 

@@ -5,18 +5,6 @@
 namespace hlsl2x::ir {
 namespace {
 
-/// Whether the block has a `break` or `continue` that belongs to the statement around it.
-bool jumps(const Block& block, StmtKind jump) {
-  return llvm::any_of(block, [&](const Stmt* stmt) {
-    if (stmt->is(jump)) return true;
-    if (stmt->isLoop()) return false;
-    if (stmt->is(StmtKind::Switch))
-      return jump == StmtKind::Continue &&
-             llvm::any_of(stmt->cases, [&](const SwitchCase& branch) { return jumps(branch.body, jump); });
-    return jumps(stmt->body, jump) || jumps(stmt->otherwise, jump);
-  });
-}
-
 bool completes(const Stmt* stmt) {
   const bool endless = stmt->isLoop() && (stmt->expr == nullptr || literalValue(stmt->expr) == Scalar{1});
   switch (stmt->kind) {
@@ -29,13 +17,14 @@ bool completes(const Stmt* stmt) {
     case StmtKind::Block: return fallsThrough(stmt->body);
     case StmtKind::If: return fallsThrough(stmt->body) || fallsThrough(stmt->otherwise);
     case StmtKind::For:
-    case StmtKind::While: return !endless || jumps(stmt->body, StmtKind::Break);
+    case StmtKind::While: return !endless || hasJump(stmt->body, StmtKind::Break);
     case StmtKind::DoWhile:
-      return jumps(stmt->body, StmtKind::Break) ||
-             (!endless && (jumps(stmt->body, StmtKind::Continue) || fallsThrough(stmt->body)));
+      return hasJump(stmt->body, StmtKind::Break) ||
+             (!endless && (hasJump(stmt->body, StmtKind::Continue) || fallsThrough(stmt->body)));
     case StmtKind::Switch:
       return llvm::none_of(stmt->cases, [](const SwitchCase& branch) { return branch.isDefault; }) ||
-             llvm::any_of(stmt->cases, [](const SwitchCase& branch) { return jumps(branch.body, StmtKind::Break); }) ||
+             llvm::any_of(stmt->cases,
+                          [](const SwitchCase& branch) { return hasJump(branch.body, StmtKind::Break); }) ||
              fallsThrough(stmt->cases.back().body);
   }
   return true;
@@ -108,6 +97,17 @@ std::optional<Scalar> literalValue(const Expr* expr) {
   if (expr->is(ExprKind::Splat)) expr = expr->operand(0);
   if (!expr->is(ExprKind::Literal)) return std::nullopt;
   return expr->value;
+}
+
+bool hasJump(const Block& block, StmtKind jump) {
+  return llvm::any_of(block, [&](const Stmt* stmt) {
+    if (stmt->is(jump)) return true;
+    if (stmt->isLoop()) return false;
+    if (stmt->is(StmtKind::Switch))
+      return jump == StmtKind::Continue &&
+             llvm::any_of(stmt->cases, [&](const SwitchCase& branch) { return hasJump(branch.body, jump); });
+    return hasJump(stmt->body, jump) || hasJump(stmt->otherwise, jump);
+  });
 }
 
 bool fallsThrough(const Block& block) { return llvm::all_of(block, completes); }

@@ -34,6 +34,8 @@ bool isSimple(const Expr* expr);
 /// The value of a Literal, or of a Splat of one.
 std::optional<Scalar> literalValue(const Expr* expr);
 
+/// Whether the block has a Break or Continue that belongs to the statement around it.
+bool hasJump(const Block& block, StmtKind jump);
 /// Whether control can reach the end of the block.
 bool fallsThrough(const Block& block);
 

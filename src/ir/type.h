@@ -111,7 +111,8 @@ struct Field {
   const Annotations* annotations = &kNoAnnotations;
   bool rowMajor = false;  ///< In HLSL's terms, after -Zpr and #pragma pack_matrix. Matters in buffers and signatures.
   bool isBase = false;    ///< The base class, which is the first field.
-  bool minPrecision = false;        ///< Was of a min-precision type. Set by extractEntry.
+  bool minPrecision = false;  ///< Was of a min-precision type. Set by extractEntry.
+  bool packed = false;        ///< Its vectors have the size and alignment of their scalars. Set by lowerBufferLayout.
   std::optional<uint32_t> offset;   ///< In bytes: from packoffset, register(c#), vk::offset or lowerBufferLayout.
   std::vector<BitField> bitFields;  ///< If any, this integer field is the unit that holds them.
   const struct Expr* defaultValue = nullptr;  ///< A cbuffer member's initialiser, for reflection only.

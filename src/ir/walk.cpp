@@ -24,6 +24,14 @@ void forEachInnerBlock(Stmt& stmt, const Visit& visit) {
   for (SwitchCase& branch : stmt.cases) visit(branch.body);
 }
 
+void visitWithUse(Expr*& expr, bool used, llvm::function_ref<void(Expr*&, bool)> visit) {
+  if (expr->is(ExprKind::Sequence)) forEachExprWithUse(*expr->statements, visit);
+  const bool comma = expr->is(BinaryOp::Comma);
+  for (unsigned index = 0; index < expr->operands.size(); ++index)
+    if (expr->given(index) != nullptr) visitWithUse(expr->operand(index), !comma || index == 1, visit);
+  visit(expr, used);
+}
+
 void addReachable(Function* function, llvm::DenseSet<const Function*>& seen, std::vector<Function*>& order) {
   if (!seen.insert(function).second) return;
   forEachExpr(function->body, [&](Expr*& expr) {
@@ -60,7 +68,8 @@ void forEachExpr(const Block& block, ExprVisitor visit) {
 void forEachExpr(Module& module, ExprVisitor visit) {
   // By index, since a visitor may add to either list.
   for (size_t index = 0, count = module.globals.size(); index < count; ++index)
-    if (Variable* global = module.globals[index]; global->initialiser != nullptr) forEachExpr(global->initialiser, visit);
+    if (Variable* global = module.globals[index]; global->initialiser != nullptr)
+      forEachExpr(global->initialiser, visit);
   for (size_t index = 0, count = module.functions.size(); index < count; ++index)
     forEachExpr(module.functions[index]->body, visit);
 }
@@ -75,6 +84,10 @@ void forEachRootExpr(const Block& block, llvm::function_ref<void(Expr*&, bool us
     if (!stmt->otherwise.empty()) forEachRootExpr(stmt->otherwise, visit);
     for (const SwitchCase& branch : stmt->cases) forEachRootExpr(branch.body, visit);
   }
+}
+
+void forEachExprWithUse(const Block& block, llvm::function_ref<void(Expr*&, bool used)> visit) {
+  forEachRootExpr(block, [&](Expr*& root, bool used) { visitWithUse(root, used, visit); });
 }
 
 void forEachStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit) {

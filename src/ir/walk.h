@@ -20,6 +20,9 @@ void forEachExpr(Module& module, ExprVisitor visit);
 /// `used` is false where the value is thrown away. It does not enter Sequence nodes.
 void forEachRootExpr(const Block& block, llvm::function_ref<void(Expr*&, bool used)> visit);
 
+/// As forEachExpr, and says whether each value is used.
+void forEachExprWithUse(const Block& block, llvm::function_ref<void(Expr*&, bool used)> visit);
+
 /// Visits a statement before those inside it.
 void forEachStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit);
 /// The blocks directly inside a statement, in source order.
