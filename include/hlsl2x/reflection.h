@@ -115,6 +115,8 @@ struct ReflectedResource {
   std::optional<ReflectedRegister> hlslRegister;
   std::optional<ReflectedSlot> slot;  ///< None on Direct3D, and for what the target does not bind by number.
   std::optional<ReflectedSlot> counterSlot;
+  bool inArgumentBuffer = false;          ///< Metal: a slot's `binding` is an id in the argument buffer at index `set`.
+  std::optional<uint32_t> samplerIndex;   ///< Metal: where the sampler of a combined texture goes.
   std::optional<uint32_t> sizeIndex;      ///< Which uint of the BufferSizes resource holds this buffer's size in bytes.
   std::string texture, sampler;           ///< The resources that an OpenGL pair stands for; the sampler may be empty.
   std::optional<ReflectedType> contents;  ///< A constant buffer's struct, or one element of a structured buffer.

@@ -58,6 +58,8 @@ struct Binding {
   llvm::StringRef apiName;
   /// Set with a BufferSizes table: which of its uints holds this buffer's size in bytes.
   std::optional<uint32_t> sizeIndex;
+  bool inArgumentBuffer = false;         ///< `slot.binding` is an id in the argument buffer at `slot.set`.
+  std::optional<uint32_t> samplerIndex;  ///< Of a combined texture, on a target that binds its sampler apart.
 
   /// For a variable that pairSamplers made.
   const Variable* pairedTexture = nullptr;
