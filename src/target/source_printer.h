@@ -76,6 +76,8 @@ class SourcePrinter {
   void writeArgument(const ir::Expr& expr) { writeExpr(expr, Precedence::Assignment); }
   /// With commas between them, and no parentheses around.
   void writeArguments(llvm::ArrayRef<ir::Expr*> arguments);
+  /// The same for the elements of an array, on several lines if they are many.
+  void writeElements(llvm::ArrayRef<ir::Expr*> elements);
   void writeCall(llvm::StringRef name, llvm::ArrayRef<ir::Expr*> arguments);
   /// Arithmetic with a Splat is written with its scalar, as `v * 2.0`.
   void writeBinary(ir::BinaryOp op, const ir::Expr& left, const ir::Expr& right, Precedence place);
