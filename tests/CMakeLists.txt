@@ -7,7 +7,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(hlsl2x_testing STATIC ${support_sources})
 hlsl2x_configure(hlsl2x_testing TESTS)
 target_include_directories(hlsl2x_testing PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(hlsl2x_testing PUBLIC hlsl2x_compiler GTest::gmock GTest::gtest_main)
+target_link_libraries(hlsl2x_testing PUBLIC hlsl2x_pipeline GTest::gmock GTest::gtest_main)
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HLSL2X_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";HLSL2X_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 

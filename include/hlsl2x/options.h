@@ -130,7 +130,7 @@ struct MetalOptions {
   enum class Platform : uint8_t { MacOs, Ios };
   enum class Indices : uint8_t { Default, Registers, SdlGpu };
 
-  unsigned version = 30;  ///< 21 to 32, for MSL 2.1 to 3.2.
+  unsigned version = 32;  ///< 21 to 32, for MSL 2.1 to 3.2.
   Platform platform = Platform::MacOs;
   Indices indices = Indices::Default;
   bool argumentBuffers = false;  ///< Put every resource in one argument buffer a register space.

@@ -1,0 +1,30 @@
+// DXC's command line. Every function throws UsageError (settings.h) for a wrong one.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hlsl2x/job.h"
+
+namespace hlsl2x {
+
+struct DxcCommand {
+  Job job;
+  std::string batchFile;
+  unsigned threads = 0;
+  bool showHelp = false;
+  bool showVersion = false;
+  std::optional<bool> colour;
+};
+
+/// Reads DXC's flags, and any setting as `--name value`, with DXC's defaults. `@FILE` stands for the words in FILE.
+DxcCommand parseDxcArguments(std::span<const std::string> words);
+
+/// The jobs of a file that has one command line on each line, quoted as for a POSIX shell. Each comes after the words
+/// of `common`. Empty lines, and those that start with '#', are skipped.
+std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common = {});
+
+}  // namespace hlsl2x

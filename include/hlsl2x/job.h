@@ -1,0 +1,56 @@
+// Compiles that end in files: what the command does, for tools that want to do the same in their own process.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hlsl2x/compiler.h"
+
+namespace hlsl2x {
+
+/// In place of a path: the text goes to JobResult::printed.
+inline constexpr std::string_view kPrinted = "-";
+
+/// The files that a job writes; an empty path writes none. Either all are replaced, each at once, or none is.
+struct JobFiles {
+  std::string code;        ///< The target's text or bytes.
+  std::string listing;     ///< The code as text: SPIR-V's disassembly, or LLVM IR for DXIL.
+  std::string array;       ///< A C array of the code.
+  std::string reflection;  ///< JSON.
+  std::string table;       ///< Reflection for a person, with each cbuffer drawn in rows.
+  std::string header;      ///< C++ structs that match the buffers, and the binding constants.
+  std::string depfile;     ///< For Make and Ninja.
+  std::string messages;    ///< The diagnostics. Written even if the compile fails.
+  std::string reproducer;  ///< The shader as one file, for a bug report. Written before the compile starts.
+};
+
+struct Job {
+  Request request;
+  JobFiles files;
+  std::string arrayName;        ///< By default "g_" and the entry point's name.
+  std::string headerNamespace;  ///< By default the source's name.
+  bool embedInHeader = false;
+  bool colourTable = false;
+  std::string depfileTarget;  ///< By default the files that the job writes.
+  std::string commandLine;    ///< Quoted at the top of the reproducer.
+  DiagnosticFormat diagnosticFormat = DiagnosticFormat::Clang;
+  bool listIncludes = false;
+  bool reportTimes = false;
+};
+
+struct JobResult {
+  Status status = Status::Success;  ///< A file that cannot be written is a ShaderError too.
+  std::vector<Diagnostic> diagnostics;
+  std::string printed;
+  std::string remarks;  ///< The includes and times, if the job asked for them.
+};
+
+/// Runs the jobs on `threads` threads (0 means one a core). `finished` is told of each in the order of `jobs`, from
+/// one thread at a time. A program with nothing left to do may exit from it, and so skip freeing the last compile.
+void runJobs(std::span<const Job> jobs, unsigned threads,
+             const std::function<void(size_t index, const JobResult& result)>& finished);
+
+}  // namespace hlsl2x

@@ -1,0 +1,41 @@
+// Options by name. The command line, manifests and the C API all spell them this way.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "hlsl2x/options.h"
+
+namespace hlsl2x {
+
+/// A wrong option or command line. `what()` says what is wrong and what is allowed.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Setting {
+  std::string_view name;   ///< "target", which is --target on the command line.
+  char letter = 0;         ///< Its short form, if it has one.
+  std::string_view value;  ///< A placeholder, or the choices as "a|b". Empty for a switch.
+  std::string_view help;
+  std::string_view group;
+};
+
+std::vector<Setting> settings();
+std::optional<Setting> findSetting(std::string_view name);
+
+/// A switch takes "true" or "false". A setting that holds a list, such as "define", adds to it. Throws UsageError.
+void applySetting(Options& options, std::string_view name, std::string_view value = "true");
+
+/// As the "target" setting spells it.
+std::string_view targetName(Target target);
+/// The usual ending of a file's name, without the first dot: "spv", "metal", "vk.glsl".
+std::string_view targetExtension(Target target);
+/// The target that a file's name implies.
+std::optional<Target> targetOfFile(std::string_view path);
+bool isBinary(Target target);
+
+}  // namespace hlsl2x

@@ -1,0 +1,28 @@
+#include "hlsl2x/compiler.h"
+
+#include "driver/session.h"
+#include "driver/workers.h"
+
+namespace hlsl2x {
+
+struct Compiler::State {
+  explicit State(FileReader reader) : files(std::move(reader)) {}
+
+  FileCache files;
+};
+
+Compiler::Compiler(FileReader reader) : state_(std::make_unique<State>(std::move(reader))) {}
+Compiler::~Compiler() = default;
+
+Result Compiler::compile(const Request& request) const { return std::move(compile({&request, 1}).front()); }
+
+std::vector<Result> Compiler::compile(std::span<const Request> requests) const {
+  std::vector<Result> results;
+  driver::runOnWorker([&] {
+    driver::Session session(state_->files);
+    for (const Request& request : requests) results.push_back(session.compile(request));
+  });
+  return results;
+}
+
+}  // namespace hlsl2x

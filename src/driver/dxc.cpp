@@ -1,0 +1,141 @@
+#include "hlsl2x/dxc.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "driver/dxc_flags.h"
+#include "driver/setting_value.h"
+#include "driver/words.h"
+#include "hlsl2x/settings.h"
+
+namespace hlsl2x {
+namespace {
+
+using driver::DxcFlags;
+using driver::usageError;
+
+DxcFlags dxcDefaults() {
+  DxcFlags flags;
+  Options& options = flags.options();
+  options.convention = Convention::Dxc;
+  options.vulkan.version = 10;
+  options.stageInterface.direct3DPositionW = false;
+  options.stageInterface.direct3DVertexId = false;
+  options.stageInterface.direct3DInstanceId = false;
+  return flags;
+}
+
+std::string withExtension(llvm::StringRef path, const char* extension) {
+  llvm::SmallString<128> name(path);
+  llvm::sys::path::replace_extension(name, extension);
+  return name.str().str();
+}
+
+void settleTarget(DxcFlags& flags) {
+  Options& options = flags.options();
+  if (!flags.namesTarget) options.target = flags.spirv ? Target::Spirv : Target::Dxil;
+  if (options.target != Target::Dxil && options.target != Target::Llvm) {
+    if (!flags.unsupportedForSpirv.empty())
+      usageError("hlsl2x does not support DXC's flag '-" + flags.unsupportedForSpirv + "'");
+    if (!flags.namesLayout) options.layout = BufferLayout::Vulkan;
+    return;
+  }
+  if (!flags.unsupportedForDxil.empty())
+    usageError("hlsl2x does not support DXC's flag '-" + flags.unsupportedForDxil + "' for DXIL");
+  options.stageInterface.direct3DPositionW = true;
+  options.stageInterface.direct3DVertexId = true;
+  options.stageInterface.direct3DInstanceId = true;
+}
+
+void settleLanguage(DxcFlags& flags) {
+  Options& options = flags.options();
+  LanguageOptions& language = options.language;
+  if (!options.stage && flags.job().request.task != Task::Preprocess)
+    usageError("a profile is needed, as in -T ps_6_0");
+  if (options.stage == Stage::Library)
+    options.entryPoint.clear();
+  else if (options.entryPoint.empty())
+    options.entryPoint = "main";
+
+  if (language.backwardCompatible && !flags.namesLanguage) language.version = 2016;
+  if (language.backwardCompatible && language.version > 2016) usageError("-Gec needs HLSL 2016");
+  if (language.enable16BitTypes && (language.version < 2018 || options.shaderModel < 62))
+    usageError("-enable-16bit-types needs shader model 6.2 and HLSL 2018, or later ones");
+  if (!options.dxil.denormals.empty() && options.shaderModel < 62)
+    usageError("-denorm needs shader model 6.2 or later");
+  if (flags.columnMajor && language.rowMajorMatrices) usageError("-Zpr and -Zpc contradict each other");
+}
+
+void settleInput(DxcFlags& flags) {
+  std::vector<std::string>& inputs = flags.inputs;
+  if (flags.preprocess && flags.preprocessedFile.empty() && inputs.size() == 2) {
+    // FXC's form, -P OUTPUT, which builds written for older versions of DXC use.
+    flags.preprocessedFile = inputs[flags.inputsBeforePreprocess == 0 ? 0 : 1];
+    inputs.erase(inputs.begin() + (flags.inputsBeforePreprocess == 0 ? 0 : 1));
+  }
+  if (inputs.empty()) usageError("no input file; try --help");
+  if (inputs.size() > 1) usageError("more than one input file: '" + llvm::join(inputs, "', '") + "'");
+  flags.job().request.path = inputs.front();
+}
+
+void settleFiles(DxcFlags& flags) {
+  Job& job = flags.job();
+  JobFiles& files = job.files;
+  Task& task = job.request.task;
+  if (!job.arrayName.empty() && files.array.empty()) usageError("-Vn needs -Fh");
+  if (flags.writeDependencies && files.depfile.empty()) files.depfile = withExtension(job.request.path, "d");
+  const bool writesNothing = files.code.empty() && files.listing.empty() && files.array.empty() &&
+                             files.reflection.empty() && files.header.empty();
+
+  if (flags.preprocess) {
+    task = Task::Preprocess;
+    files.code = flags.preprocessedFile.empty() ? withExtension(job.request.path, "i") : flags.preprocessedFile;
+  } else if (flags.printDependencies || (writesNothing && !files.depfile.empty())) {
+    task = Task::Preprocess;
+    job.depfileTarget = files.code.empty() ? job.request.path : files.code;
+    files = {.depfile = files.depfile.empty() ? std::string(kPrinted) : files.depfile, .messages = files.messages};
+  } else if (task == Task::DumpTree) {
+    files.code = kPrinted;
+  } else if (task == Task::Compile && writesNothing) {
+    files.listing = kPrinted;
+  }
+}
+
+}  // namespace
+
+DxcCommand parseDxcArguments(std::span<const std::string> words) {
+  DxcFlags flags = dxcDefaults();
+  driver::readDxcFlags(driver::expandResponseFiles(words), flags);
+  if (flags.command.showHelp || flags.command.showVersion || !flags.command.batchFile.empty())
+    return std::move(flags.command);
+
+  settleInput(flags);
+  settleFiles(flags);
+  settleTarget(flags);
+  settleLanguage(flags);
+  if (!flags.job().files.reproducer.empty()) flags.job().commandLine = "hlsl2x dxc " + llvm::join(words, " ");
+  return std::move(flags.command);
+}
+
+std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common) {
+  const std::string text = driver::readTextFile(path);
+  std::vector<Job> jobs;
+  unsigned lineNumber = 0;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    ++lineNumber;
+    if (line.trim().empty() || line.ltrim().starts_with("#")) continue;
+    try {
+      std::vector<std::string> words(common.begin(), common.end());
+      driver::splitShellWords(line, words);
+      DxcCommand command = parseDxcArguments(words);
+      if (command.job.request.path.empty()) usageError("each line of a batch must name one compile");
+      jobs.push_back(std::move(command.job));
+    } catch (const UsageError& error) {
+      usageError(path + ":" + llvm::Twine(lineNumber) + ": " + error.what());
+    }
+  }
+  return jobs;
+}
+
+}  // namespace hlsl2x

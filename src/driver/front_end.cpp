@@ -1,0 +1,76 @@
+#include "driver/front_end.h"
+
+#include "driver/session.h"
+#include "sema/sema.h"
+#include "support/internal_error.h"
+
+namespace hlsl2x::driver {
+namespace {
+
+HLSL2X_ERROR(SourceNotFound, "source-not-found", "cannot read '{0}': there is no such file, or it may not be read");
+
+FileId openSource(FrontEnd& front) {
+  const Request& request = front.request;
+  const FileId file =
+      request.text ? front.sources.addText(request.path, *request.text) : front.sources.open(request.path);
+  if (!file) front.diagnostics.fatal({}, SourceNotFound, request.path);
+  return file;
+}
+
+bool isDirect3D(Target target) { return target == Target::Dxil || target == Target::Llvm; }
+
+}  // namespace
+
+void FrontEnd::analyse(Stopwatch& stopwatch) {
+  try {
+    unit = syntax::parse(sources, openSource(*this), request.options, diagnostics);
+    stopwatch.lap("parse");
+    if (unit->damaged) return;
+    std::unique_ptr<ir::Module> analysed = sema::analyse(*unit, request.options, diagnostics);
+    stopwatch.lap("analyse");
+    if (!diagnostics.hasErrors()) module = std::move(analysed);
+  } catch (const CompilationStopped&) {
+    require(diagnostics.hasErrors(), "the front end stopped without an error");
+  }
+}
+
+std::string FrontEnd::preprocess() {
+  try {
+    return syntax::preprocess(sources, openSource(*this), request.options, diagnostics);
+  } catch (const CompilationStopped&) {
+    return {};
+  }
+}
+
+bool FrontEnd::serves(const Request& other) const {
+  if (!unit || !mayShareFrontEnd(request, other)) return false;
+  const Options &ours = request.options, &theirs = other.options;
+  return !unit->dependsOnTarget || (ours.target == theirs.target && ours.vulkan.version == theirs.vulkan.version &&
+                                    ours.vulkan.spirvVersion == theirs.vulkan.spirvVersion);
+}
+
+bool mayShareFrontEnd(const Request& first, const Request& second) {
+  const auto seen = [](const Request& request) {
+    const Options& options = request.options;
+    return std::tie(request.path, options.language, options.convention, options.stage, options.shaderModel,
+                    options.entryPoint, options.dxil.rootSignatureMacro, request.text);
+  };
+  return seen(first) == seen(second) && isDirect3D(first.options.target) == isDirect3D(second.options.target);
+}
+
+std::shared_ptr<const ir::Module> compileLibrary(FileCache& files, llvm::StringRef source, bool use16BitTypes) {
+  Request request{.path = "<built-in>", .text = source.str()};
+  request.options.stage = Stage::Library;
+  request.options.language.enable16BitTypes = use16BitTypes;
+  const auto front = std::make_shared<FrontEnd>(files, std::move(request));
+  std::vector<PhaseTime> untimed;
+  Stopwatch stopwatch(untimed);
+  front->analyse(stopwatch);
+  if (front->module) return {front, front->module.get()};
+
+  std::vector<Diagnostic> errors;
+  for (const Report& report : front->diagnostics.reports()) errors.push_back(front->sources.resolve(report));
+  internalError("a built-in function does not compile:\n" + formatDiagnostics(errors));
+}
+
+}  // namespace hlsl2x::driver

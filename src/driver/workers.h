@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace hlsl2x::driver {
+
+/// Calls `work` with each index below `count`, on `threads` new threads (0 means one a core), and waits for them.
+///
+/// The compiler recurses as deeply as a shader nests, so it may run only here: these threads have stacks far larger
+/// than a caller's, which cost nothing until they are used. If `work` throws, the first exception is thrown again here.
+void runOnWorkers(size_t count, unsigned threads, llvm::function_ref<void(size_t index)> work);
+
+inline void runOnWorker(llvm::function_ref<void()> work) {
+  runOnWorkers(1, 1, [&](size_t) { work(); });
+}
+
+}  // namespace hlsl2x::driver

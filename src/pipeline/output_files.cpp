@@ -1,0 +1,109 @@
+#include "pipeline/output_files.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace hlsl2x::pipeline {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+std::error_code writeAndClose(llvm::raw_fd_ostream& file, llvm::StringRef bytes) {
+  file.SetUnbuffered();
+  file << bytes;
+  file.close();
+  const std::error_code error = file.error();
+  file.clear_error();
+  return error;
+}
+
+/// A file's new contents, waiting beside it. They are removed unless `commit` puts them in its place.
+class Replacement {
+ public:
+  Replacement() = default;
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement() {
+    if (!temporary_.empty()) std::ignore = fs::remove(temporary_);
+  }
+
+  std::error_code write(const OutputFile& file) {
+    destination_ = file.path;
+    fs::file_status status;
+    if (!fs::status(file.path, status, /*follow=*/false) && !fs::is_regular_file(status)) {
+      // A link keeps pointing where it did; a device or a pipe cannot be replaced, only written to.
+      if (!fs::is_regular_file(file.path) || fs::real_path(file.path, destination_)) return writeInPlace(file);
+    }
+    int descriptor = -1;
+    std::error_code error = createTemporary(descriptor);
+    if (error == std::errc::no_such_file_or_directory) {
+      error = fs::create_directories(llvm::sys::path::parent_path(destination_), true, fs::all_all);
+      if (!error) error = createTemporary(descriptor);
+    }
+    if (error) return error;
+    llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
+    return writeAndClose(out, file.bytes);
+  }
+
+  std::error_code commit() {
+    if (temporary_.empty()) return {};
+    const std::error_code error = fs::rename(temporary_, destination_);
+    if (!error) temporary_.clear();
+    return error;
+  }
+
+ private:
+  static std::error_code writeInPlace(const OutputFile& file) {
+    std::error_code error;
+    llvm::raw_fd_ostream out(file.path, error);
+    return error ? error : writeAndClose(out, file.bytes);
+  }
+
+  /// Not `createUniqueFile`, which would also replace a '%' in the folder's name.
+  std::error_code createTemporary(int& descriptor) {
+    std::error_code error;
+    do {
+      llvm::SmallString<32> suffix;
+      fs::createUniquePath(".%%%%%%.tmp", suffix, /*MakeAbsolute=*/false);
+      temporary_ = (destination_ + suffix).str();
+      error = fs::openFileForWrite(temporary_, descriptor, fs::CD_CreateNew);
+    } while (error == std::errc::file_exists);
+    if (error) temporary_.clear();
+    return error;
+  }
+
+  llvm::SmallString<128> destination_;
+  std::string temporary_;
+};
+
+Diagnostic cannotWrite(const std::string& path, std::error_code error) {
+  return {.name = "cannot-write", .message = "cannot write '" + path + "': " + error.message()};
+}
+
+}  // namespace
+
+std::optional<std::string> readBytes(const std::string& path) {
+  fs::file_t file = fs::kInvalidFile;
+  if (llvm::errorToBool(fs::openNativeFileForRead(path).moveInto(file))) return std::nullopt;
+  llvm::SmallString<16384> bytes;
+  const bool failed = llvm::errorToBool(fs::readNativeFileToEOF(file, bytes, 8192));
+  std::ignore = fs::closeFile(file);
+  return failed ? std::nullopt : std::optional(bytes.str().str());
+}
+
+std::optional<Diagnostic> replaceFiles(llvm::ArrayRef<OutputFile> files) {
+  std::vector<Replacement> replacements(files.size());
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (const std::error_code error = replacements[index].write(files[index]))
+      return cannotWrite(files[index].path, error);
+  }
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (const std::error_code error = replacements[index].commit()) return cannotWrite(files[index].path, error);
+  }
+  return std::nullopt;
+}
+
+}  // namespace hlsl2x::pipeline

@@ -1,0 +1,94 @@
+#include "pipeline/render.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "hlsl2x/reflection.h"
+#include "target/spirv/tools.h"
+
+namespace hlsl2x::pipeline {
+namespace {
+
+std::string escapeForMake(llvm::StringRef path) {
+  std::string escaped;
+  size_t backslashes = 0;
+  for (const char c : path) {
+    if (c == ' ') escaped.append(backslashes + 1, '\\');
+    if (c == '#') escaped += '\\';
+    if (c == '$') escaped += '$';
+    // No depfile can spell a line end. The build then misses the file, and so always runs the compile again.
+    escaped += c == '\n' || c == '\r' ? '?' : c;
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+  }
+  return escaped;
+}
+
+std::string cArray(const Job& job, llvm::StringRef code) {
+  std::string name = job.arrayName.empty() ? "g_" + job.request.options.entryPoint : job.arrayName;
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  std::string text = "const unsigned char " + name + "[] = {";
+  for (const auto& [index, byte] : llvm::enumerate(code.bytes()))
+    text += (index % 16 == 0 ? "\n  0x" : " 0x") + llvm::utohexstr(byte, /*LowerCase=*/true, 2) + ",";
+  return text + "\n};\n";
+}
+
+std::string listing(driver::Session& session, const Job& job, const std::string& code) {
+  const Target target = job.request.options.target;
+  if (target == Target::Spirv) return spirv::disassemble(code);
+  if (target != Target::Dxil) return code;
+  Request request = job.request;
+  request.options.target = Target::Llvm;
+  return session.compile(request).output;
+}
+
+std::string header(const Job& job, const Result& result) {
+  HeaderOptions options;
+  options.namespaceName =
+      job.headerNamespace.empty() ? llvm::sys::path::stem(job.request.path).str() : job.headerNamespace;
+  if (job.embedInHeader) options.code = result.output;
+  return toCppHeader(*result.reflection, options);
+}
+
+std::string depfile(const Job& job, const RenderedJob& rendered) {
+  std::vector<std::string> targets;
+  for (const OutputFile& file : rendered.files) {
+    if (file.path != kPrinted) targets.push_back(file.path);
+  }
+  if (!job.depfileTarget.empty()) targets = {job.depfileTarget};
+  if (targets.empty()) targets = {job.files.depfile};
+  return depfileRule(targets, llvm::ArrayRef(rendered.result.dependencies).drop_front(job.request.text ? 1 : 0));
+}
+
+}  // namespace
+
+RenderedJob render(driver::Session& session, const Job& job) {
+  const JobFiles& paths = job.files;
+  Request request = job.request;
+  request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty();
+  RenderedJob rendered{session.compile(request)};
+  const Result& result = rendered.result;
+  if (!result) return rendered;
+
+  const auto add = [&](const std::string& path, llvm::function_ref<std::string()> contents) {
+    if (!path.empty()) rendered.files.push_back({path, contents()});
+  };
+  if (request.task != Task::Check) add(paths.code, [&] { return result.output; });
+  if (request.task == Task::Compile) {
+    add(paths.listing, [&] { return listing(session, job, result.output); });
+    add(paths.array, [&] { return cArray(job, result.output); });
+    add(paths.reflection, [&] { return toJson(*result.reflection); });
+    add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
+    add(paths.header, [&] { return header(job, result); });
+  }
+  add(paths.depfile, [&] { return depfile(job, rendered); });
+  return rendered;
+}
+
+std::string depfileRule(llvm::ArrayRef<std::string> targets, llvm::ArrayRef<std::string> dependencies) {
+  std::string rule = llvm::join(llvm::map_range(targets, escapeForMake), " ") + ":";
+  for (const std::string& dependency : dependencies) rule += " \\\n  " + escapeForMake(dependency);
+  return rule + "\n";
+}
+
+}  // namespace hlsl2x::pipeline

@@ -1,0 +1,15 @@
+find_package(CLI11 2.1 REQUIRED CONFIG)
+
+file(GLOB sources CONFIGURE_DEPENDS hlsl2x/*.cpp)
+add_executable(hlsl2x ${sources})
+hlsl2x_configure(hlsl2x)
+target_link_libraries(hlsl2x PRIVATE hlsl2x_pipeline CLI11::CLI11)
+set_target_properties(hlsl2x PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(HLSL2X_STATIC)
+  target_link_options(hlsl2x PRIVATE -static)
+endif()
+
+# Under this name the program takes DXC's command line.
+add_custom_command(TARGET hlsl2x POST_BUILD WORKING_DIRECTORY $<TARGET_FILE_DIR:hlsl2x>
+  COMMAND ${CMAKE_COMMAND} -E $<IF:$<BOOL:${WIN32}>,copy,create_symlink> $<TARGET_FILE_NAME:hlsl2x>
+          hlsl2x-dxc${CMAKE_EXECUTABLE_SUFFIX})
