@@ -110,6 +110,6 @@ bool hasJump(const Block& block, StmtKind jump) {
   });
 }
 
-bool fallsThrough(const Block& block) { return llvm::all_of(block, completes); }
+bool fallsThrough(llvm::ArrayRef<Stmt*> statements) { return llvm::all_of(statements, completes); }
 
 }  // namespace hlsl2x::ir

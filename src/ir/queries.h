@@ -36,7 +36,7 @@ std::optional<Scalar> literalValue(const Expr* expr);
 
 /// Whether the block has a Break or Continue that belongs to the statement around it.
 bool hasJump(const Block& block, StmtKind jump);
-/// Whether control can reach the end of the block.
-bool fallsThrough(const Block& block);
+/// Whether control can reach the end of the statements.
+bool fallsThrough(llvm::ArrayRef<Stmt*> statements);
 
 }  // namespace hlsl2x::ir

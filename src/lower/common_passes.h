@@ -4,8 +4,7 @@
 
 namespace hlsl2x::lower {
 
-/// The passes that every target runs after wrapEntry: expandAggregates, specialiseCalls, resolveHandles,
-/// lowerStageOperations, copyOutArguments, lowerTexels and prune.
+/// The passes that every target runs after wrapEntry.
 void runCommonPasses(Context& context);
 
 }  // namespace hlsl2x::lower

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "ir/builder.h"
 #include "lower/context.h"
 
 namespace hlsl2x::lower {
 
 /// Spells out HLSL's copy-in/copy-out, for targets that only have references.
 ///
-///     bump(v.zx);   =>   (float2 v_zx = v.zx; bump(v_zx); v.zx = v_zx)
+///     bump(v.zx);   =>   (float2 pair = v.zx; bump(pair); v.zx = pair)
 ///
 /// A local that the call names only once is passed as it is, and so is a field or array element of one: no callee can
 /// see the difference.
@@ -14,5 +15,7 @@ namespace hlsl2x::lower {
 /// Leaves: each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
 ///         matrix's row. May add Sequence nodes.
 void copyOutArguments(Context& context);
+/// The same for one call, whose result may be unused.
+void copyOutArgumentsOf(ir::Builder& b, ir::Expr*& call, bool used);
 
 }  // namespace hlsl2x::lower

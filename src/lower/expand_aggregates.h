@@ -10,8 +10,9 @@ namespace hlsl2x::lower {
 ///     m._m00_m11 = v =>   (m[0][0] = v.x; m[1][1] = v.y)
 ///     i *= 0.5       =>   i = int(float(i) * 0.5)
 ///
+/// Needs:  copyOutArguments.
 /// Leaves: no Flatten, MatrixSwizzle or BitField, and compound assignments of one type. May add Sequence nodes.
 void expandAggregates(Context& context);
-void expandAggregates(ir::Module& module, ir::Function& function);
+void expandAggregatesIn(ir::Module& module, ir::Function& function);
 
 }  // namespace hlsl2x::lower

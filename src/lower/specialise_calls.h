@@ -12,7 +12,7 @@ namespace hlsl2x::lower {
 ///
 /// A loop whose counter feeds an immediate is unrolled.
 ///
-/// Needs:  expandAggregates, and wrapEntry, which passes the globals that stand for mesh outputs and payloads.
+/// Needs:  wrapEntry, which passes the globals that stand for mesh outputs and payloads.
 /// Leaves: no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
 ///         of literals if its value can be known.
 void specialiseCalls(Context& context);

@@ -1,0 +1,112 @@
+#include "lower/copy_out_arguments.h"
+
+#include "ir/builder.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+/// A local, or a field or array element of one: what every target can pass by reference.
+bool isAddressableLocal(const Expr* place) {
+  while (place->is(ExprKind::Member) || (place->is(ExprKind::Index) && place->operand(0)->type->isArray()))
+    place = place->operand(0);
+  return place->is(ExprKind::Variable) && !place->variable->isGlobal();
+}
+
+bool mayWrite(const Expr* expr, const Variable* variable) {
+  if (expr->is(ExprKind::Sequence)) return true;
+  for (unsigned index = 0; index < expr->operands.size(); ++index) {
+    const Expr* operand = expr->operand(index);
+    if ((writesOperand(expr, index) && rootVariable(operand) == variable) || mayWrite(operand, variable)) return true;
+  }
+  return false;
+}
+
+/// Whether two places in one variable are certainly different fields or elements.
+bool areDisjoint(const Expr* first, const Expr* second) {
+  const auto stepsOf = [](const Expr* place) {
+    llvm::SmallVector<const Expr*, 4> steps;
+    for (; isAccess(place); place = place->operand(0)) steps.insert(steps.begin(), place);
+    return steps;
+  };
+  for (const auto [a, b] : llvm::zip(stepsOf(first), stepsOf(second))) {
+    if (a->is(ExprKind::Member) && b->is(ExprKind::Member) && a->field != b->field) return true;
+    if (!a->is(ExprKind::Index) || !b->is(ExprKind::Index)) continue;
+    const std::optional<Scalar> here = literalValue(a->operand(1));
+    const std::optional<Scalar> there = literalValue(b->operand(1));
+    if (here && there && *here != *there) return true;
+  }
+  return false;
+}
+
+bool needsCopy(const Expr* call, unsigned position) {
+  const Variable* parameter = call->function->parameters[position];
+  if (parameter->direction != Direction::Out && parameter->direction != Direction::InOut) return false;
+  const Expr* argument = call->operand(position);
+  if (argument->type != parameter->type || !isAddressableLocal(argument)) return true;
+  const Variable* root = rootVariable(argument);
+  for (unsigned index = 0; index < call->operands.size(); ++index) {
+    const Expr* other = call->operand(index);
+    if (index == position) continue;
+    if (writesOperand(call, index) && rootVariable(other) == root && !areDisjoint(argument, other)) return true;
+    if (index > position && mayWrite(other, root)) return true;
+  }
+  return false;
+}
+
+/// A derived object that is passed as its base gets back only that part, and a longer vector only its first components.
+Expr* partGivenBack(Builder& b, Expr* argument, const Type* parameter) {
+  const bool narrows = argument->type->isVector() && parameter->isVector() && parameter->columns < argument->type->columns;
+  if (narrows) return b.slice(argument, 0, parameter->columns);
+  Expr* base = argument->type->isStruct() ? b.convert(argument, parameter) : argument;
+  return isPlace(base) ? base : argument;
+}
+
+}  // namespace
+
+void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
+  llvm::SmallVector<bool, 8> copied;
+  for (unsigned index = 0; index < call->operands.size(); ++index) copied.push_back(needsCopy(call, index));
+  if (!llvm::is_contained(copied, true)) return;
+
+  // Arguments up to the last copy are evaluated ahead of the call, where that could be told apart.
+  const size_t hoisted = llvm::find(llvm::reverse(copied), true).base() - copied.begin();
+  const bool ordered = llvm::any_of(call->operands.take_front(hoisted), hasSideEffects);
+  Block statements, copiesBack;
+  b.at(call);
+  for (unsigned index = 0; index < hoisted; ++index) {
+    Expr*& argument = call->operand(index);
+    const Variable* parameter = call->function->parameters[index];
+    if (parameter->direction == Direction::In) {
+      if (ordered) argument = b.save(statements, argument);
+      continue;
+    }
+    if (copied[index] || ordered) argument = b.pinPlace(statements, argument, false);
+    if (!copied[index]) continue;
+    Expr* initialiser = parameter->direction == Direction::InOut ? b.convert(b.clone(argument), parameter->type) : nullptr;
+    Variable* copy = b.local(statements, parameter->name.empty() ? "argument" : parameter->name, parameter->type, initialiser);
+    Expr* place = partGivenBack(b, argument, parameter->type);
+    copiesBack.push_back(b.store(place, b.convert(b.use(copy), place->type)));
+    argument = b.use(copy);
+  }
+  Expr* result = nullptr;
+  if (used && !call->type->isVoid())
+    result = b.save(statements, call);
+  else
+    statements.push_back(b.run(call));
+  llvm::append_range(statements, copiesBack);
+  call = b.sequence(std::move(statements), result);
+}
+
+void copyOutArguments(Context& context) {
+  Builder b(context.module);
+  for (Function* function : context.module.functions)
+    forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
+      if (expr->is(ExprKind::Call)) copyOutArgumentsOf(b, expr, used);
+    });
+}
+
+}  // namespace hlsl2x::lower

@@ -1,0 +1,109 @@
+#include "lower/extract_entry.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "lower/footprint.h"
+#include "lower/importer.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+/// Whether every target takes the expression in a global's initialiser as it stands, and no later pass changes that.
+/// Such an initialiser keeps the source's form.
+bool isPlainConstant(const Expr* expr) {
+  const bool onVectors = expr->type->isScalar() || expr->type->isVector();
+  switch (expr->kind) {
+    case ExprKind::Literal:
+    case ExprKind::Zero: return true;
+    case ExprKind::Variable:
+      return onVectors && expr->variable->isConst && expr->variable->storage == Storage::Static && expr->variable->initialiser != nullptr;
+    case ExprKind::Splat: return onVectors ? isPlainConstant(expr->operand(0)) : literalValue(expr).has_value();
+    case ExprKind::Construct: return llvm::all_of(expr->operands, isPlainConstant);
+    case ExprKind::Convert: return onVectors && isFloat(expr->type->scalar) && isPlainConstant(expr->operand(0));
+    case ExprKind::Unary:
+      return onVectors && expr->unary == UnaryOp::Negate && expr->type->scalar != ScalarKind::Bool && isPlainConstant(expr->operand(0));
+    case ExprKind::Binary: {
+      const bool arithmetic = (expr->binary >= BinaryOp::Add && expr->binary <= BinaryOp::Divide) ||
+                              (expr->binary >= BinaryOp::And && expr->binary <= BinaryOp::Xor);
+      const bool safe = expr->binary != BinaryOp::Divide || isFloat(expr->type->scalar) ||
+                        literalValue(expr->operand(1)).value_or(Scalar{0}).bits != 0;
+      return onVectors && arithmetic && safe && expr->type->scalar != ScalarKind::Bool && llvm::all_of(expr->operands, isPlainConstant);
+    }
+    default: return false;
+  }
+}
+
+/// Puts the globals in declaration order, except that a variable follows those that its initialiser names: sema
+/// instantiates a template's static member only after it has declared the variable that needs it.
+void sortGlobals(Module& module) {
+  std::vector<Variable*> declared = std::exchange(module.globals, {});
+  llvm::stable_sort(declared, [](const Variable* a, const Variable* b) { return a->declared->id < b->declared->id; });
+  llvm::DenseSet<const Variable*> placed;
+  const auto place = [&](Variable* global, const auto& self) -> void {
+    if (!placed.insert(global).second) return;
+    if (global->initialiser != nullptr)
+      forEachExpr(global->initialiser, [&](Expr*& expr) {
+        if (expr->is(ExprKind::Variable) && expr->variable->isGlobal()) self(expr->variable, self);
+      });
+    module.globals.push_back(global);
+  };
+  // Resources keep the order of the unit's list, which decides their automatic bindings.
+  for (Variable* resource : module.resources) place(resource, place);
+  for (Variable* global : declared) place(global, place);
+}
+
+/// Leaves each static with a constant initialiser or none, and returns the assignments that do the rest.
+Block separateInitialisers(Module& module) {
+  Block assignments;
+  for (Variable* global : module.globals) {
+    if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
+    Builder b(module, global->range);
+    Expr*& initialiser = global->initialiser;
+    if (initialiser == nullptr && !containsHandle(global->type)) initialiser = b.zero(global->type);
+    if (initialiser == nullptr) continue;
+    if (global->storage == Storage::Static && isPlainConstant(initialiser) && !containsHandle(global->type)) continue;
+    if (const std::optional<Constant> value = evaluate(initialiser)) {
+      initialiser = b.constant(global->type, *value);
+      continue;
+    }
+    assignments.push_back(b.store(b.use(global), std::exchange(initialiser, nullptr)));
+    global->isConst = false;
+  }
+  return assignments;
+}
+
+}  // namespace
+
+std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoint> entryPoints) {
+  auto module = std::make_unique<Module>();
+  Importer importer(*module);
+  Footprints footprints;
+  for (Variable* global : unit.globals) {
+    const bool mustRun = global->storage == Storage::Static && global->initialiser != nullptr &&
+                         hasSideEffects(global->initialiser) && footprints.writesGlobals(global->initialiser);
+    if (global->storage == Storage::Resource || mustRun) importer.import(global);
+  }
+  for (const EntryPoint& source : entryPoints) {
+    EntryPoint* entry = module->entryPoints.emplace_back(module->arena.make<EntryPoint>(source));
+    entry->function = importer.import(source.function);
+    if (source.patchConstantFunction != nullptr) entry->patchConstantFunction = importer.import(source.patchConstantFunction);
+  }
+  importer.complete();
+
+  sortGlobals(*module);
+  if (Block assignments = separateInitialisers(*module); !assignments.empty()) {
+    Function* prologue = module->addFunction("initialiseStatics", voidType(), assignments.front()->range);
+    prologue->defined = true;
+    prologue->body = std::move(assignments);
+    for (EntryPoint* entry : module->entryPoints) entry->prologue = prologue;
+  }
+  module->functions = reachableFunctions(module->functions);
+  return module;
+}
+
+}  // namespace hlsl2x::lower

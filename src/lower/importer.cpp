@@ -1,0 +1,136 @@
+#include "lower/importer.h"
+
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "support/internal_error.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+bool isLogic(const Expr* expr) { return expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr); }
+
+/// The value of a condition whose own logic has been decided already, as far as it can be.
+std::optional<bool> decide(const Expr* copy, const Expr* source) {
+  if (copy->is(ExprKind::Literal)) return copy->value.bits != 0;
+  if (isLogic(source)) return std::nullopt;
+  const std::optional<int64_t> value = evaluateInteger(source);
+  return value ? std::optional(*value != 0) : std::nullopt;
+}
+
+}  // namespace
+
+void Importer::complete() {
+  while (!pendingFunctions_.empty() || !pendingGlobals_.empty()) {
+    for (const auto& [source, copy] : std::exchange(pendingFunctions_, {})) cloneInto(*source, *copy);
+    for (Variable* global : std::exchange(pendingGlobals_, {})) global->initialiser = clone(global->declared->initialiser);
+  }
+}
+
+const Type* Importer::mapType(const Type* type) {
+  if (type->isMatrix()) return withScalar(type, machineKind(type->scalar));
+  if (type->isNumeric() || type->isEnum()) return scalarOrVectorType(machineKind(type->scalar), type->columns);
+  if (!type->isArray() && !type->isStruct() && !type->isObject()) return type;
+  if (const Type* known = types_.lookup(type)) return known;
+  if (type->isStruct()) return mapStruct(*type->record);
+
+  Module& module = builder_.module;
+  const Type* element = type->element != nullptr ? mapType(type->element) : nullptr;
+  if (type->isArray()) return types_[type] = module.arrayType(element, type->length);
+  if (type->is(ObjectKind::InputPatch) || type->is(ObjectKind::OutputPatch))
+    return types_[type] = module.arrayType(element, type->object.parameter);
+  return types_[type] = module.objectType(type->object, element);
+}
+
+const Type* Importer::mapStruct(const Struct& source) {
+  Struct* copy = builder_.module.addStruct(source.name, source.range);
+  types_[source.type] = copy->type;  // First, since a field may point back to it.
+  copy->annotations = source.annotations;
+  copy->fields = source.fields;
+  for (Field& field : copy->fields) {
+    const Type* leaf = field.type->withoutArrays();
+    field.minPrecision = leaf->isNumeric() && isMinPrecision(leaf->scalar);
+    field.type = mapType(field.type);
+    for (BitField& bits : field.bitFields) bits.type = mapType(bits.type);
+  }
+  return copy->type;
+}
+
+Variable* Importer::mapVariable(Variable* variable) {
+  require(variable->isGlobal(), "a local is used outside its function");
+  if (Variable* known = globals_.lookup(variable)) return known;
+  Variable* copy = cloneVariable(*variable);
+  copy->declared = variable;
+  // Direct3D ignores the initialiser of a groupshared variable.
+  if (variable->storage == Storage::Static || variable->storage == Storage::SpecConstant) pendingGlobals_.push_back(copy);
+  return globals_[variable] = copy;
+}
+
+Function* Importer::mapFunction(Function* function) {
+  Function*& copy = functions_[function];
+  if (copy == nullptr) {
+    copy = builder_.module.addFunction(function->name, mapType(function->result), function->range);
+    pendingFunctions_.emplace_back(function, copy);
+  }
+  return copy;
+}
+
+// DXC drops a resource that only dead code uses, and engines leave such resources unbound.
+void Importer::cloneStatement(const Stmt& stmt, Block& block) {
+  if (!stmt.is(StmtKind::If)) return Cloner::cloneStatement(stmt, block);
+  Expr* condition = clone(stmt.expr);
+  builder_.range = stmt.range;
+  const std::optional<bool> known = decide(condition, stmt.expr);
+  Stmt* copy = known ? builder_.statement(StmtKind::Block) : builder_.statement(StmtKind::If, condition);
+  copy->body = clone(known.value_or(true) ? stmt.body : stmt.otherwise);
+  if (!known) {
+    copy->hint = stmt.hint;
+    copy->otherwise = clone(stmt.otherwise);
+  }
+  if (known && llvm::none_of(copy->body, [](const Stmt* inner) { return inner->is(StmtKind::Declare); }))
+    llvm::append_range(block, copy->body);
+  else
+    block.push_back(copy);
+}
+
+Expr* Importer::clone(const Expr* expr) {
+  if (expr != nullptr && (isLogic(expr) || expr->is(ExprKind::Conditional))) return cloneLogic(expr);
+  return Cloner::clone(expr);
+}
+
+Expr* Importer::cloneLogic(const Expr* expr) {
+  Expr* first = clone(expr->operand(0));
+  const std::optional<bool> known = decide(first, expr->operand(0));
+  if (expr->is(ExprKind::Conditional)) {
+    if (known) return clone(expr->operand(*known ? 1 : 2));
+    Expr* then = clone(expr->operand(1));
+    Expr* otherwise = clone(expr->operand(2));
+    return builder_.at(expr).conditional(first, then, otherwise);
+  }
+  const bool decisive = expr->is(BinaryOp::LogicalOr);
+  if (known == decisive) return builder_.at(expr).boolean(decisive);
+  Expr* second = clone(expr->operand(1));
+  const std::optional<bool> other = decide(second, expr->operand(1));
+  if (other && (known || (*other == decisive && !hasSideEffects(first)))) return builder_.at(expr).boolean(*other);
+  return known ? second : builder_.at(expr).binary(expr->binary, first, second);
+}
+
+/// Removes what the simpler types have made pointless.
+Expr* Importer::finish(Expr* copy) {
+  const Type* type = copy->type;
+  if (copy->is(ExprKind::Literal) && (type == floatType() || type == intType()))
+    copy->value = convertScalar(copy->value, type == intType() ? ScalarKind::Int64 : ScalarKind::Double, type->scalar);
+  if (copy->is(ExprKind::Zero)) return builder_.at(copy).zero(type);
+  if (copy->operands.empty()) return copy;
+
+  Expr* first = copy->operand(0);
+  const bool converts = copy->is(ExprKind::Convert) || copy->is(ExprKind::Splat) || copy->is(ExprKind::Construct) ||
+                        copy->is(ExprKind::Flatten) || copy->is(Intrinsic::Bitcast);
+  if (converts && copy->operands.size() == 1 && first->type == type) return first;
+  if (copy->is(ExprKind::Swizzle) && first->type->isScalar()) return builder_.at(copy).splat(first, type);
+  if (copy->is(ExprKind::Index) && first->type->isScalar()) return first;
+  return copy;
+}
+
+}  // namespace hlsl2x::lower

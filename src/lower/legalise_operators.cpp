@@ -1,0 +1,89 @@
+#include "lower/legalise_operators.h"
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "lower/rewrites.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+class Legaliser {
+ public:
+  Legaliser(Module& module, const OperatorSupport& support) : b_(module), support_(support) {}
+
+  void legalise(Expr*& expr, bool used) {
+    if (expr->is(ExprKind::Unary)) return legaliseUnary(expr, used);
+    if ((!expr->is(ExprKind::Binary) && !expr->is(ExprKind::Assign)) || expr->binary == BinaryOp::Comma) return;
+    b_.at(expr);
+    if (expr->binary == BinaryOp::ShiftLeft || expr->binary == BinaryOp::ShiftRight) maskCount(expr->operand(1));
+    // No target has compound assignment of bools.
+    const bool updatesBool = expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None && isBool(expr);
+    if (isLegal(expr->binary, expr->operand(0)->type) && !updatesBool) return;
+    if (expr->is(ExprKind::Assign))
+      expr = expandUpdate(b_, expr, used, [&](Expr*& operation) { legalise(operation, true); });
+    else
+      expr = isBool(expr->operand(0)) ? throughIntegers(expr) : remainder(expr);
+  }
+
+ private:
+  static bool isBool(const Expr* expr) { return expr->type->isNumeric() && expr->type->scalar == ScalarKind::Bool; }
+
+  bool isLegal(BinaryOp op, const Type* type) const {
+    if (op == BinaryOp::None) return true;
+    if (type->scalar != ScalarKind::Bool)
+      return op != BinaryOp::Remainder || (!isFloat(type->scalar) && (support_.signedRemainder || !isSigned(type->scalar)));
+    if (op >= BinaryOp::And && op <= BinaryOp::Xor) return support_.vectorLogic || type->isScalar();
+    return op >= BinaryOp::Equal;
+  }
+
+  void legaliseUnary(Expr*& expr, bool used) {
+    if (!isBool(expr) || expr->unary == UnaryOp::Not) return;
+    b_.at(expr);
+    if (isIncrement(expr))
+      expr = expandUpdate(b_, expr, used, [&](Expr*& operation) { legalise(operation, true); });
+    else
+      expr = b_.convert(b_.unary(expr->unary, b_.convert(expr->operand(0), ScalarKind::Int)), expr->type);
+  }
+
+  void maskCount(Expr*& count) {
+    const uint64_t mask = bitWidth(count->type->scalar) - 1;
+    if (const std::optional<Scalar> literal = literalValue(count)) {
+      count = b_.literal(count->type, {literal->bits & mask});
+      return;
+    }
+    if (support_.maskedShifts || isBool(count)) return;
+    Expr*& scalar = count->is(ExprKind::Splat) ? count->operand(0) : count;
+    if (scalar->is(BinaryOp::And) && literalValue(scalar->operand(1)).value_or(Scalar{mask + 1}).bits <= mask) return;
+    scalar = b_.binary(BinaryOp::And, scalar, b_.literal(scalar->type, {mask}));
+  }
+
+  Expr* throughIntegers(Expr* expr) {
+    Expr* left = b_.convert(expr->operand(0), ScalarKind::UInt);
+    Expr* right = b_.convert(expr->operand(1), ScalarKind::UInt);
+    return b_.convert(b_.binary(expr->binary, left, right), expr->type);
+  }
+
+  Expr* remainder(Expr* expr) {
+    if (isFloat(expr->type->scalar)) return b_.intrinsic(Intrinsic::Fmod, expr->type, expr->operands);
+    Block setup;
+    makeReusable(b_, setup, expr->operands);
+    Expr* left = expr->operand(0);
+    Expr* right = expr->operand(1);
+    Expr* whole = b_.binary(BinaryOp::Multiply, b_.binary(BinaryOp::Divide, b_.clone(left), b_.clone(right)), right);
+    return b_.sequence(std::move(setup), b_.binary(BinaryOp::Subtract, left, whole));
+  }
+
+  Builder b_;
+  const OperatorSupport& support_;
+};
+
+}  // namespace
+
+void legaliseOperators(Module& module, Function& function, const OperatorSupport& support) {
+  Legaliser legaliser(module, support);
+  forEachExprWithUse(function.body, [&](Expr*& expr, bool used) { legaliser.legalise(expr, used); });
+}
+
+}  // namespace hlsl2x::lower

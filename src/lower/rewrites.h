@@ -1,0 +1,27 @@
+// Small rewrites that several passes share.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "ir/builder.h"
+
+namespace hlsl2x::lower {
+
+/// Makes each operand fit to be cloned and evaluated in any order, saving in `setup` those that are not.
+void makeReusable(ir::Builder& b, ir::Block& setup, llvm::MutableArrayRef<ir::Expr*> operands);
+
+/// Restates a compound assignment, increment or decrement as a plain assignment, and returns the replacement.
+/// `finishOperation` may replace the Binary node that this makes.
+ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used, llvm::function_ref<void(ir::Expr*&)> finishOperation);
+
+/// Makes a store of the whole of a place that cannot be assigned to. The place may be cloned.
+using StoreMaker = llvm::function_ref<ir::Expr*(ir::Expr* place, ir::Expr* value)>;
+
+/// Restates an assignment or increment whose destination is `special` or a part of it, so that `special` is only read,
+/// and written whole through `makeStore`.
+ir::Expr* storeThrough(ir::Builder& b, ir::Expr* write, ir::Expr* special, bool used, StoreMaker makeStore);
+
+/// The outermost node of this kind in a chain of accesses, or null.
+ir::Expr* findAccess(ir::Expr* place, ir::ExprKind kind);
+
+}  // namespace hlsl2x::lower
