@@ -42,7 +42,7 @@ bool isPlainConstant(const Expr* expr) {
 /// instantiates a template's static member only after it has declared the variable that needs it.
 void sortGlobals(Module& module) {
   std::vector<Variable*> declared = std::exchange(module.globals, {});
-  llvm::stable_sort(declared, [](const Variable* a, const Variable* b) { return a->declared->id < b->declared->id; });
+  llvm::sort(declared, [](const Variable* a, const Variable* b) { return a->declared->id < b->declared->id; });
   llvm::DenseSet<const Variable*> placed;
   const auto place = [&](Variable* global, const auto& self) -> void {
     if (!placed.insert(global).second) return;

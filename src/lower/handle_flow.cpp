@@ -1,0 +1,179 @@
+#include "lower/handle_flow.h"
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "lower/function_clones.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+/// Returns how many roots were new.
+unsigned merge(llvm::MutableArrayRef<Roots> into, llvm::ArrayRef<Roots> from) {
+  unsigned added = 0;
+  for (const auto [known, more] : llvm::zip(into, from))
+    for (Variable* root : more) {
+      auto* const at = llvm::lower_bound(known, root, [](const Variable* a, const Variable* b) { return a->id < b->id; });
+      if (at != known.end() && *at == root) continue;
+      known.insert(at, root);
+      ++added;
+    }
+  return added;
+}
+
+}  // namespace
+
+bool isHandleRoot(const Variable& variable) {
+  const Type* type = variable.type->withoutArrays();
+  return variable.storage == Storage::Resource || (variable.isGlobal() && type->isHandle() && !type->isResource());
+}
+
+bool namesRoot(const Expr* expr) {
+  while (expr->is(ExprKind::Index) && expr->operand(0)->type->isArray()) expr = expr->operand(0);
+  return expr->is(ExprKind::Variable) && isHandleRoot(*expr->variable);
+}
+
+HandleFlow::HandleFlow(Context& context) : context_(context) {
+  for (const Function* function : context.module.functions) {
+    bool involved = handleCount(function->result) != 0 ||
+                    llvm::any_of(function->parameters, [&](const Variable* parameter) { return handleCount(parameter->type) != 0; });
+    forEachExpr(function->body, [&](Expr*& expr) {
+      involved |= (handleCount(expr->type) != 0 && !namesRoot(expr)) || (expr->is(ExprKind::Call) && involves(expr->function));
+    });
+    forEachStmt(function->body, [&](Stmt& stmt) { involved |= stmt.variable != nullptr && handleCount(stmt.variable->type) != 0; });
+    if (involved && function->defined) involved_.insert(function);
+  }
+}
+
+unsigned HandleFlow::handleCount(const Type* type) {
+  type = type->withoutArrays();
+  if (!type->isStruct()) return type->isHandle() ? 1 : 0;
+  if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
+  unsigned count = 0;
+  for (const Field& field : type->record->fields) count += handleCount(field.type);
+  return counts_[type] = count;
+}
+
+void HandleFlow::solve(llvm::ArrayRef<Function*> entries) {
+  uint64_t before = 0;
+  do {
+    before = staticGrowth_;
+    ++round_;
+    for (const Function* entry : entries)
+      if (involves(entry)) instanceOf(*entry);
+  } while (staticGrowth_ != before);
+}
+
+HandleFlow::Instance& HandleFlow::instanceOf(const Function& entry) { return instance(entry, {}, entry.range); }
+
+HandleFlow::Instance& HandleFlow::calleeOf(Instance& caller, const Expr* call) {
+  std::vector<HandleValue> arguments;
+  for (const auto [argument, parameter] : llvm::zip(call->operands, call->function->parameters))
+    arguments.push_back(parameter->direction == Direction::Out ? HandleValue() : valueOf(caller, argument));
+  return instance(*call->function, std::move(arguments), call->range);
+}
+
+HandleFlow::Instance& HandleFlow::instance(const Function& function, std::vector<HandleValue> arguments, SourceRange call) {
+  std::vector<uint32_t> key = {function.id};
+  for (const HandleValue& argument : arguments)
+    for (const Roots& roots : argument) {
+      key.push_back(roots.size());
+      for (const Variable* root : roots) key.push_back(root->id);
+    }
+  Instance& found = instances_[key];
+  if (found.function == nullptr) {
+    if (instances_.size() > involved_.size()) checkCloneLimit(context_.diagnostics, instances_.size() - involved_.size(), function, call);
+    found.function = &function;
+    found.firstCall = call;
+    found.result.resize(handleCount(function.result));
+    for (const auto [argument, parameter] : llvm::zip(arguments, function.parameters))
+      if (!argument.empty()) valueOf(found, *parameter) = argument;
+    found.arguments = std::move(arguments);
+  }
+  if (found.round != round_) analyse(found);
+  return found;
+}
+
+void HandleFlow::analyse(Instance& instance) {
+  instance.round = round_;
+  const uint64_t outerGrowth = growth_;
+  do {
+    growth_ = 0;
+    forEachStmt(instance.function->body, [&](Stmt& stmt) {
+      const Variable* local = stmt.variable;
+      if (local != nullptr && local->initialiser != nullptr && handleCount(local->type) != 0) {
+        const HandleValue value = valueOf(instance, local->initialiser);
+        growth_ += merge(valueOf(instance, *local), value);
+      }
+      if (stmt.is(StmtKind::Return) && !instance.result.empty()) merge(instance.result, valueOf(instance, stmt.expr));
+    });
+    forEachExpr(instance.function->body, [&](Expr*& expr) { flow(instance, expr); });
+  } while (growth_ != 0);
+  growth_ = outerGrowth;
+}
+
+void HandleFlow::flow(Instance& instance, const Expr* expr) {
+  if (expr->is(ExprKind::Assign) && handleCount(expr->type) != 0) store(instance, expr->operand(0), valueOf(instance, expr->operand(1)));
+  if (!expr->is(ExprKind::Call) || !involves(expr->function)) return;
+  Instance& callee = calleeOf(instance, expr);
+  for (const auto [argument, parameter] : llvm::zip(expr->operands, expr->function->parameters)) {
+    if (parameter->direction == Direction::In || handleCount(parameter->type) == 0) continue;
+    outputs_.insert(rootVariable(argument));
+    store(instance, argument, valueOf(callee, *parameter));
+  }
+}
+
+void HandleFlow::store(Instance& instance, const Expr* place, const HandleValue& value) {
+  unsigned first = 0;
+  for (; isAccess(place); place = place->operand(0)) first += place->is(ExprKind::Member) ? firstHandleOf(place) : 0;
+  if (!place->is(ExprKind::Variable) || isHandleRoot(*place->variable)) return;
+  const unsigned added = merge(llvm::MutableArrayRef(valueOf(instance, *place->variable)).drop_front(first), value);
+  (place->variable->isGlobal() ? staticGrowth_ : growth_) += added;
+}
+
+unsigned HandleFlow::firstHandleOf(const Expr* member) {
+  unsigned first = 0;
+  for (unsigned field = 0; field < member->field; ++field) first += handleCount(partType(member->operand(0)->type, field));
+  return first;
+}
+
+HandleValue& HandleFlow::valueOf(Instance& instance, const Variable& variable) {
+  HandleValue& value = variable.isGlobal() ? statics_[variable.id] : instance.variables[&variable];
+  value.resize(handleCount(variable.type));
+  return value;
+}
+
+HandleValue HandleFlow::valueOfParts(Instance& instance, const Expr* construct) {
+  HandleValue value(construct->type->isStruct() ? 0 : handleCount(construct->type));
+  for (const Expr* part : construct->operands) {
+    if (construct->type->isStruct())
+      value.append(valueOf(instance, part));
+    else
+      merge(value, valueOf(instance, part));
+  }
+  return value;
+}
+
+HandleValue HandleFlow::valueOf(Instance& instance, const Expr* expr) {
+  const unsigned count = handleCount(expr->type);
+  if (count == 0) return {};
+  switch (expr->kind) {
+    case ExprKind::Variable:
+      return isHandleRoot(*expr->variable) ? HandleValue{Roots{expr->variable}} : valueOf(instance, *expr->variable);
+    case ExprKind::Member: return HandleValue(llvm::ArrayRef(valueOf(instance, expr->operand(0))).slice(firstHandleOf(expr), count));
+    case ExprKind::Index:
+    case ExprKind::Sequence:
+    case ExprKind::Assign: return valueOf(instance, expr->operand(0));
+    case ExprKind::Binary: return valueOf(instance, expr->operand(1));
+    case ExprKind::Construct: return valueOfParts(instance, expr);
+    case ExprKind::Call: return involves(expr->function) ? calleeOf(instance, expr).result : HandleValue(count);
+    default: break;
+  }
+  if (!expr->is(ExprKind::Conditional) && !expr->is(Intrinsic::Select)) return HandleValue(count);
+  HandleValue value = valueOf(instance, expr->operand(1));
+  merge(value, valueOf(instance, expr->operand(2)));
+  return value;
+}
+
+}  // namespace hlsl2x::lower

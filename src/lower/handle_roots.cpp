@@ -1,0 +1,80 @@
+#include "lower/handle_roots.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "ir/builder.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+
+bool holdsQuery(const Type* type) {
+  return !type->isNumeric() && contains(type, [](const Type* part) { return part->is(ObjectKind::RayQuery); });
+}
+
+/// A value in which each ray query is a new one, and all else is zero.
+Expr* withNewQueries(Builder& b, llvm::StringRef name, const Type* type) {
+  if (!holdsQuery(type)) return b.zero(type);
+  if (type->isObject()) return b.use(b.module.addVariable(name, type, Storage::Static, b.range));
+  return b.constructEach(type, [&](unsigned index) {
+    return withNewQueries(b, type->isStruct() ? type->record->fields[index].name : name, partType(type, index));
+  });
+}
+
+class Heaps {
+ public:
+  explicit Heaps(Module& module) : b_(module) {}
+
+  Expr* element(Expr* use) {
+    const bool coherent = use->operand(1)->value.bits != 0;
+    Variable*& heap = views_[{use->type, coherent ? 1 : 0}];
+    if (heap == nullptr) {
+      Module& module = b_.module;
+      heap = module.addVariable(module.arena.save("heap_" + describe(use->type)), module.arrayType(use->type, 0), Storage::Resource, use->range);
+      heap->binding->role = ResourceRole::Heap;
+      heap->annotations = module.arena.make<Annotations>(Annotations{.globallyCoherent = coherent});
+      heap->generated = true;
+    }
+    return b_.at(use).index(b_.use(heap), use->operand(0));
+  }
+
+ private:
+  Builder b_;
+  llvm::DenseMap<std::pair<const Type*, int>, Variable*> views_;
+};
+
+/// A static struct that holds queries gets them as each wrapper starts.
+void addStaticQueries(Builder& b) {
+  for (Variable* global : std::vector(b.module.globals)) {
+    if (global->storage != Storage::Static || !global->type->withoutArrays()->isStruct() || !holdsQuery(global->type)) continue;
+    b.range = global->range;
+    const Expr* value = withNewQueries(b, global->name, global->type);
+    for (EntryPoint* entry : b.module.entryPoints)
+      entry->function->body.insert(entry->function->body.begin(), b.store(b.use(global), b.clone(value)));
+  }
+}
+
+}  // namespace
+
+void addHandleRoots(Module& module) {
+  Builder b(module);
+  Heaps heaps(module);
+  for (Function* function : module.functions) {
+    forEachStmt(function->body, [&](Stmt& stmt) {
+      Variable* local = stmt.variable;
+      if (local == nullptr || local->initialiser != nullptr || !holdsQuery(local->type)) return;
+      b.range = local->range;
+      local->initialiser = withNewQueries(b, local->name, local->type);
+    });
+    forEachExpr(function->body, [&](Expr*& expr) {
+      if (expr->is(Intrinsic::HeapResource)) expr = heaps.element(expr);
+      if (expr->is(ExprKind::Zero) && holdsQuery(expr->type)) expr = withNewQueries(b.at(expr), "query", expr->type);
+    });
+  }
+  addStaticQueries(b);
+}
+
+}  // namespace hlsl2x::lower
