@@ -9,6 +9,7 @@ const Type* Module::arrayType(const Type* element, uint32_t length) {
 }
 
 const Type* Module::objectType(const Object& object, const Type* element) {
+  objectKinds_ |= 1U << static_cast<unsigned>(object.kind);
   auto& known = objectsByElement_[element];
   for (const Type* type : known)
     if (type->object == object) return type;

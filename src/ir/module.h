@@ -24,6 +24,8 @@ class Module {
 
   const Type* arrayType(const Type* element, uint32_t length);
   const Type* objectType(const Object& object, const Type* element = nullptr);
+  /// Whether any type of this kind has been made, so that a pass can skip a module that has none.
+  bool hasObjectType(ObjectKind kind) const { return (objectKinds_ >> static_cast<unsigned>(kind) & 1) != 0; }
   /// A new struct, whose fields the caller adds.
   Struct* addStruct(llvm::StringRef name, SourceRange range = {});
   const Type* addEnum(llvm::StringRef name, ScalarKind underlying);
@@ -43,6 +45,7 @@ class Module {
   llvm::DenseMap<std::pair<const Type*, uint32_t>, const Type*> arrays_;
   llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
   std::vector<std::shared_ptr<const void>> retained_;
+  uint32_t objectKinds_ = 0;
   uint32_t variableCount_ = 0;
   uint32_t functionCount_ = 0;
 };

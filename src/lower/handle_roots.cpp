@@ -33,7 +33,8 @@ class Heaps {
     Variable*& heap = views_[{use->type, coherent ? 1 : 0}];
     if (heap == nullptr) {
       Module& module = b_.module;
-      heap = module.addVariable(module.arena.save("heap_" + describe(use->type)), module.arrayType(use->type, 0), Storage::Resource, use->range);
+      heap = module.addVariable(module.arena.save("heap_" + describe(use->type)), module.arrayType(use->type, 0),
+                                Storage::Resource, use->range);
       heap->binding->role = ResourceRole::Heap;
       heap->annotations = module.arena.make<Annotations>(Annotations{.globallyCoherent = coherent});
       heap->generated = true;
@@ -46,10 +47,20 @@ class Heaps {
   llvm::DenseMap<std::pair<const Type*, int>, Variable*> views_;
 };
 
+void addLocalQueries(Builder& b, const Function& function) {
+  forEachStmt(function.body, [&](Stmt& stmt) {
+    Variable* local = stmt.variable;
+    if (local == nullptr || local->initialiser != nullptr || !holdsQuery(local->type)) return;
+    b.range = local->range;
+    local->initialiser = withNewQueries(b, local->name, local->type);
+  });
+}
+
 /// A static struct that holds queries gets them as each wrapper starts.
 void addStaticQueries(Builder& b) {
   for (Variable* global : std::vector(b.module.globals)) {
-    if (global->storage != Storage::Static || !global->type->withoutArrays()->isStruct() || !holdsQuery(global->type)) continue;
+    if (global->storage != Storage::Static || !global->type->withoutArrays()->isStruct() || !holdsQuery(global->type))
+      continue;
     b.range = global->range;
     const Expr* value = withNewQueries(b, global->name, global->type);
     for (EntryPoint* entry : b.module.entryPoints)
@@ -62,19 +73,16 @@ void addStaticQueries(Builder& b) {
 void addHandleRoots(Module& module) {
   Builder b(module);
   Heaps heaps(module);
+  const bool hasQueries = module.hasObjectType(ObjectKind::RayQuery);
   for (Function* function : module.functions) {
-    forEachStmt(function->body, [&](Stmt& stmt) {
-      Variable* local = stmt.variable;
-      if (local == nullptr || local->initialiser != nullptr || !holdsQuery(local->type)) return;
-      b.range = local->range;
-      local->initialiser = withNewQueries(b, local->name, local->type);
-    });
+    if (hasQueries) addLocalQueries(b, *function);
     forEachExpr(function->body, [&](Expr*& expr) {
       if (expr->is(Intrinsic::HeapResource)) expr = heaps.element(expr);
-      if (expr->is(ExprKind::Zero) && holdsQuery(expr->type)) expr = withNewQueries(b.at(expr), "query", expr->type);
+      if (hasQueries && expr->is(ExprKind::Zero) && holdsQuery(expr->type))
+        expr = withNewQueries(b.at(expr), "query", expr->type);
     });
   }
-  addStaticQueries(b);
+  if (hasQueries) addStaticQueries(b);
 }
 
 }  // namespace hlsl2x::lower
