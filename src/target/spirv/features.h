@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <spirv/unified1/spirv.h>
+
+#include "hlsl2x/options.h"
+#include "support/diagnostics.h"
+
+namespace hlsl2x::spirv {
+
+// Newer than the oldest SPIRV-Headers that we build with.
+inline constexpr uint32_t kCapabilityQuadControl = 5087;
+inline constexpr uint32_t kModeRequireFullQuads = 5089;
+inline constexpr uint32_t kModeMaximallyReconverges = 6023;
+inline constexpr llvm::StringLiteral kDerivativesExtension = "SPV_KHR_compute_shader_derivatives";
+inline constexpr llvm::StringLiteral kOlderDerivativesExtension = "SPV_NV_compute_shader_derivatives";
+
+/// The capabilities and extensions that a module has needed so far.
+class Features {
+ public:
+  Features(const Options& options, Diagnostics& diagnostics);
+
+  const unsigned version;  ///< Of SPIR-V: 10 to 16.
+  SourceRange where;       ///< The source that is being written, which gets the blame for what is not allowed.
+
+  /// Also asks for the extension that brings the capability to this version.
+  void require(uint32_t capability);
+  /// For inline SPIR-V, whose author names the extensions.
+  void declare(uint32_t capability) { capabilities_.insert(capability); }
+  void declareExtension(llvm::StringRef name) { extensions_.insert(name); }
+  /// `coreVersion` is the first SPIR-V that does without it, if there is one.
+  void requireExtension(llvm::StringRef name, unsigned coreVersion = 0);
+
+  bool has(uint32_t capability) const { return capabilities_.contains(capability); }
+  /// Whether `discard` keeps the lane as a helper. Otherwise it ends it.
+  bool demotes() const;
+
+  llvm::ArrayRef<uint32_t> capabilities() const { return capabilities_.getArrayRef(); }
+  llvm::ArrayRef<llvm::StringRef> extensions() const { return extensions_.getArrayRef(); }
+
+ private:
+  bool lists(llvm::StringRef extension) const;
+  bool allows(llvm::StringRef extension) const;
+
+  const Options& options_;
+  Diagnostics& diagnostics_;
+  llvm::SmallSetVector<uint32_t, 16> capabilities_;
+  llvm::SmallSetVector<llvm::StringRef, 8> extensions_;
+};
+
+}  // namespace hlsl2x::spirv

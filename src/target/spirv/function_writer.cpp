@@ -1,0 +1,187 @@
+#include "target/spirv/function_writer.h"
+
+#include "support/source_manager.h"
+#include "target/spirv/entry_points.h"
+#include "target/spirv/messages.h"
+
+namespace hlsl2x::spirv {
+namespace {
+
+constexpr size_t kMostParameters = 255;
+
+bool mayContract(uint32_t opcode) {
+  switch (opcode) {
+    case SpvOpFNegate:
+    case SpvOpFAdd:
+    case SpvOpFSub:
+    case SpvOpFMul:
+    case SpvOpFDiv:
+    case SpvOpVectorTimesScalar:
+    case SpvOpMatrixTimesScalar:
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpMatrixTimesMatrix:
+    case SpvOpDot:
+    case SpvOpExtInst: return true;
+    default: return false;
+  }
+}
+
+uint32_t functionControl(const ir::Function& function) {
+  const auto isNoInline = [](const ir::Attribute& attribute) { return attribute.name == "noinline"; };
+  return llvm::any_of(function.annotations->attributes, isNoInline) ? SpvFunctionControlDontInlineMask
+                                                                    : SpvFunctionControlMaskNone;
+}
+
+}  // namespace
+
+FunctionWriter::FunctionWriter(ModuleState& module, const ir::Function& function)
+    : state(module),
+      assembler(module.assembler),
+      features(module.assembler.features),
+      types(module.types),
+      globals(module.globals),
+      options(module.context.options),
+      written(module.functions[function.id]),
+      function_(function) {}
+
+void FunctionWriter::write() {
+  features.where = function_.range;
+  if (function_.parameters.size() > kMostParameters)
+    state.context.diagnostics.fatal(function_.range, PastLimit, kMostParameters, "parameters");
+
+  Section& out = assembler.functions;
+  const Id entryBlock = block_ = assembler.newId();
+  writeParameters(out);
+  interlocked_ = written.isWrapper && needsInterlock(state.context.module, function_);
+  if (interlocked_) effect(SpvOpBeginInvocationInterlockEXT);
+  writeBlock(function_.body);
+  if (block_ != 0) writeReturn(function_.result->isVoid() ? 0 : op(SpvOpUndef, function_.result));
+
+  assembler.add(out, SpvOpLabel, {entryBlock});
+  llvm::append_range(out, variables_);
+  llvm::append_range(out, code_);
+  assembler.add(out, SpvOpFunctionEnd);
+}
+
+void FunctionWriter::writeParameters(Section& header) {
+  WordList signature{types.of(function_.result)};
+  for (const ir::Variable* parameter : function_.parameters) {
+    const Id type = types.of(parameter->type);
+    const bool byValue = parameter->direction == ir::Direction::In;
+    signature.push_back(byValue ? type : assembler.pointerType(SpvStorageClassFunction, type));
+  }
+  const Id type = assembler.type(SpvOpTypeFunction, signature);
+  assembler.add(header, SpvOpFunction, {signature.front(), written.id, functionControl(function_), type});
+  if (!written.isWrapper) assembler.name(written.id, function_.name);
+  types.declareFeatures(*function_.annotations);
+  if (function_.annotations->semantic.empty()) types.applyInlineSpirv(*function_.annotations, written.id);
+
+  for (const auto& [parameter, parameterType] : llvm::zip(function_.parameters, llvm::drop_begin(signature))) {
+    const Id id = assembler.newId();
+    assembler.add(header, SpvOpFunctionParameter, {parameterType, id});
+    assembler.name(id, parameter->name);
+    if (parameter->direction == ir::Direction::In)
+      define(*parameter, id);
+    else
+      state.locals[parameter->id] = {id, true};
+  }
+}
+
+void FunctionWriter::define(const ir::Variable& variable, Id initial) {
+  const VariableUse& use = state.uses[variable.id];
+  // An entry point's parameter has given its inline SPIR-V to the Input variable.
+  const ir::InlineSpirv* attributes = variable.storage == ir::Storage::Local ? variable.annotations->spirv : nullptr;
+  const bool isValue = initial != 0 && !use.written && (!use.addressed || assembler.isConstant(initial));
+  if (isValue && !attributes && !variable.minPrecision) {
+    state.locals[variable.id] = {initial, false};
+    if (options.debugInfo && variable.storage == ir::Storage::Local && !assembler.isConstant(initial))
+      assembler.name(initial, variable.name);
+    return;
+  }
+
+  const uint32_t storage =
+      attributes ? attributes->storageClass.value_or(SpvStorageClassFunction) : uint32_t{SpvStorageClassFunction};
+  const Id id = newLocal(variable.type, storage);
+  state.locals[variable.id] = {id, true, storage};
+  assembler.name(id, variable.name);
+  if (variable.minPrecision) assembler.decorate(id, SpvDecorationRelaxedPrecision);
+  if (attributes) types.applyInlineSpirv(*variable.annotations, id);
+  if (initial != 0) effect(SpvOpStore, {id, initial});
+}
+
+Id FunctionWriter::newLocal(const ir::Type* type, uint32_t storage) {
+  if (storage != SpvStorageClassFunction) return placeOf(globals.addVariable(storage, type), type).base;
+  const Id pointer = assembler.pointerType(storage, types.of(type));
+  const Id id = assembler.newId();
+  assembler.add(variables_, SpvOpVariable, {pointer, id, storage});
+  return id;
+}
+
+void FunctionWriter::markLine() {
+  if (!features.where.begin) return;
+  const Position position = state.context.sources.positionOf(features.where.begin);
+  const std::pair line{assembler.string(position.file), position.line};
+  if (line == line_) return;
+  line_ = line;
+  assembler.add(code_, SpvOpLine, {line.first, position.line, position.column});
+}
+
+Id FunctionWriter::op(uint32_t opcode, Id type, Words operands) {
+  if (options.debugInfo) markLine();
+  const Id id = assembler.newId();
+  assembler.add(code_, opcode, {type, id}, operands);
+  if (precise_ && mayContract(opcode)) assembler.decorate(id, SpvDecorationNoContraction);
+  return id;
+}
+
+Id FunctionWriter::glsl(GLSLstd450 instruction, const ir::Type* type, Words operands) {
+  if (state.glslInstructions == 0) state.glslInstructions = assembler.instructionSet("GLSL.std.450");
+  WordList words{state.glslInstructions, instruction};
+  llvm::append_range(words, operands);
+  return op(SpvOpExtInst, type, words);
+}
+
+void FunctionWriter::effect(uint32_t opcode, Words operands) {
+  if (options.debugInfo) markLine();
+  assembler.add(code_, opcode, operands);
+}
+
+void FunctionWriter::terminate(SpvOp opcode, Words operands) {
+  endBlock(opcode, operands);
+  startBlock(assembler.newId());
+}
+
+void FunctionWriter::refuse(llvm::StringRef what) {
+  state.context.diagnostics.fatal(features.where, NoEquivalent, what);
+}
+
+void FunctionWriter::startBlock(Id label) {
+  assembler.add(code_, SpvOpLabel, {label});
+  block_ = label;
+  line_ = {};
+}
+
+void FunctionWriter::jump(Id target) {
+  if (block_ != 0) assembler.add(code_, SpvOpBranch, {target});
+  block_ = 0;
+}
+
+void FunctionWriter::endBlock(SpvOp opcode, Words operands) {
+  effect(opcode, operands);
+  block_ = 0;
+}
+
+void FunctionWriter::fork(Id condition, Id then, Id otherwise, Id merge, ir::ControlHint hint) {
+  const SpvSelectionControlMask control = hint == ir::ControlHint::Flatten  ? SpvSelectionControlFlattenMask
+                                          : hint == ir::ControlHint::Branch ? SpvSelectionControlDontFlattenMask
+                                                                            : SpvSelectionControlMaskNone;
+  effect(SpvOpSelectionMerge, {merge, control});
+  endBlock(SpvOpBranchConditional, {condition, then, otherwise});
+}
+
+Id FunctionWriter::deviceScope() {
+  return types.u32(options.vulkan.vulkanMemoryModel ? SpvScopeQueueFamily : SpvScopeDevice);
+}
+
+}  // namespace hlsl2x::spirv

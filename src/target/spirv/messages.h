@@ -1,0 +1,21 @@
+#pragma once
+
+#include "support/diagnostics.h"
+
+namespace hlsl2x::spirv {
+
+HLSL2X_ERROR(ExtensionNotAllowed, "spirv-extension", "this needs {0}, which is not among the allowed extensions");
+HLSL2X_ERROR(VersionTooOld, "spirv-version", "{0} need Vulkan {1} or later (SPIR-V 1.{2})");
+HLSL2X_ERROR(NoEquivalent, "spirv-no-equivalent", "Vulkan has no equivalent of {0}");
+HLSL2X_ERROR(VariableOffset, "spirv-variable-offset",
+             "Vulkan samples only with a constant texel offset; add this one to the coordinate instead");
+HLSL2X_ERROR(UnknownImageFormat, "spirv-image-format", "'{0}' is not an image format");
+HLSL2X_ERROR(MustBeConstant, "spirv-constant", "this operand is written into the SPIR-V, so it must be a constant");
+HLSL2X_ERROR(DerivativeGroupSize, "spirv-derivative-group",
+             "derivatives need a thread group whose width and height are even, or that is one row of whole quads");
+HLSL2X_ERROR(PastLimit, "spirv-limit", "SPIR-V allows at most {0} {1}");
+HLSL2X_WARNING(NotOptimised, "spirv-not-optimised",
+               "the module is valid but not optimised, since SPIRV-Tools says: {0}");
+HLSL2X_ERROR(CrossRefused, "spirv-cross", "SPIRV-Cross cannot translate this shader: {0}");
+
+}  // namespace hlsl2x::spirv

@@ -1,0 +1,127 @@
+#include "target/spirv/spirv.h"
+
+#include "link/bindings.h"
+#include "lower/common_passes.h"
+#include "lower/expand_intrinsics.h"
+#include "lower/flatten_sequences.h"
+#include "lower/lower_matrices.h"
+#include "lower/lower_raw_buffers.h"
+#include "lower/prune.h"
+#include "support/source_manager.h"
+#include "target/spirv/entry_points.h"
+#include "target/spirv/intrinsics.h"
+#include "target/spirv/messages.h"
+#include "target/spirv/precise.h"
+#include "target/spirv/tools.h"
+#include "target/spirv/write_module.h"
+
+namespace hlsl2x::spirv {
+namespace {
+
+using lower::expandIntrinsics, lower::flattenSequences, lower::lowerBufferLayout, lower::lowerMatrices,
+    lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
+
+/// Vulkan leaves long shifts and the remainders of negative numbers undefined.
+constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemainder = false, .vectorLogic = true};
+
+void assignDescriptors(lower::Context& context) {
+  link::assignDescriptors(context.module, context.options, context.diagnostics);
+}
+
+/// Splits long text over several instructions, between characters.
+void addSourceText(Assembler& assembler, WordList operands, llvm::StringRef text) {
+  SpvOp opcode = SpvOpSource;
+  do {
+    size_t length = std::min(text.size(), kLongestText);
+    const size_t shortest = length - std::min<size_t>(length, 3);
+    while (length < text.size() && length > shortest && (text[length] & 0xC0) == 0x80) --length;
+    appendText(operands, text.take_front(length));
+    assembler.add(assembler.sources, opcode, operands);
+    text = text.drop_front(length);
+    operands.clear();
+    opcode = SpvOpSourceContinued;
+  } while (!text.empty());
+}
+
+void describeSources(const lower::Context& context, Assembler& assembler) {
+  const uint32_t version = context.options.shaderModel * 10;
+  if (!context.options.debugInfo || context.sources.dependencies().empty())
+    return assembler.add(assembler.sources, SpvOpSource, {SpvSourceLanguageHLSL, version});
+  for (const FileId file : context.sources.dependencies())
+    addSourceText(assembler, {SpvSourceLanguageHLSL, version, assembler.string(file->path())},
+                  file->text().split('\0').first);
+}
+
+void writeModule(lower::Context& context, ir::LayoutRule pointerRule, std::string& bytes) {
+  ModuleState state(context, pointerRule);
+  if (context.options.vulkan.vulkanMemoryModel) state.assembler.features.require(SpvCapabilityVulkanMemoryModel);
+  describeSources(context, state.assembler);
+  for (const ir::EntryPoint* entry : context.module.entryPoints) {
+    if (entry->stage == Stage::Node) context.diagnostics.fatal(entry->function->range, NoEquivalent, "work graphs");
+    requireStage(state.assembler.features, *entry);
+    state.idOf(*entry->function);
+    state.functions[entry->function->id].isWrapper = true;
+  }
+  // Writing one function adds those that it calls.
+  for (size_t i = 0; i < state.toWrite.size(); ++i) FunctionWriter(state, *state.toWrite[i]).write();
+  for (const ir::EntryPoint* entry : context.module.entryPoints) writeEntryPoint(state, *entry);
+  bytes = state.assembler.finish();
+}
+
+}  // namespace
+
+ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
+    : context(lowered),
+      uses(findVariableUses(context.module)),
+      precise(findPreciseExprs(context.module)),
+      assembler(context.options, context.diagnostics),
+      types(assembler, context.diagnostics),
+      globals(context, assembler, types, uses, pointerRule),
+      functions(context.module.functionCount()),
+      locals(context.module.variableCount()) {}
+
+Id ModuleState::idOf(const ir::Function& function) {
+  Id& id = functions[function.id].id;
+  if (id != 0) return id;
+  id = assembler.newId();
+  toWrite.push_back(&function);
+  return id;
+}
+
+Consumer vulkanConsumer(const Options& options) {
+  using ir::LayoutRule;
+  using Reach = lower::BufferDialect::Reach;
+  const bool relaxed = options.vulkan.version >= 11;
+  const LayoutRule storageRule = relaxed ? LayoutRule::RelaxedStd430 : LayoutRule::Std430;
+  // By default we ask for no device feature. An engine that was built around DXC has enabled what its layout needs.
+  const bool anyLayout = options.convention == Convention::Dxc || options.layout == BufferLayout::Scalar;
+  return {.buffers = {.constantRule = relaxed ? LayoutRule::RelaxedStd140 : LayoutRule::Std140,
+                      .storageRule = storageRule,
+                      .pushConstantRule = storageRule,
+                      .offsets = Reach::Anywhere,
+                      .columnMajor = Reach::Anywhere,
+                      .anyLayout = anyLayout,
+                      .wholeBlocks = true},
+          .chooseBody = missingBody};
+}
+
+std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
+  HLSL2X_RUN(context, wrapEntry, consumer.wrap);
+  lower::runCommonPasses(context);
+  HLSL2X_RUN(context, assignDescriptors);
+  HLSL2X_RUN(context, lowerRawBuffers);
+  HLSL2X_RUN(context, lowerBufferLayout, consumer.buffers);
+  HLSL2X_RUN(context, lowerMatrices);
+  HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, kOperators);
+  HLSL2X_RUN(context, flattenSequences);
+  HLSL2X_RUN(context, prune);
+  std::string bytes;
+  HLSL2X_RUN(context, writeModule, lower::pointerRule(context.options, consumer.buffers), bytes);
+  return bytes;
+}
+
+std::string generate(lower::Context& context) {
+  return finish(context, lowerAndWrite(context, vulkanConsumer(context.options)));
+}
+
+}  // namespace hlsl2x::spirv

@@ -1,0 +1,191 @@
+// The part of FunctionWriter that turns statements into structured control flow.
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "target/spirv/function_writer.h"
+#include "target/spirv/messages.h"
+
+namespace hlsl2x::spirv {
+namespace {
+
+using ir::Stmt;
+using ir::StmtKind;
+
+constexpr unsigned kDeepestNesting = 1023;
+constexpr size_t kMostLabels = 16383;
+/// An `else if` chain with more arms than this is written flat, far from the limit on nesting.
+constexpr unsigned kLongChain = 128;
+
+const Stmt* nextInChain(const Stmt& stmt) {
+  return stmt.otherwise.size() == 1 && stmt.otherwise.front()->is(StmtKind::If) ? stmt.otherwise.front() : nullptr;
+}
+
+bool startsLongChain(const Stmt& first) {
+  const Stmt* arm = &first;
+  for (unsigned i = 0; arm && i < kLongChain; ++i) arm = nextInChain(*arm);
+  return arm != nullptr;
+}
+
+uint32_t loopControl(ir::ControlHint hint) {
+  return hint == ir::ControlHint::Unroll ? SpvLoopControlUnrollMask
+         : hint == ir::ControlHint::Loop ? SpvLoopControlDontUnrollMask
+                                         : SpvLoopControlMaskNone;
+}
+
+}  // namespace
+
+void FunctionWriter::writeBlock(const ir::Block& block) {
+  for (const Stmt* stmt : block) {
+    if (block_ == 0) return;
+    writeStatement(*stmt);
+  }
+}
+
+void FunctionWriter::writeNested(const ir::Block& block) {
+  const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
+  if (depth_ >= kDeepestNesting)
+    state.context.diagnostics.fatal(features.where, PastLimit, kDeepestNesting, "levels of control flow");
+  writeBlock(block);
+}
+
+void FunctionWriter::writeStatement(const Stmt& stmt) {
+  if (stmt.range.begin) features.where = stmt.range;
+  switch (stmt.kind) {
+    case StmtKind::Block: return writeBlock(stmt.body);
+    case StmtKind::Expr: return run(stmt.expr);
+    case StmtKind::Declare:
+      return define(*stmt.variable, stmt.variable->initialiser ? value(stmt.variable->initialiser) : 0);
+    case StmtKind::If: return startsLongChain(stmt) ? writeLongChain(stmt) : writeIf(stmt);
+    case StmtKind::For:
+    case StmtKind::While:
+    case StmtKind::DoWhile: return writeLoop(stmt);
+    case StmtKind::Switch: return writeSwitch(stmt);
+    case StmtKind::Break: return endBlock(SpvOpBranch, {targets_.onBreak});
+    case StmtKind::Continue: return endBlock(SpvOpBranch, {targets_.onContinue});
+    case StmtKind::Return: return writeReturn(stmt.expr ? value(stmt.expr) : 0);
+    case StmtKind::Discard: return writeDiscard();
+  }
+}
+
+void FunctionWriter::writeIf(const Stmt& stmt) {
+  if (const std::optional<int64_t> known = ir::evaluateInteger(stmt.expr))
+    return writeBlock(*known ? stmt.body : stmt.otherwise);
+
+  const Id condition = value(stmt.expr);
+  const Id then = assembler.newId();
+  const Id merge = assembler.newId();
+  const Id otherwise = stmt.otherwise.empty() ? merge : assembler.newId();
+  fork(condition, then, otherwise, merge, stmt.hint);
+  startBlock(then);
+  writeNested(stmt.body);
+  bool merges = block_ != 0 || stmt.otherwise.empty();
+  jump(merge);
+  if (!stmt.otherwise.empty()) {
+    startBlock(otherwise);
+    writeNested(stmt.otherwise);
+    merges = merges || block_ != 0;
+    jump(merge);
+  }
+  startBlock(merge);
+  if (!merges) endBlock(SpvOpUnreachable);
+}
+
+/// Each arm becomes `if (pending) if (condition) { pending = false; ... }`.
+void FunctionWriter::writeLongChain(const Stmt& first) {
+  const Id pending = newLocal(ir::boolType());
+  effect(SpvOpStore, {pending, types.number(ir::boolType(), 1)});
+  const auto writeWhen = [&](Id condition, llvm::function_ref<void()> writeBody) {
+    const Id then = assembler.newId();
+    const Id merge = assembler.newId();
+    fork(condition, then, merge, merge);
+    startBlock(then);
+    writeBody();
+    jump(merge);
+    startBlock(merge);
+  };
+
+  const Stmt* last = &first;
+  for (const Stmt* arm = &first; arm; arm = nextInChain(*arm)) {
+    last = arm;
+    writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] {
+      writeWhen(value(arm->expr), [&] {
+        effect(SpvOpStore, {pending, types.zero(ir::boolType())});
+        writeNested(arm->body);
+      });
+    });
+  }
+  if (!last->otherwise.empty())
+    writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] { writeNested(last->otherwise); });
+}
+
+void FunctionWriter::writeLoop(const Stmt& loop) {
+  writeBlock(loop.setup);
+  const Id header = assembler.newId();
+  const Id first = assembler.newId();
+  const Id next = assembler.newId();
+  const Id merge = assembler.newId();
+  const bool testsLast = loop.is(StmtKind::DoWhile);
+  jump(header);
+  startBlock(header);
+  effect(SpvOpLoopMerge, {merge, next, loopControl(loop.hint)});
+  jump(first);
+
+  startBlock(first);
+  if (loop.expr && !testsLast) {
+    const Id condition = value(loop.expr);
+    const Id body = assembler.newId();
+    endBlock(SpvOpBranchConditional, {condition, body, merge});
+    startBlock(body);
+  }
+  const llvm::SaveAndRestore inLoop(targets_, {merge, next});
+  writeNested(loop.body);
+  jump(next);
+
+  startBlock(next);
+  if (loop.step) run(loop.step);
+  if (testsLast) endBlock(SpvOpBranchConditional, {value(loop.expr), header, merge});
+  jump(header);
+  startBlock(merge);
+}
+
+void FunctionWriter::writeSwitch(const Stmt& stmt) {
+  const Id selector = value(stmt.expr);
+  const Id merge = assembler.newId();
+  WordList operands{selector, merge};
+  WordList labels;
+  size_t labelCount = 0;
+  for (const ir::SwitchCase& each : stmt.cases) {
+    labels.push_back(assembler.newId());
+    if (each.isDefault) operands[1] = labels.back();
+    for (const ir::Scalar label : each.labels) {
+      operands.append(literalWords(stmt.expr->type->scalar, label));
+      operands.push_back(labels.back());
+    }
+    labelCount += each.labels.size();
+  }
+  if (labelCount > kMostLabels) state.context.diagnostics.fatal(stmt.range, PastLimit, kMostLabels, "case labels");
+
+  effect(SpvOpSelectionMerge, {merge, SpvSelectionControlMaskNone});
+  endBlock(SpvOpSwitch, operands);
+  const llvm::SaveAndRestore inSwitch(targets_.onBreak, merge);
+  for (const auto& [each, label] : llvm::zip(stmt.cases, labels)) {
+    jump(label);
+    startBlock(label);
+    writeNested(each.body);
+  }
+  jump(merge);
+  startBlock(merge);
+}
+
+void FunctionWriter::writeReturn(Id result) {
+  if (interlocked_) effect(SpvOpEndInvocationInterlockEXT);
+  if (function_.result->isVoid()) return endBlock(SpvOpReturn);
+  endBlock(SpvOpReturnValue, {result != 0 ? result : op(SpvOpUndef, function_.result)});
+}
+
+void FunctionWriter::writeDiscard() {
+  if (!features.demotes()) return endBlock(SpvOpKill);
+  features.require(SpvCapabilityDemoteToHelperInvocation);
+  effect(SpvOpDemoteToHelperInvocation);
+}
+
+}  // namespace hlsl2x::spirv

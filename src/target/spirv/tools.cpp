@@ -1,0 +1,130 @@
+// The calls of SPIRV-Tools.
+#include "target/spirv/tools.h"
+
+#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/linker.hpp>
+#include <spirv-tools/optimizer.hpp>
+
+#include "support/internal_error.h"
+#include "target/spirv/assembler.h"
+#include "target/spirv/check_reflection.h"
+#include "target/spirv/messages.h"
+#include "target/spirv/spirv.h"
+#include "target/spirv/words.h"
+
+namespace hlsl2x::spirv {
+namespace {
+
+using Binary = std::vector<uint32_t>;
+
+spv_target_env environmentOf(const Options& options) {
+  const unsigned version = versionOf(options.vulkan);
+  if (version >= 16) return SPV_ENV_VULKAN_1_3;
+  if (version == 15 || options.vulkan.version >= 12) return SPV_ENV_VULKAN_1_2;
+  if (version == 14) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
+  return version > 10 || options.vulkan.version == 11 ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0;
+}
+
+spvtools::MessageConsumer collectInto(std::string& log) {
+  return [&log](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+    if (level <= SPV_MSG_ERROR) log += message;
+  };
+}
+
+/// The module without what SPIRV-Tools of 2023 cannot parse, none of which changes what its code means.
+Binary withoutNewerFeatures(llvm::ArrayRef<uint32_t> module) {
+  constexpr size_t kHeaderWords = 5;
+  Binary kept = module.take_front(kHeaderWords);
+  for (module = module.drop_front(kept.size()); !module.empty();) {
+    const Words instruction = module.take_front(std::max(module.front() >> SpvWordCountShift, 1U));
+    module = module.drop_front(instruction.size());
+    const uint32_t opcode = instruction.front() & SpvOpCodeMask;
+    if (opcode == SpvOpCapability && instruction.back() == kCapabilityQuadControl) continue;
+    if (opcode == SpvOpExecutionMode && instruction.size() == 3 &&
+        (instruction.back() == kModeRequireFullQuads || instruction.back() == kModeMaximallyReconverges))
+      continue;
+    llvm::append_range(kept, instruction);
+    if (opcode != SpvOpExtension || !bytesOf(instruction.drop_front()).starts_with(kDerivativesExtension)) continue;
+    WordList name;
+    appendText(name, kOlderDerivativesExtension);
+    kept.push_back(static_cast<uint32_t>(name.size() + 1) << SpvWordCountShift | SpvOpExtension);
+    llvm::append_range(kept, name);
+  }
+  return kept;
+}
+
+void optimise(lower::Context& context, std::string& module) {
+  const Options& options = context.options;
+  std::string log;
+  spvtools::Optimizer optimiser(environmentOf(options));
+  optimiser.SetMessageConsumer(collectInto(log));
+  optimiser.RegisterPerformancePasses();
+  spvtools::OptimizerOptions settings;
+  settings.set_run_validator(false);
+  settings.set_preserve_bindings(options.bindings.keepUnused);
+  settings.set_preserve_spec_constants(true);
+
+  const Binary input = wordsOf(module);
+  Binary output;
+  if (optimiser.Run(input.data(), input.size(), &output, settings))
+    module = bytesOf(output);
+  else
+    context.diagnostics.report(context.module.entryPoints.front()->function->range, NotOptimised, log);
+}
+
+void verify(lower::Context& context, const std::string& module) {
+  std::string complaint = validate(module, context.options);
+  if (complaint.empty()) complaint = checkReflection(module, context.module);
+  if (!complaint.empty()) internalError("the SPIR-V is wrong: " + complaint);
+}
+
+}  // namespace
+
+std::string finish(lower::Context& context, std::string module) {
+  if (context.options.vulkan.optimise) HLSL2X_RUN(context, optimise, module);
+  if (context.options.vulkan.verify) HLSL2X_RUN(context, verify, module);
+  return module;
+}
+
+std::string join(llvm::ArrayRef<std::string> modules, const Options& options) {
+  if (modules.size() == 1) return modules.front();
+  std::string log;
+  spvtools::Context tools(environmentOf(options));
+  tools.SetMessageConsumer(collectInto(log));
+  std::vector<Binary> inputs;
+  for (const std::string& module : modules) inputs.push_back(wordsOf(module));
+  Binary output;
+  if (spvtools::Link(tools, inputs, &output) != SPV_SUCCESS) internalError("the SPIR-V modules do not link: " + log);
+  return bytesOf(output).str();
+}
+
+std::string validate(llvm::StringRef module, const Options& options) {
+  std::string log;
+  spvtools::SpirvTools tools(environmentOf(options));
+  tools.SetMessageConsumer(collectInto(log));
+  spvtools::ValidatorOptions settings;
+  const bool dxc = options.convention == Convention::Dxc;
+  // The glslang route also turns to the scalar layout for Direct3D's bytes.
+  const bool direct3DIsScalar = dxc || options.route == Route::Glslang || options.target == Target::VulkanGlsl;
+  settings.SetRelaxBlockLayout(dxc || options.layout == BufferLayout::Vulkan);
+  settings.SetScalarBlockLayout(options.layout == BufferLayout::Scalar ||
+                                (options.layout == BufferLayout::Direct3D && direct3DIsScalar));
+  const Binary words = withoutNewerFeatures(wordsOf(module));
+  if (!tools.Validate(words.data(), words.size(), settings) && log.empty()) log = "the validator refuses it";
+  return log;
+}
+
+std::string disassemble(llvm::StringRef module) {
+  constexpr uint32_t kStyle =
+      SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+  std::string log, text;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer(collectInto(log));
+  const Binary words = wordsOf(module);
+  if (tools.Disassemble(words, &text, kStyle)) return text;
+  if (tools.Disassemble(withoutNewerFeatures(words), &text, kStyle))
+    return "; Capabilities and execution modes that are newer than the disassembler are not shown.\n" + text;
+  return "; The disassembler cannot read this module: " + log + "\n";
+}
+
+}  // namespace hlsl2x::spirv

@@ -1,0 +1,209 @@
+#include "target/spirv/types.h"
+
+#include "support/internal_error.h"
+#include "target/spirv/messages.h"
+
+namespace hlsl2x::spirv {
+
+using ir::ScalarKind;
+using ir::Type;
+using ir::TypeKind;
+
+WordList literalWords(ScalarKind kind, ir::Scalar value) {
+  // A narrow signed integer is extended to the whole word, as a Scalar is already.
+  const uint64_t bits = ir::isFloat(kind) ? ir::storedBits(value, kind) : value.bits;
+  WordList words{static_cast<uint32_t>(bits)};
+  if (ir::bitWidth(kind) == 64) words.push_back(static_cast<uint32_t>(bits >> 32));
+  return words;
+}
+
+Id Types::of(const Type* type) {
+  if (const Id known = values_.lookup(type)) return known;
+  const Id id = declare(type);
+  values_[type] = id;
+  return id;
+}
+
+Id Types::declare(const Type* type) {
+  switch (type->kind) {
+    case TypeKind::Void: return assembler_.type(SpvOpTypeVoid);
+    case TypeKind::Scalar:
+    case TypeKind::Enum: return declareScalar(ir::machineKind(type->scalar));
+    case TypeKind::Vector:
+      if (type->columns == 1) return of(ir::scalarType(type->scalar));
+      return assembler_.type(SpvOpTypeVector, {of(ir::scalarType(type->scalar)), type->columns});
+    case TypeKind::Matrix: return assembler_.type(SpvOpTypeMatrix, {of(ir::partType(type)), type->rows});
+    case TypeKind::Array: return inArraysOf(type, of(type->withoutArrays()));
+    case TypeKind::Struct: return declareStruct(*type->record, nullptr, type->record->name);
+    case TypeKind::Object: return declareObject(type);
+    case TypeKind::Error:
+    case TypeKind::String: break;
+  }
+  internalError("SPIR-V has no type for " + ir::describe(type));
+}
+
+Id Types::declareScalar(ScalarKind kind) {
+  if (kind == ScalarKind::Bool) return assembler_.type(SpvOpTypeBool);
+  const uint32_t width = ir::bitWidth(kind);
+  if (width == 16) assembler_.features.require(ir::isFloat(kind) ? SpvCapabilityFloat16 : SpvCapabilityInt16);
+  if (width == 64) assembler_.features.require(ir::isFloat(kind) ? SpvCapabilityFloat64 : SpvCapabilityInt64);
+  if (ir::isFloat(kind)) return assembler_.type(SpvOpTypeFloat, {width});
+  return assembler_.type(SpvOpTypeInt, {width, ir::isSigned(kind) ? 1U : 0U});
+}
+
+Id Types::declareObject(const Type* type) {
+  switch (type->object.kind) {
+    case ir::ObjectKind::Sampler:
+    case ir::ObjectKind::ComparisonSampler: return assembler_.type(SpvOpTypeSampler);
+    case ir::ObjectKind::AccelerationStructure:
+      if (!assembler_.features.has(SpvCapabilityRayTracingKHR)) assembler_.features.require(SpvCapabilityRayQueryKHR);
+      return assembler_.type(SpvOpTypeAccelerationStructureKHR);
+    case ir::ObjectKind::RayQuery:
+      assembler_.features.require(SpvCapabilityRayQueryKHR);
+      return assembler_.type(SpvOpTypeRayQueryKHR);
+    case ir::ObjectKind::BufferPointer: return of(ir::vectorType(ScalarKind::UInt, 2));
+    case ir::ObjectKind::SpirvType: {
+      WordList operands;
+      for (const auto& [operandType, value, literal] : type->object.spirv->operands) {
+        if (!value)
+          operands.push_back(of(operandType));
+        else if (literal)
+          operands.append(literalWords(ir::machineKind(operandType->scalar), {*value}));
+        else
+          operands.push_back(scalar(ir::machineKind(operandType->scalar), {*value}));
+      }
+      return assembler_.type(type->object.spirv->opcode, operands);
+    }
+    default: diagnostics_.fatal(assembler_.features.where, NoEquivalent, "a value of type '" + describe(type) + "'");
+  }
+}
+
+Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, const llvm::Twine& name) {
+  constexpr size_t kMostMembers = 16383;
+  if (record.fields.size() > kMostMembers) diagnostics_.fatal(record.range, PastLimit, kMostMembers, "members");
+
+  WordList members;
+  for (const auto& [i, field] : llvm::enumerate(record.fields))
+    members.push_back(layout ? inBuffer(*layout->members[i].layout) : of(field.type));
+  const Id id = assembler_.distinctType(SpvOpTypeStruct, members);
+  assembler_.name(id, name);
+  applyInlineSpirv(*record.annotations, id);
+  for (uint32_t i = 0; i < members.size(); ++i) {
+    const ir::Field& field = record.fields[i];
+    assembler_.nameMember(id, i, field.name);
+    if (field.minPrecision) assembler_.decorateMember(id, i, SpvDecorationRelaxedPrecision);
+    if (layout) placeMember(id, i, layout->members[i].offset, *layout->members[i].layout);
+    // Those of a field with a semantic belong to the variable that it becomes.
+    if (field.annotations->semantic.empty()) applyInlineSpirv(*field.annotations, id, i);
+  }
+  return id;
+}
+
+void Types::placeMember(Id record, uint32_t member, uint32_t offset, const link::Layout& layout) {
+  assembler_.decorateMember(record, member, SpvDecorationOffset, {offset});
+  const link::Layout& matrix = layout.innermost();
+  if (!matrix.type->isMatrix()) return;
+  assembler_.decorateMember(record, member, SpvDecorationMatrixStride, {matrix.stride});
+  // An HLSL row is a SPIR-V column.
+  assembler_.decorateMember(record, member, matrix.rowMajor ? SpvDecorationColMajor : SpvDecorationRowMajor);
+}
+
+Id Types::inBuffer(const link::Layout& layout) {
+  const Type* type = layout.type;
+  if (!type->isArray() && !type->isStruct()) return of(type);
+  if (const Id known = laidOut_.lookup(&layout)) return known;
+
+  Id id = 0;
+  if (type->isStruct()) {
+    id = declareStruct(*type->record, &layout, type->record->name);
+  } else {
+    const Id element = inBuffer(*layout.element);
+    id = type->length == 0 ? assembler_.distinctType(SpvOpTypeRuntimeArray, {element})
+                           : assembler_.distinctType(SpvOpTypeArray, {element, u32(type->length)});
+    assembler_.decorate(id, SpvDecorationArrayStride, {layout.stride});
+  }
+  laidOut_[&layout] = id;
+  return id;
+}
+
+Id Types::block(const link::Layout& contents, const llvm::Twine& name) {
+  if (contents.type->isStruct()) return declareStruct(*contents.type->record, &contents, name);
+  const Id id = assembler_.distinctType(SpvOpTypeStruct, {inBuffer(contents)});
+  assembler_.name(id, name);
+  placeMember(id, 0, 0, contents);
+  return id;
+}
+
+Id Types::inArraysOf(const Type* shape, Id element) {
+  if (!shape->isArray()) return element;
+  const Id inner = inArraysOf(shape->element, element);
+  if (shape->length != 0) return assembler_.type(SpvOpTypeArray, {inner, u32(shape->length)});
+  assembler_.features.require(SpvCapabilityRuntimeDescriptorArray);
+  return assembler_.type(SpvOpTypeRuntimeArray, {inner});
+}
+
+Id Types::scalar(ScalarKind kind, ir::Scalar value) {
+  Id& id = scalars_[{static_cast<unsigned>(kind), value.bits}];
+  if (id != 0) return id;
+  const Id type = of(ir::scalarType(kind));
+  if (kind == ScalarKind::Bool)
+    return id = assembler_.constant(value.bits ? SpvOpConstantTrue : SpvOpConstantFalse, type);
+  return id = assembler_.constant(SpvOpConstant, type, literalWords(kind, value));
+}
+
+Id Types::number(const Type* type, double value) {
+  const ir::Scalar leaf = ir::convertScalar(ir::Scalar::ofFloat(value), ScalarKind::Double, type->scalar);
+  return constant(type, ir::Constant(type->components(), leaf));
+}
+
+Id Types::constant(const Type* type, llvm::ArrayRef<ir::Scalar> leaves) { return takeConstant(type, leaves); }
+
+Id Types::takeConstant(const Type* type, llvm::ArrayRef<ir::Scalar>& leaves) {
+  if (type->isScalar() || type->isEnum()) return scalar(ir::machineKind(type->scalar), leaves.consume_front());
+  WordList parts;
+  for (unsigned i = 0; i < ir::partCount(type); ++i) parts.push_back(takeConstant(ir::partType(type, i), leaves));
+  return assembler_.constant(SpvOpConstantComposite, of(type), parts);
+}
+
+Id Types::zero(const Type* type) {
+  if (type->isScalar() || type->isVector()) return number(type, 0);
+  return assembler_.constant(SpvOpConstantNull, of(type));
+}
+
+ir::Constant Types::evaluate(const ir::Expr* expr) {
+  std::optional<ir::Constant> value = ir::evaluate(expr);
+  if (!value) diagnostics_.fatal(expr->range, MustBeConstant);
+  return std::move(*value);
+}
+
+void Types::declareFeatures(const ir::Annotations& annotations) {
+  if (!annotations.spirv) return;
+  for (const uint32_t capability : annotations.spirv->capabilities) assembler_.features.declare(capability);
+  for (const llvm::StringRef extension : annotations.spirv->extensions) assembler_.features.declareExtension(extension);
+}
+
+void Types::applyInlineSpirv(const ir::Annotations& annotations, Id target, std::optional<uint32_t> member) {
+  if (!annotations.spirv) return;
+  declareFeatures(annotations);
+  for (const ir::SpirvDecoration& decoration : annotations.spirv->decorations) {
+    WordList operands{target};
+    if (member) operands.push_back(*member);
+    operands.push_back(decoration.decoration);
+    llvm::append_range(operands, decoration.literals);
+    for (const ir::Expr* id : decoration.ids) operands.push_back(constant(id->type, evaluate(id)));
+    for (const llvm::StringRef text : decoration.strings) appendText(operands, text);
+
+    if (!decoration.strings.empty()) {
+      assembler_.features.requireExtension("SPV_GOOGLE_decorate_string", 14);
+      assembler_.annotate(member ? SpvOpMemberDecorateString : SpvOpDecorateString, operands);
+    } else if (decoration.ids.empty()) {
+      assembler_.annotate(member ? SpvOpMemberDecorate : SpvOpDecorate, operands);
+    } else if (member) {
+      diagnostics_.report(decoration.ids.front()->range, NoEquivalent, "vk::ext_decorate_id on a member");
+    } else {
+      assembler_.annotate(SpvOpDecorateId, operands);
+    }
+  }
+}
+
+}  // namespace hlsl2x::spirv

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "lower/context.h"
+#include "lower/lower_buffer_layout.h"
+#include "lower/wrap_entry.h"
+
+namespace hlsl2x::spirv {
+
+/// What depends on who reads the module: a Vulkan driver, or SPIRV-Cross for another API.
+struct Consumer {
+  lower::WrapOptions wrap;
+  lower::BufferDialect buffers;
+  std::string (*chooseBody)(const ir::Expr& use);  ///< See lower::BodyChooser.
+};
+
+Consumer vulkanConsumer(const Options& options);
+
+/// Runs the passes and the writer.
+std::string lowerAndWrite(lower::Context& context, const Consumer& consumer);
+
+}  // namespace hlsl2x::spirv
