@@ -146,26 +146,15 @@ class Math {
   const Type* bools() const { return ir::withScalar(type_, ScalarKind::Bool); }
   Id apply(BinaryOp op, Id left, Id right) { return w.binary(op, type_, left, right); }
 
-  /// The N forms give the other operand for a NaN, as Direct3D does. SPIRV-Cross spells them in GLSL with `isnan`,
-  /// which the versions that it serves do not have.
-  GLSLstd450 form(GLSLstd450 forNan, GLSLstd450 plain) const {
-    return w.options.route == Route::SpirvCross && w.options.target != Target::Msl ? plain : forNan;
-  }
+  // The N forms give the other operand for a NaN, as Direct3D does.
   Id lesser(Id left, Id right) {
-    return w.glsl(isFloat()    ? form(GLSLstd450NMin, GLSLstd450FMin)
-                  : isSigned() ? GLSLstd450SMin
-                               : GLSLstd450UMin,
-                  type_, {left, right});
+    return w.glsl(isFloat() ? GLSLstd450NMin : isSigned() ? GLSLstd450SMin : GLSLstd450UMin, type_, {left, right});
   }
   Id greater(Id left, Id right) {
-    return w.glsl(isFloat()    ? form(GLSLstd450NMax, GLSLstd450FMax)
-                  : isSigned() ? GLSLstd450SMax
-                               : GLSLstd450UMax,
-                  type_, {left, right});
+    return w.glsl(isFloat() ? GLSLstd450NMax : isSigned() ? GLSLstd450SMax : GLSLstd450UMax, type_, {left, right});
   }
   Id saturated(Id value) {
-    return w.glsl(form(GLSLstd450NClamp, GLSLstd450FClamp), type_,
-                  {value, w.types.zero(type_), w.types.number(type_, 1)});
+    return w.glsl(GLSLstd450NClamp, type_, {value, w.types.zero(type_), w.types.number(type_, 1)});
   }
 
   FunctionWriter& w;

@@ -16,6 +16,9 @@ HLSL2X_ERROR(DerivativeGroupSize, "spirv-derivative-group",
 HLSL2X_ERROR(PastLimit, "spirv-limit", "SPIR-V allows at most {0} {1}");
 HLSL2X_WARNING(NotOptimised, "spirv-not-optimised",
                "the module is valid but not optimised, since SPIRV-Tools says: {0}");
+HLSL2X_ERROR(NotInLegacyGlsl, "legacy-glsl", "{0} has no {1}");
+HLSL2X_ERROR(CrossNeedsOneEntry, "spirv-cross-library",
+             "SPIRV-Cross translates one entry point at a time, and this is a second");
 HLSL2X_ERROR(CrossRefused, "spirv-cross", "SPIRV-Cross cannot translate this shader: {0}");
 
 }  // namespace hlsl2x::spirv
