@@ -56,8 +56,9 @@ class FileCache {
  public:
   using Reader = std::function<std::optional<std::string>(const std::string& path)>;
 
-  /// Without a reader, files come from the disk.
-  explicit FileCache(Reader reader = {}) : reader_(std::move(reader)) {}
+  /// Without a reader, files come from the disk, where relative paths start at `folder` if there is one.
+  explicit FileCache(Reader reader = {}, std::string folder = {})
+      : reader_(std::move(reader)), folder_(std::move(folder)) {}
 
   /// Null if there is no such file.
   const SourceFile* find(llvm::StringRef path);
@@ -66,12 +67,16 @@ class FileCache {
 
  private:
   std::unique_ptr<SourceFile> read(const std::string& path) const;
+  std::string onDisk(llvm::StringRef path) const;
+  const SourceFile* searchIgnoringCase(llvm::StringRef path);
   std::optional<std::string> matchName(llvm::StringRef folder, llvm::StringRef name);
 
   Reader reader_;
+  std::string folder_;
   std::mutex mutex_;
   llvm::StringMap<std::unique_ptr<SourceFile>> files_;
   llvm::StringMap<std::vector<std::string>> listings_;
+  llvm::StringMap<const SourceFile*> foundIgnoringCase_;
 };
 
 }  // namespace hlsl2x

@@ -64,7 +64,7 @@ class SourceManager {
 
   // For the preprocessor. The first two give the location of the first byte, or none if locations have run out.
   SourceLocation enterFile(FileId file, SourceLocation includedAt);
-  SourceLocation enterMacro(const llvm::StringRef& name, SourceLocation body, uint32_t length, SourceLocation usedAt);
+  SourceLocation enterMacro(SourceLocation name, SourceLocation body, uint32_t length, SourceLocation usedAt);
   /// The line after the one that holds `directive` has this number, and this name unless it is empty.
   void addLineDirective(SourceLocation directive, uint32_t line, std::string name);
   void addPragma(DiagnosticPragma pragma) { pragmas_.push_back(std::move(pragma)); }
@@ -73,10 +73,10 @@ class SourceManager {
   /// A run of locations: one inclusion of a file, or one expansion of a macro.
   struct Span {
     uint32_t first;
-    SourceLocation parent;  ///< The #include, or the macro's use.
-    SourceLocation body;    ///< For a macro, where `first` is spelled; for a file, none.
-    uint32_t inclusion;     ///< For a file.
-    const llvm::StringRef* macroName;
+    SourceLocation parent;     ///< The #include, or the macro's use.
+    SourceLocation body;       ///< For a macro, where `first` is spelled; for a file, none.
+    uint32_t inclusion;        ///< For a file.
+    SourceLocation macroName;  ///< In its definition.
   };
   struct LineDirective {
     uint32_t fromLine, line;

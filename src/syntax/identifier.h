@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
@@ -41,10 +42,18 @@ struct Identifier {
   // The front end's working state.
   uint8_t keyword = 0;
   uint8_t modifier = 0;
-  bool namesMemberTemplate = false;
+  mutable bool inScopes = false;             ///< Some scope has a symbol of this name.
+  mutable bool namesValue = false;           ///< Somewhere, so far.
+  mutable bool namesMemberTemplate = false;  ///< Likewise.
   struct Macro* macro = nullptr;
-  struct Symbol* symbol = nullptr;
 };
+
+constexpr uint32_t hashStep(uint32_t hash, char next) { return hash * 33 + static_cast<unsigned char>(next); }
+constexpr uint32_t hashName(std::string_view text) {
+  uint32_t hash = 0;
+  for (const char next : text) hash = hashStep(hash, next);
+  return hash;
+}
 
 class IdentifierTable {
  public:

@@ -203,6 +203,7 @@ struct Expr {
   bool decimal = true;      ///< Not octal, hexadecimal or binary.
   SourceLocation location;  ///< Where a message points: the operator, the member's name, or else the start.
   SourceRange range;
+  uint32_t height = 0;  ///< Of the tree below it, which has a limit.
   List<Expr> operands;
   union {
     uint64_t integer = 0;

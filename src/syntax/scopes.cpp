@@ -1,0 +1,98 @@
+#include "syntax/scopes.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlsl2x::syntax {
+
+Scopes::Scopes(Arena& arena) : arena_(arena) { enter(Kind::Namespace, arena.make<SymbolTable>()); }
+
+SymbolTable* Scopes::tableOf(Frame& frame) {
+  if (!frame.table) frame.table = arena_.make<SymbolTable>();
+  return frame.table;
+}
+
+Scopes::Frame& Scopes::declaringFrame() {
+  return *std::find_if(frames_.rbegin(), frames_.rend(),
+                       [](const Frame& frame) { return frame.kind != Kind::TemplateHeader; });
+}
+
+void Scopes::declare(const Identifier* name, Symbol symbol) {
+  symbol.isTemplate |= frames_.back().kind == Kind::TemplateHeader;
+  if (symbol.kind == Symbol::Kind::Value) {
+    name->namesValue = true;
+    if (!symbol.isTemplate && !name->inScopes && !name->builtin) return;
+  }
+  name->inScopes = true;
+  Frame& frame = declaringFrame();
+  name->namesMemberTemplate |= symbol.isTemplate && frame.kind == Kind::Record;
+  Symbol& slot = symbols_[{tableOf(frame), name}];
+  if (slot.kind == symbol.kind) {
+    symbol.isTemplate |= slot.isTemplate;
+    if (slot.members) symbol.members = slot.members;
+  }
+  slot = symbol;
+}
+
+SymbolTable* Scopes::declareWithMembers(const Identifier* name, Symbol::Kind kind) {
+  declare(name, {kind});
+  SymbolTable* outer = declaringFrame().table;
+  Symbol& symbol = symbols_[{outer, name}];
+  if (!symbol.members) symbol.members = arena_.make<SymbolTable>();
+  return symbol.members;
+}
+
+void Scopes::declareTemplateParameter(const Identifier* name, Symbol::Kind kind) {
+  name->inScopes = true;
+  symbols_[{tableOf(frames_.back()), name}] = {kind};
+}
+
+void Scopes::use(SymbolTable* table) {
+  if (!table) return;
+  SymbolTable* user = tableOf(frames_.back());
+  for (const SymbolTable::Link* link = user->links; link; link = link->next)
+    if (link->table == table) return;
+  user->links = arena_.make<SymbolTable::Link>(table, user->links);
+}
+
+Symbol Scopes::search(SymbolTable* table, const Identifier* name) {
+  if (!table || std::exchange(table->lastSearch, searchCount_) == searchCount_) return {};
+  if (const auto found = symbols_.find({table, name}); found != symbols_.end()) return found->second;
+  for (const SymbolTable::Link* link = table->links; link; link = link->next)
+    if (const Symbol symbol = search(link->table, name); symbol.kind != Symbol::Kind::Unknown) return symbol;
+  return {};
+}
+
+Symbol Scopes::builtin(const Identifier* name) const {
+  if (name->builtin && (usesVk_ || !name->builtin.inVk)) return {Symbol::Kind::Type, name->builtin.isTemplate};
+  return {name->namesValue ? Symbol::Kind::Value : Symbol::Kind::Unknown};
+}
+
+Symbol Scopes::find(const Identifier* name, bool qualifies) {
+  if (name->inScopes) {
+    ++searchCount_;
+    for (const Frame& frame : llvm::reverse(frames_)) {
+      const Symbol symbol = search(frame.table, name);
+      if (symbol.kind > (qualifies ? Symbol::Kind::Value : Symbol::Kind::Unknown)) return symbol;
+    }
+  }
+  return builtin(name);
+}
+
+Symbol Scopes::findIn(SymbolTable* table, const Identifier* name) {
+  ++searchCount_;
+  return search(table, name);
+}
+
+Symbol Scopes::findGlobal(const Identifier* name) {
+  const Symbol symbol = findIn(frames_.front().table, name);
+  return symbol.kind == Symbol::Kind::Unknown ? builtin(name) : symbol;
+}
+
+Symbol Scopes::find(llvm::ArrayRef<NamePart> parts, bool global) {
+  if (parts.empty()) return {};
+  Symbol symbol = global ? findGlobal(parts[0].identifier) : find(parts[0].identifier, parts.size() > 1);
+  for (const NamePart& part : parts.drop_front()) symbol = findIn(symbol.members, part.identifier);
+  return symbol;
+}
+
+}  // namespace hlsl2x::syntax

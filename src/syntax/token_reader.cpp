@@ -1,0 +1,388 @@
+#include "syntax/token_reader.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "syntax/messages.h"
+#include "syntax/syntax_limits.h"
+
+namespace hlsl2x::syntax {
+
+using enum TokenKind;
+
+namespace {
+
+/// On a `<`, whose other flags no longer matter: nothing closes it.
+constexpr uint8_t kNeverCloses = kNeverExpand;
+
+TokenKind keywordOf(const Token& token) {
+  return token.is(Word) ? static_cast<TokenKind>(token.identifier->keyword) : None;
+}
+
+/// Old shaders use these as names, so they are modifiers only before another word.
+bool isAlsoName(Modifier modifier) {
+  switch (modifier) {
+    case Modifier::Constexpr:
+    case Modifier::Precise:
+    case Modifier::GloballyCoherent:
+    case Modifier::ReorderCoherent:
+    case Modifier::Sample:
+    case Modifier::Center:
+    case Modifier::Vertices:
+    case Modifier::Indices:
+    case Modifier::Primitives:
+    case Modifier::Payload: return true;
+    default: return false;
+  }
+}
+
+bool isOpening(const Token& token) { return token.is(LeftParen) || token.is(LeftBracket) || token.is(LeftBrace); }
+bool isClosing(const Token& token) { return token.is(RightParen) || token.is(RightBracket) || token.is(RightBrace); }
+
+/// The token after the bracket that closes this one, or the end of the file.
+Token* skipBrackets(Token* at) {
+  for (unsigned depth = 0; !at->is(EndOfFile); ++at) {
+    if (isOpening(*at)) ++depth;
+    if (isClosing(*at) && --depth == 0) return at + 1;
+  }
+  return at;
+}
+
+bool startsValue(const Token& token) { return token.is(Number) || (token.is(Word) && keywordOf(token) == None); }
+
+}  // namespace
+
+TokenReader::TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTable& identifiers,
+                         const LanguageOptions& language, Diagnostics& diagnostics)
+    : tokens_(std::move(tokens)),
+      at_(tokens_.data()),
+      next_(at_ + 1),
+      last_(&noMore_),
+      scopes_(scopes),
+      identifiers_(identifiers),
+      language_(language),
+      diagnostics_(diagnostics) {}
+
+void TokenReader::requireVersion(SourceLocation where, const char* what, unsigned version) {
+  if (language_.version >= version) return;
+  diagnostics_.report(where, diag::NeedsVersion, what, version == 2029 ? "202x" : std::to_string(version));
+}
+
+void TokenReader::classify() {
+  for (;;) {
+    if (at_->is(Skipped)) {
+      skipCurrent();
+    } else if (at_->is(ColonColon) && next_->is(Word)) {
+      next_->flags |= kGlobalName;
+      skipCurrent();
+    } else if (!at_->is(Word)) {
+      return;
+    } else if (at_->identifier->keyword == 0) {
+      return classifyName(false);
+    } else if (classifyKeyword()) {
+      return;
+    }
+  }
+}
+
+/// False if the keyword has been passed over, and the next token is still to be classified.
+bool TokenReader::classifyKeyword() {
+  const TokenKind keyword = keywordOf(*at_);
+  switch (keyword) {
+    case ModifierWord: classifyModifier(); return true;
+    case Struct:
+    case Class:
+    case Interface:
+    case Enum: classifyRecord(keyword); return true;
+    case RegisterWord:
+    case PackOffsetWord: at_->kind = Reserved; return true;
+    case OperatorWord:
+      if (joinOperatorName(at_) != at_) return false;
+      break;
+    case StaticAssert:
+      if (next_->is(LeftParen) && !at_->identifier->namesValue) break;
+      classifyName(false);
+      return true;
+    case Typename:
+      // In a template header it declares a parameter; elsewhere it says that a qualified name is a type.
+      if (next_->is(Word) && !next_[1].is(ColonColon) && !next_[1].is(Qualifies) && !next_[1].is(Less) &&
+          !next_[1].is(TemplateOpen))
+        break;
+      if (!next_->is(Word) && !next_->is(ColonColon)) break;
+      skipCurrent();
+      if (at_->is(ColonColon) && next_->is(Word)) {
+        next_->flags |= kGlobalName;
+        skipCurrent();
+      }
+      if (at_->is(Word)) classifyName(true);
+      return true;
+    case Template:
+      if (last_->is(Dot)) {
+        scanName(at_, true);
+        if (at_->is(Skipped)) return false;
+      }
+      if (!next_->is(Less)) {
+        at_->kind = Instantiation;
+        return true;
+      }
+      [[fallthrough]];
+    case StaticCast:
+      if (next_->is(Less)) markArguments(next_, false);
+      break;
+    default: break;
+  }
+  at_->kind = keyword;
+  return true;
+}
+
+void TokenReader::classifyModifier() {
+  const auto modifier = static_cast<Modifier>(at_->identifier->modifier);
+  if (isAlsoName(modifier) && (!next_->is(Word) || last_->is(Dot))) return classifyName(false);
+  if ((modifier == Modifier::Unsigned || modifier == Modifier::Signed) &&
+      !(next_->is(Word) && (next_->identifier->builtin || keywordOf(*next_) == Reserved))) {
+    at_->identifier = identifiers_.get(modifier == Modifier::Unsigned ? "uint" : "int");
+    return classifyName(true);
+  }
+  at_->kind = ModifierWord;
+}
+
+void TokenReader::classifyRecord(TokenKind keyword) {
+  at_->kind = keyword;
+  Token* after = next_;
+  if (keyword == Enum && (keywordOf(*after) == Class || keywordOf(*after) == Struct)) {
+    at_->kind = ScopedEnum;
+    after->kind = Skipped;
+    return;
+  }
+  if (!after->is(Word)) return;
+  after = scanName(after, false).end;
+  const bool isParameter = keyword == Class && (last_->is(TemplateOpen) || last_->is(Comma)) &&
+                           (after->is(Comma) || after->is(Equal) || after->is(TemplateClose));
+  if (!isParameter && !after->is(LeftBrace) && !after->is(Colon)) at_->kind = Elaborated;
+}
+
+void TokenReader::classifyName(bool isType) {
+  const Identifier& word = *at_->identifier;
+  const bool isMember = last_->is(Dot) || last_->is(Arrow);
+  // Most names are plain values, with nothing around them that could say otherwise.
+  const bool standsAlone = next_->kind > Qualifies && !next_->is(Less) && !next_->is(TemplateOpen);
+  if (last_->is(Qualifies) ||
+      (standsAlone && !isType && (isMember || (word.namesValue && !word.inScopes && !word.builtin)))) {
+    at_->kind = ValueName;
+    return;
+  }
+  const auto [end, kind] = scanName(at_, isMember);
+  isType |= kind == Symbol::Kind::Type;
+  // A name that is not known to be a type is taken for one where nothing else could stand: `T x` and `(T)x`.
+  if (!isType && end->is(Word)) isType = kind == Symbol::Kind::Unknown || !(end->flags & kStartsLine);
+  if (!isType && kind == Symbol::Kind::Unknown && last_->is(LeftParen) && end->is(RightParen) && startsValue(end[1]))
+    isType =
+        last_ != tokens_.data() && (last_[-1].is(Return) || (last_[-1].kind >= LeftParen && last_[-1].kind < Auto));
+  at_->kind = !isType || isMember ? ValueName : end->is(LeftParen) ? Constructor : TypeName;
+}
+
+/// Marks the `::` and angle brackets of the name that starts here, and finds what it means.
+TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
+  const llvm::SaveAndRestore depth(scanDepth_, scanDepth_ + 1);
+  if (scanDepth_ > kMaxNesting) diagnostics_.fatal(at->location, diag::NestedTooDeeply, kMaxNesting);
+  Symbol symbol;
+  for (const Identifier* qualifier = nullptr;; ++at) {
+    const bool saysTemplate = (qualifier || isMember) && keywordOf(*at) == Template && at[1].is(Word);
+    if (saysTemplate) at->kind = Skipped;
+    while (at->is(Skipped)) ++at;
+    if (keywordOf(*at) == OperatorWord) at = joinOperatorName(at);
+    const Identifier* name = at->identifier;
+    const bool qualifies = at[1].is(ColonColon) || at[1].is(Qualifies);
+    if (qualifier && name->builtin.inVk && qualifier->text == "vk")
+      symbol = {Symbol::Kind::Type, true};
+    else if (qualifier)
+      symbol = scopes_.findIn(symbol.members, name);
+    else if (!isMember || qualifies)
+      symbol = at->flags & kGlobalName ? scopes_.findGlobal(name) : scopes_.find(name, qualifies);
+
+    ++at;
+    if (at->is(Less) && !(at->flags & kNeverCloses)) {
+      if (saysTemplate || symbol.isTemplate || startsType(at + 1))
+        markArguments(at, false);
+      else if (name->namesMemberTemplate && symbol.kind == Symbol::Kind::Unknown)
+        markArguments(at, true);
+    }
+    if (at->is(TemplateOpen)) at = at->closer + 1;
+    if (!(at->is(ColonColon) || at->is(Qualifies)) || !(at[1].is(Word) || at[1].is(Skipped))) return {at, symbol.kind};
+    at->kind = Qualifies;
+    qualifier = name;
+  }
+}
+
+/// Makes one word of `operator` and the operator after it, in place of their last token.
+Token* TokenReader::joinOperatorName(Token* keyword) {
+  const Token& first = keyword[1];
+  const bool isPair = (first.is(LeftParen) && keyword[2].is(RightParen)) || first.is(GreaterJoined) ||
+                      (first.is(LeftBracket) && keyword[2].is(RightBracket));
+  if (!isPair && !first.is(Comma) && (first.kind < Arrow || first.kind > MinusMinus)) return keyword;
+  requireVersion(keyword->location, "overloaded operators", 2021);
+  Token* last = keyword + (isPair ? 2 : 1);
+  Token joined = *keyword;
+  joined.identifier = identifiers_.get(("operator" + first.spelling() + (isPair ? last->spelling() : "")).str());
+  for (; keyword != last; ++keyword) keyword->kind = Skipped;
+  *last = joined;
+  return last;
+}
+
+bool TokenReader::startsType(Token* at) {
+  if (!at->is(Word)) return false;
+  const Identifier& word = *at->identifier;
+  const TokenKind keyword = keywordOf(*at);
+  if (keyword == ModifierWord) return !isAlsoName(static_cast<Modifier>(word.modifier));
+  if (keyword != None) return keyword == Typename || keyword == Decltype || keyword == Struct;
+  if (!word.builtin && !word.inScopes && word.text != "vk") return false;
+  const auto [end, kind] = scanName(at, false);
+  return kind == Symbol::Kind::Type && !end->is(LeftParen);
+}
+
+/// Marks this `<` and its `>` as template brackets, if there is such a `>`, and a `(` after it where `needsCall`.
+void TokenReader::markArguments(Token* open, bool needsCall) {
+  unsigned depth = 0;
+  for (Token* at = open + 1; !at->is(Semicolon) && !at->is(LeftBrace) && !at->is(EndOfFile);) {
+    if (at->is(Word) && keywordOf(*at) == None) {
+      at = scanName(at, at[-1].is(Dot)).end;
+      continue;
+    }
+    if (keywordOf(*at) == StaticCast && at[1].is(Less)) at = scanName(at, false).end - 1;
+    if (depth == 0 && (at->is(Greater) || at->is(GreaterJoined))) {
+      if (needsCall && !at[1].is(LeftParen)) break;
+      at->kind = TemplateClose;
+      open->kind = TemplateOpen;
+      open->closer = at;
+      return;
+    }
+    if (isOpening(*at)) ++depth;
+    if (isClosing(*at) && depth-- == 0) break;
+    ++at;
+  }
+  open->flags |= kNeverCloses;
+}
+
+void TokenReader::noMoreUnless(TokenKind kind) {
+  if (at_->is(kind)) return;
+  noMore_.location = last_->location;
+  next_ = at_;
+  at_ = &noMore_;
+}
+
+void TokenReader::markElse() {
+  if (keywordOf(*at_) == Else) at_->kind = Else;
+  if (!at_->is(Else) || keywordOf(*next_) != If) return noMoreUnless(Else);
+  skipCurrent();
+  at_->kind = ElseIf;
+}
+
+/// `< string name = "x"; >`, which becomes one token.
+Token* TokenReader::skipAnnotations(Token* open) {
+  Token* close = open + 1;
+  for (; !close->is(Greater) || (close != open + 1 && !close[-1].is(Semicolon)); ++close)
+    if (close->is(EndOfFile)) return nullptr;
+  diagnostics_.report(open->location, diag::EffectSyntax, "annotations");
+  for (; open != close; ++open) open->kind = Skipped;
+  close->kind = EffectAnnotations;
+  return close + 1;
+}
+
+void TokenReader::markBindings() {
+  for (Token* at = at_; at;) {
+    if (at->is(Less)) {
+      at = skipAnnotations(at);
+      continue;
+    }
+    if (!at->is(Colon) || !at[1].is(Word) || keywordOf(at[1]) == SizeOf) return;
+    at->kind = BindingColon;
+    Token& word = at[1];
+    at += 2;
+    const TokenKind keyword = keywordOf(word);
+    if (keyword == RegisterWord || keyword == PackOffsetWord)
+      word.kind = keyword;
+    else
+      word.kind = at->is(LeftParen) && (word.isWord("read") || word.isWord("write")) ? ReadOrWrite : SemanticName;
+    if (!word.is(SemanticName) && at->is(LeftParen)) at = skipBrackets(at);
+  }
+}
+
+void TokenReader::skipEffectBlock(const char* what) {
+  diagnostics_.report(last_->location, diag::EffectSyntax, what);
+  Token* open = last_->is(LeftBrace) ? at_ - 1 : at_;
+  if (open->is(Word)) ++open;
+  if (Token* after = open->is(Less) ? skipAnnotations(open) : nullptr) open = after;
+  if (!open->is(LeftBrace)) fail("'{'");
+  at_ = skipBrackets(open);
+  next_ = at_ + 1;
+  last_ = at_ - 1;
+}
+
+void TokenReader::refuseSecondComma() {
+  if (at_->is(Comma)) fail("an item");
+}
+
+void TokenReader::fail(llvm::StringRef expected) {
+  const Token& token = current();
+  skippedTokens_ = true;
+  // One mistake can fail several rules at the same token.
+  if (std::exchange(lastFailure_, &token) == &token) throw SyntaxError{};
+  const bool wantsDeclaration = expected == "a declaration";
+  if (token.is(Reserved))
+    diagnostics_.report(token.location, diag::ReservedWord, token.spelling());
+  else if (token.is(LeftBracket) && (expected == "an expression" || last_->is(Equal) || last_->is(LeftParen)))
+    diagnostics_.report(token.location, diag::NotInHlsl, "lambdas");
+  else if (wantsDeclaration && (token.is(Constructor) || token.is(Tilde)))
+    diagnostics_.report(token.location, diag::NotInHlsl, token.is(Tilde) ? "destructors" : "constructors");
+  else if (token.is(Ellipsis))
+    diagnostics_.report(token.location, diag::NotInHlsl, "variadic functions and templates");
+  else if (token.is(EndOfFile))
+    diagnostics_.report(token.location, diag::Expected, (expected + " at the end of the file").str());
+  else
+    diagnostics_.report(token.location, diag::ExpectedBefore, expected, token.spelling());
+  throw SyntaxError{};
+}
+
+void TokenReader::reportMissing(TokenKind wanted, const Token& ruleStart, const char* ruleExpects) {
+  const Token& token = current();
+  const llvm::StringRef spelling = wanted == TemplateOpen ? "<" : wanted == TemplateClose ? ">" : spellingOf(wanted);
+  if (wanted == Semicolon && ((token.flags & kStartsLine) || token.is(RightBrace))) {
+    diagnostics_.report(last_->location, diag::Expected, "';' after '" + last_->spelling().str() + "'");
+    skippedTokens_ = true;
+    return;
+  }
+  // A list of statements or declarations ends at any token that cannot start another.
+  const bool endsList = wanted == RightBrace && !token.is(EndOfFile) && ruleExpects;
+  if (spelling.empty() || endsList) fail(ruleExpects ? ruleExpects : "a name");
+  const size_t reported = diagnostics_.reports().size();
+  try {
+    fail("'" + spelling.str() + "'");
+  } catch (const SyntaxError&) {
+    if (wanted == RightBrace && ruleStart.is(LeftBrace) && diagnostics_.reports().size() > reported)
+      diagnostics_.reports().back().note(ruleStart.location, diag::ToMatch, "{");
+    throw;
+  }
+}
+
+void TokenReader::recover(const Token* start) {
+  Token* const failure = at_ == &noMore_ ? next_ : at_;
+  Token* at = tokens_.data() + (start - tokens_.data());
+  unsigned braces = 0, semicolonsInFor = 0;
+  for (; !at->is(EndOfFile); ++at) {
+    if (at->is(For)) semicolonsInFor = 2;
+    if (at->is(LeftBrace)) ++braces;
+    if (at->is(RightBrace) && braces == 0 && at >= failure && at != start) break;
+    if (at->is(RightBrace) && braces != 0) --braces;
+    const bool inForHeader = at->is(Semicolon) && semicolonsInFor != 0 && semicolonsInFor-- != 0;
+    const bool ends = at->is(Semicolon) ? !inForHeader : at->is(RightBrace) && !at[1].is(Semicolon);
+    if (ends && braces == 0 && at >= failure && keywordOf(at[1]) != Else) {
+      ++at;
+      break;
+    }
+  }
+  at_ = at;
+  next_ = at + 1;
+  if (at != tokens_.data()) last_ = at - 1;
+  if (at->is(EndOfFile)) lastFailure_ = at;
+}
+
+}  // namespace hlsl2x::syntax

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <vector>
+
+#include "hlsl2x/options.h"
+#include "support/diagnostics.h"
+#include "syntax/scopes.h"
+#include "syntax/token.h"
+
+namespace hlsl2x::syntax {
+
+/// Thrown once a syntax error is reported, and caught by the statement or declaration that holds it.
+struct SyntaxError {};
+
+/// Hands the parser its tokens, as the head of grammar/HlslParser.g4 describes them. A word is classified only when
+/// the parser looks at it, so every declaration before it counts.
+class TokenReader {
+ public:
+  TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTable& identifiers, const LanguageOptions& language,
+              Diagnostics& diagnostics);
+
+  const Token& current() {
+    if (at_->kind <= TokenKind::ColonColon) classify();
+    return *at_;
+  }
+  /// ANTLR's name for the current token's kind.
+  size_t LA(int) { return static_cast<size_t>(current().kind); }
+  void consume() {
+    last_ = at_;
+    at_ = next_++;
+  }
+  const Token& last() const { return *last_; }
+  /// Where the current token is, without classifying it.
+  const Token* position() const { return at_; }
+
+  void noMoreUnless(TokenKind kind);
+  /// After the body of an `if`, makes the next token ELSE_IF, `else` or NO_MORE.
+  void markElse();
+  /// After a declared name, finds the colons that start semantics and registers, and effect annotations.
+  void markBindings();
+  /// Passes to the end of the braces that the last token starts or leads to, with a warning.
+  void skipEffectBlock(const char* what);
+  void refuseSecondComma();
+  void requireVersion(SourceLocation where, const char* what, unsigned version);
+
+  /// Reports that the current token is not this one. Returns only if the parser may go on as if it were there.
+  void reportMissing(TokenKind wanted, const Token& ruleStart, const char* ruleExpects);
+  [[noreturn]] void fail(llvm::StringRef expected);
+  /// Goes to the end of the statement or declaration that starts at `start`.
+  void recover(const Token* start);
+  bool skippedTokens() const { return skippedTokens_; }
+
+ private:
+  struct ScannedName {
+    Token* end;
+    Symbol::Kind kind;
+  };
+
+  void classify();
+  bool classifyKeyword();
+  void classifyModifier();
+  void classifyRecord(TokenKind keyword);
+  void classifyName(bool isType);
+  ScannedName scanName(Token* at, bool isMember);
+  Token* joinOperatorName(Token* keyword);
+  bool startsType(Token* at);
+  void markArguments(Token* open, bool needsCall);
+  Token* skipAnnotations(Token* open);
+  void skipCurrent() { at_ = next_++; }
+
+  std::vector<Token> tokens_;
+  Token* at_;
+  Token* next_;
+  const Token* last_;
+  Token noMore_{TokenKind::NoMore};
+  Scopes& scopes_;
+  IdentifierTable& identifiers_;
+  const LanguageOptions& language_;
+  Diagnostics& diagnostics_;
+  unsigned scanDepth_ = 0;
+  const Token* lastFailure_ = nullptr;
+  bool skippedTokens_ = false;
+};
+
+}  // namespace hlsl2x::syntax
