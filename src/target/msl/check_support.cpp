@@ -1,0 +1,157 @@
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "target/msl/passes.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+using ir::Expr;
+using ir::Intrinsic;
+using ir::ScalarKind;
+
+HLSL2X_ERROR(kTessellation, "metal-tessellation", "{0} shaders reach Metal only through '--via spirv-cross'");
+HLSL2X_ERROR(kSeveralEntryPoints, "metal-entry-points",
+             "a Metal file holds one entry point, and this library has {0}; choose one with -E");
+
+bool isWide(ScalarKind kind) { return kind == ScalarKind::Int64 || kind == ScalarKind::UInt64; }
+bool isBetween(Intrinsic intrinsic, Intrinsic first, Intrinsic last) { return intrinsic >= first && intrinsic <= last; }
+
+/// A buffer may hold doubles so long as the shader does nothing with them but copy the structs that they are in.
+void checkType(Program& program, const ir::Type* type, SourceRange range) {
+  type = type->withoutArrays();
+  if (type->isNumeric() && type->scalar == ScalarKind::Double) program.refuse(range, "'double'");
+  if (type->isNumeric() && isWide(type->scalar)) program.needVersion(22, range, "64-bit integers");
+  if (type->is(ir::ObjectKind::SpirvType)) program.refuse(range, "inline SPIR-V");
+  if (type->is(ir::ObjectKind::BufferPointer)) program.needVersion(30, range, "buffer pointers");
+  if (type->is(ir::ObjectKind::RayQuery) || type->is(ir::ObjectKind::AccelerationStructure))
+    program.needVersion(24, range, "ray queries");
+}
+
+void checkTexture(Program& program, const ir::Variable& texture) {
+  const ir::Type* type = texture.type->withoutArrays();
+  const ir::Object& object = type->object;
+  if (object.access == ir::Access::Feedback) return program.refuse(texture.range, "sampler feedback");
+  if (object.multisampled && object.writable()) program.refuse(texture.range, "writable multisampled textures");
+  if (ir::texelKind(type) == ScalarKind::Int64) program.refuse(texture.range, "textures of signed 64-bit integers");
+  if (ir::texelKind(type) == ScalarKind::UInt64) program.needVersion(31, texture.range, "64-bit textures");
+  if (object.dimension != ir::Dimension::Subpass) return;
+  if (object.multisampled || texture.type->isArray())
+    program.refuse(texture.range, "multisampled subpass inputs, or arrays of subpass inputs");
+  program.needVersion(program.isIos() ? 21 : 23, texture.range, "subpass inputs");
+}
+
+void checkGlobal(Program& program, const ir::Variable& global) {
+  const auto holds = [&](auto test) { return ir::contains(global.type, test); };
+  if (global.storage == ir::Storage::Groupshared && holds([](const ir::Type* type) { return type->isMatrix(); }))
+    program.needVersion(30, global.range, "matrices in groupshared memory");
+  if (global.storage != ir::Storage::Resource) return;
+  const ir::Type* type = global.type->withoutArrays();
+  if (type->is(ir::ObjectKind::Texture)) checkTexture(program, global);
+  if (global.annotations->globallyCoherent) program.needVersion(32, global.range, "'globallycoherent'");
+  if (global.binding->role == ir::ResourceRole::ShaderRecord) program.refuse(global.range, "shader records");
+  const auto isWideNumber = [](const ir::Type* part) { return part->isNumeric() && ir::bitWidth(part->scalar) == 64; };
+  if (type->element != nullptr && ir::contains(type->element, isWideNumber))
+    program.needVersion(23, global.range, "64-bit values in buffers");
+}
+
+void checkTextureOperation(Program& program, const Expr& use) {
+  const ir::Object& texture = use.operand(ir::Tex::Texture)->type->object;
+  const bool compares = use.given(ir::Tex::Compare) != nullptr;
+  const bool calculatesLod = use.is(Intrinsic::CalculateLod) || use.is(Intrinsic::CalculateLodUnclamped);
+  if (compares && texture.dimension == ir::Dimension::Texture1D) program.refuse(use.range, "1D depth textures");
+  if (use.given(ir::Tex::MinLod)) program.needVersion(22, use.range, "a clamp on the level of detail");
+  if (use.given(ir::Tex::Status)) program.needVersion(23, use.range, "sparse textures");
+  if (calculatesLod) program.needVersion(22, use.range, "'CalculateLevelOfDetail'");
+  if (calculatesLod && program.entry.stage != Stage::Pixel)
+    program.refuse(use.range, "'CalculateLevelOfDetail' outside pixel shaders");
+  const Expr* level = use.given(ir::Tex::Level);
+  const bool choosesLevel = use.given(ir::Tex::Bias) || use.given(ir::Tex::GradientX) ||
+                            (level != nullptr && ir::literalValue(level) != ir::Scalar::ofFloat(0));
+  if (compares && choosesLevel && !program.isIos())
+    program.needVersion(23, use.range, "a comparison with a level, bias or gradients");
+}
+
+void checkWaveOperation(Program& program, const Expr& use) {
+  if (program.entry.stage == Stage::Vertex) return program.refuse(use.range, "wave operations in vertex shaders");
+  const bool votesInQuad = use.is(Intrinsic::QuadAny) || use.is(Intrinsic::QuadAll);
+  if (use.intrinsic >= Intrinsic::QuadReadLaneAt && !votesInQuad) return;
+  const unsigned onMacOs = program.entry.stage == Stage::Pixel ? 22 : 21;
+  program.needVersion(program.isIos() || votesInQuad ? 23 : onMacOs, use.range, "wave operations");
+}
+
+void checkIntrinsic(Program& program, const Expr& use) {
+  switch (use.intrinsic) {
+    case Intrinsic::GatherRaw:
+    case Intrinsic::AttributeAtVertex:
+    case Intrinsic::QueryHitGroupOffset:
+    case Intrinsic::ReadClock:
+    case Intrinsic::ExecutionMode:
+    case Intrinsic::ExecutionModeId:
+      return program.refuse(use.range, llvm::Twine("'") + ir::infoOf(use.intrinsic).name + "'");
+    case Intrinsic::Printf: return program.needVersion(32, use.range, "'printf'");
+    case Intrinsic::IsHelperLane: return program.needVersion(program.isIos() ? 23 : 21, use.range, "'IsHelperLane'");
+    default: break;
+  }
+  if (ir::takesTexOperands(use.intrinsic)) checkTextureOperation(program, use);
+  if (isBetween(use.intrinsic, Intrinsic::WaveIsFirstLane, Intrinsic::QuadAll)) checkWaveOperation(program, use);
+}
+
+void checkAtomic(Program& program, const Expr& atomic, bool isResultUsed) {
+  const ir::AddressSpace space = ir::addressSpaceOf(atomic.operand(0));
+  const bool onTexture = space == ir::AddressSpace::Texture;
+  if (onTexture) program.needVersion(31, atomic.range, "atomics on textures and typed buffers");
+  if (ir::isFloat(atomic.type->scalar)) {
+    const bool movesBits = atomic.is(Intrinsic::AtomicExchange) || atomic.is(Intrinsic::AtomicCompareExchange);
+    if (onTexture || !movesBits) program.refuse(atomic.range, "such atomic on floats");
+  } else if (isWide(atomic.type->scalar)) {
+    const bool isLimit = atomic.is(Intrinsic::AtomicMin) || atomic.is(Intrinsic::AtomicMax);
+    const bool inDevice = onTexture || space == ir::AddressSpace::Device;
+    if (!isLimit || !inDevice || isResultUsed || ir::isSigned(atomic.type->scalar))
+      program.refuse(atomic.range, "64-bit atomics but the unsigned minimum and maximum on a resource, with no result");
+    program.needVersion(24, atomic.range, "64-bit atomics");
+  }
+}
+
+}  // namespace
+
+void checkStage(lower::Context& context, Program& program) {
+  const ir::EntryPoint& entry = program.entry;
+  const SourceRange range = entry.function->range;
+  if (const size_t count = context.module.entryPoints.size(); count > 1)
+    context.diagnostics.fatal(range, kSeveralEntryPoints, count);
+  switch (entry.stage) {
+    case Stage::Vertex:
+    case Stage::Pixel:
+    case Stage::Compute: return;
+    case Stage::Mesh:
+    case Stage::Amplification: return program.needVersion(30, range, describe(entry.stage) + " shaders");
+    case Stage::Hull:
+    case Stage::Domain: context.diagnostics.report(range, kTessellation, entry.stage); return;
+    default: return program.refuse(range, describe(entry.stage) + " shaders");
+  }
+}
+
+void checkSupport(lower::Context& context, Program& program) {
+  ir::forEachExpr(context.module, [&](Expr*& expr) {
+    checkType(program, expr->type, expr->range);
+    if (expr->is(ir::ExprKind::Intrinsic)) checkIntrinsic(program, *expr);
+    if (expr->is(ir::ExprKind::Call) && !expr->function->defined) program.refuse(expr->range, "inline SPIR-V");
+  });
+  ir::forEachVariable(context.module, [&](ir::Variable& variable) {
+    checkType(program, variable.type, variable.range);
+    if (variable.isGlobal()) checkGlobal(program, variable);
+  });
+}
+
+void checkAtomics(lower::Context& context, Program& program) {
+  for (const ir::Function* function : context.module.functions) {
+    ir::forEachRootExpr(function->body, [&](Expr*& root, bool used) {
+      ir::forEachExpr(root, [&](Expr*& expr) {
+        if (expr->is(ir::ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic))
+          checkAtomic(program, *expr, used || expr != root);
+      });
+    });
+  }
+}
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,98 @@
+#include "target/msl/helpers.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlsl2x::msl {
+namespace {
+
+struct Helper {
+  llvm::StringLiteral name;
+  llvm::StringLiteral text;
+};
+
+constexpr Helper kHelpers[] = {
+    {"Descriptor", R"(template <typename T>
+struct Descriptor {
+    T value;
+};)"},
+    {"RayQuery", "using RayQuery = raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>;"},
+    {"toRayParams", R"(static raytracing::intersection_params toRayParams(uint flags) {
+    using namespace raytracing;
+    intersection_params params;
+    if (flags & 0x1) params.force_opacity(forced_opacity::opaque);
+    if (flags & 0x2) params.force_opacity(forced_opacity::non_opaque);
+    if (flags & 0x4) params.accept_any_intersection(true);
+    if (flags & 0x10) params.set_triangle_cull_mode(triangle_cull_mode::back);
+    if (flags & 0x20) params.set_triangle_cull_mode(triangle_cull_mode::front);
+    if (flags & 0x40) params.set_opacity_cull_mode(opacity_cull_mode::opaque);
+    if (flags & 0x80) params.set_opacity_cull_mode(opacity_cull_mode::non_opaque);
+    if (flags & 0x100) params.set_geometry_cull_mode(geometry_cull_mode::triangle);
+    if (flags & 0x200) params.set_geometry_cull_mode(geometry_cull_mode::bounding_box);
+    return params;
+})"},
+    {"afterWrites", R"(// A thread sees its own writes to a texture only after a fence.
+template <typename Texture>
+static Texture afterWrites(Texture texture) {
+    texture.fence();
+    return texture;
+})"},
+    {"withResidency", R"(template <typename T>
+static T withResidency(sparse_color<T> texel, thread uint& status) {
+    status = uint(texel.resident());
+    return texel.value();
+})"},
+    {"compareExchange", R"(// Metal's own may fail although the values are equal.
+template <typename Pointer, typename T>
+static T compareExchange(Pointer place, T compare, T value) {
+    T found = compare;
+    while (!atomic_compare_exchange_weak_explicit(place, &found, value, memory_order_relaxed, memory_order_relaxed)) {
+        if (found != compare) break;
+    }
+    return found;
+})"},
+    {"compareExchangeTexel", R"(// Metal's own may fail although the values are equal.
+template <typename Texture, typename T, typename... Place>
+static T compareExchangeTexel(Texture texture, T compare, T value, Place... place) {
+    vec<T, 4> found = compare;
+    while (!texture.atomic_compare_exchange_weak(place..., &found, value)) {
+        if (found.x != compare) break;
+    }
+    return found.x;
+})"},
+    {"waveBallot", R"(static uint4 waveBallot(bool vote) {
+    return uint4(as_type<uint2>(simd_vote::vote_t(simd_ballot(vote))), 0u, 0u);
+})"},
+    {"standardSamplePosition",
+     R"(// Direct3D's patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.
+static float2 standardSamplePosition(uint count, int index) {
+    const int x[] = {0, 4, -4, -2, 6, -6, 2, 1, -1, 5, -3, -5, -7, 3, 7, 1, -1, -3, 4, -5, 2, 5, 3, -2, 0, -4, -6, -8, 7, 6, -7};
+    const int y[] = {0, 4, -4, -6, -2, 2, 6, -3, 3, 1, -5, 5, -1, 7, -7, 1, -3, 2, -1, -2, 5, 3, -5, 6, -7, -6, 4, 0, -4, 7, -8};
+    uint at = count - 1 + uint(index);
+    return uint(index) < count && count <= 16 ? float2(x[at], y[at]) / 16.0 : float2(0.0);
+})"},
+};
+
+const Helper* find(llvm::StringRef name) {
+  return llvm::find_if(kHelpers, [&](const Helper& helper) { return helper.name == name; });
+}
+
+}  // namespace
+
+bool isHelperName(llvm::StringRef name) { return find(name) != std::end(kHelpers); }
+
+void HelperSet::add(llvm::StringRef name) {
+  if (const Helper* helper = find(name); helper != std::end(kHelpers)) used_.set(helper - kHelpers);
+}
+
+void HelperSet::write(target::TextBuffer& out) const {
+  for (const auto [index, helper] : llvm::enumerate(kHelpers)) {
+    if (!used_[index]) continue;
+    out.blankLine();
+    for (const llvm::StringRef line : llvm::split(helper.text, '\n')) {
+      out << line;
+      out.endLine();
+    }
+  }
+}
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,187 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/builder.h"
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "link/bindings.h"
+#include "link/layout.h"
+#include "target/msl/passes.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+using ir::BinaryOp;
+using ir::Expr;
+using ir::ExprKind;
+using ir::Intrinsic;
+using ir::Variable;
+using Kind = Companion::Kind;
+
+class ResourceLowering {
+ public:
+  explicit ResourceLowering(Program& program) : program_(program), module_(program.context.module), build_(module_) {}
+
+  void run() {
+    for (Variable* global : module_.globals) {
+      const ir::Type* element = global->type->withoutArrays();
+      if (element->isHandle() && global->type->isArray())
+        global->type = module_.arrayType(element, link::descriptorCount(global->type));
+    }
+    ir::forEachExpr(module_, [&](Expr*& expr) {
+      if (expr->is(ExprKind::Index) && expr->type->isHandle()) flattenIndices(*expr);
+      if (expr->is(ExprKind::Intrinsic)) expr = lower(expr);
+    });
+    // Only now is it known which queries are asked for their flags.
+    if (program_.companions.empty()) return;
+    ir::forEachExpr(module_, [&](Expr*& expr) {
+      if (expr->is(Intrinsic::QueryTrace) && known_.contains({ir::rootVariable(expr->operand(0)), Kind::RayFlags}))
+        expr = recordRayFlags(expr);
+    });
+  }
+
+ private:
+  Expr* arithmetic(BinaryOp op, Expr* left, Expr* right) {
+    Expr* result = build_.binary(op, left, right);
+    const std::optional<int64_t> value = ir::evaluateInteger(result);
+    return value ? build_.u32(*value) : result;
+  }
+
+  /// `maps[i][j]` becomes `maps[i * 4 + j]`. The nodes still have the types of the source.
+  void flattenIndices(Expr& element) {
+    build_.at(&element);
+    uint32_t stride = 1;
+    Expr* array = element.operand(0);
+    for (; array->is(ExprKind::Index); array = array->operand(0)) {
+      stride *= array->type->length;
+      Expr* outer =
+          arithmetic(BinaryOp::Multiply, build_.convert(array->operand(1), ir::uintType()), build_.u32(stride));
+      element.operand(1) = arithmetic(BinaryOp::Add, outer, build_.convert(element.operand(1), ir::uintType()));
+    }
+    array->type = array->variable->type;
+    element.operand(0) = array;
+  }
+
+  Expr* lower(Expr* use) {
+    build_.at(use);
+    switch (use->intrinsic) {
+      case Intrinsic::NonUniformIndex: return use->operand(0);
+      case Intrinsic::BufferLength: return lengthOf(use->operand(0));
+      case Intrinsic::IncrementCounter: return addToCounter(use->operand(0), 1);
+      case Intrinsic::DecrementCounter:
+        return build_.binary(BinaryOp::Subtract, addToCounter(use->operand(0), UINT32_MAX), build_.u32(1));
+      case Intrinsic::QueryRayFlags: return rayFlagsOf(use->operand(0));
+      default: return ir::takesTexOperands(use->intrinsic) ? lowerTextureOperation(use) : use;
+    }
+  }
+
+  const ir::Type* uintBuffer(ir::Access access) {
+    return module_.objectType({.kind = ir::ObjectKind::StructuredBuffer, .access = access}, ir::uintType());
+  }
+
+  Variable* companionOf(Variable* owner, Kind kind, llvm::StringRef suffix, const ir::Type* type) {
+    Variable*& variable = known_[{owner, kind}];
+    if (variable != nullptr) return variable;
+    const auto isHeap = [](const Variable* view) {
+      return view->binding != nullptr && view->binding->role == ir::ResourceRole::Heap;
+    };
+    for (const Companion& other : program_.companions)
+      if (isHeap(owner) && isHeap(other.owner) && other.kind == kind) variable = other.variable;
+    if (variable == nullptr) {
+      variable = module_.addVariable(module_.arena.save(owner->name + suffix), type, owner->storage, owner->range);
+      if (kind == Kind::Sizes) variable->binding->role = ir::ResourceRole::BufferSizes;
+      // Reflection shows a counter or a sampler on its owner.
+      if (kind == Kind::Counter || kind == Kind::Sampler) module_.resources.pop_back();
+    }
+    program_.companions.push_back({kind, owner, variable});
+    return variable;
+  }
+
+  /// What stands to the handle's companion as the handle does to its variable. It takes over the handle's index.
+  Expr* companionOf(Expr* handle, Kind kind, llvm::StringRef suffix, const ir::Type* element) {
+    Variable* owner = ir::rootVariable(handle);
+    const ir::Type* type = owner->type->isArray() ? module_.arrayType(element, owner->type->length) : element;
+    Expr* companion = build_.use(companionOf(owner, kind, suffix, type));
+    return handle->is(ExprKind::Index) ? build_.index(companion, handle->operand(1)) : companion;
+  }
+
+  Expr* addToCounter(Expr* buffer, uint32_t amount) {
+    Expr* counter = companionOf(buffer, Kind::Counter, "_counter", uintBuffer(ir::Access::ReadWrite));
+    return build_.intrinsic(Intrinsic::AtomicAdd, ir::uintType(),
+                            {build_.index(counter, build_.i32(0)), build_.u32(amount)});
+  }
+
+  /// The table of sizes that the buffer's are in. An unbounded array needs one of its own.
+  Variable* sizesOf(Variable* buffer) {
+    const uint32_t count = link::descriptorCount(buffer->type);
+    if (count == 0) {
+      buffer->binding->sizeIndex = 0;
+      return companionOf(buffer, Kind::Sizes, "_sizes", uintBuffer(ir::Access::Read));
+    }
+    if (sizes_ == nullptr) {
+      sizes_ = module_.addVariable("bufferSizes", uintBuffer(ir::Access::Read), ir::Storage::Resource, buffer->range);
+      sizes_->binding->role = ir::ResourceRole::BufferSizes;
+    }
+    if (!buffer->binding->sizeIndex) buffer->binding->sizeIndex = std::exchange(sizeCount_, sizeCount_ + count);
+    return sizes_;
+  }
+
+  Expr* lengthOf(Expr* buffer) {
+    Variable* variable = ir::rootVariable(buffer);
+    Variable* sizes = sizesOf(variable);
+    const uint32_t first = *variable->binding->sizeIndex;
+    Expr* position = buffer->is(ExprKind::Index) ? build_.convert(buffer->operand(1), ir::uintType()) : build_.u32(0);
+    if (first != 0) position = arithmetic(BinaryOp::Add, position, build_.u32(first));
+    Expr* bytes = build_.index(build_.use(sizes), position);
+    if (buffer->type->is(ir::ObjectKind::ByteAddressBuffer)) return bytes;
+    const ir::LayoutRule rule = link::chosenRule(buffer->type, variable->binding->role, program_.context.options);
+    const uint32_t stride = layouts_.contentsOf(buffer->type, rule).stride;
+    return build_.binary(BinaryOp::Divide, bytes, build_.u32(std::max(stride, 1U)));
+  }
+
+  Expr* rayFlagsOf(Expr* query) {
+    const uint32_t fixed = query->type->object.parameter;
+    Expr* given = companionOf(query, Kind::RayFlags, "_flags", ir::uintType());
+    return fixed == 0 ? given : build_.binary(BinaryOp::Or, given, build_.u32(fixed));
+  }
+
+  Expr* recordRayFlags(Expr* trace) {
+    ir::Block before;
+    Expr* query = trace->operand(0) = build_.at(trace).pinPlace(before, trace->operand(0));
+    Expr* flags = companionOf(build_.clone(query), Kind::RayFlags, "_flags", ir::uintType());
+    trace->operand(2) = build_.assign(flags, trace->operand(2));
+    return build_.sequence(std::move(before), trace);
+  }
+
+  Expr* lowerTextureOperation(Expr* use) {
+    Expr*& texture = use->operand(ir::Tex::Texture);
+    if (texture->type->object.dimension == ir::Dimension::Subpass) {
+      const Variable* input = texture->variable;
+      const uint32_t attachment = input->annotations->inputAttachmentIndex.value_or(0);
+      return build_.use(program_.builtin("color(" + llvm::Twine(attachment) + ")", input->name, use->type));
+    }
+    if (use->is(Intrinsic::TexelLoad) || use->is(Intrinsic::TexelStore) || use->given(ir::Tex::Sampler)) return use;
+    ir::Block before;
+    texture = build_.pinPlace(before, texture);
+    const ir::Type* sampler = module_.objectType({.kind = ir::ObjectKind::Sampler});
+    use->operand(ir::Tex::Sampler) = companionOf(build_.clone(texture), Kind::Sampler, "_sampler", sampler);
+    return build_.sequence(std::move(before), use);
+  }
+
+  Program& program_;
+  ir::Module& module_;
+  ir::Builder build_;
+  link::Layouts layouts_;
+  llvm::DenseMap<std::pair<const Variable*, Kind>, Variable*> known_;
+  Variable* sizes_ = nullptr;
+  uint32_t sizeCount_ = 0;
+};
+
+}  // namespace
+
+void lowerResources(lower::Context& context, Program& program) {
+  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
+  ResourceLowering(program).run();
+}
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,72 @@
+#include "target/msl/msl.h"
+
+#include "lower/common_passes.h"
+#include "lower/expand_intrinsics.h"
+#include "lower/flatten_sequences.h"
+#include "lower/infer_depth_textures.h"
+#include "lower/lower_buffer_layout.h"
+#include "lower/lower_matrices.h"
+#include "lower/lower_raw_buffers.h"
+#include "lower/prune.h"
+#include "lower/wrap_entry.h"
+#include "target/msl/passes.h"
+#include "target/msl/printer.h"
+#include "target/msl/spellings.h"
+#include "target/shorten_names.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+constexpr lower::BufferDialect kDialect = {.constantRule = ir::LayoutRule::Metal,
+                                           .storageRule = ir::LayoutRule::Metal,
+                                           .pushConstantRule = ir::LayoutRule::Metal,
+                                           .packedVectors = true,
+                                           .wholeBlocks = true};
+
+// Metal leaves `%` undefined for negative operands.
+constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = false, .vectorLogic = true};
+
+/// A buffer whose size or counter is all that the shader uses is still one that the application binds.
+void pruneAllButBound(lower::Context& context, const Program& program) {
+  lower::prune(context);
+  std::vector<ir::Variable*>& globals = context.module.globals;
+  llvm::erase_if(globals, [](const ir::Variable* global) { return global->storage == ir::Storage::Resource; });
+  globals.insert(globals.begin(), program.bound.begin(), program.bound.end());
+  for (const Companion& companion : program.companions)
+    if (companion.owner->binding != nullptr) companion.owner->binding->used = true;
+  for (ir::Variable* resource : program.bound) resource->binding->used |= resource->binding->sizeIndex.has_value();
+}
+
+}  // namespace
+
+std::string generate(lower::Context& context) {
+  Program program(context);
+  HLSL2X_RUN(context, checkStage, program);
+  HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true});
+  lower::runCommonPasses(context);
+  HLSL2X_RUN(context, lower::lowerRawBuffers);
+  HLSL2X_RUN(context, placeConstants);
+  HLSL2X_RUN(context, checkSupport, program);
+  HLSL2X_RUN(context, lowerResources, program);
+  HLSL2X_RUN(context, lower::inferDepthTextures);
+  HLSL2X_RUN(context, assignIndices, program);
+  HLSL2X_RUN(context, lower::lowerBufferLayout, kDialect);
+  HLSL2X_RUN(context, lowerDerivatives, program);
+  HLSL2X_RUN(context, lowerTextures, program);
+  HLSL2X_RUN(context, copyPackedArguments);
+  HLSL2X_RUN(context, lower::lowerMatrices);
+  HLSL2X_RUN(context, lower::expandIntrinsics, [&](const ir::Expr& use) { return bodyOf(use, program); }, kOperators);
+  HLSL2X_RUN(context, lower::flattenSequences);
+  HLSL2X_RUN(context, pruneAllButBound, program);
+  HLSL2X_RUN(context, lowerInterface, program);
+  HLSL2X_RUN(context, checkAtomics, program);
+  HLSL2X_RUN(context, target::shortenNames);
+  HLSL2X_RUN(context, nameDeclarations, program);
+  const auto isPassed = [](const ir::Variable& global) { return !isProgramConstant(global); };
+  HLSL2X_RUN(context, lower::gatherGlobals, isPassed, program.passedGlobals);
+  std::string text;
+  context.run("print", [&](lower::Context&) { text = Printer(program).print(); });
+  return text;
+}
+
+}  // namespace hlsl2x::msl

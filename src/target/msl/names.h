@@ -1,0 +1,10 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace hlsl2x::msl {
+
+/// Whether `using namespace metal` brings in this name. A local may have it, and then hides the library's.
+bool isLibraryName(llvm::StringRef name);
+
+}  // namespace hlsl2x::msl

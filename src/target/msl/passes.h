@@ -1,0 +1,58 @@
+// The passes that only Metal has, in the order in which they run.
+#pragma once
+
+#include "target/msl/program.h"
+
+namespace hlsl2x::msl {
+
+/// Refuses the stages that Metal lacks.
+void checkStage(lower::Context& context, Program& program);
+
+/// Refuses the types and operations that Metal lacks, and notes the version that the others need. It runs before
+/// intrinsics are expanded, so that its messages point at the user's code.
+void checkSupport(lower::Context& context, Program& program);
+
+/// Spells out what Metal's resources do not hold, with a Companion for each.
+///
+///     queue.IncrementCounter()   =>   InterlockedAdd(queue_counter[0], 1)
+///     data.GetDimensions(n)      =>   n = bufferSizes[0] / 16
+///
+/// Needs:  lowerRawBuffers, and buffers that still have the source's types.
+/// Leaves: no BufferLength, counter operation, QueryRayFlags, NonUniformIndex or subpass input. Every sampling has a
+///         Sampler operand. Arrays of handles have one dimension.
+void lowerResources(lower::Context& context, Program& program);
+
+/// Gives each resource its buffer, texture or sampler index by the rule in docs/metal.md, and fills `Program::bound`.
+void assignIndices(lower::Context& context, Program& program);
+
+/// Sets `isConst` on exactly the statics that can be declared at program scope, and folds their initialisers where
+/// Metal would have to run code.
+void placeConstants(lower::Context& context);
+
+/// Outside fragment functions, gives each implicit sampling its gradients, and numbers the threads so that Metal's
+/// quads of four consecutive threads are Direct3D's of two by two.
+void lowerDerivatives(lower::Context& context, Program& program);
+
+/// Gives texture operations the operands and results of Metal's functions, and fills `Program::textureUses`.
+///
+/// Leaves: the layer in `kLayer`, unsigned texel coordinates, no offset on a load, one at most on a gather, and a
+///         scalar result where a depth texture is sampled or loaded. A Texel is [texture, coordinate, layer or Absent].
+void lowerTextures(lower::Context& context, Program& program);
+
+/// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind.
+void copyPackedArguments(lower::Context& context);
+
+/// Turns the Input and Output variables into `Program::builtins` and the members of its stage structs.
+///
+/// Needs:  flattenSequences and the last prune.
+/// Leaves: no WaveLaneIndex, WaveLaneCount, SetMeshOutputCounts or DispatchMesh. An interpolant is read only by an
+///         Evaluate operation, whose operand is the whole member.
+void lowerInterface(lower::Context& context, Program& program);
+
+/// Refuses the atomics that Metal has only in a form without a result. Needs flattenSequences.
+void checkAtomics(lower::Context& context, Program& program);
+
+/// Names the entry point, and runs assignNames with Metal's reserved words.
+void nameDeclarations(lower::Context& context, Program& program);
+
+}  // namespace hlsl2x::msl

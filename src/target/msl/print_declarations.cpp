@@ -1,0 +1,296 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "support/internal_error.h"
+#include "target/msl/names.h"
+#include "target/msl/printer.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+using ir::ObjectKind;
+using ir::ScalarKind;
+using ir::Storage;
+
+llvm::StringRef scalarName(ScalarKind kind) {
+  switch (kind) {
+    case ScalarKind::Bool: return "bool";
+    case ScalarKind::Int16: return "short";
+    case ScalarKind::UInt16: return "ushort";
+    case ScalarKind::Int: return "int";
+    case ScalarKind::UInt: return "uint";
+    case ScalarKind::Int64: return "long";
+    // A double is only ever a member that takes up room.
+    case ScalarKind::Double:
+    case ScalarKind::UInt64: return "ulong";
+    case ScalarKind::Half: return "half";
+    case ScalarKind::Float: return "float";
+    default: internalError("a scalar kind of sema's has reached the Metal printer");
+  }
+}
+
+llvm::StringRef dimensionName(ir::Dimension dimension) {
+  switch (dimension) {
+    case ir::Dimension::Buffer: return "_buffer";
+    case ir::Dimension::Texture1D: return "1d";
+    case ir::Dimension::Texture2D: return "2d";
+    case ir::Dimension::Texture3D: return "3d";
+    case ir::Dimension::Cube: return "cube";
+    case ir::Dimension::Subpass: break;
+  }
+  internalError("a subpass input has reached the Metal printer");
+}
+
+}  // namespace
+
+Printer::Printer(Program& program) : SourcePrinter(program.context), program_(program) {
+  isPrecise_ = context.options.language.strictIeee;
+  ir::forEachVariable(context.module, [&](const ir::Variable& variable) {
+    if (isLibraryName(variable.name)) hiddenNames_.insert(variable.name);
+    isPrecise_ |= variable.annotations->precise;
+  });
+}
+
+std::string Printer::print() {
+  ir::Module& module = context.module;
+  for (const ir::Struct* record : ir::usedStructs(module)) writeStruct(*record);
+  out.blankLine();
+  for (const ir::Variable* global : module.globals)
+    if (isProgramConstant(*global) && global->initialiser != nullptr) writeConstant(*global);
+  for (const ir::Function* function : module.functions)
+    if (function != program_.entry.function) writeFunction(*function);
+  writeEntryPoint();
+
+  // Only now is it known which helpers are used.
+  const std::string declarations = std::exchange(out, {}).take();
+  writePreamble();
+  out.blankLine();
+  out << declarations;
+  return takeText();
+}
+
+void Printer::writePreamble() {
+  writeLine("// Needs Metal Shading Language " + versionName(program_.version) + " or later.");
+  out.directive("#include <metal_stdlib>");
+  const auto tracesRays = [](const ir::Variable* global) {
+    const ir::Type* type = global->type->withoutArrays();
+    return type->is(ObjectKind::RayQuery) || type->is(ObjectKind::AccelerationStructure);
+  };
+  if (llvm::any_of(context.module.globals, tracesRays)) out.directive("#include <metal_raytracing>");
+  writeLine("using namespace metal;");
+  if (isPrecise_) {
+    out.blankLine();
+    writeLine("// The source asks for precise arithmetic. Before MSL 3.2, compile this without fast math.");
+    out.directive("#if __METAL_VERSION__ >= 320");
+    out.directive("#pragma METAL fp math_mode(safe)");
+    out.directive("#pragma METAL fp contract(off)");
+    out.directive("#endif");
+  }
+  helpers_.write(out);
+}
+
+void Printer::writeType(const ir::Type* type) { writeStoredType(type, false); }
+
+void Printer::writeStoredType(const ir::Type* type, bool packed) {
+  if (type->isArray()) {
+    out << "array<";
+    writeStoredType(type->element, packed);
+    out << ", " << type->length << '>';
+  } else if (type->isMatrix() && type->scalar == ScalarKind::Double) {
+    out << "array<ulong" << unsigned{type->columns} << ", " << unsigned{type->rows} << '>';
+  } else if (type->isNumeric()) {
+    out << (packed && type->isVector() ? "packed_" : "") << scalarName(type->scalar);
+    if (type->isMatrix()) out << unsigned{type->rows} << 'x';
+    if (!type->isScalar()) out << unsigned{type->columns};
+  } else if (type->isStruct()) {
+    out << type->record->name;
+  } else if (type->is(ObjectKind::BufferPointer)) {
+    out << "ulong";
+  } else if (type->is(ObjectKind::RayQuery)) {
+    helpers_.add("RayQuery");
+    out << "RayQuery";
+  } else {
+    require(type->isVoid(), "a type has no spelling in Metal");
+    out << "void";
+  }
+}
+
+void Printer::writeTextureType(const ir::Variable& texture) {
+  const ir::Type* type = texture.type->withoutArrays();
+  const ir::Object& object = type->object;
+  out << (object.depth ? "depth" : "texture") << dimensionName(object.dimension) << (object.multisampled ? "_ms" : "")
+      << (object.arrayed ? "_array<" : "<") << scalarName(ir::texelKind(type));
+  if (object.writable()) {
+    // Many pixel formats can be read or written, but not both.
+    const TextureUse use = program_.textureUses.lookup(&texture);
+    const bool isCoherent = texture.annotations->globallyCoherent;
+    out << ", access::" << (isCoherent || (use.read && use.written) ? "read_write" : use.written ? "write" : "read");
+    if (isCoherent) out << ", memory_coherence_device";
+  }
+  out << '>';
+}
+
+/// Of one element, if the resource is an array. `indirection` is how a constant or texture buffer is reached.
+void Printer::writeResourceType(const ir::Variable& resource, char indirection) {
+  const ir::Type* type = resource.type->withoutArrays();
+  if (type->is(ObjectKind::Texture)) return writeTextureType(resource);
+  if (isSampler(type) || type->is(ObjectKind::AccelerationStructure)) {
+    out << (isSampler(type) ? "sampler" : "raytracing::instance_acceleration_structure");
+    return;
+  }
+  const bool isBlock = type->is(ObjectKind::ConstantBuffer) || type->is(ObjectKind::TextureBuffer);
+  if (type->is(ObjectKind::ConstantBuffer) || resource.binding->role == ir::ResourceRole::BufferSizes)
+    out << "constant ";
+  else if (type->object.writable())
+    out << (resource.annotations->globallyCoherent ? "coherent(device) device " : "device ");
+  else
+    out << "const device ";
+  const bool isRaw = type->is(ObjectKind::ByteAddressBuffer);
+  writeStoredType(isRaw ? ir::uintType() : type->element, resource.binding->rule == ir::LayoutRule::Scalar);
+  out << (isBlock ? indirection : '*');
+}
+
+void Printer::writeResourceVariableType(const ir::Variable& resource) {
+  if (isDescriptorTable(resource.type)) {
+    helpers_.add("Descriptor");
+    out << "const device Descriptor<";
+    writeResourceType(resource, '*');
+    out << ">*";
+  } else if (resource.type->isArray()) {
+    out << "array<";
+    writeResourceType(resource, '*');
+    out << ", " << resource.type->length << '>';
+  } else {
+    writeResourceType(resource, '&');
+  }
+}
+
+void Printer::writeStruct(const ir::Struct& record) {
+  const StageStruct* stage = program_.stageStructOf(&record);
+  out.blankLine();
+  writeComment(*record.annotations);
+  markLine(record.range);
+  out << "struct " << record.name;
+  out.openBlock();
+  for (const auto [index, field] : llvm::enumerate(record.fields)) {
+    isPrecise_ |= field.annotations->precise;
+    if (stage != nullptr) {
+      writeStageMember(field, stage->members[index]);
+      continue;
+    }
+    writeCommented(*field.annotations, [&, &field = field] {
+      writeStoredType(field.type, field.packed);
+      out << ' ' << field.name << ';';
+    });
+  }
+  out.closeBlock();
+  writeLine(";");
+}
+
+void Printer::writeStageMember(const ir::Field& field, const StageStruct::Member& member) {
+  if (!member.interpolant.empty()) out << "interpolant<";
+  writeType(field.type->withoutArrays());
+  if (!member.interpolant.empty()) out << ", interpolation::" << member.interpolant << '>';
+  out << ' ' << field.name << " [[" << member.attributes << "]]";
+  if (member.isClipDistances) out << " [" << field.type->length << ']';
+  writeLine(";");
+}
+
+void Printer::writeConstant(const ir::Variable& constant) {
+  const ir::Variable* function = program_.functionConstants.lookup(&constant);
+  if (function != nullptr) {
+    out << "constant ";
+    writeType(constant.type);
+    writeLine(" " + function->name + " [[function_constant(" + llvm::Twine(*constant.annotations->constantId) + ")]];");
+  }
+  writeCommented(*constant.annotations, [&] {
+    out << "constant ";
+    writeType(constant.type);
+    out << ' ' << constant.name << " = ";
+    if (function != nullptr)
+      out << "is_function_constant_defined(" << function->name << ") ? " << function->name << " : ";
+    if (constant.type->isArray() && constant.initialiser->is(ir::ExprKind::Construct)) {
+      out << '{';
+      writeElements(constant.initialiser->operands);
+      out << '}';
+    } else {
+      writeArgument(*constant.initialiser);
+    }
+    out << ';';
+  });
+}
+
+void Printer::writeLocal(const ir::Variable& variable) {
+  // Ray queries cannot be copied, so they cannot be in an `array`.
+  const bool isQueries = variable.type->isArray() && variable.type->element->isHandle();
+  if (variable.isConst && variable.initialiser != nullptr && variable.storage == Storage::Local) out << "const ";
+  writeType(isQueries ? variable.type->element : variable.type);
+  out << ' ' << variable.name;
+  if (isQueries) out << '[' << variable.type->length << ']';
+}
+
+/// A parameter of the source's, or a global that is passed down from the entry point.
+void Printer::writeParameter(const ir::Variable& parameter) {
+  const ir::Type* type = parameter.type;
+  if (parameter.storage == Storage::Resource) {
+    const bool isDirectArray = type->isArray() && !isDescriptorTable(type);
+    out << (isDirectArray ? "thread const " : "");
+    writeResourceVariableType(parameter);
+    out << (isDirectArray ? "& " : " ") << parameter.name;
+    return;
+  }
+  if (type->isArray() && type->element->isHandle()) {
+    out << "thread ";
+    writeType(type->element);
+    out << " (&" << parameter.name << ")[" << type->length << ']';
+    return;
+  }
+  llvm::StringRef space;
+  if (parameter.storage == Storage::Static || parameter.direction != ir::Direction::In) space = "thread ";
+  if (parameter.storage == Storage::Groupshared) space = "threadgroup ";
+  if (parameter.storage == Storage::TaskPayload)
+    space = program_.entry.stage == Stage::Mesh ? "const object_data " : "object_data ";
+  out << space;
+  writeType(type);
+  out << (space.empty() ? " " : "& ") << parameter.name;
+}
+
+void Printer::writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine) {
+  out << '(';
+  out.indent();
+  out.indent();
+  for (size_t i = 0; i < count; ++i) {
+    if (i != 0) out << (oneEachLine ? "," : ", ");
+    if (oneEachLine) out.endLine();
+    writeOne(i);
+  }
+  out.outdent();
+  out.outdent();
+  out << ')';
+}
+
+void Printer::writeFunction(const ir::Function& function) {
+  constexpr size_t kMostOnOneLine = 4;
+  const std::vector<ir::Variable*>& own = function.parameters;
+  const std::vector<ir::Variable*>& passed = program_.passedGlobals[function.id];
+  const size_t count = own.size() + passed.size();
+  isPrecise_ |= function.annotations->precise;
+  out.blankLine();
+  writeComment(*function.annotations);
+  markLine(function.range);
+  out << "static ";
+  writeType(function.result);
+  out << ' ' << function.name;
+  writeParameters(
+      count, [&](size_t i) { writeParameter(i < own.size() ? *own[i] : *passed[i - own.size()]); },
+      count > kMostOnOneLine);
+  out.openBlock();
+  writeStatements(function.body);
+  // In C++, reaching the end would let the compiler assume that it never happens.
+  if (!function.result->isVoid() && ir::fallsThrough(function.body)) writeLine("return {};");
+  out.closeBlock();
+  out.endLine();
+}
+
+}  // namespace hlsl2x::msl

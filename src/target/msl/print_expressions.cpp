@@ -1,0 +1,226 @@
+#include <cmath>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/queries.h"
+#include "lower/lower_buffer_layout.h"
+#include "target/msl/printer.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+using ir::BinaryOp;
+using ir::Expr;
+using ir::ExprKind;
+using ir::ScalarKind;
+
+/// C++ does arithmetic on these as ints. On vectors it does not.
+bool isPromoted(const ir::Type* type) {
+  return type->isScalar() && ir::isInteger(type->scalar) && ir::bitWidth(type->scalar) == 16;
+}
+
+bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
+
+/// Whether skipping the expression could show, if only to other lanes.
+bool mustBeEvaluated(const Expr* expr) {
+  if (expr->is(ExprKind::Call)) return true;
+  if (expr->is(ExprKind::Intrinsic) && ir::infoOf(expr->intrinsic).effects >= ir::Effects::Convergent) return true;
+  for (unsigned index = 0; index < expr->operands.size(); ++index)
+    if (ir::writesOperand(expr, index) || mustBeEvaluated(expr->operand(index))) return true;
+  return false;
+}
+
+/// Whether C++ could take the expression, as a statement, for a declaration such as `int(f());`.
+bool mayLookLikeDeclaration(const Expr& expr) {
+  if (expr.is(ExprKind::Intrinsic)) return ir::infoOf(expr.intrinsic).effects != ir::Effects::Writes;
+  return !expr.is(ExprKind::Assign) && !expr.is(ExprKind::Call) && !ir::isIncrement(&expr);
+}
+
+}  // namespace
+
+void Printer::writeHint(const ir::Stmt& stmt) {
+  if (stmt.isLoop() && stmt.hint == ir::ControlHint::Loop) out.directive("#pragma nounroll");
+  if (stmt.isLoop() && stmt.hint == ir::ControlHint::Unroll)
+    out.directive(stmt.unrollCount == 0 ? "#pragma unroll" : "#pragma unroll " + std::to_string(stmt.unrollCount));
+}
+
+void Printer::writeStatement(const ir::Stmt& stmt) {
+  const bool isDropped = stmt.is(ir::StmtKind::Expr) && mayLookLikeDeclaration(*stmt.expr);
+  if (!isDropped && !stmt.is(ir::StmtKind::Discard)) return SourcePrinter::writeStatement(stmt);
+  markLine(stmt.range);
+  if (isDropped) {
+    out << "(void)";
+    writeExpr(*stmt.expr, Precedence::Prefix);
+  } else {
+    writeSpelling("discard_fragment()", {}, ir::voidType());
+  }
+  writeLine(";");
+}
+
+void Printer::writeExpr(const Expr& expr, Precedence place) {
+  switch (expr.kind) {
+    case ExprKind::Literal: return writeLiteral(expr, place);
+    case ExprKind::Zero: return writeZero(expr.type, place);
+    case ExprKind::Member:
+    case ExprKind::Index:
+    case ExprKind::Contents:
+    case ExprKind::Swizzle: {
+      // A packed vector does not convert where a template or a matrix needs a vector.
+      const bool unpacks =
+          expr.type->isVector() && &expr != destination_ && !expr.is(ExprKind::Swizzle) && lower::isPackedVector(&expr);
+      if (!unpacks) return writePlace(expr);
+      writeType(expr.type);
+      out << '(';
+      writePlace(expr);
+      out << ')';
+      return;
+    }
+    case ExprKind::Unary:
+    case ExprKind::Binary: return writeOperator(expr, place);
+    case ExprKind::Assign: return writeAssignment(expr, place);
+    case ExprKind::Construct:
+      if (expr.type->isNumeric()) break;
+      writeType(expr.type);
+      out << '{';
+      expr.type->isArray() ? writeElements(expr.operands) : writeArguments(expr.operands);
+      out << '}';
+      return;
+    case ExprKind::Call: return writeUserCall(expr);
+    case ExprKind::Intrinsic: return writeIntrinsic(expr, place);
+    default: break;
+  }
+  SourcePrinter::writeExpr(expr, place);
+}
+
+/// Binds as a postfix expression, and stays an l-value.
+void Printer::writePlace(const Expr& expr) {
+  const auto isPointer = [](const Expr& contents) {
+    return contents.is(ExprKind::Contents) &&
+           (contents.operand(0)->type->is(ir::ObjectKind::BufferPointer) || contents.operand(0)->is(ExprKind::Index));
+  };
+  switch (expr.kind) {
+    case ExprKind::Index: return writeIndex(expr);
+    case ExprKind::Member: {
+      const Expr& base = *expr.operand(0);
+      isPointer(base) ? writeAddressOfContents(base) : writePlace(base);
+      out << (isPointer(base) ? "->" : ".") << base.type->record->fields[expr.field].name;
+      return;
+    }
+    case ExprKind::Swizzle:
+      writePlace(*expr.operand(0));
+      out << '.';
+      for (unsigned i = 0; i < expr.type->columns; ++i) out << "xyzw"[expr.components[i]];
+      return;
+    case ExprKind::Contents:
+      if (!isPointer(expr)) return writePlace(*expr.operand(0));
+      out << "(*";
+      writeAddressOfContents(expr);
+      out << ')';
+      return;
+    default: return writeExpr(expr, Precedence::Postfix);
+  }
+}
+
+void Printer::writeAddressOfContents(const Expr& contents) {
+  const Expr& buffer = *contents.operand(0);
+  if (!buffer.type->is(ir::ObjectKind::BufferPointer)) return writePlace(buffer);
+  out << "reinterpret_cast<device ";
+  writeStoredType(contents.type, contents.type->isVector() && lower::isPackedVector(&contents));
+  writeCall("*>", contents.operands);
+}
+
+void Printer::writeIndex(const Expr& expr) {
+  const Expr& base = *expr.operand(0);
+  const bool reinterprets = base.type->is(ir::ObjectKind::ByteAddressBuffer) && expr.type != ir::uintType();
+  if (reinterprets) {
+    out << (base.type->object.writable() ? "((device " : "((const device ");
+    writeType(expr.type);
+    out << "*)";
+  }
+  writePlace(base);
+  out << (reinterprets ? ")[" : "[");
+  writeArgument(*expr.operand(1));
+  out << (isDescriptorTable(base.type) ? "].value" : "]");
+}
+
+void Printer::writeLiteral(const Expr& literal, Precedence place) {
+  const ScalarKind kind = literal.type->scalar;
+  if (kind == ScalarKind::Bool) {
+    out << (literal.value.bits != 0 ? "true" : "false");
+    return;
+  }
+  if (ir::isFloat(kind)) {
+    const double value = literal.value.asFloat();
+    const bool isHalf = kind == ScalarKind::Half;
+    if (std::isfinite(value)) return writeNumber(target::floatDigits(value, kind), isHalf ? "h" : "", place);
+    const llvm::StringRef name = std::isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY";
+    return isHalf ? writeNumber(("half(" + name + ")").str(), "", place) : writeNumber(name, "", place);
+  }
+  const std::string digits = target::integerDigits(literal.value, kind);
+  switch (kind) {
+    // The least value has no literal: its digits alone are of a wider type.
+    case ScalarKind::Int: return writeNumber(literal.value.asInt() == INT32_MIN ? "INT_MIN" : digits, "", place);
+    case ScalarKind::Int64:
+      return literal.value.asInt() == INT64_MIN ? writeNumber("long(1ul << 63)", "", place)
+                                                : writeNumber(digits, "l", place);
+    case ScalarKind::UInt: return writeNumber(digits, "u", place);
+    case ScalarKind::UInt64: return writeNumber(digits, "ul", place);
+    default: writeType(literal.type); out << '(' << digits << ')';
+  }
+}
+
+void Printer::writeZero(const ir::Type* type, Precedence place) {
+  if (type->isScalar()) return writeLiteral({.kind = ExprKind::Literal, .type = type}, place);
+  writeType(type);
+  if (!type->isNumeric()) {
+    out << "{}";
+    return;
+  }
+  out << '(';
+  writeZero(ir::scalarType(type->scalar), Precedence::Assignment);
+  out << ')';
+}
+
+void Printer::writeOperator(const Expr& expr, Precedence place) {
+  if (ir::isIncrement(&expr)) return writeAssignment(expr, place);
+  const bool isBinary = expr.is(ExprKind::Binary);
+  const bool isBitwise = expr.is(BinaryOp::And) || expr.is(BinaryOp::Or) || expr.is(BinaryOp::Xor);
+  if (isBitwise && expr.type->scalar == ScalarKind::Bool) {
+    const Expr& right = *expr.operand(1);
+    if (expr.is(BinaryOp::Xor)) return writePattern("$0 != $1", expr, place);
+    if (expr.type->isScalar() && mustBeEvaluated(&right))
+      return writePattern(expr.is(BinaryOp::And) ? "bool($0 & $1)" : "bool($0 | $1)", expr, place);
+    return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
+                       place);
+  }
+  if (!isPromoted(expr.type) || expr.is(BinaryOp::Comma)) return SourcePrinter::writeExpr(expr, place);
+  if (isBinary && isShift(expr.binary))
+    return writePattern(expr.is(BinaryOp::ShiftLeft) ? "$R($0 << ($1 & 15))" : "$R($0 >> ($1 & 15))", expr, place);
+  writeType(expr.type);
+  out << '(';
+  SourcePrinter::writeExpr(expr, Precedence::Assignment);
+  out << ')';
+}
+
+/// Or an increment.
+void Printer::writeAssignment(const Expr& expr, Precedence place) {
+  if (expr.is(ExprKind::Assign) && isPromoted(expr.type) && isShift(expr.binary)) {
+    const Group group(out, Precedence::Assignment, place);
+    return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,
+                        Precedence::Comma);
+  }
+  const Expr* outer = std::exchange(destination_, expr.operand(0));
+  SourcePrinter::writeExpr(expr, place);
+  destination_ = outer;
+}
+
+void Printer::writeUserCall(const Expr& call) {
+  out << call.function->name << '(';
+  writeArguments(call.operands);
+  llvm::StringRef separator = call.operands.empty() ? "" : ", ";
+  for (const ir::Variable* global : program_.passedGlobals[call.function->id])
+    out << std::exchange(separator, ", ") << global->name;
+  out << ')';
+}
+
+}  // namespace hlsl2x::msl

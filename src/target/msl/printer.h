@@ -1,0 +1,84 @@
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "target/msl/helpers.h"
+#include "target/msl/program.h"
+#include "target/source_printer.h"
+
+namespace hlsl2x::msl {
+
+using target::Precedence;
+
+/// Prints a module that all of Metal's passes have run on.
+class Printer final : public target::SourcePrinter {
+ public:
+  explicit Printer(Program& program);
+
+  std::string print();
+
+ private:
+  // print_declarations.cpp
+  void writePreamble();
+  void writeType(const ir::Type* type) override;
+  void writeStoredType(const ir::Type* type, bool packed);
+  void writeTextureType(const ir::Variable& texture);
+  void writeResourceType(const ir::Variable& resource, char indirection);
+  void writeResourceVariableType(const ir::Variable& resource);
+  void writeStruct(const ir::Struct& record);
+  void writeStageMember(const ir::Field& field, const StageStruct::Member& member);
+  void writeConstant(const ir::Variable& constant);
+  void writeLocal(const ir::Variable& variable) override;
+  void writeParameter(const ir::Variable& parameter);
+  void writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine);
+  void writeFunction(const ir::Function& function);
+
+  // print_entry_point.cpp
+  void writeEntryPoint();
+  void writeArgumentBufferStruct(const ArgumentBuffer& buffer);
+  void writeResourceAttributes(const ir::Variable& resource, llvm::StringRef table, uint32_t index);
+  void writeEntrySignature();
+  void writeEntryLocals();
+  void writeClipDistanceCopies(const llvm::Twine& vertex);
+  void writeMeshType();
+  void writeMeshEpilogue();
+  void writeLine(const llvm::Twine& text);
+
+  // print_expressions.cpp
+  void writeHint(const ir::Stmt& stmt) override;
+  void writeStatement(const ir::Stmt& stmt) override;
+  void writeExpr(const ir::Expr& expr, Precedence place) override;
+  void writePlace(const ir::Expr& expr);
+  void writeIndex(const ir::Expr& expr);
+  void writeAddressOfContents(const ir::Expr& contents);
+  void writeLiteral(const ir::Expr& literal, Precedence place);
+  void writeZero(const ir::Type* type, Precedence place);
+  void writeOperator(const ir::Expr& expr, Precedence place);
+  void writeAssignment(const ir::Expr& expr, Precedence place);
+  void writeUserCall(const ir::Expr& call);
+
+  // print_intrinsics.cpp
+  void writeIntrinsic(const ir::Expr& use, Precedence place);
+  /// As writePattern, for one that may call helpers or library functions.
+  void writeSpelling(llvm::StringRef pattern, llvm::ArrayRef<ir::Expr*> operands, const ir::Type* result,
+                     Precedence place = Precedence::Postfix);
+  void writeFunctionName(llvm::StringRef name);
+  void writeBarrier(const ir::Expr& barrier);
+  void writeAtomic(const ir::Expr& atomic);
+  void writeAtomicAddress(const ir::Expr& destination, ir::ScalarKind kind);
+  void writeTexelAtomic(const ir::Expr& atomic);
+  void writeTextureOperation(const ir::Expr& use);
+  void writeTextureArguments(const ir::Expr& use);
+  void writeTextureSize(const ir::Expr& use);
+  void writeRayQueryStart(const ir::Expr& use);
+
+  Program& program_;
+  HelperSet helpers_;
+  llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
+  const ir::Expr* destination_ = nullptr;        ///< Of the assignment that is being written.
+  bool isPrecise_ = false;
+};
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,70 @@
+#include "target/msl/program.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hlsl2x::msl {
+namespace {
+
+HLSL2X_ERROR(kNotInMetal, "metal-unsupported", "Metal has no {0}");
+HLSL2X_ERROR(kNeedsVersion, "metal-version", "MSL {1} is needed for {0}, and the options ask for {2}");
+
+}  // namespace
+
+bool Program::isNew(const std::string& feature) {
+  if (llvm::is_contained(reported_, feature)) return false;
+  reported_.push_back(feature);
+  return true;
+}
+
+void Program::needVersion(unsigned needed, SourceRange range, const llvm::Twine& feature) {
+  version = std::max(version, needed);
+  const unsigned allowed = context.options.metal.version;
+  if (needed > allowed && isNew(feature.str()))
+    context.diagnostics.report(range, kNeedsVersion, feature.str(), versionName(needed), versionName(allowed));
+}
+
+void Program::refuse(SourceRange range, const llvm::Twine& feature) {
+  if (isNew(feature.str())) context.diagnostics.report(range, kNotInMetal, feature.str());
+}
+
+bool Program::hasThreadgroups() const {
+  return entry.stage == Stage::Compute || entry.stage == Stage::Mesh || entry.stage == Stage::Amplification;
+}
+
+ir::Variable* Program::builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type) {
+  std::string text = attribute.str();
+  for (const auto& [variable, known] : builtins)
+    if (known == text && variable->type == type) return variable;
+  ir::Variable* variable = context.module.addVariable(name, type, ir::Storage::Input);
+  variable->varying = context.module.arena.make<ir::Varying>();
+  builtins[variable] = std::move(text);
+  return variable;
+}
+
+const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
+  for (const StageStruct* candidate : {&input, &output, &primitive})
+    if (candidate->record == record) return candidate;
+  return nullptr;
+}
+
+std::string versionName(unsigned version) { return std::to_string(version / 10) + "." + std::to_string(version % 10); }
+
+bool isSampler(const ir::Type* type) {
+  type = type->withoutArrays();
+  return type->is(ir::ObjectKind::Sampler) || type->is(ir::ObjectKind::ComparisonSampler);
+}
+
+bool isBuffer(const ir::Type* type) { return !isSampler(type) && !type->withoutArrays()->is(ir::ObjectKind::Texture); }
+
+bool isDescriptorTable(const ir::Type* type) {
+  constexpr uint32_t kMostDirectTextures = 64, kMostDirectSamplers = 16;
+  if (!type->isArray() || !type->element->isResource()) return false;
+  return isBuffer(type) || type->length == 0 ||
+         type->length > (isSampler(type) ? kMostDirectSamplers : kMostDirectTextures);
+}
+
+bool isProgramConstant(const ir::Variable& variable) {
+  return variable.storage == ir::Storage::SpecConstant || (variable.storage == ir::Storage::Static && variable.isConst);
+}
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,105 @@
+// What Metal's passes find out and the printer needs, beside the tree.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
+
+#include "lower/context.h"
+#include "lower/gather_globals.h"
+
+namespace hlsl2x::msl {
+
+/// After lowerTextures, the operand of a texture operation that holds the array layer, as a uint.
+inline constexpr ir::Tex kLayer = ir::Tex::Offset1;
+
+/// A variable that stands for something which Metal's resource or ray query does not hold itself.
+struct Companion {
+  enum class Kind : uint8_t { Counter, Sampler, Sizes, RayFlags };
+
+  Kind kind = Kind::Counter;
+  ir::Variable* owner = nullptr;
+  ir::Variable* variable = nullptr;  ///< Has the owner's array. The views of a heap share one.
+};
+
+/// A struct through which the entry point meets the pipeline.
+struct StageStruct {
+  struct Member {
+    std::string attributes;
+    llvm::StringRef interpolant;  ///< The interpolation of a member that the shader interpolates itself.
+    bool isClipDistances = false;
+    std::optional<unsigned> copiedClipDistance;  ///< Fragment functions can read clip distances only from copies.
+  };
+
+  ir::Struct* record = nullptr;
+  ir::Variable* variable = nullptr;  ///< In a mesh function, an array in threadgroup memory.
+  std::vector<Member> members;       ///< One for each field.
+};
+
+/// A struct of the resources of one register space, or a table of descriptors with each of its views.
+struct ArgumentBuffer {
+  std::vector<ir::Variable*> members;
+  ir::Variable* name = nullptr;      ///< Of the parameter. Null for a table with one view, which is the parameter.
+  ir::Variable* typeName = nullptr;  ///< Of the struct.
+};
+
+struct TextureUse {
+  bool read = false;
+  bool written = false;
+};
+
+struct Program {
+  explicit Program(lower::Context& lowered) : context(lowered), entry(*lowered.module.entryPoints.front()) {}
+
+  /// Notes that a feature needs this version of MSL, and reports it if the options ask for an older one.
+  void needVersion(unsigned needed, SourceRange range, const llvm::Twine& feature);
+  /// Reports something that Metal does not have, once.
+  void refuse(SourceRange range, const llvm::Twine& feature);
+  bool isIos() const { return context.options.metal.platform == MetalOptions::Platform::Ios; }
+  bool hasThreadgroups() const;
+  /// The entry point's parameter that has this attribute, added if there is none.
+  ir::Variable* builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type);
+  /// The struct that has this type, if it is one of the stage's.
+  const StageStruct* stageStructOf(const ir::Struct* record) const;
+
+  lower::Context& context;
+  ir::EntryPoint& entry;
+  unsigned version = 21;  ///< The oldest that has all that the shader uses.
+
+  std::vector<Companion> companions;
+  /// The resources that have an index, in the order of the entry point's parameters.
+  std::vector<ir::Variable*> bound;
+  std::map<uint32_t, ArgumentBuffer> argumentBuffers;  ///< By buffer index.
+  llvm::DenseMap<const ir::Variable*, TextureUse> textureUses;
+  /// For a specialisation constant, the function constant that overrides its default.
+  llvm::DenseMap<const ir::Variable*, ir::Variable*> functionConstants;
+
+  llvm::MapVector<ir::Variable*, std::string> builtins;  ///< With the attribute of each.
+  StageStruct input, output, primitive;
+  ir::Variable* meshIndices = nullptr;
+  /// The operands of SetMeshOutputCounts or DispatchMesh, which take effect when the function ends.
+  ir::Variable* meshCounts = nullptr;
+
+  lower::GatheredGlobals passedGlobals;
+
+ private:
+  std::vector<std::string> reported_;
+  bool isNew(const std::string& feature);
+};
+
+/// Such as "2.4".
+std::string versionName(unsigned version);
+
+/// Whether a resource is bound with `[[buffer(n)]]` if it is not an array.
+bool isBuffer(const ir::Type* type);
+bool isSampler(const ir::Type* type);
+/// Whether an array of resources is bound as a buffer of its descriptors.
+bool isDescriptorTable(const ir::Type* type);
+/// Whether a global is declared at program scope. The rest live in the entry point.
+bool isProgramConstant(const ir::Variable& variable);
+
+}  // namespace hlsl2x::msl

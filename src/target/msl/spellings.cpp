@@ -1,0 +1,270 @@
+#include "target/msl/spellings.h"
+
+#include "ir/queries.h"
+#include "lower/expand_intrinsics.h"
+
+namespace hlsl2x::msl {
+namespace {
+
+using ir::Expr;
+using ir::ScalarKind;
+using enum ir::Intrinsic;
+
+bool isNonZero(const Expr* literal) { return ir::literalValue(literal).value_or(ir::Scalar{0}).bits != 0; }
+
+llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
+  const bool isFloat = ir::isFloat(type->scalar), isHalf = type->scalar == ScalarKind::Half;
+  switch (use.intrinsic) {
+    case Abs: return "abs($0)";
+    case Acos: return "acos($0)";
+    case Asin: return "asin($0)";
+    case Atan: return "atan($0)";
+    // The fast atan2 is NaN at the origin, and the fast tanh for large values.
+    case Atan2: return isHalf ? "atan2($*)" : "precise::atan2($*)";
+    case Tanh: return isHalf ? "tanh($0)" : "precise::tanh($0)";
+    case Ceil: return "ceil($0)";
+    case Clamp: return "clamp($*)";
+    case Cos: return "cos($0)";
+    case Cosh: return "cosh($0)";
+    case Degrees: return isHalf ? "$0 * 57.3h" : "$0 * 57.29578";
+    case Radians: return isHalf ? "$0 * 0.01746h" : "$0 * 0.017453292";
+    case Exp: return "exp($0)";
+    case Exp2: return "exp2($0)";
+    case Floor: return "floor($0)";
+    case Fmod: return "fmod($*)";
+    case Frac: return "fract($0)";
+    case IsFinite: return "isfinite($0)";
+    case IsInf: return "isinf($0)";
+    case IsNan: return "isnan($0)";
+    case IsNormal: return "isnormal($0)";
+    case Lerp: return "mix($*)";
+    case Log: return "log($0)";
+    case Log2: return "log2($0)";
+    case Mad: return isFloat ? "fma($*)" : ir::bitWidth(type->scalar) == 16 ? "$R($0 * $1 + $2)" : "$0 * $1 + $2";
+    case Max: return "max($*)";
+    case Min: return "min($*)";
+    case Pow: return "pow($*)";
+    case Round: return "rint($0)";
+    case Rsqrt: return "rsqrt($0)";
+    case Saturate: return "saturate($0)";
+    case Sign: return isFloat ? "$R(sign($0))" : "";
+    case Sin: return "sin($0)";
+    case Sinh: return "sinh($0)";
+    case SmoothStep: return "smoothstep($*)";
+    case Sqrt: return "sqrt($0)";
+    case Step: return "step($*)";
+    case Tan: return "tan($0)";
+    case Trunc: return "trunc($0)";
+    case All: return "all($0)";
+    case Any: return "any($0)";
+    case Select: return "select($2, $1, $0)";
+    default: return "";
+  }
+}
+
+/// Metal's take no scalars, and no integers.
+llvm::StringRef geometricPattern(const Expr& use, const ir::Type* type) {
+  if (use.is(Mul)) return "$1 * $0";
+  if (use.is(Length) && type->isScalar()) return "abs($0)";
+  if (use.is(Distance) && type->isScalar()) return "abs($0 - $1)";
+  if (type->isScalar() || !ir::isFloat(type->scalar)) return "";
+  switch (use.intrinsic) {
+    case Cross: return "cross($*)";
+    case Distance: return "distance($*)";
+    case Dot: return "dot($*)";
+    case FaceForward: return "faceforward($*)";
+    case Length: return "length($0)";
+    case Normalize: return "normalize($0)";
+    case Reflect: return "reflect($*)";
+    case Refract: return "refract($*)";
+    case Determinant: return "determinant($0)";
+    case Transpose: return "transpose($0)";
+    default: return "";
+  }
+}
+
+llvm::StringRef bitPattern(const Expr& use, const ir::Type* type) {
+  static constexpr llvm::StringLiteral kFromHalves[] = {
+      "float(as_type<half>(ushort($0)))", "float2(as_type<half2>(ushort2($0)))", "float3(as_type<half3>(ushort3($0)))",
+      "float4(as_type<half4>(ushort4($0)))"};
+  const bool isWord = ir::bitWidth(type->scalar) == 32, isUInt = type->scalar == ScalarKind::UInt;
+  switch (use.intrinsic) {
+    case Bitcast: return "as_type<$R>($0)";
+    case F16ToF32: return kFromHalves[type->columns - 1];
+    case F32ToF16: {
+      static constexpr llvm::StringLiteral kToHalves[] = {
+          "uint(as_type<ushort>(half($0)))", "uint2(as_type<ushort2>(half2($0)))", "uint3(as_type<ushort3>(half3($0)))",
+          "uint4(as_type<ushort4>(half4($0)))"};
+      return kToHalves[type->columns - 1];
+    }
+    case CountBits: return isUInt ? "popcount($0)" : isWord ? "$R(popcount($0))" : "";
+    // With no bit set, clz gives 32.
+    case FirstBitHigh: return isUInt ? "31u - clz($0)" : "";
+    case ReverseBits: return ir::bitWidth(type->scalar) <= 32 ? "reverse_bits($0)" : "";
+    default: return "";
+  }
+}
+
+llvm::StringRef fragmentPattern(const Expr& use) {
+  switch (use.intrinsic) {
+    case Ddx:
+    case DdxCoarse:
+    case DdxFine: return "dfdx($0)";
+    case Ddy:
+    case DdyCoarse:
+    case DdyFine: return "dfdy($0)";
+    case Fwidth: return "fwidth($0)";
+    case EvaluateAtSample: return "$0.interpolate_at_sample($1)";
+    case EvaluateAtCentroid: return "$0.interpolate_at_centroid()";
+    // Metal measures from the pixel's corner, and Direct3D in sixteenths from its centre.
+    case EvaluateSnapped:
+      return use.operand(1)->is(ir::ExprKind::Zero) ? "$0.interpolate_at_center()"
+                                                    : "$0.interpolate_at_offset(float2(($1 + 8) & 15) / 16.0)";
+    case TargetSampleCount: return "get_num_samples()";
+    case TargetSamplePosition: return "get_sample_position(uint($0)) - 0.5";
+    case IsHelperLane: return "simd_is_helper_thread()";
+    default: return "";
+  }
+}
+
+llvm::StringRef wavePattern(const Expr& use, const ir::Type* type) {
+  switch (use.intrinsic) {
+    case WaveIsFirstLane: return "simd_is_first()";
+    case WaveAnyTrue: return "simd_any($0)";
+    case WaveAllTrue: return "simd_all($0)";
+    case WaveBallot: return "waveBallot($0)";
+    case WaveCountBits: return "simd_sum(uint($0))";
+    case WavePrefixCountBits: return "simd_prefix_exclusive_sum(uint($0))";
+    case QuadAny: return "quad_any($0)";
+    case QuadAll: return "quad_all($0)";
+    default: break;
+  }
+  if (type->scalar == ScalarKind::Bool || ir::bitWidth(type->scalar) == 64) return "";
+  switch (use.intrinsic) {
+    case WaveReadLaneAt: return "simd_shuffle($0, ushort($1))";
+    case WaveReadLaneFirst: return "simd_broadcast_first($0)";
+    case WaveSum: return "simd_sum($0)";
+    case WaveProduct: return "simd_product($0)";
+    case WaveMin: return "simd_min($0)";
+    case WaveMax: return "simd_max($0)";
+    case WaveBitAnd: return "simd_and($0)";
+    case WaveBitOr: return "simd_or($0)";
+    case WaveBitXor: return "simd_xor($0)";
+    case WavePrefixSum: return "simd_prefix_exclusive_sum($0)";
+    case WavePrefixProduct: return "simd_prefix_exclusive_product($0)";
+    case QuadReadLaneAt: return "quad_shuffle($0, ushort($1))";
+    case QuadReadAcrossX: return "quad_shuffle_xor($0, 1)";
+    case QuadReadAcrossY: return "quad_shuffle_xor($0, 2)";
+    case QuadReadAcrossDiagonal: return "quad_shuffle_xor($0, 3)";
+    default: return "";
+  }
+}
+
+llvm::StringRef queryPattern(const Expr& use) {
+  switch (use.intrinsic) {
+    case QueryProceed: return "$0.next()";
+    case QueryAbort: return "$0.abort()";
+    case QueryCommitTriangle: return "$0.commit_triangle_intersection()";
+    case QueryCommitProcedural: return "$0.commit_bounding_box_intersection($1)";
+    case QueryNonOpaque: return "$0.is_candidate_non_opaque_bounding_box()";
+    case QueryRayTMin: return "$0.get_ray_min_distance()";
+    case QueryWorldRayOrigin: return "$0.get_world_space_ray_origin()";
+    case QueryWorldRayDirection: return "$0.get_world_space_ray_direction()";
+    // Direct3D's candidate types have no "none".
+    case QueryHitType:
+      return isNonZero(use.operand(1)) ? "uint($0.get_#_intersection_type())"
+                                       : "uint($0.get_#_intersection_type()) - 1u";
+    case QueryRayT: return isNonZero(use.operand(1)) ? "$0.get_#_distance()" : "$0.get_#_triangle_distance()";
+    case QueryInstanceIndex: return "$0.get_#_instance_id()";
+    case QueryInstanceId: return "$0.get_#_user_instance_id()";
+    case QueryGeometryIndex: return "$0.get_#_geometry_id()";
+    case QueryPrimitiveIndex: return "$0.get_#_primitive_id()";
+    case QueryObjectRayOrigin: return "$0.get_#_ray_origin()";
+    case QueryObjectRayDirection: return "$0.get_#_ray_direction()";
+    case QueryObjectToWorld: return "$0.get_#_object_to_world_transform()";
+    case QueryWorldToObject: return "$0.get_#_world_to_object_transform()";
+    case QueryBarycentrics: return "$0.get_#_triangle_barycentric_coord()";
+    case QueryFrontFace: return "$0.is_#_triangle_front_facing()";
+    default: return "";
+  }
+}
+
+/// Only fragment functions have derivatives, so the others take differences within the quad.
+llvm::StringRef quadDerivativeBody(const Expr& use) {
+  switch (use.intrinsic) {
+    case Ddx:
+    case DdxCoarse: return "return QuadReadLaneAt(a, 1) - QuadReadLaneAt(a, 0);";
+    case Ddy:
+    case DdyCoarse: return "return QuadReadLaneAt(a, 2) - QuadReadLaneAt(a, 0);";
+    case DdxFine:
+      return "T across = QuadReadAcrossX(a); return (WaveGetLaneIndex() & 1) != 0 ? a - across : across - a;";
+    case DdyFine:
+      return "T across = QuadReadAcrossY(a); return (WaveGetLaneIndex() & 2) != 0 ? a - across : across - a;";
+    case Fwidth: return "return abs(ddx(a)) + abs(ddy(a));";
+    default: return "";
+  }
+}
+
+/// Metal moves neither bools nor 64-bit integers between lanes.
+std::string laneBody(const Expr& use, const ir::Type* type) {
+  const bool moves = use.is(WaveReadLaneAt) || use.is(WaveReadLaneFirst) || use.intrinsic >= QuadReadLaneAt;
+  const bool isBitwise = use.is(WaveBitAnd) || use.is(WaveBitOr) || use.is(WaveBitXor);
+  const std::string name = ir::infoOf(use.intrinsic).name;
+  const auto call = [&](const char* value) { return name + "(" + value + (use.operands.size() > 1 ? ", b)" : ")"); };
+  if (moves && type->scalar == ScalarKind::Bool) return "return " + call("(U)a") + " != 0;";
+  if (moves || isBitwise) return "return (T)" + call("(U)(a >> 32)") + " << 32 | (T)" + call("(U)a") + ";";
+
+  const bool isPrefix = use.is(WavePrefixSum) || use.is(WavePrefixProduct);
+  const bool multiplies = use.is(WaveProduct) || use.is(WavePrefixProduct), limits = use.is(WaveMin) || use.is(WaveMax);
+  if (!isPrefix && !multiplies && !limits && !use.is(WaveSum)) return "";
+  const std::string combined = limits ? (use.is(WaveMin) ? "min(total, next)" : "max(total, next)")
+                                      : (multiplies ? "total * next" : "total + next");
+  return std::string("T total = ") +
+         (limits       ? "a"
+          : multiplies ? "1"
+                       : "0") +
+         R"(;
+    uint2 active = WaveActiveBallot(true).xy;
+    for (uint lane = 0; lane < WaveGetLaneCount(); ++lane) {
+      if ((active[lane / 32] >> lane % 32 & 1) == 0) continue;
+      T next = WaveReadLaneAt(a, lane);)" +
+         (isPrefix ? "if (lane < WaveGetLaneIndex()) " : "") + "total = " + combined + "; } return total;";
+}
+
+bool isBetween(const Expr& use, ir::Intrinsic first, ir::Intrinsic last) {
+  return use.intrinsic >= first && use.intrinsic <= last;
+}
+
+}  // namespace
+
+llvm::StringRef patternOf(const Expr& use) {
+  const ir::Type* type = use.operands.empty() ? use.type : use.operand(0)->type;
+  if (isBetween(use, Abs, Select)) return mathPattern(use, type);
+  if (isBetween(use, Cross, Transpose)) return geometricPattern(use, type);
+  if (isBetween(use, Bitcast, ReverseBits)) return bitPattern(use, type);
+  if (isBetween(use, Ddx, IsHelperLane)) return fragmentPattern(use);
+  if (isBetween(use, WaveIsFirstLane, QuadAll)) return wavePattern(use, type);
+  if (isBetween(use, QueryProceed, QueryFrontFace)) return queryPattern(use);
+  switch (use.intrinsic) {
+    case TextureLevels: return "$0.get_num_mip_levels()";
+    case TextureSamples: return "$0.get_num_samples()";
+    case SamplePosition: return "standardSamplePosition($0.get_num_samples(), $1)";
+    case FullyMapped: return "$0 != 0u";
+    case PointerCast: return "$0";
+    case Printf: return "os_log_default.log($*)";
+    default: return "";
+  }
+}
+
+std::string bodyOf(const Expr& use, const Program& program) {
+  if (program.entry.stage != Stage::Pixel && isBetween(use, Ddx, Fwidth)) return quadDerivativeBody(use).str();
+  if (!patternOf(use).empty() || use.operands.empty() || use.intrinsic > QuadAll) return "";
+  if (isBetween(use, Barrier, AtomicCompareExchange)) return "";
+  const ir::Type* type = use.operand(0)->type;
+  if (isBetween(use, WaveReadLaneAt, WavePrefixProduct) || use.intrinsic >= QuadReadLaneAt) return laneBody(use, type);
+  if (use.is(FirstBitHigh) && type->scalar == ScalarKind::Int) return "return firstbithigh((U)(a ^ (a >> 31)));";
+  if (use.is(FirstBitLow) && ir::bitWidth(type->scalar) == 32) return "return firstbithigh((U)a & (0u - (U)a));";
+  return lower::standardBody(use);
+}
+
+}  // namespace hlsl2x::msl

@@ -1,0 +1,136 @@
+"""Restates MSL as what clang takes, line for line. The rules have been checked, so attributes can go."""
+
+import json
+import re
+from pathlib import Path
+
+from rules import TABLE_SIZES, threadgroup_variable_end
+from source import STAGES, Function, Unit
+
+FLOAT_LITERAL = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)([hH]?)")
+# C++ for OpenCL takes only its own address spaces after a method's parameters. __constant is one that nothing has.
+METHOD_SPACES = {"constant": "__generic", "object_data": "__constant"}
+
+
+class NoKernel(Exception):
+    pass
+
+
+class Edit:
+    def __init__(self, unit: Unit):
+        self.unit = unit
+        self.words = list(unit.words)
+
+    def erase(self, first: int, last: int):
+        self.words[first:last + 1] = [""] * (last + 1 - first)
+
+    def text(self, path: Path) -> str:
+        parts, position = [f"#line 1 {json.dumps(str(path), ensure_ascii=False)}\n"], 0
+        for word, (start, end) in zip(self.words, self.unit.spans):
+            parts += [self.unit.text[position:start], word]
+            position = end
+        return "".join(parts)
+
+
+def plain_cpp(unit: Unit) -> Edit:
+    edit = Edit(unit)
+    for token, word in enumerate(unit.words):
+        if word == "[[" and token in unit.closers:
+            edit.erase(token, unit.closers[token])
+            if unit.words[token + 1] == "function_constant":
+                edit.words[token] = "= {}"
+        elif word == "coherent":
+            edit.erase(token, unit.closers.get(token + 1, token))
+        elif word in STAGES[:3]:
+            edit.words[token] = ""
+        elif word[:1] in "0123456789." and (literal := FLOAT_LITERAL.fullmatch(word)):
+            edit.words[token] = literal[1] + ("f16" if literal[2] else "f")
+    return edit
+
+
+def threadgroup_variables(unit: Unit):
+    for entry in unit.entry_points():
+        for token in entry.tokens:
+            if unit.words[token] == "threadgroup" and unit.words[token - 1] in ("{", "}", ";"):
+                if end := threadgroup_variable_end(unit, token):
+                    yield token, end
+
+
+def for_checking(unit: Unit, path: Path) -> str:
+    edit = plain_cpp(unit)
+    for declaration in unit.globals:
+        edit.words[unit.words.index("constant", declaration.start)] = "const __global"
+    for start, end in threadgroup_variables(unit):
+        # Only OpenCL's own kernels may declare such a variable, but any function may have a reference to one.
+        name = [token for token in unit.outer(start, end) if unit.words[token] not in ("[", "[[")][-1]
+        alias = f"threadgroup_type_{start}"
+        edit.words[start], edit.words[name] = "typedef", alias
+        edit.words[end] = f"; threadgroup {alias}& {unit.words[name]} = *(threadgroup {alias}*)4;"
+    for token, word in enumerate(unit.words):
+        if word == "?":
+            load_arms(edit, token)
+        elif word in METHOD_SPACES and unit.words[token + 1] == "{":
+            retarget_method(edit, token)
+    return edit.text(path)
+
+
+def retarget_method(edit: Edit, qualifier: int):
+    """Gives the method, and the reference that it returns, the stand-in for its address space."""
+    words, token = edit.unit.words, qualifier
+    while words[token] not in ("{", "}", ";"):
+        if words[token] == words[qualifier]:
+            edit.words[token] = METHOD_SPACES[words[qualifier]]
+        token -= 1
+
+
+def load_arms(edit: Edit, question: int):
+    """Makes both arms of `?:` values, since as l-values they would need to be in one address space."""
+    unit, pending, templates, colon = edit.unit, 0, 0, None
+    for token in unit.outer(question + 1, len(unit.words)):
+        word = unit.words[token]
+        if word == "<" and unit.words[token - 1] in unit.templates:
+            templates += 1
+        elif templates > 0:
+            templates -= word == ">"
+        elif word == "?":
+            pending += 1
+        elif word == ":" and pending > 0:
+            pending -= 1
+        elif word == ":" and colon is None:
+            colon = token
+        elif word in (":", ",", ";", ")", "]", "}", ""):
+            break
+    if colon is not None:
+        edit.words[question] += " ::metal::detail::value("
+        edit.words[colon] += " ::metal::detail::value("
+        edit.words[colon] = ")" + edit.words[colon]
+        edit.words[token] = ")" + edit.words[token]
+
+
+def for_running(unit: Unit, path: Path) -> str:
+    kernels = [entry for entry in unit.entry_points() if entry.stage == "kernel"]
+    if len(kernels) != 1:
+        raise NoKernel(f"{path} must have exactly one kernel")
+    edit = plain_cpp(unit)
+    for start, _ in threadgroup_variables(unit):
+        edit.words[start] = "static"  # One threadgroup runs at a time.
+    return edit.text(path) + launcher(kernels[0])
+
+
+def launcher(kernel: Function) -> str:
+    arguments = []
+    for parameter in kernel.parameters:
+        name, index, _ = parameter.attributes[0]
+        type_name = re.sub(r"\bcoherent\b", "", parameter.type)
+        if name == "buffer":
+            arguments.append(f"::metal::detail::load_buffer<{type_name}>(runtime_->buffer[{index}])")
+        else:
+            place = f"runtime_->{name}[{index}]" if name in TABLE_SIZES else f"thread_->{name}"
+            arguments.append(f"::metal::detail::load<{type_name}>(&{place})")
+    return f"""
+extern "C" __attribute__((visibility("default")))
+void run_thread(const metal_cpu::Runtime* runtime_, const metal_cpu::Thread* thread_) {{
+  ::metal::detail::runtime = runtime_;
+  ::{kernel.name}({", ".join(arguments)});
+}}
+"""
