@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "hlsl2x/options.h"
 #include "ir/module.h"
@@ -33,8 +34,6 @@ void assignRegisters(ir::Module& module, const Options& options, Diagnostics& di
 /// `counterSlot` is set on each buffer whose counter the module uses; the target declares the counter, which is a
 /// storage buffer of one uint, or an array of them if the buffer is an array. A texture and a sampler that are marked
 /// vk::combinedImageSampler share a slot, and so do all the views of one descriptor heap.
-///
-/// With `flattenResourceArrays`, each array of resources is replaced by a variable for each element.
 void assignDescriptors(ir::Module& module, const Options& options, Diagnostics& diagnostics);
 
 /// Sets the registers, and `slot.binding` for uniform blocks (constant buffers and push constants), storage blocks
@@ -42,7 +41,7 @@ void assignDescriptors(ir::Module& module, const Options& options, Diagnostics& 
 /// Each kind is numbered apart, and an array takes a run. Sampled textures and samplers are left to the target.
 void assignOpenGlUnits(ir::Module& module, const Options& options, Diagnostics& diagnostics);
 
-/// The structured buffers whose counter the module's functions use, in declaration order.
+/// The structured buffers whose counter the module's functions use, in the order of first use, from callers down.
 std::vector<ir::Variable*> buffersWithCounters(ir::Module& module);
 
 }  // namespace hlsl2x::link

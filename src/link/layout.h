@@ -7,6 +7,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include "hlsl2x/options.h"
 #include "ir/module.h"
@@ -15,6 +16,8 @@
 namespace hlsl2x::link {
 
 using ir::LayoutRule;
+
+inline constexpr uint32_t kRegisterSize = 16;
 
 /// The bytes of one type under one rule. A bool takes four; a resource takes none.
 struct Layout {
@@ -39,6 +42,8 @@ struct Layout {
 
   /// The layout without its arrays, whose `stride` is a matrix's.
   const Layout& innermost() const { return type->isArray() ? element->innermost() : *this; }
+  /// Within a matrix.
+  uint32_t offsetOfComponent(unsigned row, unsigned column) const;
 };
 
 /// Computes each layout once. A struct must not change after its layout is asked for.
@@ -62,6 +67,11 @@ class Layouts {
   llvm::DenseMap<std::pair<const ir::Type*, unsigned>, const Layout*> known_;
 };
 
+/// Whether arrays, matrices and structs start on a register.
+bool usesRegisters(LayoutRule rule);
+/// False for an empty struct, a resource, and arrays of them.
+bool hasBytes(const Layout& layout);
+
 /// The first offset from `cursor` on at which the rule lets a member of this layout start.
 uint32_t placeMember(uint32_t cursor, const Layout& member, LayoutRule rule);
 
@@ -76,8 +86,14 @@ bool hasTypedContents(const ir::Type* type);
 /// bit-fields as one. A buffer pointer counts as a uint64_t.
 void forEachScalar(const Layout& layout, uint32_t offset, llvm::function_ref<void(ir::ScalarKind, uint32_t)> visit);
 
-/// Reports members that overlap or lie where the rule forbids, and buffers beyond the API's or our limits.
+/// The indices of a struct's members, in the order in which they lie.
+llvm::SmallVector<unsigned, 16> membersByOffset(const Layout& layout);
+
+/// Reports members that overlap or lie where the rule forbids, and buffers beyond our limit of size.
 /// It takes sema's unit, so it serves a run that only checks too.
 void checkLayouts(const ir::Module& unit, const Options& options, Diagnostics& diagnostics);
+
+/// Reports a constant buffer or an element of a structured buffer that is larger than Direct3D allows.
+void checkDirect3DLimits(const ir::Variable& resource, Layouts& layouts, Diagnostics& diagnostics);
 
 }  // namespace hlsl2x::link

@@ -1,5 +1,9 @@
 #include <algorithm>
 
+#include <llvm/ADT/SetVector.h>
+
+#include "ir/queries.h"
+#include "ir/walk.h"
 #include "link/bindings.h"
 #include "link/layout.h"
 
@@ -24,6 +28,21 @@ bool hasTypedContents(const ir::Type* type) {
   type = type->withoutArrays();
   return type->is(ObjectKind::ConstantBuffer) || type->is(ObjectKind::TextureBuffer) ||
          type->is(ObjectKind::StructuredBuffer);
+}
+
+std::vector<ir::Variable*> buffersWithCounters(ir::Module& module) {
+  const auto mayHaveCounter = [](const ir::Variable* resource) {
+    const ir::Type* type = resource->type->withoutArrays();
+    return type->is(ObjectKind::StructuredBuffer) && type->object.writable();
+  };
+  if (llvm::none_of(module.resources, mayHaveCounter)) return {};
+  llvm::SetVector<ir::Variable*, std::vector<ir::Variable*>> buffers;
+  for (const ir::Function* function : llvm::reverse(module.functions))
+    ir::forEachExpr(function->body, [&](ir::Expr*& expr) {
+      if (expr->is(ir::Intrinsic::IncrementCounter) || expr->is(ir::Intrinsic::DecrementCounter))
+        buffers.insert(ir::rootVariable(expr->operand(0)));
+    });
+  return buffers.takeVector();
 }
 
 }  // namespace hlsl2x::link

@@ -62,6 +62,9 @@ struct Draw {
   uint32_t width = 1, height = 1;
   std::vector<VertexAttribute> attributes;
   Bytes pixels;  ///< The result. Row 0 is Direct3D's: the top, where clip-space y is 1.
+
+  /// Throws if the case gives none.
+  VertexAttribute& attribute(const ReflectedVarying& input);
 };
 
 struct Job {

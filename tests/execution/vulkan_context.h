@@ -1,0 +1,74 @@
+// The plain Vulkan under the Vulkan device: a software GPU, and objects that live as long as one job.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <vulkan/vulkan.h>
+
+#include "tests/execution/device.h"
+
+namespace hlsl2x::execution {
+
+/// Throws unless the result is success.
+void check(VkResult result, const char* call);
+
+/// Mesa's lavapipe, with every feature that it has enabled.
+struct VulkanContext {
+  /// Made on first use, and kept until the process ends.
+  static const VulkanContext& get();
+
+  VkInstance instance = {};
+  VkPhysicalDevice physicalDevice = {};
+  VkDevice device = {};
+  VkQueue queue = {};
+  VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
+  VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features11};
+
+ private:
+  VulkanContext();
+};
+
+/// Records one command buffer, and owns what it uses. Images are always in the general layout.
+class VulkanBatch {
+ public:
+  VulkanBatch();
+  VulkanBatch(const VulkanBatch&) = delete;
+  VulkanBatch& operator=(const VulkanBatch&) = delete;
+  ~VulkanBatch();
+
+  const VkDevice device = VulkanContext::get().device;
+  VkCommandBuffer commands = {};
+
+  /// Calls a vkCreate function, and destroys the object with the batch.
+  template <typename Info, typename Handle>
+  Handle create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
+    Handle handle = {};
+    check(make(device, &info, nullptr, &handle), "creating an object");
+    return own(handle, destroy);
+  }
+  template <typename Handle>
+  Handle own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+    cleanUps_.push_back([=, this] { destroy(device, handle, nullptr); });
+    return handle;
+  }
+
+  /// `submit` copies the bytes of a buffer or of a writable texture back to where they came from.
+  VkBuffer makeBuffer(void* bytes, size_t size);
+  VkBufferView makeBufferView(Resource& resource);
+  VkImageView makeImage(Resource& resource, VkImageUsageFlags usage);
+  VkSampler makeSampler(const Resource& resource);
+
+  void barrier();
+  void submit();
+
+ private:
+  VkDeviceMemory allocate(const VkMemoryRequirements& requirements);
+
+  std::vector<std::function<void()>> cleanUps_, downloads_, readBacks_;
+};
+
+}  // namespace hlsl2x::execution
