@@ -94,6 +94,14 @@ void TextBuffer::closeBlock() {
   *this << '}';
 }
 
+void TextBuffer::append(TextBuffer section) {
+  if (section.text_.empty()) return;
+  blankLine();
+  *this << section.text_;
+  lineCount_ += section.lineCount_;
+  atLineStart_ = true;
+}
+
 void TextBuffer::directive(llvm::StringRef text) {
   const unsigned depth = std::exchange(depth_, 0);
   *this << text;

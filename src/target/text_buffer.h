@@ -31,6 +31,9 @@ class TextBuffer {
   /// Outdents and writes the brace, but leaves the line open for `;` or ` else`.
   void closeBlock();
 
+  /// Adds the whole lines of another buffer, after an empty line.
+  void append(TextBuffer section);
+
   /// A preprocessor line, which is never indented.
   void directive(llvm::StringRef text);
   /// Writes a comment of the source, which has its markers still, as `//` lines that nothing in it can escape from.

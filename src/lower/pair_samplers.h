@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lower/context.h"
+
+namespace hlsl2x::lower {
+
+/// Joins each texture with the samplers that it is used with, for targets that bind both to one texture unit.
+///
+///     albedo.Sample(linear, uv); albedo.Sample(point, uv)   =>   albedo.Sample(uv); albedo_point.Sample(uv)
+///
+/// A pair's name and unit follow from the declarations alone, so stages that are compiled apart agree on them.
+/// A texture stands itself for the pair with its usual sampler: that of the same register number, or else the first.
+/// Where `unitCount` is too few for every possible pair, each stage takes the other pairs from units of its own.
+///
+/// Needs:  lineariseResourceArrays, and the registers.
+/// Leaves: every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a slot,
+///         and `Binding::pairedTexture`. No operation has a Sampler.
+void pairSamplers(Context& context, uint32_t unitCount);
+
+/// After the last prune: marks as used the textures and samplers that the pairs in use stand for.
+void markPairedResources(Context& context);
+
+}  // namespace hlsl2x::lower

@@ -1,0 +1,131 @@
+#include "target/glsl/glsl.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "link/bindings.h"
+#include "lower/assign_names.h"
+#include "lower/common_passes.h"
+#include "lower/expand_intrinsics.h"
+#include "lower/flatten_sequences.h"
+#include "lower/linearise_resource_arrays.h"
+#include "lower/lower_buffer_layout.h"
+#include "lower/lower_matrices.h"
+#include "lower/lower_raw_buffers.h"
+#include "lower/pair_samplers.h"
+#include "lower/prune.h"
+#include "lower/wrap_entry.h"
+#include "target/glsl/glslang.h"
+#include "target/glsl/passes.h"
+#include "target/glsl/printer.h"
+#include "target/glsl/reserved_words.h"
+#include "target/glsl/spellings.h"
+#include "target/shorten_names.h"
+#include "target/spirv/features.h"
+#include "target/spirv/spirv.h"
+#include "target/spirv/tools.h"
+
+namespace hlsl2x::glsl {
+namespace {
+
+using namespace lower;
+using target::shortenNames;
+
+HLSL2X_ERROR(NotOneEntryPoint, "glsl-entry-points", "a GLSL shader has one entry point, but this library has {0}");
+HLSL2X_NOTE(ChooseEntryPoint, "choose one, such as '{0}', with -E and a stage");
+
+/// The least number of texture units that the version's implementations have, over all stages.
+uint32_t textureUnitCount(const Dialect& dialect) {
+  if (dialect.isEs()) return dialect.version == 300 ? 32 : dialect.version == 310 ? 48 : 96;
+  return dialect.version == 330 ? 48 : 80;
+}
+
+BufferDialect bufferDialect(const Dialect& dialect, const Options& options) {
+  using Reach = BufferDialect::Reach;
+  const bool asksForScalars = options.layout == BufferLayout::Scalar ||
+                              (options.layout == BufferLayout::Direct3D && options.convention == Convention::Dxc);
+  return {.pushConstantRule = dialect.isVulkan() ? ir::LayoutRule::Std430 : ir::LayoutRule::Std140,
+          .offsets = dialect.has(Feature::MemberOffsets) ? Reach::BlockMembers : Reach::Nowhere,
+          .columnMajor = Reach::BlockMembers,
+          .scalarLayout = dialect.allows(Feature::ScalarLayout) && asksForScalars};
+}
+
+void assignBindings(Context& context, const Dialect& dialect) {
+  (dialect.isVulkan() ? link::assignDescriptors : link::assignOpenGlUnits)(context.module, context.options,
+                                                                           context.diagnostics);
+}
+
+void nameVaryings(Context& context, const Dialect& dialect) {
+  if (!dialect.isEs() || dialect.has(Feature::VaryingLocations)) return;
+  const ir::EntryPoint& entry = *context.module.entryPoints.front();
+  for (ir::Variable* variable : entry.interface)
+    if (isBetweenStages(*variable, entry.stage))
+      variable->name = context.module.arena.save(linkingName(*variable->varying));
+}
+
+/// After this, each of the module's entry points can be printed.
+PrinterOptions runPasses(Context& context, const Dialect& dialect) {
+  const BufferDialect buffers = bufferDialect(dialect, context.options);
+  // Before OpenGL can tell a shader the base vertex, gl_VertexID is the nearest there is.
+  const WrapOptions wrapping = {.onlyVectors = dialect.isEs(),
+                                .vertexIdCountsBase = dialect.allows(Feature::DrawParameters),
+                                .instanceIdCountsBase = dialect.isVulkan()};
+  HLSL2X_RUN(context, wrapEntry, wrapping);
+  runCommonPasses(context);
+  HLSL2X_RUN(context, assignBindings, dialect);
+  HLSL2X_RUN(context, lineariseResourceArrays);
+  if (!dialect.isVulkan()) HLSL2X_RUN(context, pairSamplers, textureUnitCount(dialect));
+  HLSL2X_RUN(context, lowerRawBuffers);
+  HLSL2X_RUN(context, lowerBufferLayout, buffers);
+  HLSL2X_RUN(context, lowerMatrices);
+  HLSL2X_RUN(context, legaliseTextures, dialect);
+  HLSL2X_RUN(context, legaliseExpressions);
+  if (!dialect.isVulkan()) HLSL2X_RUN(context, switchOnResourceIndices, dialect);
+  HLSL2X_RUN(
+      context, expandIntrinsics, [&](const ir::Expr& use) { return chooseBody(use, dialect); }, OperatorSupport{});
+  const bool keepsLanes = needsHelperLanes(context.module);
+  if (keepsLanes && !dialect.isVulkan()) HLSL2X_RUN(context, deferDiscards);
+  HLSL2X_RUN(context, flattenSequences);
+  HLSL2X_RUN(context, prune);
+  HLSL2X_RUN(context, markPairedResources);
+  HLSL2X_RUN(context, nameVaryings, dialect);
+  HLSL2X_RUN(context, shortenNames);
+  HLSL2X_RUN(context, assignNames, isReserved);
+  return {
+      .pointerRule = pointerRule(context.options, buffers),
+      .demote = keepsLanes && dialect.isVulkan() && spirv::Features(context.options, context.diagnostics).demotes()};
+}
+
+std::string print(Context& context, const Dialect& dialect, const ir::EntryPoint& entry,
+                  const PrinterOptions& options) {
+  std::string text;
+  context.run("print", [&](Context&) { text = Printer(context, dialect, entry, options).print(); });
+  return text;
+}
+
+}  // namespace
+
+std::string generate(Context& context) {
+  const Dialect dialect = dialectOf(context.options, context.diagnostics);
+  const std::vector<ir::EntryPoint*>& entries = context.module.entryPoints;
+  if (entries.empty()) context.diagnostics.fatal({}, NotOneEntryPoint, "none");
+  if (entries.size() > 1) {
+    context.diagnostics.report(entries[1]->function->range, NotOneEntryPoint, entries.size())
+        .note(entries[0]->function->range, ChooseEntryPoint, entries[0]->name);
+    throw CompilationStopped{};
+  }
+  return print(context, dialect, *entries.front(), runPasses(context, dialect));
+}
+
+std::string generateSpirv(Context& context) {
+  if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NotOneEntryPoint, "none");
+  const Dialect dialect = {Dialect::Api::Vulkan, spirv::versionOf(context.options.vulkan)};
+  const PrinterOptions options = runPasses(context, dialect);
+  std::vector<std::string> modules;
+  for (const ir::EntryPoint* entry : context.module.entryPoints)
+    modules.push_back(compileWithGlslang(print(context, dialect, *entry, options), *entry, context));
+  context.passEnded("glslang");
+  return spirv::finish(context,
+                       modules.size() == 1 ? std::move(modules.front()) : spirv::join(modules, context.options));
+}
+
+}  // namespace hlsl2x::glsl

@@ -1,0 +1,200 @@
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/builder.h"
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "lower/rewrites.h"
+#include "target/glsl/passes.h"
+
+namespace hlsl2x::glsl {
+namespace {
+
+using namespace ir;
+
+/// The zero of a type that has more elements than this, in any one array, comes from a loop.
+constexpr uint64_t kMostZerosInline = 16;
+
+bool hasLongArray(const Type* type) {
+  return contains(type, [](const Type* part) {
+    uint64_t elements = 1;
+    for (; part->isArray(); part = part->element) elements *= part->length;
+    return elements > kMostZerosInline;
+  });
+}
+
+bool isInterpolant(const Expr* expr) {
+  return expr->is(Intrinsic::EvaluateAtSample) || expr->is(Intrinsic::EvaluateAtCentroid) ||
+         expr->is(Intrinsic::EvaluateSnapped);
+}
+
+class Legaliser {
+ public:
+  explicit Legaliser(Module& module) : module_(module), b_(module) {}
+
+  void run() {
+    for (Function* function : std::vector<Function*>(module_.functions)) {
+      const unsigned before = effects_;
+      legalise(function->body);
+      forEachStmt(function->body, [&](Stmt& stmt) {
+        if (stmt.is(StmtKind::Discard)) ++effects_;
+        if (stmt.is(StmtKind::Switch)) narrowSelector(stmt);
+      });
+      if (effects_ == before && !function->annotations->spirv) inertFunctions_.insert(function);
+    }
+    for (Variable* global : module_.globals)
+      if (global->initialiser && global->initialiser->is(ExprKind::Zero) && hasLongArray(global->type))
+        zeroAtEntry(global);
+  }
+
+ private:
+  void legalise(const Block& block) {
+    forEachRootExpr(block, [&](Expr*& root, bool used) { legalise(root, used); });
+  }
+
+  /// Returns whether skipping the expression would change nothing but its own value.
+  bool legalise(Expr*& expr, bool used) {
+    bool laterOperandsInert = true;
+    bool inert = !expr->is(ExprKind::Sequence);
+    if (!inert) legalise(*expr->statements);
+    for (unsigned index = 0; index < expr->operands.size(); ++index) {
+      if (!expr->given(index)) continue;
+      const bool operandInert = legalise(expr->operand(index), true);
+      laterOperandsInert &= operandInert || index == 0;
+      inert &= operandInert;
+      if (!writesOperand(expr, index)) continue;
+      inert = false;
+      const Variable* root = rootVariable(expr->operand(index));
+      if (!root || root->isGlobal() || root->direction != Direction::In || accessedBuffer(expr->operand(index)))
+        ++effects_;
+    }
+    if (hasOwnEffects(expr)) {
+      inert = false;
+      ++effects_;
+    }
+    expr = restate(expr, used, laterOperandsInert);
+    return inert;
+  }
+
+  bool hasOwnEffects(const Expr* expr) const {
+    if (expr->is(ExprKind::Call)) return !inertFunctions_.contains(expr->function);
+    return expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects >= Effects::Convergent;
+  }
+
+  Expr* restate(Expr* expr, bool used, bool mayShortCircuit) {
+    b_.at(expr);
+    const bool isLogic = expr->type == boolType();
+    if (expr->is(ExprKind::Binary) && isLogic && mayShortCircuit) shortCircuit(expr);
+    if (expr->is(ExprKind::Assign) && isLogic && expr->binary != BinaryOp::None)
+      return lower::expandUpdate(b_, expr, used, [&](Expr*& operation) {
+        if (mayShortCircuit) shortCircuit(operation);
+      });
+    if (expr->is(Intrinsic::Select) && mayShortCircuit) {
+      Expr* condition = expr->operand(0)->is(ExprKind::Splat) ? expr->operand(0)->operand(0) : expr->operand(0);
+      if (condition->type->isScalar()) return b_.conditional(condition, expr->operand(1), expr->operand(2));
+    }
+    if (expr->is(Intrinsic::SplitDouble)) {
+      Block setup;
+      expr->operand(0) = b_.reusable(setup, expr->operand(0));
+      return b_.sequence(std::move(setup), expr);
+    }
+    if (expr->is(ExprKind::Zero) && hasLongArray(expr->type)) return b_.call(zeroFunction(expr->type), {});
+    if (expr->is(ExprKind::Index)) keepInBounds(expr);
+    return isInterpolant(expr) ? interpolateWhole(expr) : expr;
+  }
+
+  static void shortCircuit(Expr* logic) {
+    if (logic->is(BinaryOp::And)) logic->binary = BinaryOp::LogicalAnd;
+    if (logic->is(BinaryOp::Or)) logic->binary = BinaryOp::LogicalOr;
+  }
+
+  /// GLSL refuses a constant index that is out of bounds even in code that never runs.
+  void keepInBounds(Expr* element) {
+    const Type* base = element->operand(0)->type;
+    const std::optional<int64_t> index = evaluateInteger(element->operand(1));
+    const int64_t count = base->isObject() || partCount(base) == 0 ? INT32_MAX : partCount(base);
+    if (index && (*index < 0 || *index >= count))
+      element->operand(1) = b_.i32(base->isObject() ? 0 : std::clamp<int64_t>(*index, 0, count - 1));
+  }
+
+  Expr* interpolateWhole(Expr* use) {
+    Expr* interpolant = use->operand(0);
+    const Variable* root = rootVariable(interpolant);
+    const bool varies =
+        root && root->varying && root->varying->systemValue == SystemValue::None && !root->varying->interpolation.flat;
+    if (!varies || !isFloat(use->type->scalar)) return interpolant;
+    if (!isAccess(interpolant) || !interpolant->operand(0)->type->isVector()) return use;
+    use->operand(0) = interpolant->operand(0);
+    use->type = use->operand(0)->type;
+    interpolant->operand(0) = interpolateWhole(use);
+    return interpolant;
+  }
+
+  void narrowSelector(Stmt& stmt) {
+    const Type* type = stmt.expr->type;
+    if (isInteger(type->scalar) && bitWidth(type->scalar) == 32) return;
+    b_.at(stmt.expr);
+    if (bitWidth(type->scalar) != 64) {
+      stmt.expr = b_.convert(stmt.expr, ScalarKind::Int);
+      return;
+    }
+    Block setup;
+    Expr* value = b_.reusable(setup, stmt.expr);
+    Expr* ordinal = b_.i32(0);
+    int64_t count = 0;
+    for (SwitchCase& branch : stmt.cases)
+      for (Scalar& label : branch.labels) {
+        Expr* matches = b_.binary(BinaryOp::Equal, b_.clone(value), b_.literal(type, label));
+        label = Scalar::ofInt(++count);
+        ordinal = b_.conditional(matches, b_.i32(count), ordinal);
+      }
+    stmt.expr = b_.sequence(std::move(setup), ordinal);
+  }
+
+  void zeroInto(Block& block, Expr* place) {
+    const Type* type = place->type;
+    if (!hasLongArray(type)) {
+      block.push_back(b_.store(place, b_.zero(type)));
+    } else if (type->isArray()) {
+      block.push_back(b_.countedLoop(
+          type->length, [&](Variable* counter, Block& body) { zeroInto(body, b_.index(place, b_.use(counter))); }));
+    } else {
+      for (unsigned field = 0; field < partCount(type); ++field) zeroInto(block, b_.member(b_.clone(place), field));
+    }
+  }
+
+  Function* zeroFunction(const Type* type) {
+    Function*& function = zeroFunctions_[type];
+    if (function) return function;
+    function = module_.addFunction(module_.arena.save("zero " + describe(type)), type, b_.range);
+    function->defined = true;
+    Variable* zero = b_.local(function->body, "zero", type);
+    zeroInto(function->body, b_.use(zero));
+    function->body.push_back(b_.statement(StmtKind::Return, b_.use(zero)));
+    return function;
+  }
+
+  void zeroAtEntry(Variable* global) {
+    b_.range = global->range;
+    global->initialiser = nullptr;
+    global->isConst = false;
+    for (const EntryPoint* entry : module_.entryPoints) {
+      Block stores;
+      zeroInto(stores, b_.use(global));
+      entry->function->body.insert(entry->function->body.begin(), stores.begin(), stores.end());
+    }
+  }
+
+  Module& module_;
+  Builder b_;
+  unsigned effects_ = 0;  ///< Counts what a function does that its caller, or another lane, could notice.
+  llvm::DenseSet<const Function*> inertFunctions_;
+  llvm::DenseMap<const Type*, Function*> zeroFunctions_;
+};
+
+}  // namespace
+
+void legaliseExpressions(lower::Context& context) { Legaliser(context.module).run(); }
+
+}  // namespace hlsl2x::glsl

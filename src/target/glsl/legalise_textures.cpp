@@ -1,0 +1,168 @@
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/builder.h"
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "lower/rewrites.h"
+#include "target/glsl/passes.h"
+
+namespace hlsl2x::glsl {
+namespace {
+
+using namespace ir;
+
+constexpr Tex kOffsets[] = {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3};
+
+const Object& textureOf(const Expr* use) { return use->operand(0)->type->object; }
+
+class TextureLegaliser {
+ public:
+  TextureLegaliser(Module& module, const Dialect& dialect) : b_(module), dialect_(dialect) {}
+
+  Expr* legalise(Expr* use) {
+    b_.at(use);
+    const bool isTexel = use->is(ExprKind::Texel);
+    const bool widens = dialect_.isEs() && textureOf(use).dimension == Dimension::Texture1D;
+    if (use->is(Intrinsic::TextureSize)) return widens ? narrowSize(use) : use;
+    if (isTexel && widens) use->operand(1) = withSecondAxis(use->operand(1), 0);
+    if (isTexel) return use;
+
+    if (use->is(Intrinsic::TexelLoad) && use->given(Tex::Offset)) addOffsetToPosition(use);
+    if (widens) widen(use);
+    if (use->is(Intrinsic::Gather) && use->given(Tex::Offset1)) return gatherFourTimes(use);
+    return finish(use);
+  }
+
+ private:
+  Expr* finish(Expr* use) {
+    Block setup;
+    const Dimension dimension = textureOf(use).dimension;
+    if (Expr* status = use->given(Tex::Status)) {
+      if (dialect_.allows(Feature::Sparse) && dimension != Dimension::Buffer && dimension != Dimension::Texture1D) {
+        Expr* texel = b_.save(setup, use);
+        return b_.sequence(std::move(setup), texel);
+      }
+      // Only a sparse texture has texels that are not mapped.
+      use->operand(Tex::Status) = b_.absent();
+      Expr* texel = b_.save(setup, finish(use));
+      setup.push_back(b_.store(status, b_.u32(1)));
+      return b_.sequence(std::move(setup), texel);
+    }
+    if (!use->is(Intrinsic::Gather) || dimension == Dimension::Cube) return use;
+    const bool hasVariableOffset = use->given(Tex::Offset) && !evaluate(use->operand(Tex::Offset));
+    if (!dialect_.has(hasVariableOffset ? Feature::GatherOffsets : Feature::Gather)) return gatherBySampling(use);
+    if (use->given(Tex::Offset) && !hasVariableOffset)
+      use->operand(Tex::Offset) = b_.constant(use->operand(Tex::Offset)->type, *evaluate(use->operand(Tex::Offset)));
+    return use;
+  }
+
+  Expr* take(Expr* use, Tex which) { return std::exchange(use->operand(which), b_.absent()); }
+
+  /// A value for each axis, with a zero for the layer if `type` has one.
+  Expr* withZeroLayer(Expr* value, const Type* type) {
+    value = b_.convert(value, type->scalar);
+    return value->type == type ? value : b_.construct(type, {value, b_.zero(scalarType(type->scalar))});
+  }
+
+  void addOffsetToPosition(Expr* load) {
+    Expr* position = b_.convert(load->operand(Tex::Coordinate), ScalarKind::Int);
+    load->operand(Tex::Coordinate) =
+        b_.binary(BinaryOp::Add, position, withZeroLayer(take(load, Tex::Offset), position->type));
+  }
+
+  Expr* withSecondAxis(Expr* value, double second) {
+    Block setup;
+    const Type* type = value->type;
+    if (type->isVector()) value = b_.reusable(setup, value);
+    ExprList parts = {b_.part(value, 0), b_.number(scalarType(type->scalar), second)};
+    if (type->isVector()) parts.push_back(b_.part(b_.clone(value), 1));
+    return b_.sequence(std::move(setup), b_.construct(vectorType(type->scalar, parts.size()), parts));
+  }
+
+  void widen(Expr* use) {
+    Expr*& coordinate = use->operand(Tex::Coordinate);
+    coordinate = withSecondAxis(coordinate, isFloat(coordinate->type->scalar) ? 0.5 : 0);
+    for (const Tex which : {Tex::GradientX, Tex::GradientY, Tex::Offset})
+      if (use->given(which)) use->operand(which) = withSecondAxis(use->operand(which), 0);
+  }
+
+  Expr* narrowSize(Expr* size) {
+    static constexpr uint8_t kWidthAndLayers[] = {0, 2};
+    const unsigned count = size->type->columns;
+    size->type = vectorType(ScalarKind::UInt, count + 1);
+    return b_.swizzle(size, llvm::ArrayRef(kWidthAndLayers).take_front(count));
+  }
+
+  /// Direct3D takes each component from the footprint at its own offset; textureGatherOffsets takes one corner of each.
+  Expr* gatherFourTimes(Expr* gather) {
+    Block setup;
+    Expr* status = gather->given(Tex::Status);
+    take(gather, Tex::Status);
+    lower::makeReusable(b_, setup, gather->operands);
+    ExprList offsets;
+    for (const Tex which : kOffsets) offsets.push_back(take(gather, which));
+
+    Variable* mapped = status ? b_.local(setup, "mapped", uintType()) : nullptr;
+    Expr* texel = b_.constructEach(gather->type, [&](unsigned component) {
+      Expr* single = b_.clone(gather);
+      single->operand(Tex::Offset) = offsets[component];
+      if (!status) return b_.part(finish(single), component);
+      single->operand(Tex::Status) = b_.use(mapped);
+      Expr* part = b_.save(setup, b_.part(finish(single), component));
+      setup.push_back(
+          b_.run(b_.assign(b_.clone(status), b_.use(mapped), component == 0 ? BinaryOp::None : BinaryOp::And)));
+      return part;
+    });
+    return b_.sequence(std::move(setup), texel);
+  }
+
+  /// Samples the centres of the four texels, which keeps the sampler's wrapping and makes its filter moot.
+  Expr* gatherBySampling(Expr* gather) {
+    Block setup;
+    const unsigned channel = take(gather, Tex::Component)->value.bits;
+    lower::makeReusable(b_, setup, gather->operands);
+    const Type* float2 = vectorType(ScalarKind::Float, 2);
+    Expr* coordinate = take(gather, Tex::Coordinate);
+    Expr* offset = take(gather, Tex::Offset);
+
+    const Type* sizeType = withScalar(coordinate->type, ScalarKind::UInt);
+    Expr* query = b_.intrinsic(Intrinsic::TextureSize, sizeType, {b_.clone(gather->operand(0)), b_.u32(0)});
+    Variable* size = b_.local(setup, "size", float2, b_.convert(query, float2));
+    Expr* scaled = b_.binary(BinaryOp::Multiply, b_.slice(b_.clone(coordinate), 0, 2), b_.use(size));
+    Expr* first = b_.intrinsic(Intrinsic::Floor, float2, b_.binary(BinaryOp::Subtract, scaled, b_.f32(0.5)));
+    if (!offset->is(ExprKind::Absent)) first = b_.binary(BinaryOp::Add, first, b_.convert(offset, float2));
+    Variable* corner = b_.local(setup, "corner", float2, first);
+
+    Expr* texel = b_.constructEach(gather->type, [&](unsigned component) {
+      static constexpr double kCentres[4][2] = {{0.5, 1.5}, {1.5, 1.5}, {1.5, 0.5}, {0.5, 0.5}};
+      Expr* step = b_.construct(float2, {b_.f32(kCentres[component][0]), b_.f32(kCentres[component][1])});
+      Expr* centre = b_.binary(BinaryOp::Divide, b_.binary(BinaryOp::Add, b_.use(corner), step), b_.use(size));
+      Expr* sample = b_.clone(gather);
+      sample->intrinsic = Intrinsic::SampleExplicit;
+      sample->operand(Tex::Level) = b_.f32(0);
+      sample->operand(Tex::Coordinate) =
+          textureOf(gather).arrayed ? b_.construct(coordinate->type, {centre, b_.part(b_.clone(coordinate), 2)})
+                                    : centre;
+      if (sample->given(Tex::Compare)) sample->type = floatType();
+      return b_.part(sample, channel);
+    });
+    return b_.sequence(std::move(setup), texel);
+  }
+
+  Builder b_;
+  const Dialect& dialect_;
+};
+
+}  // namespace
+
+void legaliseTextures(lower::Context& context, const Dialect& dialect) {
+  TextureLegaliser legaliser(context.module, dialect);
+  forEachExpr(context.module, [&](Expr*& expr) {
+    if (expr->is(ExprKind::Texel) || expr->is(Intrinsic::TextureSize) ||
+        (expr->is(ExprKind::Intrinsic) && takesTexOperands(expr->intrinsic)))
+      expr = legaliser.legalise(expr);
+  });
+}
+
+}  // namespace hlsl2x::glsl

@@ -1,0 +1,44 @@
+// The passes that only GLSL needs. Each may add Sequence nodes.
+#pragma once
+
+#include "lower/context.h"
+#include "target/glsl/dialect.h"
+
+namespace hlsl2x::glsl {
+
+/// Restates what GLSL's expressions and statements lack.
+///
+///     select(c, a, b)  =>  c ? a : b, where nothing can tell that only one arm runs; `and` and `or` likewise
+///     (float[99])0     =>  zero_float_99(), which has a loop
+///
+/// Needs:  lowerMatrices. It must come before expandIntrinsics.
+/// Leaves: switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, and only
+///         whole float variables as interpolants.
+void legaliseExpressions(lower::Context& context);
+
+/// Restates texture operations with those that the dialect has.
+///
+/// Needs:  lowerTexels.
+/// Leaves: at most one Offset, and none on a load. An operation with a Status is the whole initialiser of a local.
+///         In ESSL, which has no 1D textures, their operands are those of a 2D texture one texel high.
+void legaliseTextures(lower::Context& context, const Dialect& dialect);
+
+/// Where OpenGL allows only a constant or a uniform index into an array of resources, switches among the elements.
+///
+///     maps[i].Sample(uv)   =>   (switch (i) { case 0: texel = maps[0].Sample(uv); break; ... } texel)
+///
+/// Needs: lineariseResourceArrays and pairSamplers.
+void switchOnResourceIndices(lower::Context& context, const Dialect& dialect);
+
+/// Whether a lane that has discarded may still be needed by its neighbours, for derivatives or quad operations.
+bool needsHelperLanes(ir::Module& module);
+
+/// For dialects whose `discard` ends the lane: keeps it running, without side effects, until the shader's end.
+///
+///     discard; ... buffer[i] = x;   =>   discarded = true; ... if (!discarded) buffer[i] = x; ... if (discarded)
+///     discard;
+///
+/// Needs: expandIntrinsics, which spells out `clip`.
+void deferDiscards(lower::Context& context);
+
+}  // namespace hlsl2x::glsl

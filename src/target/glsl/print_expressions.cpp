@@ -1,0 +1,321 @@
+#include <cmath>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "target/glsl/printer.h"
+#include "target/glsl/spellings.h"
+
+namespace hlsl2x::glsl {
+namespace {
+
+using ir::BinaryOp;
+using ir::Expr;
+using ir::ExprKind;
+using ir::Intrinsic;
+using ir::ScalarKind;
+
+/// In the order of ScalarKind.
+constexpr const char* kLiteralSuffixes[] = {"", "s", "us", "", "u", "l", "ul", "hf", "", "lf"};
+
+bool isWord(const ir::Type* type) { return type->scalar == ScalarKind::Int || type->scalar == ScalarKind::UInt; }
+
+bool isSignChange(const Expr& expr) {
+  return expr.is(ExprKind::Convert) && isWord(expr.type) && isWord(expr.operand(0)->type);
+}
+
+const char* comparisonPattern(BinaryOp op) {
+  static constexpr const char* kPatterns[] = {"lessThan($*)",         "lessThanEqual($*)", "greaterThan($*)",
+                                              "greaterThanEqual($*)", "equal($*)",         "notEqual($*)"};
+  return kPatterns[static_cast<unsigned>(op) - static_cast<unsigned>(BinaryOp::Less)];
+}
+
+/// In the order of the table of intrinsics.
+const char* atomicName(Intrinsic intrinsic) {
+  static constexpr const char* kNames[] = {"Add", "And", "Or", "Xor", "Min", "Max", "Exchange", "CompSwap"};
+  return kNames[static_cast<unsigned>(intrinsic) - static_cast<unsigned>(Intrinsic::AtomicAdd)];
+}
+
+Feature waveTypeFeature(ScalarKind kind) {
+  if (kind == ScalarKind::Half) return Feature::WaveHalf;
+  if (!ir::isInteger(kind) || ir::bitWidth(kind) == 32) return Feature::None;
+  return ir::bitWidth(kind) == 16 ? Feature::WaveInt16 : Feature::WaveInt64;
+}
+
+}  // namespace
+
+void Printer::writeExpr(const Expr& expr, Precedence place) {
+  moveTo(expr.range);
+  if (const std::optional<BuiltIn> builtIn = builtInAt(expr)) {
+    if (builtIn->kind) out << "uint(";
+    writeBuiltIn(expr, *builtIn);
+    if (builtIn->kind) out << ')';
+    return;
+  }
+  switch (expr.kind) {
+    case ExprKind::Literal: return writeLiteral(expr.value, expr.type->scalar, place);
+    case ExprKind::Zero: return writeZero(expr.type);
+    case ExprKind::Convert:
+    case ExprKind::Splat:
+    case ExprKind::Construct: return writeConstructor(expr, place);
+    case ExprKind::Unary:
+    case ExprKind::Binary: return writeOperator(expr, place);
+    case ExprKind::Assign: return writeAssignment(expr, place);
+    case ExprKind::Variable:
+    case ExprKind::Member:
+    case ExprKind::Index:
+    case ExprKind::Contents: return writeAccess(expr, place);
+    case ExprKind::Intrinsic: return writeIntrinsic(expr, place);
+    default: return SourcePrinter::writeExpr(expr, place);
+  }
+}
+
+void Printer::writeLiteral(ir::Scalar value, ScalarKind kind, Precedence place) {
+  requireScalar(kind);
+  const char* suffix = kLiteralSuffixes[static_cast<unsigned>(kind)];
+  if (kind == ScalarKind::Bool) {
+    out << (value.bits != 0 ? "true" : "false");
+  } else if (ir::isInteger(kind)) {
+    writeNumber(target::integerDigits(value, kind), suffix, place);
+  } else if (std::isfinite(value.asFloat())) {
+    writeNumber(target::floatDigits(value.asFloat(), kind), suffix, place);
+  } else {
+    // A division is a constant expression in every version, which a bit cast is not for every compiler.
+    out << (std::isnan(value.asFloat()) ? "(0.0"
+            : value.asFloat() < 0       ? "(-1.0"
+                                        : "(1.0")
+        << suffix << " / 0.0" << suffix << ')';
+  }
+}
+
+void Printer::writeZero(const ir::Type* type) {
+  if (type->isScalar()) return writeLiteral({0}, type->scalar, Precedence::Assignment);
+  if (type->is(ir::ObjectKind::SpirvType)) return refuse("the zero of an inline SPIR-V type");
+  writeType(type);
+  out << '(';
+  if (type->isNumeric() || type->isObject()) {
+    writeLiteral({0}, type->isObject() ? ScalarKind::UInt64 : type->scalar, Precedence::Assignment);
+  } else if (ir::partCount(type) == 0) {
+    out << '0';
+  } else {
+    for (unsigned part = 0; part < ir::partCount(type); ++part) {
+      if (part != 0) out << ", ";
+      writeZero(ir::partType(type, part));
+    }
+  }
+  out << ')';
+}
+
+void Printer::writeConstructor(const Expr& expr, Precedence place) {
+  if (expr.operands.empty()) return writeZero(expr.type);
+  const std::optional<BuiltIn> source = expr.is(ExprKind::Convert) ? builtInAt(*expr.operand(0)) : std::nullopt;
+  if (source && source->kind == expr.type->scalar) return writeBuiltIn(*expr.operand(0), *source);
+  if (isSignChange(expr) && isSignChange(*expr.operand(0))) return writeExpr(*expr.operand(0)->operand(0), place);
+
+  writeType(expr.type);
+  out << '(';
+  if (expr.type->isArray() || expr.type->isMatrix()) {
+    writeElements(expr.operands);
+  } else if (expr.type->isStruct() || expr.is(ExprKind::Convert)) {
+    writeArguments(expr.operands);
+  } else {
+    // A vector's constructor converts its arguments by itself.
+    ir::ExprList parts;
+    for (Expr* part : expr.operands) parts.push_back(part->is(ExprKind::Convert) ? part->operand(0) : part);
+    writeArguments(parts);
+  }
+  out << ')';
+}
+
+void Printer::writeOperator(const Expr& expr, Precedence place) {
+  const bool isVector = expr.type->isVector();
+  const bool isLogic = expr.type->isNumeric() && expr.type->scalar == ScalarKind::Bool;
+  if (expr.is(ExprKind::Unary)) {
+    if (isVector && expr.unary == ir::UnaryOp::Not) return writePattern("not($0)", expr, place);
+  } else if (isVector && ir::isComparison(expr.binary)) {
+    return writePattern(comparisonPattern(expr.binary), expr, place);
+  } else if (isLogic && expr.binary >= BinaryOp::And && expr.binary <= BinaryOp::Xor) {
+    const char* pattern = expr.is(BinaryOp::And)  ? "all(bvec2($*))"
+                          : expr.is(BinaryOp::Or) ? "any(bvec2($*))"
+                                                  : "$0 != $1";
+    return writePattern(pattern, expr, place);
+  }
+  SourcePrinter::writeExpr(expr, place);
+}
+
+void Printer::writeAssignment(const Expr& expr, Precedence place) {
+  const std::optional<BuiltIn> builtIn = builtInAt(*expr.operand(0));
+  if (!builtIn || !builtIn->kind) return SourcePrinter::writeExpr(expr, place);
+
+  const bool hasValue = place != Precedence::Comma;
+  Expr* value = expr.operand(1);
+  if (expr.binary != BinaryOp::None) value = builder_.binary(expr.binary, expr.operand(0), value);
+  if (hasValue) out << "uint(";
+  writeBuiltIn(*expr.operand(0), *builtIn);
+  out << " = ";
+  writeArgument(*asInt(value));
+  if (hasValue) out << ')';
+}
+
+void Printer::writeAccess(const Expr& expr, Precedence place) {
+  if (expr.is(ExprKind::Variable)) {
+    out << expr.variable->name;
+    if (isInOwnBlock(*expr.variable) && expr.variable->varying->rate != ir::Rate::PerVertex) out << ".value";
+    return;
+  }
+  const Expr& base = *expr.operand(0);
+  if (expr.is(ExprKind::Contents)) {
+    writeExpr(base, Precedence::Postfix);
+    if (base.type->is(ir::ObjectKind::BufferPointer)) out << ".value";
+  } else if (expr.is(ExprKind::Member)) {
+    const bool inNamelessBlock = base.is(ExprKind::Contents) && base.operand(0)->is(ExprKind::Variable) &&
+                                 isNamelessBlock(*base.operand(0)->variable);
+    if (!inNamelessBlock) return SourcePrinter::writeExpr(expr, place);
+    out << base.type->record->fields[expr.field].name;
+  } else if (base.type->isResource()) {
+    writeBufferData(base, base.type->is(ir::ObjectKind::ByteAddressBuffer) ? wordView(expr.type->scalar) : "");
+    writeSubscript(*expr.operand(1));
+  } else {
+    writeExpr(base, Precedence::Postfix);
+    writeSubscript(*expr.operand(1));
+    if (base.is(ExprKind::Variable) && isInOwnBlock(*base.variable) &&
+        base.variable->varying->rate == ir::Rate::PerVertex)
+      out << ".value";
+  }
+}
+
+void Printer::writeSubscript(const Expr& index) {
+  const Expr& value = isSignChange(index) ? *index.operand(0) : index;
+  out << '[';
+  if (const std::optional<BuiltIn> builtIn = builtInAt(value); builtIn && builtIn->kind == ScalarKind::Int)
+    writeBuiltIn(value, *builtIn);
+  else if (value.is(ExprKind::Literal) && value.value.bits <= INT32_MAX)
+    out << value.value.bits;
+  else
+    writeArgument(value);
+  out << ']';
+}
+
+Expr* Printer::asInt(Expr* value) {
+  if (!value) return nullptr;
+  return builder_.convert(isSignChange(*value) ? value->operand(0) : value, ScalarKind::Int);
+}
+
+void Printer::writeIntrinsic(const Expr& use, Precedence place) {
+  if (ir::takesTexOperands(use.intrinsic)) return writeTextureOperation(use);
+  if (ir::isAtomic(use.intrinsic)) return writeAtomic(use);
+  switch (use.intrinsic) {
+    case Intrinsic::TextureSize:
+    case Intrinsic::TextureLevels:
+    case Intrinsic::TextureSamples: return writeTextureQuery(use);
+    case Intrinsic::Barrier: return writeBarrier(use, false);
+    case Intrinsic::TraceRay:
+    case Intrinsic::CallShader:
+    case Intrinsic::QueryTrace: return writeRayCall(use);
+    case Intrinsic::BufferLength: {
+      const bool countsBytes = use.operand(0)->type->is(ir::ObjectKind::ByteAddressBuffer);
+      const Group group(out, countsBytes ? Precedence::Multiplicative : Precedence::Postfix, place);
+      out << "uint(";
+      writeBufferData(*use.operand(0));
+      out << (countsBytes ? ".length()) * 4u" : ".length())");
+      return;
+    }
+    case Intrinsic::IncrementCounter:
+    case Intrinsic::DecrementCounter: {
+      const bool increments = use.is(Intrinsic::IncrementCounter);
+      const Group group(out, increments ? Precedence::Postfix : Precedence::Additive, place);
+      out << "atomicAdd(";
+      writeBufferData(*use.operand(0), kCounterView);
+      out << (increments ? ", 1u)" : ", uint(-1)) - 1u");
+      return;
+    }
+    case Intrinsic::IsHelperLane:
+      if (entry_.stage != Stage::Pixel) return writeLiteral({0}, ScalarKind::Bool, place);
+      if (!options_.demote) break;
+      require(Feature::Demote);
+      return writeCall("helperInvocationEXT", {});
+    default: break;
+  }
+  writeSpelling(use, place);
+}
+
+void Printer::writeSpelling(const Expr& use, Precedence place) {
+  const Spelling spelling = spellingOf(use, dialect_);
+  const ir::IntrinsicInfo& info = ir::infoOf(use.intrinsic);
+  if (!spelling.pattern) return refuse(std::string("'") + info.name + "'");
+  require(spelling.feature);
+  if (use.type->isNumeric()) requireScalar(use.type->scalar);
+  if (use.intrinsic >= Intrinsic::Ddx && use.intrinsic <= Intrinsic::Fwidth)
+    requireDerivatives();
+  else if (info.effects == ir::Effects::Convergent && !use.operands.empty())
+    require(waveTypeFeature(use.operand(0)->type->scalar));
+  writePattern(spelling.pattern, use, place);
+}
+
+void Printer::requireDerivatives() {
+  if (entry_.stage == Stage::Compute)
+    require(Feature::ComputeDerivatives);
+  else if (entry_.stage != Stage::Pixel)
+    refuse("a derivative in a " + describe(entry_.stage) + " shader");
+}
+
+void Printer::writeAtomic(const Expr& use) {
+  const Expr& destination = *use.operand(0);
+  const bool onTexel = destination.is(ExprKind::Texel);
+  const ScalarKind kind = destination.type->scalar;
+  if (ir::isFloat(kind) && use.is(Intrinsic::AtomicCompareExchange))
+    return refuse("a compare-and-exchange on a float outside a byte-address buffer");
+  if (ir::isFloat(kind) && !(onTexel && use.is(Intrinsic::AtomicExchange)))
+    require(use.is(Intrinsic::AtomicMin) || use.is(Intrinsic::AtomicMax) ? Feature::AtomicFloatMinMax
+                                                                         : Feature::AtomicFloat);
+  if (ir::isInteger(kind) && ir::bitWidth(kind) == 64) require(Feature::AtomicInt64);
+
+  out << (onTexel ? "imageAtomic" : "atomic") << atomicName(use.intrinsic);
+  if (!onTexel) return writeCall("", use.operands);
+  require(Feature::ImageAtomics);
+  ir::ExprList arguments = {destination.operand(0), asInt(destination.operand(1))};
+  if (Expr* sample = destination.given(3u)) arguments.push_back(asInt(sample));
+  llvm::append_range(arguments, use.operands.drop_front());
+  writeCall("", arguments);
+}
+
+void Printer::writeBarrier(const Expr& use, bool asStatements) {
+  const uint64_t memory = use.operand(0)->value.bits;
+  const uint64_t scope = use.operand(1)->value.bits;
+  const bool inGroup =
+      entry_.stage == Stage::Compute || entry_.stage == Stage::Mesh || entry_.stage == Stage::Amplification;
+  const bool waits = (scope & ir::kGroupSync) != 0;
+  llvm::SmallVector<const char*, 2> calls;
+  if ((memory & ir::kUavMemory) != 0)
+    calls.push_back((scope & ir::kDeviceScope) != 0 || !inGroup ? "memoryBarrier()" : "groupMemoryBarrier()");
+  // Vulkan's barrier() orders group memory by itself; older OpenGL drivers do not promise that.
+  else if (memory != 0 && inGroup && !(waits && dialect_.isVulkan()))
+    calls.push_back("memoryBarrierShared()");
+  if (!calls.empty()) require(Feature::Barriers);
+  if (waits) calls.push_back("barrier()");
+
+  for (const char* const& call : calls) {
+    out << (asStatements || &call == calls.begin() ? "" : ", ") << call;
+    if (asStatements) endDeclaration();
+  }
+}
+
+void Printer::writeRayCall(const Expr& use) {
+  ir::ExprList arguments(use.operands.begin(), use.operands.end());
+  const bool isQuery = use.is(Intrinsic::QueryTrace);
+  if (!isQuery) arguments.back() = builder_.i32(rayLocation(*arguments.back()->variable));
+  if (use.is(Intrinsic::CallShader)) return writeCall("executeCallableEXT", arguments);
+
+  constexpr int64_t kSkipsPrimitives = 0x300;
+  Expr*& flags = arguments[isQuery ? 2 : 1];
+  const uint32_t typeFlags = isQuery ? use.operand(0)->type->object.parameter : 0;
+  const std::optional<int64_t> known = ir::evaluateInteger(flags);
+  if (((known.value_or(0) | typeFlags) & kSkipsPrimitives) != 0) require(Feature::PrimitiveCulling);
+  if (typeFlags != 0)
+    flags = known ? builder_.u32(*known | typeFlags)
+                  : builder_.binary(BinaryOp::Or, flags, builder_.integer(flags->type, typeFlags));
+  writeCall(isQuery ? "rayQueryInitializeEXT" : "traceRayEXT", arguments);
+}
+
+}  // namespace hlsl2x::glsl

@@ -1,0 +1,245 @@
+#include "target/glsl/printer.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+
+namespace hlsl2x::glsl {
+
+using ir::Expr;
+using ir::ExprKind;
+using ir::Storage;
+
+Printer::Printer(lower::Context& lowered, const Dialect& dialect, const ir::EntryPoint& entry,
+                 const PrinterOptions& options)
+    : SourcePrinter(lowered),
+      dialect_(dialect),
+      entry_(entry),
+      options_(options),
+      usage_(findUsage(lowered.module, entry)),
+      requirements_(dialect, lowered.diagnostics),
+      builder_(lowered.module),
+      where_(entry.function->range) {}
+
+// The text is made from the bottom up, since the code decides which types, modes and extensions are declared above it.
+std::string Printer::print() {
+  require(stageFeature(entry_.stage));
+  const bool keepsUnused = context.options.bindings.keepUnused;
+  for (const ir::Variable* global : context.module.globals)
+    if (global->storage == Storage::Resource && (usage_.of(*global).used || keepsUnused)) writeResource(*global);
+  out.blankLine();
+  for (const ir::Variable* variable : entry_.interface) writeInterface(*variable);
+  out.blankLine();
+  for (const ir::Variable* global : context.module.globals)
+    if (usage_.of(*global).used) writeGlobal(*global);
+  for (const ir::Function* function : usage_.functions) writeFunction(*function);
+  target::TextBuffer code = std::exchange(out, {});
+
+  writeStageLayout();
+  out.blankLine();
+  writeTypeDefinitions();
+  target::TextBuffer definitions = std::exchange(out, {});
+
+  writeHeader();
+  out.append(std::move(definitions));
+  out.append(std::move(code));
+  return takeText();
+}
+
+void Printer::writeHeader() {
+  const char* profile = dialect_.isVulkan() ? "" : dialect_.isEs() ? " es" : " core";
+  out.directive("#version " + std::to_string(dialect_.isVulkan() ? 460 : dialect_.version) + profile);
+  for (const llvm::StringRef extension : requirements_.extensions())
+    out.directive(("#extension " + extension + " : require").str());
+  for (const auto& [number, file] : llvm::enumerate(files_))
+    out.comment(("// Source " + llvm::Twine(number + 1) + " is " + file).str());
+  if (!dialect_.isEs()) return;
+  out.blankLine();
+  for (const char* type : {"float", "int"}) {
+    out << "precision highp " << type;
+    endDeclaration();
+  }
+}
+
+void Printer::writeGlobal(const ir::Variable& variable) {
+  moveTo(variable.range);
+  if (variable.storage == Storage::SpecConstant) return writeSpecConstant(variable);
+  if (variable.storage != Storage::Static && variable.storage != Storage::Groupshared) return;
+  writeCommented(*variable.annotations, [&] {
+    if (variable.storage == Storage::Groupshared) out << "shared ";
+    writeLocal(variable);
+    if (variable.initialiser && variable.storage == Storage::Static) {
+      out << " = ";
+      writeArgument(*variable.initialiser);
+    }
+    out << ';';
+  });
+}
+
+// OpenGL has no specialisation, so there a macro that the application may define takes its place.
+void Printer::writeSpecConstant(const ir::Variable& variable) {
+  const std::string id = std::to_string(*variable.annotations->constantId);
+  const std::string macro = "SPEC_CONSTANT_" + id;
+  writeComment(*variable.annotations);
+  if (dialect_.isVulkan()) {
+    writeLayout({"constant_id = " + id});
+  } else {
+    out.directive("#ifndef " + macro);
+    out << "#define " << macro << ' ';
+    writeArgument(*variable.initialiser);
+    out.endLine();
+    out.directive("#endif");
+  }
+  out << "const ";
+  writeDeclarator(variable.type, variable.name);
+  out << " = ";
+  if (dialect_.isVulkan())
+    writeArgument(*variable.initialiser);
+  else
+    out << macro;
+  endDeclaration();
+}
+
+void Printer::writeFunction(const ir::Function& function) {
+  moveTo(function.range);
+  out.blankLine();
+  writeComment(*function.annotations);
+  if (function.annotations->spirv && function.annotations->spirv->opcode) return writeSpirvInstruction(function);
+
+  markLine(function.range);
+  writeType(function.result);
+  out << ' ' << function.name;
+  writeParameters(function);
+  out.openBlock();
+  // GLSL lets only `main` order its accesses, and only outside control flow.
+  const bool ordered = &function == entry_.function && requirements_.contains(Feature::Interlock);
+  const auto writeInterlock = [&](const char* end) {
+    out << end << "InvocationInterlockARB()";
+    endDeclaration();
+  };
+  if (ordered) writeInterlock("begin");
+  writeStatements(function.body);
+  if (ordered) writeInterlock("end");
+  out.closeBlock();
+  out.endLine();
+}
+
+void Printer::writeParameters(const ir::Function& function) {
+  out << '(';
+  for (const ir::Variable* parameter : function.parameters) {
+    moveTo(parameter->range);
+    if (parameter != function.parameters.front()) out << ", ";
+    const ir::InlineSpirv* spirv = parameter->annotations->spirv;
+    if (parameter->annotations->precise && dialect_.has(Feature::Precise)) out << "precise ";
+    if (spirv && spirv->literal)
+      out << "spirv_literal ";
+    else if (parameter->direction == ir::Direction::Reference)
+      out << "spirv_by_reference ";
+    else if (parameter->direction != ir::Direction::In)
+      out << (parameter->direction == ir::Direction::Out ? "out " : "inout ");
+    writePrecision(*parameter);
+    writeDeclarator(parameter->type, parameter->name);
+  }
+  out << ')';
+}
+
+void Printer::writeLocal(const ir::Variable& variable) {
+  const ir::Type* element = variable.type->withoutArrays();
+  const bool strict = context.options.language.strictIeee && element->isNumeric() && ir::isFloat(element->scalar);
+  const bool precise = (variable.annotations->precise || strict) && dialect_.has(Feature::Precise);
+  const bool isConst = variable.isConst && variable.initialiser && !element->isObject();
+  if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
+  if (isConst && isConstant(*variable.initialiser)) {
+    constants_.insert(&variable);
+    out << "const ";
+  } else if (precise) {
+    out << "precise ";
+  } else if (isConst && !variable.isGlobal() && dialect_.has(Feature::RuntimeConst)) {
+    out << "const ";
+  }
+  writePrecision(variable);
+  writeDeclarator(variable.type, variable.name);
+}
+
+void Printer::writePrecision(const ir::Variable& variable) {
+  const ir::Type* element = variable.type->withoutArrays();
+  const bool hasPrecision =
+      element->isNumeric() && element->scalar != ir::ScalarKind::Bool && ir::bitWidth(element->scalar) == 32;
+  if (variable.minPrecision && hasPrecision && dialect_.api != Dialect::Api::OpenGl) out << "mediump ";
+}
+
+bool Printer::isConstant(const Expr& expr) const {
+  if (expr.is(ExprKind::Variable)) return constants_.contains(expr.variable);
+  if (expr.is(ExprKind::Call) || expr.is(ExprKind::Intrinsic) || expr.is(ExprKind::Assign) || ir::isIncrement(&expr))
+    return false;
+  return llvm::all_of(expr.operands, [&](const Expr* operand) { return isConstant(*operand); });
+}
+
+void Printer::writeStatement(const ir::Stmt& stmt) {
+  moveTo(stmt.range);
+  const Expr* value = stmt.is(ir::StmtKind::Declare) ? stmt.variable->initialiser
+                      : stmt.is(ir::StmtKind::Expr)  ? stmt.expr
+                                                     : nullptr;
+  if (stmt.is(ir::StmtKind::Discard) && options_.demote) {
+    require(Feature::Demote);
+    markLine(stmt.range);
+    out << "demote";
+    return endDeclaration();
+  }
+  if (!value || !value->is(ExprKind::Intrinsic)) return SourcePrinter::writeStatement(stmt);
+
+  if (value->is(ir::Intrinsic::ExecutionMode) || value->is(ir::Intrinsic::ExecutionModeId)) return;
+  markLine(stmt.range);
+  if (value->is(ir::Intrinsic::Barrier)) return writeBarrier(*value, true);
+  if (ir::takesTexOperands(value->intrinsic) && value->given(ir::Tex::Status)) return writeSparseRead(*stmt.variable);
+  SourcePrinter::writeStatement(stmt);
+}
+
+void Printer::writeHint(const ir::Stmt& stmt) {
+  const bool forLoops = stmt.hint == ir::ControlHint::Unroll || stmt.hint == ir::ControlHint::Loop;
+  if (!dialect_.allows(Feature::ControlHints) || forLoops != stmt.isLoop() || context.options.text.minify) return;
+  static constexpr const char* kNames[] = {"", "unroll", "dont_unroll", "branch", "flatten"};
+  require(Feature::ControlHints);
+  out << "[[" << kNames[static_cast<unsigned>(stmt.hint)] << "]] ";
+}
+
+void Printer::writeLineDirective(unsigned line, llvm::StringRef file) {
+  if (dialect_.allows(Feature::FileNames)) {
+    require(Feature::FileNames);
+    return SourcePrinter::writeLineDirective(line, file);
+  }
+  files_.insert(file);
+  out.directive("#line " + std::to_string(line) + " " + std::to_string(llvm::find(files_, file) - files_.begin() + 1));
+}
+
+void Printer::writeLayout(const Qualifiers& qualifiers) {
+  if (!qualifiers.empty()) out << "layout(" << llvm::join(qualifiers, ", ") << ") ";
+}
+
+void Printer::endDeclaration() {
+  out << ';';
+  out.endLine();
+}
+
+llvm::StringRef Printer::uniqueName(const llvm::Twine& wanted) {
+  ir::Module& module = context.module;
+  if (names_.empty()) {
+    ir::forEachVariable(module, [&](ir::Variable& variable) { names_.insert(variable.name); });
+    for (const ir::Function* function : module.functions) names_.insert(function->name);
+    for (const ir::Struct* record : ir::usedStructs(module)) {
+      names_.insert(record->name);
+      for (const ir::Field& field : record->fields) names_.insert(field.name);
+    }
+  }
+  std::string stem = wanted.str();
+  if (const size_t doubled = stem.find("__"); doubled != std::string::npos) stem.erase(doubled, 1);
+  std::string name = stem;
+  for (unsigned number = 2; !names_.insert(name).second; ++number) name = stem + std::to_string(number);
+  return module.arena.save(name);
+}
+
+void Printer::refuse(llvm::StringRef what) { context.diagnostics.report(where_, Inexpressible, what, dialect_); }
+
+}  // namespace hlsl2x::glsl

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace hlsl2x::glsl {
+
+/// Whether any dialect of GLSL has the name as a keyword, type, macro or built-in function. One answer for all of them
+/// keeps a shader's names the same on every version.
+bool isReserved(llvm::StringRef name);
+
+}  // namespace hlsl2x::glsl
