@@ -2,6 +2,7 @@
 
 #include "lower/copy_out_arguments.h"
 #include "lower/expand_aggregates.h"
+#include "lower/flatten_resource_arrays.h"
 #include "lower/lower_stage_operations.h"
 #include "lower/lower_texels.h"
 #include "lower/prune.h"
@@ -11,6 +12,7 @@
 namespace hlsl2x::lower {
 
 void runCommonPasses(Context& context) {
+  HLSL2X_RUN(context, flattenResourceArrays);
   HLSL2X_RUN(context, specialiseCalls);
   HLSL2X_RUN(context, copyOutArguments);
   HLSL2X_RUN(context, expandAggregates);

@@ -26,11 +26,13 @@ Expr* writeOut(Builder& b, Expr* use) {
   switch (use->intrinsic) {
     case Intrinsic::All:
     case Intrinsic::Any: return first->type->isScalar() ? first : nullptr;
-    case Intrinsic::Dot: return first->type->isScalar() ? b.binary(BinaryOp::Multiply, first, use->operand(1)) : nullptr;
+    case Intrinsic::Dot:
+      return first->type->isScalar() ? b.binary(BinaryOp::Multiply, first, use->operand(1)) : nullptr;
     case Intrinsic::Rcp: return b.binary(BinaryOp::Divide, b.number(use->type, 1), first);
     case Intrinsic::Ldexp: return b.binary(BinaryOp::Multiply, first, apply(Intrinsic::Exp2, use->operand(1)));
     case Intrinsic::Log10:
-      return b.binary(BinaryOp::Multiply, apply(Intrinsic::Log2, first), b.number(use->type, std::numbers::ln2 / std::numbers::ln10));
+      return b.binary(BinaryOp::Multiply, apply(Intrinsic::Log2, first),
+                      b.number(use->type, std::numbers::ln2 / std::numbers::ln10));
     case Intrinsic::Clip: {
       Expr* outside = b.binary(BinaryOp::Less, first, b.number(first->type, 0));
       if (!outside->type->isScalar()) outside = b.intrinsic(Intrinsic::Any, boolType(), outside);
@@ -69,8 +71,8 @@ std::string helperSource(const Expr& use, llvm::StringRef body) {
   }
   out << describe(use.type) << " helper(";
   for (unsigned index = 0; index < use.operands.size(); ++index)
-    out << (index != 0 ? ", " : "") << (writesOperand(&use, index) ? "out " : "") << describe(use.operand(index)->type) << ' '
-        << static_cast<char>('a' + index);
+    out << (index != 0 ? ", " : "") << (writesOperand(&use, index) ? "out " : "") << describe(use.operand(index)->type)
+        << ' ' << static_cast<char>('a' + index);
   out << ") {\n" << body << "\n}\n";
   return source;
 }
@@ -81,7 +83,8 @@ class Expander {
       : context_(context), b_(context.module), choose_(choose), operators_(operators) {}
 
   void run() {
-    for (std::vector<Function*> functions = context_.module.functions; !functions.empty(); functions = compileRequested())
+    for (std::vector<Function*> functions = context_.module.functions; !functions.empty();
+         functions = compileRequested())
       for (Function* function : functions) {
         legaliseOperators(context_.module, *function, operators_);
         forEachExprWithUse(function->body, [&](Expr*& expr, bool used) { expand(expr, used, function); });
@@ -105,6 +108,10 @@ class Expander {
       native_.insert(expr);
       return;
     }
+    if (expr->is(Intrinsic::SamplePosition)) {
+      expr->operand(0) = b_.intrinsic(Intrinsic::TextureSamples, uintType(), expr->operand(0));
+      expand(expr->operand(0), true, caller);
+    }
     Function* helper = request(*expr, body);
     require(helper != caller, "the body of an intrinsic calls itself");
     expr = b_.call(helper, expr->operands);
@@ -115,9 +122,11 @@ class Expander {
   Function* request(const Expr& use, llvm::StringRef body) {
     const auto [entry, isNew] = helpers_.try_emplace(helperSource(use, body));
     if (!isNew) return entry->second;
-    Function* helper = context_.module.addFunction(context_.module.arena.save(llvm::Twine("hlsl_") + infoOf(use.intrinsic).name), use.type, use.range);
+    Function* helper = context_.module.addFunction(
+        context_.module.arena.save(llvm::Twine("hlsl_") + infoOf(use.intrinsic).name), use.type, use.range);
     for (unsigned index = 0; index < use.operands.size(); ++index)
-      b_.addParameter(helper, "", use.operand(index)->type, writesOperand(&use, index) ? Direction::Out : Direction::In);
+      b_.addParameter(helper, "", use.operand(index)->type,
+                      writesOperand(&use, index) ? Direction::Out : Direction::In);
     source_ += "namespace n" + std::to_string(requested_.size()) + " {\n" + entry->first().str() + "}\n";
     requested_.push_back(helper);
     return entry->second = helper;

@@ -24,19 +24,22 @@ std::string bitCounting(const Expr& use) {
   }
   const std::string halves = start + "U high = U(bits >> 32);";
   if (use.is(Intrinsic::CountBits)) return halves + "return countbits(low) + countbits(high);";
-  if (use.is(Intrinsic::FirstBitHigh)) return halves + "return select(high != 0, firstbithigh(high) + 32, firstbithigh(low));";
+  if (use.is(Intrinsic::FirstBitHigh))
+    return halves + "return select(high != 0, firstbithigh(high) + 32, firstbithigh(low));";
   if (use.is(Intrinsic::FirstBitLow)) return halves + "return min(firstbitlow(low), firstbitlow(high) | 32);";
   return halves + "return T(" + unsignedType + "(reversebits(low)) << 32 | " + unsignedType + "(reversebits(high)));";
 }
 
 std::string isNormal(const Expr& use) {
-  if (bitWidth(use.operand(0)->type->scalar) == 16) return "U exponent = U(asuint16(a)) & 0x7C00u; return and(exponent != 0, exponent != 0x7C00u);";
+  if (bitWidth(use.operand(0)->type->scalar) == 16)
+    return "U exponent = U(asuint16(a)) & 0x7C00u; return and(exponent != 0, exponent != 0x7C00u);";
   return "U exponent = asuint(a) & 0x7F800000u; return and(exponent != 0, exponent != 0x7F800000u);";
 }
 
 std::string dotProduct(const Expr& use) {
   std::string body = "T products = a * b; return products.x";
-  for (unsigned index = 1; index < use.operand(0)->type->columns; ++index) body += std::string(" + products.") + "xyzw"[index];
+  for (unsigned index = 1; index < use.operand(0)->type->columns; ++index)
+    body += std::string(" + products.") + "xyzw"[index];
   return body + ";";
 }
 
@@ -46,7 +49,10 @@ std::string cofactorSum(unsigned row, const std::string& columns) {
   if (columns.size() == 1) return element(0);
   std::string sum;
   for (size_t at = 0; at < columns.size(); ++at)
-    sum += (at == 0 ? "(" : at % 2 == 0 ? " + " : " - ") + element(at) + " * " + cofactorSum(row + 1, std::string(columns).erase(at, 1));
+    sum += (at == 0       ? "("
+            : at % 2 == 0 ? " + "
+                          : " - ") +
+           element(at) + " * " + cofactorSum(row + 1, std::string(columns).erase(at, 1));
   return sum + ")";
 }
 
@@ -58,7 +64,8 @@ std::string multiPrefix(const char* identity, const char* assignment) {
         uint bit = 1u << (lane % 32);
         if ((active[lane / 32] & bit) == 0) continue;
         T other = WaveReadLaneAt(a, lane);
-        if (lane < WaveGetLaneIndex() && (b[lane / 32] & bit) != 0) result )" + assignment + R"( other;
+        if (lane < WaveGetLaneIndex() && (b[lane / 32] & bit) != 0) result )" +
+         assignment + R"( other;
       }
       return result;)";
 }
@@ -79,12 +86,14 @@ std::string waveBody(const Expr& use) {
     case Intrinsic::WaveMultiPrefixBitOr: return multiPrefix("0", "|=");
     case Intrinsic::WaveMultiPrefixBitXor: return multiPrefix("0", "^=");
     case Intrinsic::WaveMultiPrefixCountBits: return "return WaveMultiPrefixSum(uint(a), b);";
-    case Intrinsic::WaveAllEqual:
-      return "B same = a == WaveReadLaneFirst(a); return WaveActiveBitAnd(U(same)) != 0;";
-    case Intrinsic::WaveCountBits: return "uint4 counts = countbits(WaveActiveBallot(a)); return counts.x + counts.y + counts.z + counts.w;";
+    case Intrinsic::WaveAllEqual: return "B same = a == WaveReadLaneFirst(a); return WaveActiveBitAnd(U(same)) != 0;";
+    case Intrinsic::WaveCountBits:
+      return "uint4 counts = countbits(WaveActiveBallot(a)); return counts.x + counts.y + counts.z + counts.w;";
     case Intrinsic::WavePrefixCountBits: return "return WavePrefixSum(uint(a));";
-    case Intrinsic::QuadAny: return "uint pair = uint(a) | QuadReadAcrossX(uint(a)); return (pair | QuadReadAcrossY(pair)) != 0;";
-    case Intrinsic::QuadAll: return "uint pair = uint(a) & QuadReadAcrossX(uint(a)); return (pair & QuadReadAcrossY(pair)) != 0;";
+    case Intrinsic::QuadAny:
+      return "uint pair = uint(a) | QuadReadAcrossX(uint(a)); return (pair | QuadReadAcrossY(pair)) != 0;";
+    case Intrinsic::QuadAll:
+      return "uint pair = uint(a) & QuadReadAcrossX(uint(a)); return (pair & QuadReadAcrossY(pair)) != 0;";
     default: return {};
   }
 }
@@ -92,8 +101,10 @@ std::string waveBody(const Expr& use) {
 std::string packingBody(const Expr& use) {
   switch (use.intrinsic) {
     case Intrinsic::Unpack8:
-      return isSigned(use.type->scalar) ? "return R(int4(a << uint4(24, 16, 8, 0)) >> 24);" : "return R((a >> uint4(0, 8, 16, 24)) & 0xFFu);";
-    case Intrinsic::Pack8: return "uint4 bytes = (uint4(a) & 0xFFu) << uint4(0, 8, 16, 24); return bytes.x | bytes.y | bytes.z | bytes.w;";
+      return isSigned(use.type->scalar) ? "return R(int4(a << uint4(24, 16, 8, 0)) >> 24);"
+                                        : "return R((a >> uint4(0, 8, 16, 24)) & 0xFFu);";
+    case Intrinsic::Pack8:
+      return "uint4 bytes = (uint4(a) & 0xFFu) << uint4(0, 8, 16, 24); return bytes.x | bytes.y | bytes.z | bytes.w;";
     case Intrinsic::PackClampS8: return "return pack_s8(clamp(int4(a), -128, 127));";
     case Intrinsic::PackClampU8: return "return pack_u8(clamp(int4(a), 0, 255));";
     case Intrinsic::Dot4AddU8: return "return c + dot(unpack_u8u32(a), unpack_u8u32(b));";
@@ -120,7 +131,9 @@ std::string packingBody(const Expr& use) {
 std::string standardBody(const Expr& use) {
   switch (use.intrinsic) {
     // `trunc` has no double overload in HLSL.
-    case Intrinsic::Fmod: return use.type->scalar == ScalarKind::Double ? "return a - b * T(" + shaped(use, ScalarKind::Int64) + "(a / b));" : "return a - b * trunc(a / b);";
+    case Intrinsic::Fmod:
+      return use.type->scalar == ScalarKind::Double ? "return a - b * T(" + shaped(use, ScalarKind::Int64) + "(a / b));"
+                                                    : "return a - b * trunc(a / b);";
     case Intrinsic::Atan2:
       return R"(T angle = atan(a / b);
                 angle += select(b < 0, select(a < 0, S(-3.14159265358979), S(3.14159265358979)), S(0));
@@ -143,7 +156,17 @@ std::string standardBody(const Expr& use) {
       return R"(S cosine = dot(a, b);
                 S squared = 1 - c * c * (1 - cosine * cosine);
                 return squared < 0 ? T(0) : c * a - (c * cosine + sqrt(squared)) * b;)";
-    case Intrinsic::Determinant: return "return " + cofactorSum(0, std::string("0123", use.operand(0)->type->rows)) + ";";
+    case Intrinsic::Determinant:
+      return "return " + cofactorSum(0, std::string("0123", use.operand(0)->type->rows)) + ";";
+    // Here `a` is the texture's sample count. These are Direct3D's standard patterns for 2, 4, 8 and 16 samples.
+    case Intrinsic::SamplePosition:
+      return R"(const int2 sixteenths[30] = {4, 4, -4, -4,
+                    -2, -6, 6, -2, -6, 2, 2, 6,
+                    1, -3, -1, 3, 5, 1, -3, -5, -5, 5, -7, -1, 3, 7, 7, -7,
+                    1, 1, -1, -3, -3, 2, 4, -1, -5, -2, 2, 5, 5, 3, 3, -5,
+                    -2, 6, 0, -7, -4, -6, -6, 4, -8, 0, 7, -4, 6, 7, -7, -8};
+                bool standard = a == 2 || a == 4 || a == 8 || a == 16;
+                return standard && uint(b) < a ? sixteenths[a - 2 + b] / 16.0 : 0.0;)";
     case Intrinsic::CountBits:
     case Intrinsic::FirstBitHigh:
     case Intrinsic::FirstBitLow:
