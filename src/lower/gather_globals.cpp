@@ -44,6 +44,16 @@ void renameHidingLocals(ir::Function& function, llvm::ArrayRef<Variable*> passed
   ir::forEachStmt(function.body, [&](ir::Stmt& stmt) { rename(stmt.variable); });
 }
 
+/// With globals added, two overloads of different lengths could come to have the same parameters.
+void renameClashingOverloads(ir::Module& module, const GatheredGlobals& gathered, FreshNames& names) {
+  llvm::DenseMap<std::pair<llvm::StringRef, size_t>, size_t> ownCounts;
+  for (ir::Function* function : module.functions) {
+    const size_t own = function->parameters.size(), all = own + gathered[function->id].size();
+    if (ownCounts.try_emplace({function->name, all}, own).first->second != own)
+      function->name = names.after(function->name);
+  }
+}
+
 }  // namespace
 
 void gatherGlobals(Context& context, llvm::function_ref<bool(const Variable&)> isPassed, GatheredGlobals& gathered) {
@@ -71,6 +81,7 @@ void gatherGlobals(Context& context, llvm::function_ref<bool(const Variable&)> i
     const bool isEntry = function == module.entryPoints.front()->function;
     renameHidingLocals(*function, isEntry ? module.globals : passed, names);
   }
+  renameClashingOverloads(module, gathered, names);
 }
 
 }  // namespace hlsl2x::lower

@@ -51,6 +51,18 @@ def check(text: str, version: int) -> bool:
     return subprocess.run([*prepare(False, version), "-fsyntax-only"], input=text, text=True).returncode == 0
 
 
+@functools.cache
+def has_apple_compiler() -> bool:
+    return bool(shutil.which("xcrun")) and subprocess.run(["xcrun", "--find", "metal"], capture_output=True).returncode == 0
+
+
+def check_with_apple(path: Path, version: int) -> bool:
+    """True where there is no such compiler."""
+    standard = f"-std={'macos-' if version < 300 else ''}metal{version // 100}.{version // 10 % 10}"
+    command = ["xcrun", "metal", standard, "-w", "-c", "-x", "metal", path, "-o", os.devnull]
+    return not has_apple_compiler() or subprocess.run(command).returncode == 0
+
+
 def build(text: str, version: int, output: Path, in_step: bool) -> bool:
     tracing = ["-fsanitize-coverage=trace-pc,bb,no-prune", "-fno-sanitize-link-runtime"] if in_step else []
     command = [*prepare(True, version), *tracing, "-shared", "-lm", "-o", output]

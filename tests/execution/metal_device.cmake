@@ -1,0 +1,1 @@
+target_link_libraries(${tests} PRIVATE ${CMAKE_DL_LIBS})

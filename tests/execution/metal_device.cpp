@@ -1,0 +1,98 @@
+// Runs MSL kernels on the CPU: tools/check-msl checks each, and builds it against our own Metal library.
+#include <deque>
+#include <map>
+#include <stdexcept>
+
+#include <dlfcn.h>
+
+#include "tests/execution/device.h"
+#include "tests/execution/metal_textures.h"
+#include "tests/execution/metal_threads.h"
+#include "tests/support/files.h"
+
+namespace hlsl2x::execution {
+namespace {
+
+/// Binds a job's resources as an application would, from the reflection alone.
+class Bindings {
+ public:
+  Bindings(Job& job, const Reflection& reflection) {
+    for (const ReflectedResource& reflected : reflection.resources) {
+      if (!reflected.used || !reflected.slot) continue;
+      if (reflected.kind == ResourceKind::BufferSizes) sizeTables_.push_back(reflected.slot->binding);
+      for (Resource& resource : job.resources)
+        if (resource.name == reflected.name) bind(reflected, resource);
+    }
+    for (auto& [index, entries] : argumentBuffers_) runtime.buffer[index] = entries.data();
+    for (const uint32_t index : sizeTables_) runtime.buffer[index] = sizes_.data();
+  }
+
+  metal_cpu::Runtime runtime = {};
+
+ private:
+  template <typename T>
+  static T& grownTo(std::vector<T>& table, size_t index) {
+    table.resize(std::max(table.size(), index + 1));
+    return table[index];
+  }
+
+  template <typename Pointer>
+  void put(Pointer* table, bool inArgumentBuffer, ReflectedSlot slot, uint32_t element, Pointer value) {
+    if (inArgumentBuffer)
+      grownTo(argumentBuffers_[slot.set], slot.binding + element) = const_cast<void*>(static_cast<const void*>(value));
+    else
+      table[slot.binding + element] = value;
+  }
+
+  void bind(const ReflectedResource& reflected, Resource& resource) {
+    const bool isIndirect = reflected.inArgumentBuffer;
+    const uint32_t element = resource.element;
+    if (resource.kind == Resource::Kind::Sampler) {
+      const metal_cpu::Sampler* sampler = &samplers_.emplace_back(metal_cpu::Sampler{&resource});
+      return put(runtime.sampler, isIndirect, *reflected.slot, element, sampler);
+    }
+    if (resource.kind != Resource::Kind::Buffer) {
+      const metal_cpu::Texture* texture = &textures_.emplace_back(metal_cpu::Texture{&resource});
+      return put(runtime.texture, isIndirect, *reflected.slot, element, texture);
+    }
+    put<void*>(runtime.buffer, isIndirect, *reflected.slot, element, resource.bytes.data());
+    if (reflected.counterSlot)
+      put<void*>(runtime.buffer, isIndirect, *reflected.counterSlot, element, &resource.counter);
+    if (reflected.sizeIndex) grownTo(sizes_, *reflected.sizeIndex + element) = resource.bytes.size();
+  }
+
+  std::deque<metal_cpu::Texture> textures_;
+  std::deque<metal_cpu::Sampler> samplers_;
+  std::map<uint32_t, std::vector<void*>> argumentBuffers_;
+  std::vector<uint32_t> sizes_, sizeTables_;
+};
+
+class MetalDevice : public Device {
+ public:
+  void configure(Options& options) const override { options.target = Target::Msl; }
+
+  bool has(std::string_view feature) const override {
+    return feature != "draw" && feature != "double" && feature != "int64-atomics";
+  }
+
+  void run(Job& job) override {
+    const Shader& shader = job.shaders.front();
+    const test::TemporaryFolder folder;
+    const test::ProgramRun build =
+        test::runProgram({test::sourcePath("tools/check-msl"), "--cpu-library", folder.path("kernel.so"),
+                          folder.write("kernel.metal", shader.code)});
+    if (build.status != 0) throw std::runtime_error("check-msl failed:\n" + build.errors);
+    const std::unique_ptr<void, int (*)(void*)> library(dlopen(folder.path("kernel.so").c_str(), RTLD_NOW), dlclose);
+    if (library == nullptr) throw std::runtime_error(dlerror());
+
+    Bindings bindings(job, shader.reflection);
+    addTextureFunctions(bindings.runtime);
+    dispatchOnCpu(reinterpret_cast<metal_cpu::RunThread*>(dlsym(library.get(), "run_thread")), bindings.runtime,
+                  job.groups, shader.reflection.entryPoints.front().threadGroupSize);
+  }
+};
+
+const DeviceRegistration kMetal("metal", [] { return std::make_unique<MetalDevice>(); });
+
+}  // namespace
+}  // namespace hlsl2x::execution
