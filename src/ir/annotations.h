@@ -34,6 +34,9 @@ enum class ParameterRole : uint8_t {
   OutputPatch,  ///< From the parameter's type.
 };
 
+/// Where a field's explicit offset comes from. Its neighbours without one are placed differently for each.
+enum class OffsetSource : uint8_t { None, PackOffset, Register, Vulkan };
+
 /// One `register(...)`.
 struct Register {
   char registerClass = 0;  ///< b, t, s or u; 0 if only a space is given.
@@ -69,6 +72,8 @@ struct Annotations {
   bool precise = false;
   bool globallyCoherent = false;
   bool exported = false;
+  bool block = false;  ///< On the struct of a cbuffer, a tbuffer or $Globals.
+  OffsetSource offsetSource = OffsetSource::None;
 
   llvm::ArrayRef<Register> registers;
   llvm::ArrayRef<Attribute> attributes;  ///< Of all the function's declarations, in order, repeats included.
