@@ -42,3 +42,7 @@ list(REMOVE_ITEM folders support)
 foreach(folder ${folders})
   hlsl2x_test_program(${folder})
 endforeach()
+
+if(HLSL2X_INSTALL AND HLSL2X_BUILD_LIBRARY AND NOT HLSL2X_SANITIZERS)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+endif()

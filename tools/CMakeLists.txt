@@ -2,11 +2,16 @@ find_package(CLI11 2.1 REQUIRED CONFIG)
 
 file(GLOB sources CONFIGURE_DEPENDS hlsl2x/*.cpp)
 add_executable(hlsl2x ${sources})
+add_executable(hlsl2x::program ALIAS hlsl2x)
 hlsl2x_configure(hlsl2x)
 target_link_libraries(hlsl2x PRIVATE hlsl2x_pipeline CLI11::CLI11)
-set_target_properties(hlsl2x PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(hlsl2x PROPERTIES EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(HLSL2X_STATIC)
-  target_link_options(hlsl2x PRIVATE -static)
+  target_link_options(hlsl2x PRIVATE -static LINKER:--gc-sections)
+  # Keeps the libraries' static initialisers on a few pages, which GNU ld does unasked.
+  if(CMAKE_EXE_LINKER_FLAGS MATCHES "lld")
+    target_link_options(hlsl2x PRIVATE LINKER:-z,keep-text-section-prefix)
+  endif()
 endif()
 
 # Under this name the program takes DXC's command line.

@@ -19,6 +19,7 @@ struct BuildOptions {
   unsigned threads = 0;                     ///< 0 means one a core.
   unsigned shard = 1, shards = 1;           ///< Build only this part, counted from 1, of so many.
   std::string depfile;                      ///< Gets one rule, with every output and every input.
+  std::string depfileTarget;                ///< The rule's target, in place of the outputs.
   /// Called from one thread at a time.
   std::function<void(size_t done, size_t total)> progress;
 };
@@ -34,8 +35,8 @@ struct BuildSummary {
 
 BuildSummary build(const BuildOptions& options);
 
-/// Builds, and builds again whenever an input changes, telling `built` each time. Between looks at the files, some ten
-/// times a second, it asks `keepWatching`.
+/// Builds, and builds again whenever an input changes, telling `built` each time. Between looks at the files, up to ten
+/// a second, it asks `keepWatching`.
 void watch(const BuildOptions& options, const std::function<void(const BuildSummary&)>& built,
            const std::function<bool()>& keepWatching);
 

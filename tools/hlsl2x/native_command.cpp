@@ -171,6 +171,7 @@ class Parser {
     add("--array", "FILE", files.array, "Write the compiled shader as a C array");
     add("--array-name", "NAME", compile.job.arrayName, "The array's name");
     add("--depfile", "FILE", files.depfile, "Write the files read, for Make or Ninja");
+    add("--depfile-target", "NAME", compile.job.depfileTarget, "The depfile's target, in place of the outputs");
     app_.add_flag("-P,--preprocess", compile.preprocess, "Only expand includes and macros");
     app_.add_flag("--dump-ast", compile.dumpTree, "Print the typed tree");
     add("--dump-after", "PASS", compile.job.request.dumpAfter, "Print the tree after a pass that --time-report names");
@@ -196,6 +197,7 @@ class Parser {
     app_.add_flag("--watch", build.watch, "Keep running, and rebuild what each saved file affects");
     add("--shard", "I/N", build.shard, "Build only part I of N");
     add("--depfile", "FILE", options.depfile, "Write the files read, for Make or Ninja");
+    add("--depfile-target", "NAME", options.depfileTarget, "The depfile's target, in place of the outputs");
     add("--cache", "FOLDER", options.cacheFolder, "The cache; by default .hlsl2x-cache in the output folder");
     add("--cache-size", "SIZE", options.cacheBytes, "The cache's bound, as in 200MB; 1GB by default")
         ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false));

@@ -1,0 +1,116 @@
+#include <array>
+#include <mutex>
+
+#include "hlsl2x/compiler.h"
+#include "hlsl2x/hlsl2x.h"
+#include "hlsl2x/reflection.h"
+#include "hlsl2x/settings.h"
+
+struct hlsl2x_compiler {
+  hlsl2x_compiler(hlsl2x_file_reader reader, void* context) : compiler(adapt(reader, context)) {}
+
+  hlsl2x::FileReader adapt(hlsl2x_file_reader reader, void* context) {
+    if (!reader) return {};
+    return [this, reader, context](const std::string& path) -> std::optional<std::string> {
+      const std::scoped_lock lock(readerMutex);
+      size_t size = 0;
+      const char* bytes = reader(context, path.c_str(), &size);
+      return bytes ? std::optional(std::string(bytes, size)) : std::nullopt;
+    };
+  }
+
+  std::mutex readerMutex;
+  hlsl2x::Compiler compiler;
+};
+
+struct hlsl2x_request {
+  hlsl2x::Request request;
+  std::string error;
+};
+
+struct hlsl2x_result {
+  hlsl2x::Result result;
+  std::array<std::string, 3> diagnostics;  ///< In each format.
+  std::string reflection;
+};
+
+namespace {
+
+/// No exception may cross into C.
+template <typename Make>
+auto* orNull(Make make) noexcept {
+  try {
+    return make().release();
+  } catch (...) {
+    return static_cast<decltype(make().release())>(nullptr);
+  }
+}
+
+}  // namespace
+
+const char* hlsl2x_version() { return hlsl2x::version().data(); }
+
+hlsl2x_compiler* hlsl2x_compiler_create(hlsl2x_file_reader reader, void* context) {
+  return orNull([&] { return std::make_unique<hlsl2x_compiler>(reader, context); });
+}
+
+void hlsl2x_compiler_destroy(hlsl2x_compiler* compiler) { delete compiler; }
+
+hlsl2x_request* hlsl2x_request_create(hlsl2x_task task, const char* path, const char* source, size_t size) {
+  return orNull([&] {
+    auto made = std::make_unique<hlsl2x_request>();
+    made->request = {.path = path ? path : "<source>", .task = static_cast<hlsl2x::Task>(task), .reflect = true};
+    if (source) made->request.text.emplace(source, size);
+    return made;
+  });
+}
+
+const char* hlsl2x_request_set(hlsl2x_request* request, const char* name, const char* value) {
+  try {
+    try {
+      hlsl2x::applySetting(request->request.options, name, value ? value : "true");
+      return nullptr;
+    } catch (const hlsl2x::UsageError& error) {
+      return request->error.assign(error.what()).c_str();
+    }
+  } catch (const std::bad_alloc&) {
+    return "out of memory";
+  }
+}
+
+void hlsl2x_request_destroy(hlsl2x_request* request) { delete request; }
+
+hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_request* request) {
+  return orNull([&] {
+    auto made = std::make_unique<hlsl2x_result>();
+    made->result = compiler->compiler.compile(request->request);
+    for (size_t format = 0; format < made->diagnostics.size(); ++format)
+      made->diagnostics[format] = formatDiagnostics(made->result.diagnostics, static_cast<hlsl2x::DiagnosticFormat>(format));
+    if (made->result.reflection) made->reflection = toJson(*made->result.reflection);
+    return made;
+  });
+}
+
+hlsl2x_status hlsl2x_result_status(const hlsl2x_result* result) {
+  return static_cast<hlsl2x_status>(result->result.status);
+}
+
+const char* hlsl2x_result_output(const hlsl2x_result* result, size_t* size) {
+  if (size) *size = result->result.output.size();
+  return result->result.output.c_str();
+}
+
+const char* hlsl2x_result_diagnostics(const hlsl2x_result* result, hlsl2x_format format) {
+  return static_cast<size_t>(format) < result->diagnostics.size() ? result->diagnostics[format].c_str() : nullptr;
+}
+
+const char* hlsl2x_result_reflection(const hlsl2x_result* result) {
+  return result->result.reflection ? result->reflection.c_str() : nullptr;
+}
+
+const char* hlsl2x_result_dependency(const hlsl2x_result* result, size_t index) {
+  const std::vector<std::string>& files = result->result.dependencies;
+  return index < files.size() ? files[index].c_str() : nullptr;
+}
+
+void hlsl2x_result_destroy(hlsl2x_result* result) { delete result; }

@@ -1,0 +1,92 @@
+#include "pipeline/document.h"
+
+#include <optional>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Casting.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLParser.h>
+
+namespace hlsl2x::pipeline {
+namespace {
+
+namespace yaml = llvm::yaml;
+
+constexpr unsigned kMaxDepth = 16;
+
+class DocumentReader {
+ public:
+  explicit DocumentReader(llvm::StringRef text) : text_(text) { sources_.setDiagHandler(keepFirstError, this); }
+
+  Node read() {
+    yaml::Stream stream(text_, sources_);
+    yaml::document_iterator document = stream.begin();
+    Node root = convert(document->getRoot(), 0);
+    const bool hasMore = ++document != stream.end();
+    checkSyntax();
+    if (hasMore) manifestError({text_.size()}, "text follows the end of the manifest");
+    return root;
+  }
+
+ private:
+  static void keepFirstError(const llvm::SMDiagnostic& error, void* context) {
+    auto& reader = *static_cast<DocumentReader*>(context);
+    if (!reader.error_) reader.error_ = {{reader.offsetOf(error.getLoc())}, "invalid JSON: " + error.getMessage().str()};
+  }
+
+  void checkSyntax() const {
+    if (error_) throw ManifestError(*error_);
+  }
+
+  size_t offsetOf(llvm::SMLoc place) const {
+    return std::clamp(place.getPointer(), text_.begin(), text_.end(), std::less<>()) - text_.begin();
+  }
+
+  Node convert(yaml::Node* parsed, unsigned depth) {
+    checkSyntax();
+    if (!parsed) manifestError({text_.size()}, "invalid JSON: the text ends too soon");
+    Node node{.range = {offsetOf(parsed->getSourceRange().Start)}};
+    if (depth > kMaxDepth) manifestError(node.range, "nesting is deeper than the limit of " + llvm::Twine(kMaxDepth));
+
+    if (auto* scalar = llvm::dyn_cast<yaml::ScalarNode>(parsed)) {
+      llvm::SmallString<64> storage;
+      node.text = scalar->getValue(storage);
+      node.range.length = scalar->getRawValue().size();
+    } else if (auto* list = llvm::dyn_cast<yaml::SequenceNode>(parsed)) {
+      node.kind = Node::Kind::List;
+      for (yaml::Node& item : *list) node.items.push_back(convert(&item, depth + 1));
+    } else if (auto* object = llvm::dyn_cast<yaml::MappingNode>(parsed)) {
+      node.kind = Node::Kind::Object;
+      addMembers(*object, node, depth + 1);
+    } else {
+      manifestError(node.range, "invalid JSON: a value is missing");
+    }
+    checkSyntax();
+    return node;
+  }
+
+  void addMembers(yaml::MappingNode& object, Node& node, unsigned depth) {
+    llvm::StringSet<> keys;
+    for (yaml::KeyValueNode& member : object) {
+      const Node key = convert(member.getKey(), depth);
+      if (key.kind != Node::Kind::Scalar) manifestError(key.range, "invalid JSON: a key must be a string");
+      if (!keys.insert(key.text).second) manifestError(key.range, "the key '" + key.text + "' is given twice");
+      Node& value = node.items.emplace_back(convert(member.getValue(), depth));
+      value.key = key.text;
+      value.keyRange = key.range;
+    }
+  }
+
+  llvm::StringRef text_;
+  llvm::SourceMgr sources_;
+  std::optional<ManifestError> error_;
+};
+
+}  // namespace
+
+void manifestError(TextRange range, const llvm::Twine& message) { throw ManifestError{range, message.str()}; }
+
+Node parseDocument(llvm::StringRef text) { return DocumentReader(text).read(); }
+
+}  // namespace hlsl2x::pipeline

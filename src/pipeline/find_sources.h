@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/StringRef.h>
+
+namespace hlsl2x::pipeline {
+
+struct SourceMatch {
+  std::string path;
+  std::string folder;  ///< The part of its folder from the pattern's first wildcard on.
+
+  bool operator==(const SourceMatch&) const = default;
+};
+
+/// `path`, if it is absolute, and otherwise `path` within `folder`.
+std::string pathIn(llvm::StringRef folder, llvm::StringRef path);
+
+/// The files that a pattern matches, relative to `root` and sorted. `*`, `?`, `[a-z]` and `{a,b}` match within a name,
+/// and `**` any number of folders. No wildcard matches a leading dot, and `**` does not follow links.
+/// A pattern without wildcards matches itself, whether or not there is such a file.
+std::vector<SourceMatch> findSources(llvm::StringRef root, llvm::StringRef pattern);
+
+}  // namespace hlsl2x::pipeline

@@ -1,0 +1,46 @@
+#include "pipeline/inputs.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hlsl2x::pipeline {
+
+Digest digestOf(llvm::StringRef bytes) { return llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes)); }
+
+Digest Inputs::fingerprint(llvm::StringRef path) {
+  {
+    const std::shared_lock lock(mutex_);
+    if (const auto known = fingerprints_.find(path); known != fingerprints_.end()) return known->second;
+  }
+  Digest digest{};
+  if (const SourceFile* exact = files_.find(path))
+    digest = digestOf(exact->bytes());
+  else if (const SourceFile* similar = files_.findIgnoringCase(path))
+    digest = digestOf((similar->path() + "\n" + similar->bytes()).str());
+  const std::scoped_lock lock(mutex_);
+  fingerprints_.try_emplace(path, digest);
+  return digest;
+}
+
+const std::vector<SourceMatch>& Inputs::sources(const std::string& pattern) {
+  const auto [entry, isNew] = sources_.try_emplace(pattern);
+  if (isNew) entry->second = findSources(folder_, pattern);
+  return entry->second;
+}
+
+std::vector<std::string> Inputs::existingPaths() {
+  std::vector<std::string> paths;
+  for (const llvm::StringRef path : fingerprints_.keys()) {
+    if (files_.find(path)) paths.push_back(path.str());
+  }
+  llvm::sort(paths);
+  return paths;
+}
+
+bool Inputs::changed() const {
+  Inputs now(folder_);
+  return llvm::any_of(fingerprints_, [&](const auto& then) { return now.fingerprint(then.getKey()) != then.second; }) ||
+         llvm::any_of(sources_, [&](const auto& then) { return now.sources(then.first) != then.second; });
+}
+
+}  // namespace hlsl2x::pipeline

@@ -1,0 +1,218 @@
+#include "pipeline/plan.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "hlsl2x/settings.h"
+
+namespace hlsl2x::pipeline {
+namespace {
+
+llvm::StringRef valueOf(const Settings& settings, llvm::StringRef name) {
+  for (const auto& [key, value] : llvm::reverse(settings)) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+/// For each axis, which of its values the permutation has.
+llvm::SmallVector<size_t, 16> digitsOf(const ShaderSet& set, size_t permutation) {
+  llvm::SmallVector<size_t, 16> digits(set.axes.size());
+  for (size_t axis = digits.size(); axis-- > 0; permutation /= set.axes[axis].values.size())
+    digits[axis] = permutation % set.axes[axis].values.size();
+  return digits;
+}
+
+bool isExcluded(const ShaderSet& set, size_t permutation) {
+  const auto digits = digitsOf(set, permutation);
+  return llvm::any_of(set.exclusions, [&](const Exclusion& exclusion) {
+    return llvm::all_of(exclusion.conditions, [&](const Exclusion::Condition& condition) {
+      return llvm::is_contained(condition.values, digits[condition.axis]);
+    });
+  });
+}
+
+void appendAsFileName(llvm::StringRef value, std::string& path) {
+  for (const char c : value) path += llvm::isAlnum(c) || c == '-' || c == '.' ? c : '_';
+}
+
+/// Gives the placeholders in a manifest's paths their values for one compile.
+class PathMaker {
+ public:
+  PathMaker(const Variant& variant, const Settings& target)
+      : variant_(variant), axes_(variant.set->axes), digits_(digitsOf(*variant.set, variant.permutation)) {
+    applySetting(options_, "target", valueOf(target, "target"));
+  }
+
+  std::string make(const PlacedText& pattern) const {
+    std::string path;
+    for (llvm::StringRef rest = pattern.text; !rest.empty();) {
+      const size_t open = rest.find('{'), close = rest.find('}', open);
+      path += rest.substr(0, open);
+      if (open == llvm::StringRef::npos) break;
+      if (close == llvm::StringRef::npos) manifestError(pattern.range, "a '{' in this path is not closed");
+      append(rest.slice(open + 1, close), pattern.range, path);
+      rest = rest.substr(close + 1);
+    }
+    llvm::SmallString<128> clean(path);
+    llvm::sys::path::remove_dots(clean, /*remove_dot_dot=*/false);
+    return clean.str().str();
+  }
+
+ private:
+  void append(llvm::StringRef placeholder, TextRange range, std::string& path) const {
+    const SourceMatch& source = *variant_.source;
+    if (placeholder == "folder")
+      path += source.folder.empty() ? "." : source.folder;
+    else if (placeholder == "name")
+      path += llvm::sys::path::stem(source.path);
+    else if (placeholder == "entry")
+      appendAsFileName(valueOf(*variant_.entry, "entry"), path);
+    else if (placeholder == "target")
+      path += targetName(options_.target);
+    else if (placeholder == "extension")
+      path += targetExtension(options_.target);
+    else if (placeholder == "index")
+      path += std::to_string(variant_.permutation);
+    else if (placeholder == "variant")
+      appendVariant(path);
+    else
+      appendMacro(placeholder, range, path);
+  }
+
+  void appendVariant(std::string& path) const {
+    if (!variant_.entry->empty()) appendAsFileName("." + valueOf(*variant_.entry, "entry").str(), path);
+    for (const auto& [axis, digit] : llvm::zip(axes_, digits_)) {
+      if (axis.values[digit] == kUndefined) continue;
+      path += '.';
+      appendAsFileName(axis.macro + "_" + axis.values[digit], path);
+    }
+  }
+
+  void appendMacro(llvm::StringRef macro, TextRange range, std::string& path) const {
+    for (const auto& [axis, digit] : llvm::zip(axes_, digits_)) {
+      if (axis.macro == macro) return appendAsFileName(axis.values[digit], path);
+    }
+    manifestError(range, "unknown placeholder {" + macro +
+                             "}; there are folder, name, entry, variant, index, target, extension, and each permuted macro");
+  }
+
+  const Variant& variant_;
+  const std::vector<Axis>& axes_;
+  llvm::SmallVector<size_t, 16> digits_;
+  Options options_;
+};
+
+JobFiles filesOf(const Variant& variant, const Settings& target) {
+  const PathMaker paths(variant, target);
+  const ShaderSet& set = *variant.set;
+  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
+}
+
+size_t permutationCount(const ShaderSet& set) {
+  size_t count = 1;
+  for (const Axis& axis : set.axes) count = llvm::SaturatingMultiply(count, axis.values.size());
+  return count;
+}
+
+std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) {
+  std::vector<const SourceMatch*> sources;
+  llvm::StringSet<> seen;
+  for (const PlacedText& pattern : set.sources) {
+    const std::vector<SourceMatch>& matches = inputs.sources(pattern.text);
+    if (matches.empty()) manifestError(pattern.range, "no file matches '" + pattern.text + "'");
+    for (const SourceMatch& match : matches) {
+      if (seen.insert(match.path).second) sources.push_back(&match);
+    }
+  }
+  return sources;
+}
+
+void checkCount(const std::vector<ShaderSet>& sets, Inputs& inputs) {
+  size_t total = 0;
+  for (const ShaderSet& set : sets) {
+    const size_t compiles = sourcesOf(set, inputs).size() * set.entries.size() * set.targets.size();
+    total = llvm::SaturatingMultiplyAdd(compiles, permutationCount(set), total);
+    if (total > kMaxCompiles)
+      manifestError(set.range, "with this shader the manifest passes the limit of " + llvm::Twine(kMaxCompiles) +
+                                   " compiles, counted before exclusions");
+  }
+}
+
+/// Checks that no other compile writes the variant's files, and returns a hash of their names.
+uint64_t claimFiles(const Variant& variant, llvm::StringSet<>& claimed) {
+  uint64_t hash = 0;
+  for (const Settings& target : variant.set->targets) {
+    const JobFiles files = filesOf(variant, target);
+    for (const std::string* path : {&files.code, &files.reflection, &files.header}) {
+      if (path->empty()) continue;
+      if (!claimed.insert(*path).second)
+        manifestError(variant.set->range, "two compiles would write '" + *path +
+                                              "'; tell them apart with {variant}, {target}, {folder} or {name}");
+      hash += digestOf(*path).low64;
+    }
+  }
+  return hash;
+}
+
+}  // namespace
+
+std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards) {
+  checkCount(sets, inputs);
+  std::vector<Variant> variants;
+  llvm::StringSet<> claimed;
+  for (const ShaderSet& set : sets) {
+    const size_t permutations = permutationCount(set);
+    for (const SourceMatch* source : sourcesOf(set, inputs)) {
+      for (const Settings& entry : set.entries) {
+        for (size_t permutation = 0; permutation < permutations; ++permutation) {
+          if (isExcluded(set, permutation)) continue;
+          const Variant variant{&set, source, &entry, permutation};
+          // By name rather than by position, so that a new shader moves no other to a machine with a cold cache.
+          if (claimFiles(variant, claimed) % shards + 1 == shard) variants.push_back(variant);
+        }
+      }
+    }
+  }
+  return variants;
+}
+
+PlannedJob planJob(const Variant& variant, const Settings& target) {
+  const ShaderSet& set = *variant.set;
+  PlannedJob planned;
+  Job& job = planned.job;
+  job.request.path = variant.source->path;
+  job.files = filesOf(variant, target);
+  job.headerNamespace = llvm::sys::path::stem(job.files.header);
+  job.embedInHeader = set.embed;
+
+  const auto summarise = [&](llvm::StringRef text) { (planned.summary += text) += '\0'; };
+  const auto apply = [&](llvm::StringRef name, llvm::StringRef value) {
+    applySetting(job.request.options, name, value);
+    summarise(name);
+    summarise(value);
+  };
+  for (const Settings* settings : {&set.options, variant.entry, &target}) {
+    for (const auto& [name, value] : *settings) apply(name, value);
+  }
+  std::string details = valueOf(*variant.entry, "entry").str();
+  for (const auto& [axis, digit] : llvm::zip(set.axes, digitsOf(set, variant.permutation))) {
+    const std::string definition = axis.macro + "=" + axis.values[digit];
+    if (axis.values[digit] == kUndefined)
+      apply("undefine", axis.macro);
+    else
+      apply("define", definition);
+    details += (details.empty() ? "" : ", ") + definition;
+  }
+  for (const std::string* path : {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header})
+    summarise(*path);
+  summarise(set.embed ? "embed" : "");
+  planned.label = job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
+  return planned;
+}
+
+}  // namespace hlsl2x::pipeline

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hlsl2x/job.h"
+#include "pipeline/inputs.h"
+#include "pipeline/manifest.h"
+
+namespace hlsl2x::pipeline {
+
+inline constexpr size_t kMaxCompiles = 1'000'000;
+
+/// One permutation of one entry point. Its compiles, one for each target, may share a front end.
+struct Variant {
+  const ShaderSet* set;
+  const SourceMatch* source;
+  const Settings* entry;
+  size_t permutation;  ///< A digit for each axis, the last axis lowest.
+};
+
+struct PlannedJob {
+  Job job;              ///< Its source is relative to the manifest's folder, and its files to the output folder.
+  std::string summary;  ///< All that decides its outputs, except for the contents of files.
+  std::string label;    ///< For a message: "lit.hlsl (PixelMain, SHADOWS=1) for msl".
+};
+
+/// The variants of one shard, in the manifest's order. Throws ManifestError, as when two would write one file.
+std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards);
+
+PlannedJob planJob(const Variant& variant, const Settings& target);
+
+}  // namespace hlsl2x::pipeline
