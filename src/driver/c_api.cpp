@@ -85,7 +85,8 @@ hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_requ
     auto made = std::make_unique<hlsl2x_result>();
     made->result = compiler->compiler.compile(request->request);
     for (size_t format = 0; format < made->diagnostics.size(); ++format)
-      made->diagnostics[format] = formatDiagnostics(made->result.diagnostics, static_cast<hlsl2x::DiagnosticFormat>(format));
+      made->diagnostics[format] =
+          formatDiagnostics(made->result.diagnostics, static_cast<hlsl2x::DiagnosticFormat>(format));
     if (made->result.reflection) made->reflection = toJson(*made->result.reflection);
     return made;
   });

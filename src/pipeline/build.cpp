@@ -72,7 +72,7 @@ class Round {
     inputs_.fingerprint(name);
     const SourceFile* manifest = inputs_.files().find(name);
     if (!manifest || manifest->fault() != SourceFile::Fault::None) {
-      const char* cause = !manifest                                        ? "there is no such file"
+      const char* cause = !manifest                                          ? "there is no such file"
                           : manifest->fault() == SourceFile::Fault::TooLarge ? "it is larger than the limit of 64 MB"
                                                                              : "it is not valid UTF-16";
       fail({.name = "manifest", .message = "cannot read the manifest '" + options_.manifest + "': " + cause});

@@ -14,7 +14,9 @@ struct Lookup {
 };
 
 // Each type lists its fields once, for an Archive that either reads or writes them.
-void fields(auto& archive, Lookup& lookup) { archive(lookup.path, lookup.fingerprint.low64, lookup.fingerprint.high64); }
+void fields(auto& archive, Lookup& lookup) {
+  archive(lookup.path, lookup.fingerprint.low64, lookup.fingerprint.high64);
+}
 void fields(auto& archive, OutputFile& file) { archive(file.path, file.bytes); }
 void fields(auto& archive, SourcePlace& place) { archive(place.file, place.line, place.column); }
 void fields(auto& archive, Products& products) { archive(products.diagnostics, products.files); }
@@ -75,7 +77,9 @@ class Archive {
   bool isReading_ = false;
 };
 
-std::string hex(Digest digest) { return llvm::utohexstr(digest.high64, true, 16) + llvm::utohexstr(digest.low64, true, 16); }
+std::string hex(Digest digest) {
+  return llvm::utohexstr(digest.high64, true, 16) + llvm::utohexstr(digest.low64, true, 16);
+}
 
 /// It covers the entry's name too, so that one entry cannot pass for another.
 std::string checksum(llvm::StringRef path, llvm::StringRef body) {
@@ -122,7 +126,8 @@ std::optional<Products> Cache::find(const PlannedJob& planned) const {
   return products;
 }
 
-std::optional<Diagnostic> Cache::store(const PlannedJob& planned, llvm::ArrayRef<std::string> paths, Products& products) {
+std::optional<Diagnostic> Cache::store(const PlannedJob& planned, llvm::ArrayRef<std::string> paths,
+                                       Products& products) {
   std::vector<Lookup> lookups;
   for (const std::string& path : paths) lookups.push_back({path, inputs_.fingerprint(path)});
   Archive archive;

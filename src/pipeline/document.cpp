@@ -32,7 +32,8 @@ class DocumentReader {
  private:
   static void keepFirstError(const llvm::SMDiagnostic& error, void* context) {
     auto& reader = *static_cast<DocumentReader*>(context);
-    if (!reader.error_) reader.error_ = {{reader.offsetOf(error.getLoc())}, "invalid JSON: " + error.getMessage().str()};
+    if (!reader.error_)
+      reader.error_ = {{reader.offsetOf(error.getLoc())}, "invalid JSON: " + error.getMessage().str()};
   }
 
   void checkSyntax() const {

@@ -24,7 +24,8 @@ class Walk {
     const auto [first, rest] = pattern.split('/');
     const bool anyDepth = first == "**";
     if (anyDepth) visit(path, rest.empty() ? "*" : rest);
-    const std::optional<llvm::GlobPattern> glob = llvm::expectedToOptional(llvm::GlobPattern::create(first, kMaxAlternatives));
+    const std::optional<llvm::GlobPattern> glob =
+        llvm::expectedToOptional(llvm::GlobPattern::create(first, kMaxAlternatives));
 
     std::error_code error;
     fs::directory_iterator at(start_ + "/" + path, error, /*follow_symlinks=*/false);
@@ -65,7 +66,8 @@ std::vector<SourceMatch> findSources(llvm::StringRef root, llvm::StringRef patte
   walk.visit("", llvm::StringRef(slashed).substr(fixed.size()));
   std::vector<SourceMatch> matches;
   matches.reserve(walk.files.size());
-  for (const std::string& file : walk.files) matches.push_back({fixed + file, llvm::sys::path::parent_path(file).str()});
+  for (const std::string& file : walk.files)
+    matches.push_back({fixed + file, llvm::sys::path::parent_path(file).str()});
   return matches;
 }
 

@@ -97,8 +97,9 @@ class PathMaker {
     for (const auto& [axis, digit] : llvm::zip(axes_, digits_)) {
       if (axis.macro == macro) return appendAsFileName(axis.values[digit], path);
     }
-    manifestError(range, "unknown placeholder {" + macro +
-                             "}; there are folder, name, entry, variant, index, target, extension, and each permuted macro");
+    manifestError(range,
+                  "unknown placeholder {" + macro +
+                      "}; there are folder, name, entry, variant, index, target, extension, and each permuted macro");
   }
 
   const Variant& variant_;
@@ -211,7 +212,8 @@ PlannedJob planJob(const Variant& variant, const Settings& target) {
   for (const std::string* path : {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header})
     summarise(*path);
   summarise(set.embed ? "embed" : "");
-  planned.label = job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
+  planned.label =
+      job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
   return planned;
 }
 

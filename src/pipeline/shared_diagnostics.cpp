@@ -26,7 +26,8 @@ void SharedDiagnostics::add(llvm::ArrayRef<Diagnostic> diagnostics, size_t order
     const std::string& message = diagnostic.message;
     const std::string gist = diagnostic.name == "cannot-write" ? message.substr(message.rfind(':')) : message;
     Entry& entry = entries_[{place.file, place.line, place.column, gist}];
-    if (entry.count++ == 0 || std::pair(order, index) < entry.order) entry = {diagnostic, {order, index}, label, entry.count};
+    if (entry.count++ == 0 || std::pair(order, index) < entry.order)
+      entry = {diagnostic, {order, index}, label, entry.count};
   }
 }
 
@@ -40,7 +41,8 @@ std::vector<Diagnostic> SharedDiagnostics::take(const std::string& folder) {
     Diagnostic& diagnostic = diagnostics.emplace_back(std::move(entry->first));
     relocate(diagnostic, folder);
     const size_t others = entry->count - 1;
-    const std::string more = others == 0 ? "" : ", and in " + std::to_string(others) + (others == 1 ? " other compile" : " other compiles");
+    const std::string more =
+        others == 0 ? "" : ", and in " + std::to_string(others) + (others == 1 ? " other compile" : " other compiles");
     diagnostic.notes.push_back({.severity = Severity::Note, .message = "in " + entry->label + more});
   }
   entries_.clear();

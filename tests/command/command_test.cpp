@@ -56,7 +56,8 @@ TEST_F(Command, ExitsWithOneForAShaderAndTwoForACommandLine) {
 TEST_F(Command, ChecksManyFiles) {
   write("bad.hlsl", "float f() { return g; }\n");
   succeed("hlsl2x check blur.hlsl lit.hlsl include/lighting.hlsli");
-  EXPECT_THAT(fail(1, "hlsl2x check blur.hlsl bad.hlsl --diagnostics-format msvc"), StartsWith("bad.hlsl(1,20): error"));
+  EXPECT_THAT(fail(1, "hlsl2x check blur.hlsl bad.hlsl --diagnostics-format msvc"),
+              StartsWith("bad.hlsl(1,20): error"));
 }
 
 TEST_F(Command, LeavesEarlierOutputsWholeWhenItFails) {
@@ -96,7 +97,8 @@ TEST_F(Command, TakesDxcsFlagsUnderItsOtherName) {
 }
 
 TEST_F(Command, RunsTheRestOfABatchAfterAFailure) {
-  write("batch", "lit.hlsl -T vs_6_0 -E Absent -Fo a\nlit.hlsl -T vs_6_0 -E VertexMain -Fo b\nblur.hlsl -T cs_6_0 -Fo c\n");
+  write("batch",
+        "lit.hlsl -T vs_6_0 -E Absent -Fo a\nlit.hlsl -T vs_6_0 -E VertexMain -Fo b\nblur.hlsl -T cs_6_0 -Fo c\n");
   EXPECT_THAT(fail(1, "hlsl2x dxc -spirv --batch batch"), HasSubstr("Absent"));
   EXPECT_FALSE(has("a"));
   EXPECT_THAT(read("b"), StartsWith(kSpirvMagic));
@@ -105,8 +107,9 @@ TEST_F(Command, RunsTheRestOfABatchAfterAFailure) {
 }
 
 TEST_F(Command, CompletesItsOptionsInBash) {
-  const std::string complete = "source <(hlsl2x manual bash); t() { COMP_WORDS=(hlsl2x \"$@\"); COMP_CWORD=$#; _hlsl2x; "
-                               "echo \"${COMPREPLY[*]}\"; }; ";
+  const std::string complete =
+      "source <(hlsl2x manual bash); t() { COMP_WORDS=(hlsl2x \"$@\"); COMP_CWORD=$#; _hlsl2x; "
+      "echo \"${COMPREPLY[*]}\"; }; ";
   EXPECT_EQ(succeed(complete + "t build --wa; t a --layout s; t ref"), "--watch\nscalar\nreflect\n");
   EXPECT_THAT(succeed("hlsl2x manual man"), HasSubstr("\\-\\-cache\\-size"));
 }

@@ -51,7 +51,8 @@ TEST(Compiler, GivesStructuredDiagnosticsAndNoOutput) {
 }
 
 TEST(Compiler, TurnsAnExceptionIntoAnInternalError) {
-  const Compiler compiler([](const std::string&) -> std::optional<std::string> { throw std::runtime_error("no disk"); });
+  const Compiler compiler(
+      [](const std::string&) -> std::optional<std::string> { throw std::runtime_error("no disk"); });
   const Result result = compiler.compile(makeRequest(kTinted));
   EXPECT_EQ(result.status, Status::InternalError);
   EXPECT_THAT(formatDiagnostics(result.diagnostics), AllOf(HasSubstr("no disk"), HasSubstr("--reproducer")));
@@ -75,8 +76,7 @@ TEST(Compiler, SharesTheFrontEndWithoutChangingAnyOutput) {
 }
 
 TEST(Compiler, RunsTheFrontEndAgainForASourceThatAsksForItsTarget) {
-  const char* source =
-      "float4 main() : SV_Target {\n#ifdef __spirv__\n  return 11;\n#else\n  return 22;\n#endif\n}\n";
+  const char* source = "float4 main() : SV_Target {\n#ifdef __spirv__\n  return 11;\n#else\n  return 22;\n#endif\n}\n";
   const Request requests[] = {makeRequest(source, "--target vulkan-glsl"), makeRequest(source, "--target msl")};
   const std::vector<Result> results = Compiler().compile(requests);
   EXPECT_TRUE(ranFrontEnd(results[1]));

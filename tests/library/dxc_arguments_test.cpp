@@ -42,8 +42,9 @@ TEST(DxcArguments, HaveDxcsDefaults) {
 }
 
 TEST(DxcArguments, AreTakenAsBuildsSpellThem) {
-  const Job job = parse({"/Tcs_6_6", "", "-HV 2018", "/E", "Blur", "-DA", "-D", "B=", "/DC=x=y", "-I my folder", "-spirv",
-                         "-fvk-t-shift 100 all", "-fvk-bind-globals", "3", "1", "-Foout.spv", "/Zpr ", "--target=msl"});
+  const Job job =
+      parse({"/Tcs_6_6", "", "-HV 2018", "/E", "Blur", "-DA", "-D", "B=", "/DC=x=y", "-I my folder", "-spirv",
+             "-fvk-t-shift 100 all", "-fvk-bind-globals", "3", "1", "-Foout.spv", "/Zpr ", "--target=msl"});
   const Options& options = job.request.options;
   EXPECT_EQ(options.stage, Stage::Compute);
   EXPECT_EQ(options.shaderModel, 66U);
@@ -118,7 +119,8 @@ TEST(Settings, PlaceAndShiftBindings) {
   const BindingOverride bound = options.bindings.overrides.at(0);
   EXPECT_EQ(std::tuple(bound.registerClass, bound.number, bound.space, bound.slot.set, bound.slot.binding),
             std::tuple('t', 5U, 1U, 3U, 7U));
-  for (const char* wrong : {"", "t", "x=1", "t=-1", "t=1x"}) EXPECT_THROW(applySetting(options, "shift", wrong), UsageError);
+  for (const char* wrong : {"", "t", "x=1", "t=-1", "t=1x"})
+    EXPECT_THROW(applySetting(options, "shift", wrong), UsageError);
 }
 
 TEST(Settings, KnowEachTargetByItsNameAndItsFiles) {

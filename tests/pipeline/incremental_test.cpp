@@ -80,8 +80,9 @@ TEST_F(Incremental, RestoresAnOutputThatWasEditedOrRemoved) {
 TEST_F(Incremental, TakesACorruptCacheEntryAsAMiss) {
   const auto good = outputsOf(project);
   using Damage = std::string (*)(std::string);
-  for (const Damage damage : {+[](std::string) { return std::string(); }, +[](std::string s) { return s.substr(0, s.size() / 2); },
-                              +[](std::string s) { return s.replace(s.size() - 5, 1, "#"); }}) {
+  for (const Damage damage :
+       {+[](std::string) { return std::string(); }, +[](std::string s) { return s.substr(0, s.size() / 2); },
+        +[](std::string s) { return s.replace(s.size() - 5, 1, "#"); }}) {
     for (const std::string& name : listFiles(project.path(".hlsl2x-cache")))
       project.write(".hlsl2x-cache/" + name, damage(project.read(".hlsl2x-cache/" + name)));
     EXPECT_EQ(project.build(), "2 0 0 0");
@@ -121,7 +122,8 @@ TEST_F(Incremental, KeepsTheCacheWithinItsBound) {
   project.options.cacheBytes = 2000;
   EXPECT_EQ(project.build(), "20 0 0 20");
   size_t bytes = 0;
-  for (const std::string& name : listFiles(project.path(".hlsl2x-cache"))) bytes += project.read(".hlsl2x-cache/" + name).size();
+  for (const std::string& name : listFiles(project.path(".hlsl2x-cache")))
+    bytes += project.read(".hlsl2x-cache/" + name).size();
   EXPECT_GT(bytes, 0U);
   EXPECT_LE(bytes, 2000U);
 }

@@ -72,7 +72,8 @@ TEST(Manifest, MatchesPatternsAtAnyDepth) {
 }
 
 TEST(Manifest, IsReadAsPeopleSaveIt) {
-  const std::string text = "{\r\n\t\"version\":1,\r\n\t\"targets\":\t\"glsl\",\r\n\t\"shaders\":[{\"source\":\"b.hlsl\"}]\r\n}";
+  const std::string text =
+      "{\r\n\t\"version\":1,\r\n\t\"targets\":\t\"glsl\",\r\n\t\"shaders\":[{\"source\":\"b.hlsl\"}]\r\n}";
   std::string utf16 = "\xFF\xFE";
   for (const char c : text) utf16 += {c, '\0'};
   for (const std::string& bytes : {"\xEF\xBB\xBF" + text, utf16}) {

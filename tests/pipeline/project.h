@@ -18,7 +18,8 @@ struct Project : TemporaryFolder {
 
   void setShaders(const std::string& shaders) {
     options.manifest = write("shaders.json", R"({"version": 1, "targets": "glsl", "options": {"include": "lib"},)"
-                                             "\n\"shaders\": [" + shaders + "]}");
+                                             "\n\"shaders\": [" +
+                                                 shaders + "]}");
   }
 
   /// Builds, and gives the counts as "compiled cached failed written".
