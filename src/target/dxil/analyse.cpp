@@ -1,0 +1,199 @@
+// The validator works all of this out again from the code, and refuses a container that says anything else.
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
+
+#include "target/dxil/program.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr unsigned kSmallUavCount = 8;
+
+void noteTypes(const Instruction& instruction, Flags& flags) {
+  bool hasDouble = false;
+  bool hasInt64 = false;
+  const auto note = [&](const llvm::Type* type) {
+    hasDouble |= type->isDoubleTy();
+    hasInt64 |= type->isIntegerTy(64);
+    flags.set(Flag::LowPrecisionPresent, type->isHalfTy() || type->isIntegerTy(16));
+  };
+  note(instruction.getType());
+  for (const Value* operand : instruction.operands()) note(operand->getType());
+  flags.set(Flag::Doubles, hasDouble);
+  flags.set(Flag::Int64Ops, hasInt64);
+  flags.set(Flag::AtomicInt64OnGroupShared, hasInt64 && instruction.isAtomic());
+  if (!hasDouble) return;
+  const bool isExtension =
+      instruction.getOpcode() == Instruction::FDiv || operationOf(&instruction) == Op::Fma ||
+      llvm::isa<llvm::UIToFPInst, llvm::SIToFPInst, llvm::FPToUIInst, llvm::FPToSIInst>(instruction);
+  flags.set(Flag::DX11_1_DoubleExtensions, isExtension);
+}
+
+bool hasVariableOffset(const Instruction& call, unsigned first) {
+  for (unsigned i = 0; i < 3; ++i)
+    if (!llvm::isa<llvm::Constant>(operandOf(call, first + i))) return true;
+  return false;
+}
+
+class Analysis {
+ public:
+  explicit Analysis(Program& program)
+      : program_(program), shader_(program.entries.front().shader), flags_(shader_.flags) {}
+
+  void run() {
+    for (const llvm::Function* function : program_.entries.front().functions()) {
+      comparesWithGradientOrBias_ = false;
+      for (const Instruction& instruction : llvm::instructions(*function)) {
+        noteTypes(instruction, flags_);
+        if (const Op op = operationOf(&instruction); op != Op::None) noteOperation(instruction, op);
+      }
+      flags_.set(Flag::SampleCmpWithGradientOrBias, comparesWithGradientOrBias_);
+    }
+    for (const llvm::GlobalVariable& global : program_.module.globals())
+      if (global.getAddressSpace() == kGroupSharedSpace)
+        shader_.groupSharedBytes += program_.module.getDataLayout().getTypeAllocSize(global.getValueType());
+    noteResources();
+    noteSignatures();
+    const Options& options = program_.context.options;
+    flags_.set(Flag::DisableOptimizations, !options.dxil.optimise);
+    flags_.set(Flag::AllResourcesBound, options.dxil.allResourcesBound);
+    flags_.set(Flag::NativeLowPrecisionMode, options.language.enable16BitTypes);
+    flags_.set(Flag::ForceEarlyDepthStencil, shader_.stage() == Stage::Pixel && shader_.entry->earlyDepthStencil);
+    if (shader_.stage() != Stage::Compute) shader_.viewIdState = computeViewIdState(program_.entries.front());
+  }
+
+ private:
+  void noteElement(const Instruction& call, Op op) {
+    if (op == Op::LoadOutputControlPoint) return;
+    Element& element = shader_.signatures[elementOf(call)];
+    const unsigned column = 1U << constantOperand(call, 2);
+    element.usedColumns |= column;
+    if (!llvm::isa<llvm::Constant>(operandOf(call, 1))) element.indexedColumns |= column;
+  }
+
+  void noteSampling(const Instruction& call, Op op) {
+    flags_.set(Flag::AdvancedTextureOps, op == Op::SampleCmpLevel || hasVariableOffset(call, 6));
+    if (op == Op::SampleLevel || op == Op::SampleCmpLevelZero || op == Op::SampleCmpLevel) return;
+    const auto* clamp = llvm::dyn_cast<llvm::Constant>(call.getOperand(call.getNumOperands() - 2));
+    flags_.set(Flag::TiledResources, !clamp || !(llvm::isa<llvm::UndefValue>(clamp) || clamp->isZeroValue()));
+    // The validator lets the last sample of a function decide.
+    comparesWithGradientOrBias_ = op == Op::SampleCmpGrad || op == Op::SampleCmpBias;
+  }
+
+  void noteAccess(const Instruction& call, Op op) {
+    Resource& resource = program_.resourceOf(operandOf(call, 0));
+    if (op == Op::UpdateCounter) {
+      resource.hasCounter = true;
+    } else if (op == Op::TextureLoad || op == Op::BufferLoad) {
+      flags_.set(Flag::TypedUAVLoadAdditionalFormats, resource.isUav() && resource.components > 1);
+      flags_.set(Flag::AdvancedTextureOps, op == Op::TextureLoad && hasVariableOffset(call, 5));
+    } else if (call.getType()->isIntegerTy(64)) {
+      resource.hasWideAtomics = true;
+      flags_.set(Flag::AtomicInt64OnTypedResource, resource.isTyped());
+      flags_.set(Flag::AtomicInt64OnHeapResource, resource.isHeap());
+    }
+  }
+
+  void noteOperation(const Instruction& call, Op op) {
+    flags_.set(Flag::WaveOps, isWaveOperation(op));
+    flags_.set(Flag::DerivativesInMeshAndAmpShaders,
+               takesDerivatives(op) && (shader_.stage() == Stage::Mesh || shader_.stage() == Stage::Amplification));
+    if (readsSignature(op) || writesSignature(op)) noteElement(call, op);
+    if (isSampling(op)) noteSampling(call, op);
+    switch (op) {
+      case Op::PendingHandle: program_.resourceOf(&call).used = true; break;
+      case Op::UpdateCounter:
+      case Op::TextureLoad:
+      case Op::BufferLoad:
+      case Op::Atomic:
+      case Op::AtomicCompareExchange: return noteAccess(call, op);
+      case Op::FullyMapped: return flags_.set(Flag::TiledResources);
+      case Op::Msad: return flags_.set(Flag::DX11_1_ShaderExtensions);
+      case Op::InnerCoverage: return flags_.set(Flag::InnerCoverage);
+      case Op::ViewId: return flags_.set(Flag::ViewID);
+      case Op::AllocateQuery: return flags_.set(Flag::Raytracing_Tier_1_1);
+      case Op::AttributeAtVertex: return flags_.set(Flag::Barycentrics);
+      case Op::TextureStoreSample:
+      case Op::GatherRaw: return flags_.set(Flag::AdvancedTextureOps);
+      case Op::StartVertexLocation:
+      case Op::StartInstanceLocation: return flags_.set(Flag::ExtendedCommandInfo);
+      default: break;
+    }
+  }
+
+  void noteResources() {
+    uint64_t uavs = 0;
+    for (const Resource& resource : program_.resources) {
+      if (!resource.used) continue;
+      flags_.set(Flag::ResMayNotAlias, resource.isUav() && program_.shaderModel() >= 67);
+      flags_.set(Flag::WriteableMSAATextures, resource.isUav() && resource.object().multisampled);
+      if (resource.isHeap()) {
+        flags_.set(resource.shape == ResourceShape::Sampler ? Flag::SamplerDescriptorHeapIndexing
+                                                            : Flag::ResourceDescriptorHeapIndexing);
+        continue;
+      }
+      uavs += resource.isUav() ? resource.count : 0;
+      flags_.set(Flag::ROVs, resource.isOrdered());
+      flags_.set(Flag::EnableRawAndStructuredBuffers, resource.isRawOrStructured());
+    }
+    flags_.set(Flag::Max64UAVs, uavs > kSmallUavCount);
+    flags_.set(Flag::UAVsAtEveryStage, uavs > 0 && !shader_.hasThreadGroup() && shader_.stage() != Stage::Pixel);
+  }
+
+  void noteSignatures() {
+    const Signature& inputs = shader_.signatures[SignatureKind::Input];
+    const Signature& outputs = shader_.signatures[SignatureKind::Output];
+    const auto hasArrayIndex = [](const Signature& signature) {
+      return signature.find(SemanticKind::RenderTargetArrayIndex) || signature.find(SemanticKind::ViewPortArrayIndex);
+    };
+    // Only a geometry shader's output and a pixel shader's input could always have one.
+    const Stage stage = shader_.stage();
+    flags_.set(Flag::ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer,
+               (stage != Stage::Pixel && hasArrayIndex(inputs)) ||
+                   (stage != Stage::Geometry && stage != Stage::Mesh && hasArrayIndex(outputs)));
+    flags_.set(Flag::ShadingRate, inputs.find(SemanticKind::ShadingRate) || outputs.find(SemanticKind::ShadingRate));
+    flags_.set(Flag::Barycentrics, inputs.find(SemanticKind::Barycentrics) != nullptr);
+    flags_.set(Flag::StencilRef, outputs.find(SemanticKind::StencilRef) != nullptr);
+  }
+
+  Program& program_;
+  Shader& shader_;
+  Flags& flags_;
+  bool comparesWithGradientOrBias_ = false;
+};
+
+}  // namespace
+
+ElementId elementOf(const Instruction& call) {
+  const uint32_t index = constantOperand(call, 0);
+  switch (operationOf(&call)) {
+    case Op::StoreOutput:
+    case Op::StoreVertexOutput:
+    case Op::LoadOutputControlPoint: return {SignatureKind::Output, index};
+    case Op::LoadPatchConstant:
+    case Op::StorePatchConstant:
+    case Op::StorePrimitiveOutput: return {SignatureKind::PatchOrPrimitive, index};
+    default: return {SignatureKind::Input, index};
+  }
+}
+
+const llvm::Use* addressOperand(const Instruction& instruction) {
+  if (llvm::isa<llvm::StoreInst>(instruction)) return &instruction.getOperandUse(1);
+  const bool isAccess = llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction);
+  return isAccess ? &instruction.getOperandUse(0) : nullptr;
+}
+
+const Value* accessedMemory(const Instruction& instruction) {
+  const llvm::Use* operand = addressOperand(instruction);
+  if (!operand) return nullptr;
+  const Value* address = operand->get();
+  while (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(address)) address = element->getPointerOperand();
+  return address;
+}
+
+void analyse(Program& program) { Analysis(program).run(); }
+
+}  // namespace hlsl2x::dxil

@@ -1,0 +1,137 @@
+#include "target/dxil/bitcode_tables.h"
+
+#include <llvm/Bitcode/LLVMBitCodes.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include "support/internal_error.h"
+
+namespace hlsl2x::dxil {
+
+namespace bitc = llvm::bitc;
+
+void notDxil(const llvm::Twine& what) { internalError(what + " is not DXIL"); }
+
+bool isWrittenAsData(const llvm::Constant* constant) {
+  return llvm::isa<llvm::ConstantDataArray>(constant) && !constant->getType()->getArrayElementType()->isHalfTy();
+}
+
+BitcodeTables::BitcodeTables(const llvm::Module& module, llvm::Type* payload) : payload_(payload) {
+  for (const llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.isDeclaration()) continue;
+    variables.push_back(&variable);
+    valueIds_[&variable] = valueCount_++;
+    typeIdOf(&variable);
+  }
+  for (const llvm::Function& function : module) {
+    valueIds_[&function] = valueCount_++;
+    typeIdOf(&function);
+  }
+  for (const llvm::GlobalVariable* variable : variables) addConstant(variable->getInitializer());
+  for (const llvm::NamedMDNode& named : module.named_metadata())
+    for (const llvm::MDNode* operand : named.operands()) addMetadata(operand);
+  for (const llvm::Function& function : module)
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) addInstruction(instruction);
+}
+
+void BitcodeTables::addInstruction(const llvm::Instruction& instruction) {
+  typeIdOf(&instruction);
+  for (const llvm::Value* operand : instruction.operands())
+    if (const auto* constant = llvm::dyn_cast<llvm::Constant>(operand)) addConstant(constant);
+  if (const auto* dispatch = llvm::dyn_cast<llvm::SwitchInst>(&instruction))
+    for (const auto& arm : dispatch->cases()) addConstant(arm.getCaseValue());
+  if (!instruction.hasMetadata()) return;
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>, 2> attached;
+  instruction.getAllMetadata(attached);
+  for (const auto& [kind, node] : attached) addMetadata(node);
+}
+
+void BitcodeTables::addConstant(const llvm::Constant* constant) {
+  if (valueIds_.contains(constant)) return;
+  if (llvm::isa<llvm::ConstantAggregate, llvm::ConstantDataArray>(constant) && !isWrittenAsData(constant))
+    for (unsigned i = 0; const llvm::Constant* part = constant->getAggregateElement(i); ++i) addConstant(part);
+  typeIdOf(constant);
+  constants.push_back(constant);
+  valueIds_[constant] = valueCount_++;
+}
+
+void BitcodeTables::addMetadata(const llvm::Metadata* item) {
+  if (!item || !metadataIds_.try_emplace(item).second) return;
+  if (const auto* node = llvm::dyn_cast<llvm::MDNode>(item))
+    for (const llvm::Metadata* operand : node->operands()) addMetadata(operand);
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantAsMetadata>(item)) addConstant(constant->getValue());
+  metadata.push_back(item);
+  metadataIds_[item] = metadata.size();
+}
+
+unsigned BitcodeTables::enterFunction(const llvm::Function& function) {
+  unsigned blocks = 0;
+  unsigned values = valueCount_;
+  for (const llvm::BasicBlock& block : function) {
+    valueIds_[&block] = blocks++;
+    for (const llvm::Instruction& instruction : block)
+      if (!instruction.getType()->isVoidTy()) valueIds_[&instruction] = values++;
+  }
+  return valueCount_;
+}
+
+unsigned BitcodeTables::pointerId(llvm::Type* pointee, unsigned addressSpace) {
+  if (const auto found = pointerIds_.find({pointee, addressSpace}); found != pointerIds_.end()) return found->second;
+  const unsigned pointeeId = typeId(pointee);
+  types.push_back({bitc::TYPE_CODE_POINTER, {pointeeId, addressSpace}});
+  return pointerIds_[{pointee, addressSpace}] = types.size() - 1;
+}
+
+unsigned BitcodeTables::typeIdOf(const llvm::Value* value) {
+  if (!value->getType()->isPointerTy()) return typeId(value->getType());
+  const unsigned space = value->getType()->getPointerAddressSpace();
+  if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(value)) return pointerId(global->getValueType(), space);
+  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(value)) return pointerId(local->getAllocatedType(), space);
+  if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(value))
+    return pointerId(element->getResultElementType(), space);
+  if (!llvm::isa<llvm::CallInst>(value) || !payload_) notDxil("a pointer to an unknown variable");
+  return pointerId(payload_, space);
+}
+
+unsigned BitcodeTables::typeId(llvm::Type* type) {
+  if (const auto found = typeIds_.find(type); found != typeIds_.end()) return found->second;
+  TypeRecord record = describeType(type);
+  types.push_back(std::move(record));
+  return typeIds_[type] = types.size() - 1;
+}
+
+BitcodeTables::TypeRecord BitcodeTables::describeType(llvm::Type* type) {
+  const auto withParts = [&](unsigned code, uint64_t first, llvm::Type* pointee) {
+    TypeRecord record{code, {first}};
+    for (llvm::Type* part : type->subtypes())
+      record.operands.push_back(part->isPointerTy() ? pointerId(pointee, part->getPointerAddressSpace())
+                                                    : typeId(part));
+    return record;
+  };
+  switch (type->getTypeID()) {
+    case llvm::Type::VoidTyID: return {bitc::TYPE_CODE_VOID};
+    case llvm::Type::HalfTyID: return {bitc::TYPE_CODE_HALF};
+    case llvm::Type::FloatTyID: return {bitc::TYPE_CODE_FLOAT};
+    case llvm::Type::DoubleTyID: return {bitc::TYPE_CODE_DOUBLE};
+    case llvm::Type::IntegerTyID:
+      if (!llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth())) break;
+      return {bitc::TYPE_CODE_INTEGER, {type->getIntegerBitWidth()}};
+    case llvm::Type::ArrayTyID: return withParts(bitc::TYPE_CODE_ARRAY, type->getArrayNumElements(), nullptr);
+    case llvm::Type::FixedVectorTyID:
+      return withParts(bitc::TYPE_CODE_VECTOR, llvm::cast<llvm::FixedVectorType>(type)->getNumElements(), nullptr);
+    case llvm::Type::FunctionTyID: return withParts(bitc::TYPE_CODE_FUNCTION, 0, payload_);
+    case llvm::Type::StructTyID: {
+      // The only pointer in a struct is a handle's.
+      const bool isNamed = !llvm::cast<llvm::StructType>(type)->isLiteral();
+      TypeRecord record = withParts(isNamed ? bitc::TYPE_CODE_STRUCT_NAMED : bitc::TYPE_CODE_STRUCT_ANON, 0,
+                                    llvm::Type::getInt8Ty(type->getContext()));
+      if (isNamed) record.name = type->getStructName();
+      return record;
+    }
+    default: break;
+  }
+  notDxil("a type");
+}
+
+}  // namespace hlsl2x::dxil

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Metadata.h>
+#include <llvm/IR/Module.h>
+
+namespace hlsl2x::dxil {
+
+using Record = llvm::SmallVector<uint64_t, 16>;
+
+/// Numbers the types, values and metadata of a module as LLVM 3.7 would.
+///
+/// Its pointers had types, which are worked out again from what each points into.
+class BitcodeTables {
+ public:
+  struct TypeRecord {
+    unsigned code;
+    Record operands;
+    llvm::StringRef name;
+  };
+
+  /// `payload` is what pointers in the signatures of functions point to.
+  BitcodeTables(const llvm::Module& module, llvm::Type* payload);
+
+  unsigned typeId(llvm::Type* type);
+  unsigned typeIdOf(const llvm::Value* value);
+  unsigned valueId(const llvm::Value* value) const { return valueIds_.at(value); }
+  /// Counts from 1; null is 0.
+  unsigned metadataId(const llvm::Metadata* metadata) const { return metadata ? metadataIds_.at(metadata) : 0; }
+
+  /// Numbers a function's blocks, and its instructions after the module's values. Returns the first such number.
+  unsigned enterFunction(const llvm::Function& function);
+
+  std::vector<TypeRecord> types;
+  std::vector<const llvm::GlobalVariable*> variables;
+  /// Includes the declarations that stand for resources, which are written as undefined pointers.
+  std::vector<const llvm::Constant*> constants;
+  std::vector<const llvm::Metadata*> metadata;
+
+ private:
+  unsigned pointerId(llvm::Type* pointee, unsigned addressSpace);
+  TypeRecord describeType(llvm::Type* type);
+  void addConstant(const llvm::Constant* constant);
+  void addMetadata(const llvm::Metadata* item);
+  void addInstruction(const llvm::Instruction& instruction);
+
+  llvm::Type* payload_;
+  llvm::DenseMap<llvm::Type*, unsigned> typeIds_;
+  llvm::DenseMap<std::pair<llvm::Type*, unsigned>, unsigned> pointerIds_;
+  llvm::DenseMap<const llvm::Value*, unsigned> valueIds_;
+  llvm::DenseMap<const llvm::Metadata*, unsigned> metadataIds_;
+  unsigned valueCount_ = 0;
+};
+
+/// Whether an array's record holds its numbers. LLVM 3.7 lists halves as constants of their own instead.
+bool isWrittenAsData(const llvm::Constant* constant);
+
+[[noreturn]] void notDxil(const llvm::Twine& what);
+
+}  // namespace hlsl2x::dxil

@@ -1,0 +1,217 @@
+// The validator's rules that depend on the optimised code, or on sizes that only this target knows.
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "target/dxil/messages.h"
+#include "target/dxil/program.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+using llvm::Value;
+
+constexpr uint64_t kKiB = 1024;
+
+uint64_t scalarsOf(const Signature& signature) {
+  uint64_t count = 0;
+  for (const Element& element : signature.elements) count += element.rows * element.columns;
+  return count;
+}
+
+bool isBelow(const Value* index, uint64_t end) {
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
+  return !known || known->getZExtValue() < end;
+}
+
+class Checker {
+ public:
+  explicit Checker(Program& program)
+      : program_(program),
+        entry_(program.entries.front()),
+        shader_(entry_.shader),
+        diagnostics_(program.context.diagnostics) {}
+
+  void run() {
+    for (const Resource& resource : program_.resources)
+      if (resource.used) checkResource(resource);
+    checkSizes();
+    checkOutputsAreWritten();
+    for (llvm::Function* function : entry_.functions()) {
+      checkLoopsEnd(*function);
+      for (const Instruction& instruction : llvm::instructions(*function)) checkOperation(instruction);
+    }
+    if (shader_.stage() == Stage::Mesh) checkMeshOutputs();
+    if (shader_.stage() == Stage::Amplification) checkDispatch();
+  }
+
+ private:
+  SourceRange entryRange() const { return shader_.entry->function->range; }
+  SourceRange rangeOf(const Value* value) const {
+    const SourceRange range = program_.sources.lookup(value);
+    return range.begin ? range : entryRange();
+  }
+
+  /// Inlining repeats an operation, so only the first fault in the code is reported.
+  template <typename... Arguments>
+  [[noreturn]] void refuse(const Value* where, const DiagnosticKind& kind, const Arguments&... arguments) {
+    diagnostics_.fatal(rangeOf(where), kind, arguments...);
+  }
+
+  void limit(SourceRange where, const llvm::Twine& what, uint64_t value, uint64_t most) {
+    if (value > most) diagnostics_.report(where, diag::Limit, what.str(), value, most);
+  }
+
+  void checkResource(const Resource& resource) {
+    const ir::Variable& variable = *resource.variable;
+    const SourceRange where = variable.range.begin ? variable.range : entryRange();
+    const auto fault = [&](const char* text) { diagnostics_.report(where, diag::BadResource, variable.name, text); };
+    if (resource.isOrdered() && shader_.stage() != Stage::Pixel)
+      fault("is rasterizer-ordered, so only a pixel shader may use it");
+    if (resource.hasCounter && resource.isCoherent()) fault("has a counter, so it cannot be globallycoherent");
+    if (resource.components > 4) fault("has more than four components");
+    if (resource.isUav() && resource.object().multisampled && program_.shaderModel() < 67)
+      diagnostics_.report(where, diag::NeedsModel, "a writable multisampled texture", 7);
+    if (resource.shape == ResourceShape::CBuffer)
+      limit(where, "the size of '" + variable.name + "'", resource.size, 64 * kKiB);
+    if (resource.shape == ResourceShape::StructuredBuffer)
+      limit(where, "the size of an element of '" + variable.name + "'", resource.size, 2 * kKiB);
+  }
+
+  void checkSizes() {
+    const ir::EntryPoint& entry = *shader_.entry;
+    const Signature& outputs = shader_.signatures[SignatureKind::Output];
+    const Signature& primitives = shader_.signatures[SignatureKind::PatchOrPrimitive];
+    const uint64_t groupShared = !shader_.hasThreadGroup() ? 0 : entry.stage == Stage::Mesh ? 28 * kKiB : 32 * kKiB;
+    limit(entryRange(), "the size of the groupshared memory", shader_.groupSharedBytes, groupShared);
+    limit(entryRange(), "the size of the payload", shader_.payloadBytes, 16 * kKiB);
+    if (entry.stage == Stage::Geometry)
+      limit(entryRange(), "maxvertexcount times the components of a vertex", entry.maxVertices * scalarsOf(outputs),
+            1024);
+    if (entry.stage != Stage::Mesh) return;
+    limit(entryRange(), "the number of vertex and primitive registers", outputs.rowCount() + primitives.rowCount(), 32);
+    const uint64_t bytes = 4 * (scalarsOf(outputs) * llvm::alignTo(entry.maxVertices, 32) +
+                                scalarsOf(primitives) * llvm::alignTo(entry.maxPrimitives, 32));
+    limit(entryRange(), "the size of the mesh's outputs", bytes, 32 * kKiB);
+    limit(entryRange(), "the size of the mesh's outputs and payload", bytes + shader_.payloadBytes, 47 * kKiB);
+  }
+
+  void checkOutputsAreWritten() {
+    const SignatureKind kind = shader_.stage() == Stage::Hull ? SignatureKind::PatchOrPrimitive : SignatureKind::Output;
+    for (const Element& element : shader_.signatures[kind].elements)
+      if (element.kind != SemanticKind::Arbitrary && element.kind != SemanticKind::Target &&
+          element.usedColumns != element.allColumns())
+        diagnostics_.report(element.variable->range, diag::OutputNotWritten, element.name);
+  }
+
+  void checkLoopsEnd(llvm::Function& function) {
+    llvm::df_iterator_default_set<BasicBlock*> ends;
+    for (BasicBlock& block : function)
+      if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
+        std::ignore = llvm::range_size(llvm::inverse_depth_first_ext(&block, ends));
+    for (BasicBlock& block : llvm::reverse(function))
+      if (!ends.contains(&block)) refuse(block.getTerminator(), diag::EndlessLoop);
+  }
+
+  void checkOffsets(const Instruction& call, unsigned first) {
+    if (program_.shaderModel() >= 67) return;
+    for (unsigned i = first; i < first + 3; ++i) {
+      if (llvm::isa<llvm::UndefValue>(operandOf(call, i))) continue;
+      const auto* offset = llvm::dyn_cast<llvm::ConstantInt>(operandOf(call, i));
+      if (!offset || offset->getSExtValue() < -8 || offset->getSExtValue() > 7)
+        refuse(&call, diag::NotConstant, "before shader model 6.7, a texel offset", -8, 7);
+    }
+  }
+
+  void checkElement(const Instruction& call, Op op) {
+    const Element& element = shader_.signatures[elementOf(call)];
+    const bool hasVertex = op == Op::LoadInput && isArrayed(*element.variable);
+    if (!isBelow(operandOf(call, 1), element.rows) ||
+        (hasVertex && !isBelow(operandOf(call, 3), element.variable->type->length)))
+      refuse(&call, diag::IndexOutOfRange, element.name);
+  }
+
+  void checkDerivatives(const Instruction& call) {
+    if (!shader_.hasThreadGroup()) return;
+    const auto [x, y, z] = shader_.entry->threadGroupSize;
+    if (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0) refuse(&call, diag::DerivativeGroup);
+  }
+
+  void checkOperation(const Instruction& call) {
+    const Op op = operationOf(&call);
+    if (readsSignature(op) || writesSignature(op)) checkElement(call, op);
+    if (takesDerivatives(op)) checkDerivatives(call);
+    if (isSampling(op) || op == Op::TextureLoad) checkOffsets(call, op == Op::TextureLoad ? 5 : 6);
+    switch (op) {
+      case Op::PendingHandle:
+        if (const Resource& resource = program_.resourceOf(&call);
+            !isBelow(operandOf(call, 1), resource.count) && !resource.isHeap())
+          refuse(&call, diag::IndexOutOfRange, resource.variable->name);
+        break;
+      case Op::SampleBias:
+      case Op::SampleCmpBias:
+        if (const auto* bias = llvm::dyn_cast<llvm::ConstantFP>(operandOf(call, op == Op::SampleBias ? 9 : 10)))
+          if (const float value = bias->getValue().convertToFloat(); value < -16 || value > 15.99F)
+            refuse(&call, diag::BiasRange);
+        break;
+      case Op::FullyMapped:
+        if (const auto* status = llvm::dyn_cast<llvm::ExtractValueInst>(operandOf(call, 0));
+            !status || status->getIndices().front() != 4)
+          refuse(&call, diag::BadStatus);
+        break;
+      case Op::UpdateCounter: {
+        const Resource& resource = program_.resourceOf(operandOf(call, 0));
+        const Value* step = operandOf(call, 1);
+        if (counterSteps_.try_emplace(&resource, step).first->second != step && program_.shaderModel() < 66)
+          refuse(&call, diag::CounterBothWays, resource.variable->name);
+        break;
+      }
+      default: break;
+    }
+  }
+
+  /// The one call of an operation, or null.
+  const Instruction* onlyCall(Op op, const char* name, const char* when) {
+    const Instruction* found = nullptr;
+    for (const Instruction& instruction : llvm::instructions(*entry_.function))
+      if (operationOf(&instruction) == op && std::exchange(found, &instruction))
+        refuse(found, diag::CalledOnce, name, when);
+    return found;
+  }
+
+  void checkMeshOutputs() {
+    const char* name = "SetMeshOutputCounts";
+    const char* when = "before any output is written";
+    const Instruction* counts = onlyCall(Op::SetMeshOutputCounts, name, when);
+    const llvm::DominatorTree dominators(*entry_.function);
+    for (const Instruction& instruction : llvm::instructions(*entry_.function)) {
+      const Op op = operationOf(&instruction);
+      if ((writesSignature(op) || op == Op::EmitIndices) && (!counts || !dominators.dominates(counts, &instruction)))
+        refuse(&instruction, diag::CalledOnce, name, when);
+    }
+  }
+
+  void checkDispatch() {
+    const char* name = "DispatchMesh";
+    const char* when = "on every path through the shader";
+    const Instruction* dispatch = onlyCall(Op::DispatchMesh, name, when);
+    if (!dispatch ||
+        !llvm::PostDominatorTree(*entry_.function).dominates(dispatch->getParent(), &entry_.function->front()))
+      refuse(dispatch, diag::CalledOnce, name, when);
+  }
+
+  Program& program_;
+  Entry& entry_;
+  const Shader& shader_;
+  Diagnostics& diagnostics_;
+  llvm::DenseMap<const Resource*, const Value*> counterSteps_;
+};
+
+}  // namespace
+
+void check(Program& program) { Checker(program).run(); }
+
+}  // namespace hlsl2x::dxil

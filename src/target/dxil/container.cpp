@@ -1,0 +1,301 @@
+#include "target/dxil/container.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <tuple>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/MC/DXContainerPSVInfo.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/MD5.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace hlsl2x::dxil {
+namespace {
+
+namespace dxbc = llvm::dxbc;
+using ir::ScalarKind;
+
+static_assert(std::endian::native == std::endian::little, "the container's structs are written as they lie in memory");
+
+constexpr size_t kDigestOffset = 4;
+constexpr size_t kSignedOffset = 20;
+constexpr uint32_t kPipelineStateVersion = 3;
+
+template <typename T>
+void append(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+dxbc::SigComponentType componentTypeOf(ScalarKind kind) {
+  switch (kind) {
+    case ScalarKind::Int16: return dxbc::SigComponentType::SInt16;
+    case ScalarKind::UInt16: return dxbc::SigComponentType::UInt16;
+    case ScalarKind::Int: return dxbc::SigComponentType::SInt32;
+    case ScalarKind::Half: return dxbc::SigComponentType::Float16;
+    case ScalarKind::Float: return dxbc::SigComponentType::Float32;
+    default: return dxbc::SigComponentType::UInt32;
+  }
+}
+
+dxbc::SigMinPrecision precisionOf(const Element& element) {
+  if (!element.minPrecision) return dxbc::SigMinPrecision::Default;
+  if (ir::isFloat(element.scalar)) return dxbc::SigMinPrecision::Float16;
+  return ir::isSigned(element.scalar) ? dxbc::SigMinPrecision::SInt16 : dxbc::SigMinPrecision::UInt16;
+}
+
+dxbc::ProgramSignatureElement rowOf(const Element& element, unsigned row, bool isInput) {
+  const unsigned column = element.isPlaced() ? element.column : 0;
+  const unsigned used = element.usedColumns << column;
+  dxbc::ProgramSignatureElement result{};
+  result.Stream = element.stream;
+  result.Index = element.firstIndex + row;
+  const bool isLineDetail = row > 0 && element.systemValue == dxbc::D3DSystemValue::FinalLineDensityTessfactor;
+  result.SystemValue = isLineDetail ? dxbc::D3DSystemValue::FinalLineDetailTessfactor : element.systemValue;
+  result.CompType = componentTypeOf(element.scalar);
+  result.Register = element.isPlaced() ? element.row + row : UINT32_MAX;
+  result.Mask = element.allColumns() << column;
+  result.ExclusiveMask = isInput ? used : ~used & 0xF;
+  result.MinPrecision = precisionOf(element);
+  return result;
+}
+
+std::string signaturePart(const Signature& signature, bool isInput) {
+  uint32_t rowCount = 0;
+  for (const Element& element : signature.elements) rowCount += element.rows;
+  const size_t namesOffset = sizeof(dxbc::ProgramSignatureHeader) + rowCount * sizeof(dxbc::ProgramSignatureElement);
+
+  std::string names;
+  llvm::StringMap<uint32_t> nameOffsets;
+  std::vector<dxbc::ProgramSignatureElement> rows;
+  for (const Element& element : signature.elements) {
+    const auto [name, isNew] = nameOffsets.try_emplace(element.name, namesOffset + names.size());
+    if (isNew) names.append(element.name).push_back('\0');
+    for (unsigned row = 0; row < element.rows; ++row)
+      rows.emplace_back(rowOf(element, row, isInput)).NameOffset = name->second;
+  }
+  // The validator compares bytes with its own std::sort, so a stable sort would order ties differently.
+  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.Stream, a.Register, a.NameOffset) < std::tie(b.Stream, b.Register, b.NameOffset);
+  });
+
+  std::string bytes;
+  append(bytes, dxbc::ProgramSignatureHeader{rowCount, sizeof(dxbc::ProgramSignatureHeader)});
+  for (const dxbc::ProgramSignatureElement& row : rows) append(bytes, row);
+  return bytes + names;
+}
+
+void describeStage(const Shader& shader, dxbc::PSV::v3::RuntimeInfo& info) {
+  const ir::EntryPoint& entry = *shader.entry;
+  const Signature& outputs = shader.signatures[SignatureKind::Output];
+  const bool writesPosition = outputs.find(SemanticKind::Position) != nullptr;
+  dxbc::PipelinePSVInfo& stage = info.StageInfo;
+  info.GeomData.SigPatchConstOrPrimVectors = shader.signatures[SignatureKind::PatchOrPrimitive].rowCount();
+  switch (entry.stage) {
+    case Stage::Vertex: stage.VS.OutputPositionPresent = writesPosition; break;
+    case Stage::Hull:
+      stage.HS = {entry.inputControlPoints, entry.outputControlPoints, shader.domain(), shader.outputPrimitive()};
+      break;
+    case Stage::Domain: stage.DS = {entry.inputControlPoints, writesPosition, {}, shader.domain()}; break;
+    case Stage::Geometry:
+      stage.GS = {shader.inputPrimitive(), shader.outputPrimitive(), shader.streamMask(), writesPosition, {}};
+      info.GeomData.MaxVertexCount = entry.maxVertices;
+      break;
+    case Stage::Pixel:
+      stage.PS.DepthOutput = outputs.find(SemanticKind::Depth) || outputs.find(SemanticKind::DepthGreaterEqual) ||
+                             outputs.find(SemanticKind::DepthLessEqual);
+      stage.PS.SampleFrequency = shader.signatures[SignatureKind::Input].runsPerSample();
+      break;
+    case Stage::Mesh:
+      stage.MS = {shader.groupSharedBytes, 0, shader.payloadBytes, static_cast<uint16_t>(entry.maxVertices),
+                  static_cast<uint16_t>(entry.maxPrimitives)};
+      info.GeomData.MeshInfo.MeshOutputTopology = shader.outputPrimitive();
+      break;
+    case Stage::Amplification: stage.AS.PayloadSizeInBytes = shader.payloadBytes; break;
+    default: break;
+  }
+  info.ShaderStage = shader.kind();
+  info.UsesViewID = shader.flags.has(Flag::ViewID);
+  info.MinimumWaveLaneCount = entry.waveSizeMin;
+  info.MaximumWaveLaneCount = entry.waveSizeMin == 0 ? UINT32_MAX : std::max(entry.waveSizeMin, entry.waveSizeMax);
+  if (shader.hasThreadGroup())
+    std::tie(info.NumThreadsX, info.NumThreadsY, info.NumThreadsZ) = std::tuple_cat(entry.threadGroupSize);
+}
+
+llvm::SmallVector<llvm::mcdxbc::PSVSignatureElement> describeElements(const Signature& signature) {
+  llvm::SmallVector<llvm::mcdxbc::PSVSignatureElement> result;
+  for (const Element& element : signature.elements) {
+    llvm::mcdxbc::PSVSignatureElement& described = result.emplace_back();
+    described.Name = element.kind == SemanticKind::Arbitrary ? element.name : "";
+    for (unsigned row = 0; row < element.rows; ++row) described.Indices.push_back(element.firstIndex + row);
+    described.StartRow = std::max(element.row, 0);
+    described.Cols = element.columns;
+    described.StartCol = std::max(element.column, 0);
+    described.Allocated = element.isPlaced();
+    described.Kind = element.kind;
+    described.Type = static_cast<dxbc::PSV::ComponentType>(componentTypeOf(element.scalar));
+    described.Mode = element.interpolation;
+    described.DynamicMask = element.indexedColumns;
+    described.Stream = element.stream;
+  }
+  return result;
+}
+
+/// Unlike the module's tables, the container's cover whole registers.
+void appendTable(llvm::SmallVectorImpl<uint32_t>& table, const Influence& influence, unsigned outputs) {
+  for (size_t input = 0; input < llvm::alignTo(influence.ofInputs.size(), 4); ++input)
+    appendWords(table, input < influence.ofInputs.size() ? influence.ofInputs[input] : ComponentSet(), outputs);
+}
+
+void describeInfluence(const Shader& shader, llvm::mcdxbc::PSVRuntimeInfo& state) {
+  if (!shader.viewIdState) return;
+  const ViewIdState& influences = *shader.viewIdState;
+  const Signature& outputs = shader.signatures[SignatureKind::Output];
+  const bool usesViewId = shader.flags.has(Flag::ViewID);
+  state.BaseData.SigInputVectors = shader.signatures[SignatureKind::Input].rowCount();
+  for (unsigned stream = 0; stream < shader.streamCount(); ++stream) {
+    const unsigned components = outputs.componentCount(stream);
+    state.BaseData.SigOutputVectors[stream] = outputs.rowCount(stream);
+    if (usesViewId) appendWords(state.OutputVectorMasks[stream], influences.onOutputs[stream].ofViewId, components);
+    appendTable(state.InputOutputMap[stream], influences.onOutputs[stream], components);
+  }
+  if (shader.stage() == Stage::Domain)
+    return appendTable(state.PatchOutputMap, influences.ofPatchConstants, outputs.componentCount());
+  const unsigned components = shader.signatures[SignatureKind::PatchOrPrimitive].componentCount();
+  if (usesViewId) appendWords(state.PatchOrPrimMasks, influences.onPatchOrPrimitive.ofViewId, components);
+  appendTable(state.InputPatchMap, influences.onPatchOrPrimitive, components);
+}
+
+std::string pipelineStatePart(const Shader& shader, const Resources& resources) {
+  llvm::mcdxbc::PSVRuntimeInfo state;
+  describeStage(shader, state.BaseData);
+  describeInfluence(shader, state);
+  state.EntryName = shader.entry->name;
+  state.InputElements = describeElements(shader.signatures[SignatureKind::Input]);
+  state.OutputElements = describeElements(shader.signatures[SignatureKind::Output]);
+  state.PatchOrPrimElements = describeElements(shader.signatures[SignatureKind::PatchOrPrimitive]);
+  for (ResourceClass kind : {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::SRV, ResourceClass::UAV}) {
+    for (const Resource* resource : boundResources(resources, kind)) {
+      dxbc::PSV::v2::ResourceBindInfo& binding = state.Resources.emplace_back();
+      binding.Type = resource->bindingType();
+      binding.Space = resource->space();
+      binding.LowerBound = resource->firstRegister();
+      binding.UpperBound = resource->lastRegister();
+      binding.Kind = static_cast<dxbc::PSV::ResourceKind>(resource->shape);
+      binding.Flags.Flags = resource->hasWideAtomics ? 1 : 0;
+    }
+  }
+  state.finalize(static_cast<llvm::Triple::EnvironmentType>(llvm::Triple::Pixel + shader.kind()));
+  std::string bytes;
+  llvm::raw_string_ostream out(bytes);
+  state.write(out, kPipelineStateVersion);
+  return bytes;
+}
+
+std::string programPart(const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode) {
+  const auto minor = static_cast<uint8_t>(shaderModel % 10);
+  dxbc::ProgramHeader header{};
+  header.Version = dxbc::ProgramHeader::getVersion(6, minor);
+  header.ShaderKind = shader.kind();
+  header.Size = (sizeof header + bitcode.size()) / 4;
+  header.Bitcode = {
+      {'D', 'X', 'I', 'L'}, minor, 1, 0, sizeof(dxbc::BitcodeHeader), static_cast<uint32_t>(bitcode.size())};
+  std::string bytes;
+  append(bytes, header);
+  return bytes.append(bitcode);
+}
+
+/// The MD5 of the code alone, by which drivers' caches and debuggers know a shader.
+std::string hashPart(llvm::StringRef bitcode) {
+  std::string bytes;
+  append(bytes, uint32_t{0});
+  append(bytes, llvm::MD5::hash(llvm::arrayRefFromStringRef(bitcode)));
+  return bytes;
+}
+
+struct Part {
+  llvm::StringRef name;
+  std::string bytes;
+};
+
+std::string assemble(std::vector<Part> parts) {
+  const auto count = static_cast<uint32_t>(parts.size());
+  auto size = static_cast<uint32_t>(sizeof(dxbc::Header) + count * sizeof(uint32_t));
+  std::string offsets;
+  for (Part& part : parts) {
+    part.bytes.resize(llvm::alignTo(part.bytes.size(), 4));
+    append(offsets, size);
+    size += sizeof(dxbc::PartHeader) + part.bytes.size();
+  }
+  std::string bytes;
+  bytes.reserve(size);
+  append(bytes, dxbc::Header{{'D', 'X', 'B', 'C'}, {}, {1, 0}, size, count});
+  bytes += offsets;
+  for (const Part& part : parts) {
+    bytes += part.name;
+    append(bytes, static_cast<uint32_t>(part.bytes.size()));
+    bytes += part.bytes;
+  }
+  return bytes;
+}
+
+/// MD5's rounds over whole blocks (RFC 1321). LLVM's MD5 has no way to leave out the standard padding.
+std::array<uint32_t, 4> md5Rounds(llvm::StringRef blocks) {
+  constexpr int kShifts[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
+  std::array<uint32_t, 64> sines;
+  for (unsigned i = 0; i < 64; ++i) sines[i] = static_cast<uint32_t>(std::ldexp(std::abs(std::sin(i + 1.0)), 32));
+  std::array<uint32_t, 4> state = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
+  for (; !blocks.empty(); blocks = blocks.drop_front(64)) {
+    auto [a, b, c, d] = state;
+    for (unsigned i = 0; i < 64; ++i) {
+      const uint32_t mixes[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
+      const unsigned words[] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
+      const uint32_t word = llvm::support::endian::read32le(blocks.data() + words[i / 16] % 16 * 4);
+      const uint32_t next = b + std::rotl(a + mixes[i / 16] + sines[i] + word, kShifts[i / 16][i % 4]);
+      a = std::exchange(d, std::exchange(c, std::exchange(b, next)));
+    }
+    state = {state[0] + a, state[1] + b, state[2] + c, state[3] + d};
+  }
+  return state;
+}
+
+}  // namespace
+
+std::array<uint8_t, 16> digestOf(llvm::StringRef container) {
+  const llvm::StringRef data = container.drop_front(kSignedOffset);
+  const auto size = static_cast<uint32_t>(data.size());
+  const size_t tail = size % 64;
+  std::string padded(data);
+  padded.push_back('\x80');
+  // The last block starts with the size in bits, where MD5 would end with it.
+  std::string bits;
+  append(bits, size * 8);
+  if (tail >= 56) padded.resize(size - tail + 64);
+  padded.insert(tail < 56 ? size - tail : padded.size(), bits);
+  padded.resize(llvm::alignTo(padded.size(), 64) - 4);
+  append(padded, size * 2 | 1);
+  return std::bit_cast<std::array<uint8_t, 16>>(md5Rounds(padded));
+}
+
+std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
+                           llvm::StringRef bitcode, llvm::StringRef rootSignature) {
+  std::vector<Part> parts;
+  append(parts.emplace_back(Part{"SFI0"}).bytes, shader.flags.features());
+  parts.push_back({"ISG1", signaturePart(shader.signatures[SignatureKind::Input], true)});
+  parts.push_back({"OSG1", signaturePart(shader.signatures[SignatureKind::Output], false)});
+  if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
+    parts.push_back({"PSG1", signaturePart(third, shader.stage() == Stage::Domain)});
+  parts.push_back({"PSV0", pipelineStatePart(shader, resources)});
+  if (!rootSignature.empty()) parts.push_back({"RTS0", rootSignature.str()});
+  parts.push_back({"HASH", hashPart(bitcode)});
+  parts.push_back({"DXIL", programPart(shader, shaderModel, bitcode)});
+
+  std::string container = assemble(std::move(parts));
+  llvm::copy(digestOf(container), container.begin() + kDigestOffset);
+  return container;
+}
+
+}  // namespace hlsl2x::dxil

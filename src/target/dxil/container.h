@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "target/dxil/shader.h"
+
+namespace hlsl2x::dxil {
+
+/// Puts the bitcode, and the parts that Direct3D 12 reads without it, in a signed container.
+/// `rootSignature` is a serialised one, or empty.
+std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
+                           llvm::StringRef bitcode, llvm::StringRef rootSignature);
+
+/// What Microsoft's validator writes into a container that it accepts: an MD5, with its own padding, of all that
+/// follows the digest.
+std::array<uint8_t, 16> digestOf(llvm::StringRef container);
+
+}  // namespace hlsl2x::dxil

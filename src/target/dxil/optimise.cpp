@@ -1,0 +1,210 @@
+// SimplifyCFG and InstCombine are left out on purpose. The first threads jumps, which changes the lanes that meet at a
+// wave operation and can make loops irreducible; the second makes intrinsics and types that DXIL does not have.
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "target/dxil/program.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::AllocaInst;
+using llvm::BasicBlock;
+using llvm::Instruction;
+using llvm::Value;
+
+/// Each round can only make work for the next through a loop's phi nodes or an array, so few are ever needed.
+constexpr unsigned kMaxRounds = 8;
+
+llvm::SmallVector<AllocaInst*, 64> localsOf(llvm::Function& function) {
+  llvm::SmallVector<AllocaInst*, 64> locals;
+  for (Instruction& instruction : function.getEntryBlock())
+    if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction)) locals.push_back(local);
+  return locals;
+}
+
+void promoteScalars(llvm::Function& function) {
+  auto locals = localsOf(function);
+  llvm::erase_if(locals, [](const AllocaInst* local) { return local->getAllocatedType()->isArrayTy(); });
+  if (locals.empty()) return;
+  llvm::DominatorTree dominators(function);
+  llvm::PromoteMemToReg(locals, dominators);
+}
+
+/// Gives each element of an array a variable of its own, if every index is a constant.
+bool splitArray(Program& program, AllocaInst& array) {
+  const auto isConstantIndex = [](const llvm::User* user) {
+    const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    return !element || element->hasAllConstantIndices();
+  };
+  if (!llvm::all_of(array.users(), isConstantIndex)) return false;
+  llvm::IRBuilder<> builder(&array);
+  llvm::Type* type = array.getAllocatedType()->getArrayElementType();
+  Value* unset = program.operations.call(builder, Op::Unset, {}, type);
+  llvm::DenseMap<uint64_t, Value*> elements;
+  const auto elementAt = [&](uint64_t index) {
+    Value*& element = elements[index];
+    if (!element) builder.CreateStore(unset, element = builder.CreateAlloca(type));
+    return element;
+  };
+  for (llvm::User* user : llvm::make_early_inc_range(array.users())) {
+    auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    if (!address) continue;
+    address->replaceAllUsesWith(elementAt(llvm::cast<llvm::ConstantInt>(address->getOperand(2))->getZExtValue()));
+    address->eraseFromParent();
+  }
+  if (!array.use_empty()) array.replaceAllUsesWith(elementAt(0));
+  array.eraseFromParent();
+  return true;
+}
+
+void removeIfNeverRead(AllocaInst& array) {
+  llvm::SmallVector<Instruction*, 16> users;
+  const auto addUsers = [&](Value* value) {
+    for (llvm::User* user : value->users()) users.push_back(llvm::cast<Instruction>(user));
+  };
+  addUsers(&array);
+  for (size_t i = 0; i < users.size(); ++i) {
+    if (llvm::isa<llvm::LoadInst>(users[i])) return;
+    addUsers(users[i]);
+  }
+  for (Instruction* user : llvm::reverse(users)) user->eraseFromParent();
+}
+
+/// Propagates constants and follows the branches that they decide. Returns whether a second sweep could find more.
+bool simplify(llvm::Function& function) {
+  const llvm::SimplifyQuery query(function.getDataLayout(), nullptr, nullptr, nullptr, nullptr, true, false);
+  llvm::SmallPtrSet<const BasicBlock*, 32> live = {&function.getEntryBlock()};
+  bool again = false;
+  for (BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
+    if (!live.contains(block)) {
+      // Cut off now, so that the phi nodes after it fold in this sweep.
+      for (BasicBlock* successor : llvm::successors(block)) successor->removePredecessor(block, true);
+      block->getTerminator()->eraseFromParent();
+      new llvm::UnreachableInst(function.getContext(), block);
+      again = true;
+      continue;
+    }
+    for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
+      if (instruction.use_empty()) continue;
+      Value* simpler = foldAsDirect3D(instruction);
+      if (!simpler && !llvm::isa<llvm::CallInst>(instruction)) simpler = llvm::simplifyInstruction(&instruction, query);
+      if (!simpler) continue;
+      again |= llvm::any_of(instruction.users(), [&](const llvm::User* user) {
+        const auto* phi = llvm::dyn_cast<llvm::PHINode>(user);
+        return phi && live.contains(phi->getParent());
+      });
+      instruction.replaceAllUsesWith(simpler);
+      instruction.eraseFromParent();
+    }
+    const Instruction* terminator = block->getTerminator();
+    if (terminator->getNumOperands() > 1 && llvm::isa<llvm::ConstantInt>(terminator->getOperand(0)))
+      again |= llvm::ConstantFoldTerminator(block);
+    live.insert_range(llvm::successors(block));
+  }
+  llvm::EliminateUnreachableBlocks(function);
+  return again;
+}
+
+void mergeStraightLines(llvm::Function& function) {
+  for (BasicBlock& block : llvm::make_early_inc_range(function)) llvm::MergeBlockIntoPredecessor(&block);
+}
+
+/// Marks all that the `precise` values are computed from, through memory too.
+void spreadPrecise(llvm::Function& function) {
+  llvm::SmallVector<const Value*, 32> pending;
+  llvm::DenseMap<const Value*, llvm::SmallVector<const Value*, 4>> stored;
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+      stored[accessedMemory(*store)].push_back(store->getValueOperand());
+    if (operationOf(&instruction) != Op::Precise) continue;
+    pending.push_back(operandOf(instruction, 0));
+    instruction.eraseFromParent();
+  }
+  if (pending.empty()) return;
+  llvm::LLVMContext& context = function.getContext();
+  llvm::MDNode* mark =
+      llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(llvm::IRBuilder<>(context).getInt32(1)));
+  llvm::SmallPtrSet<const Value*, 32> seen;
+  while (!pending.empty()) {
+    auto* instruction = llvm::dyn_cast<Instruction>(const_cast<Value*>(pending.pop_back_val()));
+    if (!instruction || !seen.insert(instruction).second) continue;
+    if (instruction->getType()->isFloatingPointTy() || llvm::isa<llvm::FCmpInst>(instruction))
+      instruction->setMetadata(kPreciseMetadata, mark);
+    llvm::append_range(pending, instruction->operand_values());
+    if (llvm::isa<llvm::LoadInst>(instruction))
+      llvm::append_range(pending, std::exchange(stored[accessedMemory(*instruction)], {}));
+  }
+}
+
+/// An output that is given no value is not written at all.
+void dropUnsetOutputs(llvm::Function& function) {
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (writesSignature(operationOf(&instruction)) && operationOf(operandOf(instruction, 3)) == Op::Unset)
+      instruction.eraseFromParent();
+}
+
+template <typename Pass>
+void run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses, Pass pass) {
+  pass.run(function, analyses);
+  analyses.clear();
+}
+
+void optimiseFunction(Program& program, llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  llvm::EliminateUnreachableBlocks(function);
+  mergeStraightLines(function);
+  promoteScalars(function);
+  for (unsigned round = 0; round < kMaxRounds; ++round) {
+    const bool again = simplify(function);
+    bool split = false;
+    for (AllocaInst* array : localsOf(function)) split |= splitArray(program, *array);
+    if (split) promoteScalars(function);
+    if (!again && !split) break;
+  }
+  for (AllocaInst* array : localsOf(function)) removeIfNeverRead(*array);
+  spreadPrecise(function);
+  dropUnsetOutputs(function);
+  run(function, analyses, llvm::ADCEPass());
+  llvm::EliminateUnreachableBlocks(function);
+  mergeStraightLines(function);
+  if (program.context.options.dxil.optimise) run(function, analyses, llvm::EarlyCSEPass());
+}
+
+}  // namespace
+
+void optimise(Program& program) {
+  llvm::FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::PostDominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
+  for (llvm::Function* function : program.entries.front().functions()) optimiseFunction(program, *function, analyses);
+}
+
+void tidy(Program& program) {
+  for (llvm::Function& function : program.module) {
+    if (function.empty()) continue;
+    llvm::EliminateUnreachableBlocks(function);
+    mergeStraightLines(function);
+    promoteScalars(function);
+    spreadPrecise(function);
+    for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(llvm::instructions(function))))
+      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
+  }
+}
+
+}  // namespace hlsl2x::dxil

@@ -1,0 +1,93 @@
+// The LLVM module on its way to DXIL, and the steps that take it there.
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include <llvm/IR/Module.h>
+
+#include "lower/context.h"
+#include "target/dxil/operations.h"
+#include "target/dxil/shader.h"
+
+namespace hlsl2x::dxil {
+
+inline constexpr unsigned kGroupSharedSpace = 3;
+inline constexpr const char* kPreciseMetadata = "dx.precise";
+
+struct Entry {
+  Shader shader;
+  llvm::Function* function = nullptr;
+  llvm::Function* patchConstantFunction = nullptr;
+
+  llvm::SmallVector<llvm::Function*, 2> functions() const {
+    if (patchConstantFunction) return {function, patchConstantFunction};
+    return {function};
+  }
+};
+
+struct Program {
+  explicit Program(lower::Context& compile) : context(compile), module("", llvmContext), operations(module) {}
+
+  lower::Context& context;
+  llvm::LLVMContext llvmContext;
+  llvm::Module module;
+  Operations operations;
+  std::deque<Entry> entries;
+  Resources resources;
+  /// A mesh or amplification shader's. It is what a pointer among an operation's operands or results points to.
+  llvm::StructType* payloadType = nullptr;
+  /// Where the operations and loops that `check` may refuse come from.
+  llvm::DenseMap<const llvm::Value*, SourceRange> sources;
+
+  unsigned shaderModel() const { return context.options.shaderModel; }
+  /// What a PendingHandle stands for.
+  Resource& resourceOf(const llvm::Value* handle) {
+    return resources[constantOperand(*llvm::cast<llvm::Instruction>(handle), 0)];
+  }
+};
+
+/// DXIL has no calls. They are kept only for a reader.
+enum class Calls : uint8_t { Inlined, Kept };
+
+/// Translates the tree into scalar instructions, operations and markers. Each variable in memory is split into
+/// scalars and flat arrays of scalars, so that no pointer is ever a value of its own. Loops marked [unroll] are
+/// unrolled where their counts are known.
+///
+/// Needs: runCommonPasses and expandIntrinsics.
+void emit(Program& program, Calls calls);
+
+/// Runs those of LLVM's transformations that cannot make an instruction which DXIL lacks, nor change the lanes that
+/// run a wave operation together.
+void optimise(Program& program);
+/// For a module that keeps its calls: only what makes it easier to read.
+void tidy(Program& program);
+
+/// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses
+/// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.
+void legalise(Program& program);
+
+/// Notes which resources and signature elements the code uses, and works out the flags and the ViewID state.
+void analyse(Program& program);
+ViewIdState computeViewIdState(const Entry& entry);
+
+/// Reports what Microsoft's validator would refuse.
+void check(Program& program);
+
+/// Assigns registers to the resources that are still used, and replaces the markers that are left.
+void finish(Program& program);
+
+/// Describes the shader in the module's named metadata.
+void addMetadata(Program& program);
+
+/// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error.
+std::string writeBitcode(const Program& program);
+
+/// The signature element that an operation reads or writes.
+ElementId elementOf(const llvm::Instruction& call);
+/// The pointer operand of a load, store or atomic instruction; otherwise null.
+const llvm::Use* addressOperand(const llvm::Instruction& instruction);
+/// The variable, or the mesh payload, that a load, store or atomic instruction reaches into; otherwise null.
+const llvm::Value* accessedMemory(const llvm::Instruction& instruction);
+
+}  // namespace hlsl2x::dxil

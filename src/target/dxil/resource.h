@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <llvm/BinaryFormat/DXContainer.h>
+#include <llvm/Support/DXILABI.h>
+
+#include "ir/tree.h"
+#include "link/layout.h"
+
+namespace hlsl2x::dxil {
+
+using llvm::dxil::ElementType;
+using llvm::dxil::ResourceClass;
+using ResourceShape = llvm::dxil::ResourceKind;
+
+inline constexpr uint32_t kUnbounded = UINT32_MAX;
+
+/// A resource variable, or a view of a descriptor heap, in Direct3D's terms.
+struct Resource {
+  const ir::Variable* variable = nullptr;
+  ResourceClass resourceClass = ResourceClass::SRV;
+  ResourceShape shape = ResourceShape::Invalid;
+  ElementType elementType = ElementType::Invalid;  ///< With `components`, for a texture or typed buffer.
+  uint32_t components = 0;
+  uint32_t size = 0;  ///< In bytes: of a constant buffer, or of an element of a structured buffer.
+  uint32_t alignment = 0;
+  uint32_t count = 1;  ///< Registers; may be kUnbounded.
+
+  // Known once the code is optimised.
+  bool used = false;
+  bool hasCounter = false;
+  bool hasWideAtomics = false;
+  uint32_t id = 0;  ///< Among the bound resources of its class.
+
+  const ir::Object& object() const { return variable->type->withoutArrays()->object; }
+  bool isHeap() const { return variable->binding->role == ir::ResourceRole::Heap; }
+  bool isBound() const { return used && !isHeap(); }
+  bool isTyped() const { return components != 0; }
+  bool isUav() const { return resourceClass == ResourceClass::UAV; }
+  bool isOrdered() const { return object().access == ir::Access::RasterizerOrdered; }
+  bool isCoherent() const { return isUav() && variable->annotations->globallyCoherent; }
+  bool isRawOrStructured() const {
+    return shape == ResourceShape::RawBuffer || shape == ResourceShape::StructuredBuffer;
+  }
+  bool isFeedback() const { return object().access == ir::Access::Feedback; }
+  uint32_t sampleCount() const { return object().multisampled ? object().parameter : 0; }
+
+  uint32_t space() const { return variable->binding->space; }
+  uint32_t firstRegister() const { return variable->binding->registerNumber; }
+  uint32_t lastRegister() const { return count == kUnbounded ? kUnbounded : firstRegister() + count - 1; }
+
+  /// The two words that annotate a handle, from shader model 6.6.
+  std::array<uint32_t, 2> properties() const;
+  llvm::dxbc::PSV::ResourceType bindingType() const;
+};
+
+/// `shape` is Invalid for what only Vulkan has.
+Resource describeResource(const ir::Variable& variable, link::Layouts& layouts);
+
+/// The rule for the bytes of a constant, texture, structured or byte-address buffer.
+ir::LayoutRule layoutRuleOf(const ir::Type* buffer);
+
+ElementType elementTypeOf(ir::ScalarKind kind);
+
+}  // namespace hlsl2x::dxil

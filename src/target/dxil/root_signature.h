@@ -1,0 +1,30 @@
+// Root signatures of version 1.1, from HLSL's text to the container's RTS0 part.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/MC/DXContainerRootSignature.h>
+
+#include "support/diagnostics.h"
+#include "target/dxil/shader.h"
+
+namespace hlsl2x::dxil {
+
+using RootSignature = llvm::mcdxbc::RootSignatureDesc;
+
+/// Reads a root signature, and checks all that does not depend on a shader. It reports its first error at `where`.
+std::optional<RootSignature> parseRootSignature(llvm::StringRef text, SourceRange where, Diagnostics& diagnostics);
+
+/// Reports each resource that the signature does not give to a shader of this stage.
+void checkRootSignature(const RootSignature& signature, SourceRange where, Stage stage, const Resources& resources,
+                        Diagnostics& diagnostics);
+
+/// Why no device would take the signature, such as registers that are bound twice; empty if there is no reason.
+std::string findRootSignatureFault(const RootSignature& signature);
+
+std::string serialise(const RootSignature& signature);
+
+}  // namespace hlsl2x::dxil
