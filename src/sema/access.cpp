@@ -1,0 +1,204 @@
+// Members, swizzles and subscripts.
+#include "ir/fold.h"
+#include "sema/builtins.h"
+#include "sema/conversions.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::ObjectKind;
+using ir::ScalarKind;
+using Components = llvm::SmallVector<uint8_t, 4>;
+
+HLSL2X_ERROR(BadSwizzle, "swizzle", "'{0}' is not a swizzle: use up to four of 'xyzw', or of 'rgba'");
+HLSL2X_ERROR(BadMatrixSwizzle, "swizzle",
+             "'{0}' is not a matrix swizzle: use up to four of '_m00' to '_m33', or of '_11' to '_44'");
+HLSL2X_ERROR(SwizzleOutOfRange, "swizzle", "'{0}' names a component that '{1}' does not have");
+HLSL2X_ERROR(BitFieldSwizzle, "swizzle", "a bit-field cannot be swizzled");
+HLSL2X_ERROR(NotABase, "not-a-base", "'{0}' is not a base of '{1}'");
+HLSL2X_ERROR(NotIndexable, "subscript", "a '{0}' cannot be subscripted");
+HLSL2X_ERROR(BadIndex, "subscript", "an index must be a scalar, not '{0}'");
+HLSL2X_ERROR(IndexOutOfRange, "index-out-of-range", "index {0} is outside '{1}'");
+HLSL2X_ERROR(HeapNeedsType, "heap-element", "assign an element of a descriptor heap to a resource before using it");
+HLSL2X_WARNING(LegacyIndexOutOfRange, "array-bounds", "index {0} is outside '{1}'");
+
+std::optional<Components> parseSwizzle(llvm::StringRef text) {
+  const llvm::StringRef letters = text.front() >= 'w' ? "xyzw" : "rgba";
+  Components components;
+  for (const char letter : text) {
+    const size_t index = letters.find(letter);
+    if (index == llvm::StringRef::npos || components.size() == 4) return std::nullopt;
+    components.push_back(index);
+  }
+  return components;
+}
+
+std::optional<Components> parseMatrixSwizzle(llvm::StringRef text) {
+  const bool fromZero = text.starts_with("_m");
+  const char first = fromZero ? '0' : '1';
+  Components components;
+  while (!text.empty()) {
+    if (!text.consume_front(fromZero ? "_m" : "_") || text.size() < 2 || components.size() == 4) return std::nullopt;
+    const unsigned row = text[0] - first;
+    const unsigned column = text[1] - first;
+    if (row > 3 || column > 3) return std::nullopt;
+    components.push_back(row * 4 + column);
+    text = text.drop_front(2);
+  }
+  return components;
+}
+
+ir::Expr* selectComponents(Context& cx, ir::Expr* object, const syntax::Expr& member) {
+  const llvm::StringRef text = member.name->text();
+  const ir::Type* type = object->type;
+  const std::optional<Components> components = type->isMatrix() ? parseMatrixSwizzle(text) : parseSwizzle(text);
+  if (!components) return cx.fail(member.location, type->isMatrix() ? BadMatrixSwizzle : BadSwizzle, text);
+  if (llvm::any_of(*components, [&](uint8_t each) { return each / 4 >= type->rows || each % 4 >= type->columns; }))
+    return cx.fail(member.location, SwizzleOutOfRange, text, settledType(object));
+  if (object->is(ir::ExprKind::BitField)) return cx.fail(member.location, BitFieldSwizzle);
+
+  ir::Builder build = cx.at(member.range);
+  if (!type->isMatrix()) return build.swizzle(object, *components);
+  ir::Expr* swizzle =
+      build.make(ir::ExprKind::MatrixSwizzle, ir::scalarOrVectorType(type->scalar, components->size()), {object});
+  swizzle->components = {};
+  llvm::copy(*components, swizzle->components.begin());
+  return swizzle;
+}
+
+ir::Expr* convertIndex(Context& cx, ir::Expr* index) {
+  if (isError(index)) return index;
+  if (!isArithmetic(index->type) || index->type->components() != 1) return cx.fail(index->range, BadIndex, index->type);
+  const ScalarKind kind = index->type->scalar;
+  return coerce(cx, index, ir::isSigned(kind) || isLiteral(kind) ? ir::intType() : ir::uintType());
+}
+
+bool isInRange(Context& cx, const ir::Type* type, const ir::Expr* index) {
+  if (type->isObject() || (type->isArray() && type->length == 0)) return true;
+  const std::optional<int64_t> value = ir::evaluateInteger(index);
+  if (!value || (*value >= 0 && *value < ir::partCount(type))) return true;
+  const bool tolerated = type->isArray() && cx.version() <= 2016;
+  cx.report(index->range, tolerated ? LegacyIndexOutOfRange : IndexOutOfRange, *value, type);
+  return tolerated;
+}
+
+bool hasElements(const ir::Type* type) {
+  if (type->is(ObjectKind::StructuredBuffer)) return type->object.access < ir::Access::Append;
+  return type->isArray() || type->isVector() || type->isMatrix() || type->is(ObjectKind::InputPatch) ||
+         type->is(ObjectKind::OutputPatch);
+}
+
+ir::Expr* subscript(Context& cx, ir::Expr* base, const syntax::Expr& expr) {
+  ir::Builder build = cx.at(expr.range);
+  ir::Expr* index = analyseExpr(cx, *expr.operands[1]);
+  if (isError(base) || isError(index)) return build.error();
+  if (base->type->is(ObjectKind::Texture)) return selectTexel(cx, base, index, "", nullptr, expr.range);
+  if (!hasElements(base->type)) {
+    if (base->type == cx.heapResource) return cx.fail(expr.location, HeapNeedsType);
+    ir::Expr* call = callOperator(cx, expr, syntax::Operator::Subscript, {base, index});
+    return call ? call : cx.fail(expr.location, NotIndexable, settledType(base));
+  }
+  // A buffer's subscript is a function that takes a uint, so a vector is truncated.
+  if (base->type->isObject() && index->type->isVector()) index = convert(cx, index, ir::uintType());
+  index = convertIndex(cx, index);
+  return !isError(index) && isInRange(cx, base->type, index) ? build.index(base, index) : build.error();
+}
+
+/// `ResourceDescriptorHeap[i]` or `SamplerDescriptorHeap[i]`, or null for any other subscript.
+ir::Expr* indexHeap(Context& cx, const syntax::Expr& base, const syntax::Expr& expr) {
+  if (!base.is(syntax::ExprKind::Name)) return nullptr;
+  const llvm::StringRef name = base.name->text();
+  const bool isSampler = name == "SamplerDescriptorHeap";
+  if ((!isSampler && name != "ResourceDescriptorHeap") || lookup(cx, *base.name).symbol) return nullptr;
+
+  const ir::Type*& type = isSampler ? cx.heapSampler : cx.heapResource;
+  if (!type) type = cx.module.addStruct(cx.module.arena.save(name + "[]"))->type;
+  ir::Expr* index = convert(cx, analyseExpr(cx, *expr.operands[1]), ir::uintType());
+  ir::Builder build = cx.at(expr.range);
+  return isError(index) ? index : build.intrinsic(ir::Intrinsic::HeapResource, type, {index, build.boolean(false)});
+}
+
+/// `texture.mips[level][position]` or `texture.sample[index][position]`, or null for any other subscript.
+ir::Expr* indexTwice(Context& cx, const syntax::Expr& inner, const syntax::Expr& expr) {
+  if (!inner.is(syntax::ExprKind::Index)) return nullptr;
+  const syntax::Expr& member = withoutParentheses(*inner.operands[0]);
+  if (!member.is(syntax::ExprKind::Member) || (member.name->text() != "mips" && member.name->text() != "sample"))
+    return nullptr;
+  ir::Expr* object = analyseExpr(cx, *member.operands[0]);
+  if (!object->type->is(ObjectKind::Texture))
+    return subscript(cx, subscript(cx, selectMember(cx, object, member), inner), expr);
+  ir::Expr* selected = analyseExpr(cx, *inner.operands[1]);
+  return selectTexel(cx, object, analyseExpr(cx, *expr.operands[1]), member.name->text(), selected, expr.range);
+}
+
+}  // namespace
+
+ir::Expr* selectBase(Context& cx, ir::Expr* object, const ir::Type* base) {
+  while (object->type != base) object = cx.at(object->range).member(object, 0);
+  return object;
+}
+
+ir::Expr* selectField(Context& cx, ir::Expr* object, const Symbol& field, SourceRange where) {
+  const ir::Type* owner = field.scope->record->type;
+  ir::Builder build = cx.at(where);
+  ir::Expr* member = build.member(selectBase(cx, object, owner), field.field);
+  return field.bitField ? build.bitField(member, owner->record->fields[field.field].bitFields[*field.bitField])
+                        : member;
+}
+
+Scope* memberScope(Context& cx, const ir::Type* type, const syntax::Name& name) {
+  const Record* record = type->isStruct() ? cx.recordOf(type) : nullptr;
+  if (!record) {
+    if (type == cx.heapResource)
+      cx.report(name.range(), HeapNeedsType);
+    else
+      reportUnknownMember(cx, name.last(), type);
+    return nullptr;
+  }
+  if (!name.isQualified()) return record->members;
+
+  const bool startsInside = lookupMember(record->members, name.parts.front().identifier, Want::Type) != nullptr;
+  const InScope inside(cx, startsInside ? record->members : cx.scope);
+  Scope* qualifier = lookup(cx, name).qualifier;
+  if (!qualifier) return nullptr;
+  if (qualifier->record == record || (qualifier->record && derivesFrom(type, qualifier->record->type)))
+    return qualifier;
+  cx.report(name.range(), NotABase, qualifier->prefix.rtrim(':'), type);
+  return nullptr;
+}
+
+ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member) {
+  if (isError(object)) return object;
+  if (object->type->isNumeric()) return selectComponents(cx, object, member);
+  ir::Builder build = cx.at(member.range);
+  if (object->type->isArray() && member.name->text() == "Length" && cx.version() <= 2016)
+    return build.u32(object->type->length);
+
+  object = unwrapBuffer(cx, object);
+  Scope* scope = memberScope(cx, object->type, *member.name);
+  if (!scope) return build.error();
+  Symbol* symbol = lookupMember(scope, member.name->identifier());
+  if (!symbol) {
+    reportUnknownMember(cx, member.name->last(), object->type);
+    return build.error();
+  }
+  return symbol->is(SymbolKind::Field) ? selectField(cx, object, *symbol, member.range)
+                                       : useSymbol(cx, *symbol, member.range);
+}
+
+ir::Expr* analyseMember(Context& cx, const syntax::Expr& expr) {
+  return selectMember(cx, analyseExpr(cx, *expr.operands[0]), expr);
+}
+
+ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr) {
+  const syntax::Expr& base = withoutParentheses(*expr.operands[0]);
+  if (ir::Expr* resource = indexHeap(cx, base, expr)) return resource;
+  if (ir::Expr* texel = indexTwice(cx, base, expr)) return texel;
+  return subscript(cx, analyseExpr(cx, base), expr);
+}
+
+}  // namespace hlsl2x::sema

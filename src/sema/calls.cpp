@@ -1,0 +1,310 @@
+#include "sema/calls.h"
+
+#include "ir/queries.h"
+#include "sema/builtins.h"
+#include "sema/conversions.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "sema/types.h"
+#include "syntax/parse.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::Direction;
+using syntax::ExprKind;
+
+HLSL2X_ERROR(NoMatchingFunction, "no-matching-function", "no version of '{0}' takes {1}");
+HLSL2X_ERROR(AmbiguousCall, "ambiguous-call", "several versions of '{0}' take {1} equally well");
+HLSL2X_ERROR(NotCallable, "not-callable", "a '{0}' cannot be called");
+HLSL2X_ERROR(MethodWithoutObject, "no-object", "'{0}' is not static, so it needs an object");
+HLSL2X_ERROR(NotGroupshared, "groupshared-argument", "this argument must be a groupshared variable");
+HLSL2X_NOTE(Candidate, "this one {0}");
+
+constexpr size_t kMostCandidateNotes = 8;
+/// Makes `f(in T)` win over `f(out T)` for an argument that cannot be written.
+constexpr uint64_t kUnwritableCost = uint64_t{1} << 60;
+
+std::optional<uint64_t> argumentCost(const Context& cx, const Parameter& parameter, const ir::Expr* argument) {
+  const ir::Type* type = parameter.type.type;
+  const ir::Type* given = argument->type;
+  if (given == type && parameter.direction == Direction::In) return 0;
+  if (type->isError()) return 0;
+  if (!canConvert(cx, given, type) || (parameter.direction == Direction::Reference && given != type))
+    return std::nullopt;
+  const uint64_t cost = conversionCost(given, type);
+  if (parameter.direction == Direction::In || parameter.direction == Direction::Reference) return cost;
+  if (!derivesFrom(given, type) && !canConvert(cx, type, given)) return std::nullopt;
+  return cost + conversionCost(type, given) + (isWritable(cx, argument) ? 0 : kUnwritableCost);
+}
+
+bool takesCount(const Callable& callable, size_t count) {
+  return count == callable.parameters.size() ||
+         (count < callable.parameters.size() && callable.parameters[count].defaultSource);
+}
+
+std::optional<uint64_t> callCost(const Context& cx, const Callable& callable, const Call& call) {
+  if (!takesCount(callable, call.arguments.size())) return std::nullopt;
+  uint64_t total = 0;
+  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments)) {
+    const std::optional<uint64_t> cost = argumentCost(cx, parameter, argument);
+    if (!cost) return std::nullopt;
+    total += *cost;
+  }
+  return total;
+}
+
+std::string whyRejected(const Context& cx, const Overload& overload, const Call& call) {
+  if (!overload.callable) return "is a template with no instance for these arguments";
+  const Callable& callable = *overload.callable;
+  if (call.hasTemplateArguments()) return "is not a template";
+  if (!takesCount(callable, call.arguments.size()))
+    return "takes " + std::to_string(callable.parameters.size()) +
+           (callable.parameters.size() == 1 ? " argument" : " arguments");
+  for (const auto& [index, argument] : llvm::enumerate(call.arguments))
+    if (!argumentCost(cx, callable.parameters[index], argument))
+      return "takes '" + describe(callable.parameters[index].type.type) + "' as argument " + std::to_string(index + 1);
+  return "fits";
+}
+
+struct Choice {
+  Callable* best = nullptr;
+  Callable* rival = nullptr;  ///< Equally good.
+  uint64_t cost = 0;
+  bool failed = false;
+};
+
+/// Ranks functions whose conversions cost the same.
+auto preferenceOf(const Context& cx, const Callable& callable, const Call& call) {
+  const bool objectIsConst = call.object && !isWritable(cx, call.object);
+  const auto sharesMemory = [&](const auto& pair) {
+    const auto& [parameter, argument] = pair;
+    return parameter.type.groupshared == (ir::addressSpaceOf(argument) == ir::AddressSpace::Groupshared);
+  };
+  return std::tuple(callable.origin == nullptr, callable.origin ? specificity(callable.origin->first) : 0,
+                    callable.declaration->isConstMethod == objectIsConst,
+                    llvm::count_if(llvm::zip(callable.parameters, call.arguments), sharesMemory));
+}
+
+void consider(const Context& cx, Callable& candidate, const Call& call, Choice& choice) {
+  const std::optional<uint64_t> cost = callCost(cx, candidate, call);
+  if (!cost || &candidate == choice.best || (choice.best && *cost > choice.cost)) return;
+  if (choice.best && *cost == choice.cost) {
+    const auto order = preferenceOf(cx, candidate, call) <=> preferenceOf(cx, *choice.best, call);
+    // A template's prototype and its definition are kept apart, and the first of them stands for both.
+    const bool isRedeclaration = candidate.origin && haveSameParameters(candidate, *choice.best);
+    if (order == 0 && !isRedeclaration) choice.rival = &candidate;
+    if (order <= 0) return;
+  }
+  choice = {&candidate, nullptr, *cost};
+}
+
+Choice choose(Context& cx, llvm::ArrayRef<Overload> overloads, const Call& call) {
+  std::optional<TemplateValues> given = TemplateValues();
+  if (call.hasTemplateArguments()) given = resolveTemplateArguments(cx, call.part->arguments);
+  if (!given) return {.failed = true};
+
+  Choice choice;
+  llvm::SmallVector<const ir::Type*, 8> types;
+  for (const Overload& overload : overloads) {
+    Callable* candidate = call.hasTemplateArguments() ? nullptr : overload.callable;
+    if (overload.pattern && !overload.pattern->outOfLine) {
+      if (types.empty())
+        for (const ir::Expr* argument : call.arguments) types.push_back(argument->type);
+      candidate = instantiateFunction(cx, *overload.pattern, *given, types, call.location);
+    }
+    if (candidate) consider(cx, *candidate, call, choice);
+  }
+  return choice;
+}
+
+SourceLocation locationOf(const Overload& overload) {
+  return (overload.callable ? overload.callable->declaration : overload.pattern->first.declaration)
+      ->declarator.location;
+}
+
+ir::Expr* passArgument(Context& cx, const Parameter& parameter, ir::Expr* argument) {
+  if (parameter.direction == Direction::In) return convert(cx, argument, parameter.type.type);
+  if (parameter.type.groupshared && ir::addressSpaceOf(argument) != ir::AddressSpace::Groupshared)
+    return cx.fail(argument->range, NotGroupshared);
+  const bool mayBeValue = parameter.direction == Direction::Reference && !isWritable(cx, argument);
+  if (!mayBeValue && !requireWritable(cx, argument, argument->range)) return cx.at(argument->range).error();
+  return derivesFrom(argument->type, parameter.type.type) ? selectBase(cx, argument, parameter.type.type) : argument;
+}
+
+/// The `this` of a call. A method may change its object, so one that cannot be changed is copied first.
+ir::Expr* passObject(Context& cx, const Callable& callable, const Call& call, ir::Block& before) {
+  ir::Builder build = cx.at(call.range);
+  const ir::Type* owner = callable.owner->type;
+  ir::Expr* object = call.object;
+  if (!object && cx.body && cx.body->self) object = build.use(cx.body->self);
+  if (!object || (object->type != owner && !derivesFrom(object->type, owner)))
+    return cx.fail(call.location, MethodWithoutObject, callable.name);
+
+  object = selectBase(cx, object, owner);
+  const bool mayWrite =
+      callable.state == Callable::State::Analysed ? callable.writesThis : !callable.declaration->isConstMethod;
+  if (!mayWrite) return object;
+  if (isWritable(cx, object)) {
+    requireWritable(cx, object, call.range);
+    return object;
+  }
+  return build.use(build.local(before, ir::suggestName(object), owner, object));
+}
+
+ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
+  ir::Builder build = cx.at(call.range);
+  ir::Function* function = useCallable(cx, callable, call.location);
+  if (ir::Expr* definition = defineSpirvType(cx, callable, call)) return definition;
+
+  ir::Block before;
+  ir::ExprList operands;
+  if (callable.owner)
+    operands.push_back(passObject(cx, callable, call, before));
+  else if (call.object && ir::hasSideEffects(call.object))
+    before.push_back(build.run(call.object));
+  for (const auto& [index, parameter] : llvm::enumerate(callable.parameters)) {
+    if (parameter.movedToGlobals) continue;
+    ir::Expr* argument = index < call.arguments.size() ? call.arguments[index] : defaultArgument(cx, parameter);
+    operands.push_back(isError(argument) ? argument : passArgument(cx, parameter, argument));
+  }
+  if (llvm::any_of(operands, isError) || function->result->isError()) return build.error();
+  return build.sequence(std::move(before), build.call(function, operands));
+}
+
+ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& call,
+                        const BuiltinFunction* builtin = nullptr) {
+  const Choice choice = choose(cx, overloads, call);
+  if (choice.failed) return cx.at(call.range).error();
+  if (builtin && (!choice.best || choice.cost != 0)) {
+    const std::optional<uint64_t> cost = builtinCost(cx, *builtin, call);
+    if (cost && (!choice.best || *cost < choice.cost)) return callBuiltinFunction(cx, *builtin, call);
+  }
+  if (choice.best && !choice.rival) return invoke(cx, *choice.best, call);
+
+  Report& report =
+      cx.report(call.location, choice.best ? AmbiguousCall : NoMatchingFunction, call.name, call.argumentTypes());
+  if (choice.best) {
+    for (Callable* callable : {choice.best, choice.rival}) report.note(locationOf({callable}), Candidate, "fits");
+  } else {
+    for (const Overload& overload : overloads.take_front(kMostCandidateNotes))
+      report.note(locationOf(overload), Candidate, whyRejected(cx, overload, call));
+  }
+  return cx.at(call.range).error();
+}
+
+/// Adds the functions in the namespaces of the arguments' structs and enums.
+void gatherByArguments(const Context& cx, const syntax::Identifier* name, const Call& call, Overloads& overloads) {
+  for (const ir::Expr* argument : call.arguments) {
+    const Record* record = argument->type->isNumeric() ? nullptr : cx.recordOf(argument->type);
+    if (!record) continue;
+    Scope* scope = record->members;
+    while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
+    if (scope != cx.globalScope || overloads.empty() || cx.scope->parent)
+      gatherOverloads(scope, name, false, overloads);
+  }
+}
+
+ir::Expr* callValue(Context& cx, const syntax::Expr& expr, ir::Expr* callee, const Call& call) {
+  if (isError(callee)) return callee;
+  ir::ExprList operands = {callee};
+  operands.append(call.arguments);
+  ir::Expr* result = callOperator(cx, expr, syntax::Operator::Call, operands);
+  return result ? result : cx.fail(expr.range, NotCallable, settledType(callee));
+}
+
+ir::Expr* callMember(Context& cx, const syntax::Expr& expr, const syntax::Expr& callee, Call& call) {
+  call.object = unwrapBuffer(cx, call.object);
+  if (call.object->type->isObject()) return callBuiltinMethod(cx, call);
+  if (call.object->type->isStruct()) {
+    Scope* scope = memberScope(cx, call.object->type, *callee.name);
+    if (!scope) return cx.at(call.range).error();
+    Overloads overloads;
+    gatherOverloads(scope, callee.name->identifier(), false, overloads);
+    if (!overloads.empty()) return callOverloads(cx, overloads, call);
+  }
+  return callValue(cx, expr, selectMember(cx, call.object, callee), call);
+}
+
+ir::Expr* callName(Context& cx, const syntax::Expr& expr, const syntax::Name& name, Call& call) {
+  const syntax::Identifier* identifier = name.identifier();
+  const Found found = lookup(cx, name);
+  const Symbol* symbol = found.symbol;
+  if (found.failed) return cx.at(call.range).error();
+  if (symbol ? symbol->namesType() : static_cast<bool>(identifier->builtin)) {
+    const ir::Type* type = resolveTypeName(cx, name).type;
+    return construct(cx, requireComplete(cx, type, call.location) ? type : ir::errorType(), call.arguments, call.range);
+  }
+  if (symbol && !symbol->is(SymbolKind::Functions)) return callValue(cx, expr, analyseName(cx, name), call);
+
+  const bool isMethod = symbol && symbol->scope->kind == ScopeKind::Record;
+  Overloads overloads;
+  if (symbol) gatherOverloads(found.qualifier ? found.qualifier : cx.scope, identifier, !found.qualifier, overloads);
+  if (!found.qualifier && !isMethod) gatherByArguments(cx, identifier, call, overloads);
+  const BuiltinFunction* builtin = reachesBuiltins(cx, found) ? findBuiltinFunction(cx, identifier) : nullptr;
+  if (!overloads.empty()) return callOverloads(cx, overloads, call, builtin);
+  if (builtin) return callBuiltinFunction(cx, *builtin, call);
+  if (reachesVk(cx, found))
+    if (ir::Expr* result = callVkFunction(cx, call)) return result;
+  reportUnknown(cx, name, found, Want::Anything);
+  return cx.at(call.range).error();
+}
+
+}  // namespace
+
+std::string Call::argumentTypes() const {
+  std::string text = "(";
+  llvm::ListSeparator separator;
+  for (const ir::Expr* argument : arguments) text += llvm::StringRef(separator).str() + describe(settledType(argument));
+  return text + ")";
+}
+
+ir::Expr* analyseCall(Context& cx, const syntax::Expr& expr) {
+  const syntax::Expr& callee = withoutParentheses(*expr.operands[0]);
+  const bool isNamed = callee.is(ExprKind::Name) || callee.is(ExprKind::Member);
+  Call call{.location = callee.location, .range = expr.range};
+  if (isNamed) {
+    call.name = callee.name->text();
+    call.part = &callee.name->last();
+  }
+  if (!callee.is(ExprKind::Name)) call.object = analyseExpr(cx, isNamed ? *callee.operands[0] : callee);
+  for (const syntax::Expr* argument : expr.operands.drop_front()) call.arguments.push_back(analyseExpr(cx, *argument));
+  if ((call.object && isError(call.object)) || llvm::any_of(call.arguments, isError)) return cx.at(expr.range).error();
+
+  if (callee.is(ExprKind::Name)) return callName(cx, expr, *callee.name, call);
+  return isNamed ? callMember(cx, expr, callee, call) : callValue(cx, expr, call.object, call);
+}
+
+ir::Expr* callOperator(Context& cx, const syntax::Expr& expr, syntax::Operator op, llvm::ArrayRef<ir::Expr*> operands) {
+  const syntax::Identifier* name = cx.unit.identifiers.find(syntax::operatorName(op));
+  if (!name) return nullptr;
+  Call call{.name = name->text, .location = expr.location, .range = expr.range};
+  Overloads overloads;
+  if (const Record* record = cx.recordOf(operands[0]->type)) gatherOverloads(record->members, name, false, overloads);
+  if (!overloads.empty()) {
+    call.object = operands[0];
+    call.arguments.assign(operands.begin() + 1, operands.end());
+    return callOverloads(cx, overloads, call);
+  }
+
+  call.arguments.assign(operands.begin(), operands.end());
+  Scope* scope = cx.scope;
+  while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
+  gatherOverloads(scope, name, true, overloads);
+  gatherByArguments(cx, name, call, overloads);
+  return choose(cx, overloads, call).best ? callOverloads(cx, overloads, call) : nullptr;
+}
+
+ir::Expr* defaultArgument(Context& cx, Parameter& parameter) {
+  if (!parameter.defaultValue) {
+    // An argument that calls its own function finds this, and stops.
+    parameter.defaultValue = cx.at(parameter.defaultSource->range).error();
+    const Elsewhere declaration(cx, parameter.defaultScope);
+    parameter.defaultValue = analyseInitialiser(cx, *parameter.defaultSource, parameter.type.type);
+  }
+  return cx.at(parameter.defaultValue->range).clone(parameter.defaultValue);
+}
+
+}  // namespace hlsl2x::sema

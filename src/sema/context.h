@@ -1,0 +1,155 @@
+#pragma once
+
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include "hlsl2x/options.h"
+#include "ir/builder.h"
+#include "sema/symbols.h"
+#include "support/diagnostics.h"
+
+namespace hlsl2x::syntax {
+struct Unit;
+}
+
+namespace hlsl2x::sema {
+
+/// The function whose statements are being analysed.
+struct Body {
+  Callable& callable;
+  ir::Variable* self = nullptr;
+  unsigned loopDepth = 0;
+  unsigned switchDepth = 0;
+  llvm::SmallPtrSet<const ir::Stmt*, 2> outlivedLoops;  ///< Those whose variables are used after them.
+  llvm::SmallPtrSet<const ir::Variable*, 4> writtenParameters;
+};
+
+/// The state of one analysis.
+struct Context {
+  Context(const syntax::Unit& source, const Options& settings, Diagnostics& reports, ir::Module& result)
+      : unit(source), options(settings), diagnostics(reports), module(result) {}
+
+  const syntax::Unit& unit;
+  const Options& options;
+  Diagnostics& diagnostics;
+  ir::Module& module;
+  Arena arena;
+
+  Scope* globalScope = nullptr;
+  Scope* vkScope = nullptr;  ///< Null if the source never says `vk`, or the target is Direct3D.
+  Scope* scope = nullptr;
+  Body* body = nullptr;
+  ir::Variable* buffer = nullptr;  ///< The cbuffer or tbuffer whose members are being declared.
+  ir::Variable* looseUniforms = nullptr;
+
+  llvm::DenseMap<const ir::Type*, Record*> records;
+  llvm::DenseSet<const ir::Variable*> assignedConstants;  ///< Const in the source, but not in the tree.
+  std::vector<Callable*> pendingMethods;                  ///< Analysed when the outermost struct is complete.
+  std::deque<Callable*> wantedInstances;                  ///< Analysed at the end of the unit.
+  unsigned recordDepth = 0;
+  unsigned templateDepth = 0;
+  unsigned instanceCount = 0;
+
+  // Built-ins, each made or found when the source first needs it.
+  std::vector<uint16_t> builtinFunctions;  ///< By identifier: one more than a row of the table of names.
+  llvm::StringMap<const ir::Type*> builtinTypes;
+  llvm::DenseMap<const ir::Type*, ir::SpirvTypeDefinition::Operand> spirvOperands;
+  llvm::DenseMap<uint64_t, ir::SpirvTypeDefinition*> numberedSpirvTypes;
+  const ir::Type* heapResource = nullptr;  ///< The type of `ResourceDescriptorHeap[i]` until it is converted.
+  const ir::Type* heapSampler = nullptr;
+
+  unsigned version() const { return options.language.version; }
+  bool targetsDirect3D() const { return options.target == Target::Dxil || options.target == Target::Llvm; }
+  ir::ScalarKind halfKind() const {
+    return options.language.enable16BitTypes ? ir::ScalarKind::Half : ir::ScalarKind::WideHalf;
+  }
+  bool isRowMajor(const QualType& type) const {
+    if (!type->withoutArrays()->isMatrix()) return false;
+    if (type.order == syntax::MatrixOrder::Unspecified) return options.language.rowMajorMatrices;
+    return type.order == syntax::MatrixOrder::RowMajor;
+  }
+  Record* recordOf(const ir::Type* type) const { return records.lookup(type); }
+
+  ir::Builder at(SourceRange range) const { return ir::Builder(module, range); }
+  Scope* newScope(ScopeKind kind, Scope* parent) {
+    return arena.make<Scope>(kind, parent, kind == ScopeKind::Block || !parent ? llvm::StringRef() : parent->prefix);
+  }
+  /// A name declared in the current scope, as messages and the tree spell it.
+  llvm::StringRef qualify(llvm::StringRef name) const {
+    return scope->prefix.empty() ? name : module.arena.save(scope->prefix + name);
+  }
+
+  template <typename... Arguments>
+  Report& report(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
+    return diagnostics.report(range, kind, arguments...);
+  }
+  /// Reports an error, and gives the expression that stands for it.
+  template <typename... Arguments>
+  ir::Expr* fail(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
+    diagnostics.report(range, kind, arguments...);
+    return at(range).error();
+  }
+};
+
+/// Makes a scope the current one until the end of the C++ block.
+class InScope {
+ public:
+  InScope(Context& cx, Scope* scope) : cx_(cx), outer_(std::exchange(cx.scope, scope)) {}
+  /// A new block inside the current scope.
+  explicit InScope(Context& cx) : InScope(cx, cx.newScope(ScopeKind::Block, cx.scope)) {}
+  InScope(const InScope&) = delete;
+  InScope& operator=(const InScope&) = delete;
+  ~InScope() { cx_.scope = outer_; }
+
+ private:
+  Context& cx_;
+  Scope* outer_;
+};
+
+/// Leaves the current function and buffer too, to analyse something that was written elsewhere.
+class Elsewhere {
+ public:
+  Elsewhere(Context& cx, Scope* scope, Body* body = nullptr)
+      : cx_(cx), scope_(cx, scope), body_(std::exchange(cx.body, body)), buffer_(std::exchange(cx.buffer, nullptr)) {}
+  Elsewhere(const Elsewhere&) = delete;
+  Elsewhere& operator=(const Elsewhere&) = delete;
+  ~Elsewhere() {
+    cx_.body = body_;
+    cx_.buffer = buffer_;
+  }
+
+ private:
+  Context& cx_;
+  InScope scope_;
+  Body* body_;
+  ir::Variable* buffer_;
+};
+
+/// Takes back whatever is reported during its life.
+class Trial {
+ public:
+  explicit Trial(Context& cx)
+      : diagnostics_(cx.diagnostics), reports_(diagnostics_.reports().size()), errors_(diagnostics_.errorCount()) {}
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial() {
+    // A fatal error must survive the unwinding that it causes.
+    if (std::uncaught_exceptions() == exceptions_) diagnostics_.rewind(reports_);
+  }
+
+  bool failed() const { return diagnostics_.errorCount() != errors_; }
+
+ private:
+  Diagnostics& diagnostics_;
+  size_t reports_;
+  unsigned errors_;
+  int exceptions_ = std::uncaught_exceptions();
+};
+
+inline bool isError(const ir::Expr* expr) { return expr->type->isError(); }
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,125 @@
+#include "sema/declarations.h"
+
+#include "ir/fold.h"
+#include "sema/annotations.h"
+#include "sema/conversions.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using syntax::DeclKind;
+
+HLSL2X_ERROR(NotANamespace, "not-a-scope", "'{0}' is not a namespace");
+HLSL2X_ERROR(AssertionNotConstant, "not-constant", "the condition of a static assertion must be a constant");
+HLSL2X_ERROR(AssertionFailed, "static-assert", "static assertion failed{0}");
+HLSL2X_ERROR(MisplacedDeclaration, "misplaced-declaration", "a {0} cannot be declared in a function or a struct");
+
+void declareAliases(Context& cx, const syntax::Decl& decl) {
+  checkModifiers(cx, *decl.type, Site::Alias);
+  const QualType base = resolveType(cx, *decl.type);
+  for (const syntax::Declarator& declarator : decl.declarators) {
+    if (declarator.name.empty()) continue;
+    Declared declared{Site::Alias, declarator, decl.type, decl.attributes,
+                      applyDimensions(cx, base, declarator.dimensions, declarator.location)};
+    annotate(cx, declared);
+    if (declared.annotations->spirv) declared.type.spirv = declared.annotations->spirv;
+
+    // `typedef struct { ... } Name` names the struct.
+    Record* record = cx.recordOf(declared.type.type);
+    if (record && record->isAnonymous && record->type->isStruct()) {
+      record->isAnonymous = false;
+      record->type->record->name = cx.qualify(declarator.name.text());
+    }
+    const Symbol* earlier = cx.scope->find(declarator.name.identifier());
+    if (earlier && earlier->is(SymbolKind::Type) && earlier->type.type == declared.type.type) continue;
+    declareName(cx, SymbolKind::Type, declarator.name.identifier(), declarator.location)->type = declared.type;
+  }
+}
+
+void declareNamespace(Context& cx, const syntax::Decl& decl) {
+  const syntax::Identifier* name = decl.declarator.name.identifier();
+  const Symbol* earlier = name ? cx.scope->find(name) : nullptr;
+  // Nothing in a shader is visible outside its unit, so a namespace without a name changes nothing.
+  Scope* members = !name ? cx.scope : earlier ? earlier->members : nullptr;
+  if (!members) {
+    members = cx.newScope(ScopeKind::Namespace, cx.scope);
+    members->prefix = cx.module.arena.save(cx.scope->prefix + name->text + "::");
+    declareName(cx, SymbolKind::Namespace, name, decl.declarator.location)->members = members;
+  }
+  const InScope inside(cx, members);
+  for (const syntax::Decl* member : decl.members) analyseDeclaration(cx, *member);
+}
+
+void useNamespace(Context& cx, const syntax::Name& name) {
+  const Found found = lookup(cx, name, Want::Type);
+  if (!found.symbol)
+    reportUnknown(cx, name, found, Want::Anything);
+  else if (!found.symbol->is(SymbolKind::Namespace))
+    cx.report(name.range(), NotANamespace, name.text());
+  else
+    cx.scope->import(cx.arena, found.symbol->members);
+}
+
+void useName(Context& cx, const syntax::Declarator& declarator) {
+  const syntax::Name& name = declarator.name;
+  const Found found = lookup(cx, name);
+  if (!found.symbol) {
+    if (reachesVk(cx, found))
+      cx.scope->import(cx.arena, cx.vkScope);
+    else if (!reachesBuiltins(cx, found))
+      reportUnknown(cx, name, found, Want::Anything);
+    return;
+  }
+  if (found.symbol->is(SymbolKind::Functions)) {
+    const Overloads imported = *found.symbol->overloads;
+    overloadSet(cx, declarator).overloads->append(imported);
+    return;
+  }
+  const Symbol* earlier = cx.scope->find(name.identifier());
+  if (earlier && earlier->location != found.symbol->location)
+    return reportRedefinition(cx, name.text(), name.range(), earlier->location);
+  cx.scope->add(cx.arena, cx.arena.make<Symbol>(*found.symbol));
+}
+
+void checkAssertion(Context& cx, const syntax::Decl& decl) {
+  const ir::Expr* condition = convert(cx, analyseExpr(cx, *decl.condition), ir::boolType());
+  if (isError(condition)) return;
+  const std::optional<int64_t> holds = ir::evaluateInteger(condition);
+  if (!holds)
+    cx.report(decl.condition->range, AssertionNotConstant);
+  else if (*holds == 0)
+    cx.report(decl.range, AssertionFailed, decl.message.empty() ? "" : (": " + decl.message).str());
+}
+
+}  // namespace
+
+void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block) {
+  analyseUnderHeaders(cx, decl, 0, block);
+}
+
+void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHeaders, ir::Block* block) {
+  if (decl.isInstantiation) return;
+  if (decl.templates.size() > boundHeaders) return declareTemplate(cx, decl, boundHeaders);
+  if ((decl.is(DeclKind::Buffer) || decl.is(DeclKind::Namespace)) && cx.scope->kind != ScopeKind::Namespace) {
+    cx.report(decl.range, MisplacedDeclaration, decl.is(DeclKind::Buffer) ? "buffer" : "namespace");
+    return;
+  }
+  switch (decl.kind) {
+    case DeclKind::Variables: return declareVariables(cx, decl, block);
+    case DeclKind::Typedef: return declareAliases(cx, decl);
+    case DeclKind::Function: return declareFunction(cx, decl);
+    case DeclKind::Struct:
+    case DeclKind::Enum: declareRecord(cx, decl); return;
+    case DeclKind::Buffer: return declareBuffer(cx, decl);
+    case DeclKind::Namespace: return declareNamespace(cx, decl);
+    case DeclKind::UsingNamespace: return useNamespace(cx, decl.declarator.name);
+    case DeclKind::UsingName: return useName(cx, decl.declarator);
+    case DeclKind::StaticAssert: return checkAssertion(cx, decl);
+  }
+}
+
+}  // namespace hlsl2x::sema

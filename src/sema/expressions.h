@@ -1,0 +1,56 @@
+// Expressions. A result is never null; one that failed has the error type, and causes no further messages.
+#pragma once
+
+#include "sema/context.h"
+
+namespace hlsl2x::sema {
+
+/// The result may still have a literal type: convert or settle it.
+ir::Expr* analyseExpr(Context& cx, const syntax::Expr& expr);
+/// For a value that is thrown away.
+ir::Expr* discardValue(Context& cx, ir::Expr* value);
+/// The value that a name stands for.
+ir::Expr* analyseName(Context& cx, const syntax::Name& name);
+ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where);
+/// A void expression that does nothing.
+ir::Expr* nothing(Context& cx, SourceRange where);
+const syntax::Expr& withoutParentheses(const syntax::Expr& expr);
+
+/// Reports an expression that is not an integer constant, calling it `what`.
+std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what);
+std::optional<int64_t> constantInteger(Context& cx, const syntax::Expr& expr, llvm::StringRef what);
+/// The same, for one that must also fit a uint.
+std::optional<uint32_t> constantUnsigned(Context& cx, const syntax::Expr& expr, llvm::StringRef what);
+
+// In operators.cpp.
+
+ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr);
+ir::Expr* analyseBinary(Context& cx, const syntax::Expr& expr);
+ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr);
+ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr);
+
+// In access.cpp.
+
+ir::Expr* analyseMember(Context& cx, const syntax::Expr& expr);
+ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member);
+ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr);
+ir::Expr* selectField(Context& cx, ir::Expr* object, const Symbol& field, SourceRange where);
+/// The scope in which `object.name` is searched, or null after an error.
+Scope* memberScope(Context& cx, const ir::Type* type, const syntax::Name& name);
+/// The part of a struct that is this base class, or the struct itself.
+ir::Expr* selectBase(Context& cx, ir::Expr* object, const ir::Type* base);
+
+// In places.cpp.
+
+bool isWritable(const Context& cx, const ir::Expr* place);
+/// Reports a place that cannot be written, and otherwise notes that it is.
+bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where);
+
+// In initialisers.cpp.
+
+/// `type(arguments)`
+ir::Expr* construct(Context& cx, const ir::Type* type, llvm::MutableArrayRef<ir::Expr*> arguments, SourceRange where);
+/// The value of an expression or list as this type. An array without a size gets one, so use the result's type.
+ir::Expr* analyseInitialiser(Context& cx, const syntax::Expr& initialiser, const ir::Type* type);
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,363 @@
+// Signatures, redeclarations and bodies of functions and methods.
+#include "ir/queries.h"
+#include "sema/annotations.h"
+#include "sema/calls.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::Direction;
+using syntax::Modifier;
+using State = Callable::State;
+
+HLSL2X_ERROR(BadParameterType, "parameter-type", "a parameter cannot be of type '{0}'");
+HLSL2X_ERROR(BadResultType, "result-type", "a function cannot return '{0}'");
+HLSL2X_ERROR(GroupsharedParameter, "groupshared", "groupshared parameters need HLSL 202x");
+HLSL2X_ERROR(StreamNotInOut, "parameter-modifier", "a stream must be an 'inout' parameter");
+HLSL2X_ERROR(ConstOutput, "parameter-modifier", "an 'out' or 'inout' parameter cannot be const");
+HLSL2X_ERROR(DefaultMissing, "default-argument", "this parameter needs a default value, since one before it has one");
+HLSL2X_ERROR(DefaultRepeated, "default-argument",
+             "an earlier declaration already gives this parameter a default value");
+HLSL2X_ERROR(ConflictingDeclaration, "conflicting-declaration", "'{0}' was declared with {1}");
+HLSL2X_ERROR(NoSuchDeclaration, "conflicting-declaration", "'{0}' declares no '{1}' with these parameters");
+HLSL2X_ERROR(NestedFunction, "misplaced-declaration", "a function cannot be defined inside another");
+HLSL2X_ERROR(OperatorVersion, "language-version", "overloading operators needs HLSL 2021");
+HLSL2X_ERROR(FixedOperator, "operator", "{0} cannot be overloaded");
+HLSL2X_ERROR(FreeOperator, "operator", "before HLSL 202x an operator must be a member of a struct");
+HLSL2X_ERROR(UndeducedResult, "auto", "'{0}' is called before its body has decided its result");
+HLSL2X_ERROR(NeverReturns, "missing-return", "'{0}' must return a '{1}', but can end without doing so");
+HLSL2X_WARNING(UnwrittenOutput, "parameter-usage", "'out' parameter '{0}' is never written");
+HLSL2X_NOTE(PreviousDeclaration, "previous declaration is here");
+
+bool hasAttribute(llvm::ArrayRef<syntax::Attribute> attributes, llvm::StringRef name) {
+  return llvm::any_of(attributes, [&](const syntax::Attribute& each) { return each.name.equals_insensitive(name); });
+}
+
+Direction directionOf(const syntax::Parameter& parameter, const QualType& type) {
+  const syntax::Type& written = *parameter.type;
+  if (type.groupshared || written.has(Modifier::Vertices) || written.has(Modifier::Indices) ||
+      written.has(Modifier::Primitives) || written.has(Modifier::Payload) ||
+      hasAttribute(parameter.attributes, "ext_reference"))
+    return Direction::Reference;
+  if (written.has(Modifier::InOut) || (written.has(Modifier::In) && written.has(Modifier::Out)))
+    return Direction::InOut;
+  return written.has(Modifier::Out) ? Direction::Out : Direction::In;
+}
+
+Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
+  const SourceLocation where = written.declarator.location;
+  checkModifiers(cx, *written.type, Site::Parameter);
+  QualType type = applyDimensions(cx, resolveType(cx, *written.type), written.declarator.dimensions, where);
+  const Direction direction = directionOf(written, type);
+  const bool isUnsized = type->isArray() && type->length == 0 && !type->withoutArrays()->isResource();
+  if (type->isVoid() || type->kind == ir::TypeKind::String || isUnsized) {
+    cx.report(where, BadParameterType, type.type);
+    type = {};
+  }
+  if (type.groupshared && cx.version() <= 2021) cx.report(where, GroupsharedParameter);
+  if (type->isStream() && direction != Direction::InOut) cx.report(written.type->range, StreamNotInOut);
+  if (written.type->has(Modifier::Const) && direction == Direction::Out) cx.report(where, ConstOutput);
+  return {
+      .type = type, .direction = direction, .defaultSource = written.declarator.initialiser, .defaultScope = cx.scope};
+}
+
+/// A trailing result may mention the parameters, in `decltype`.
+QualType resolveResult(Context& cx, const syntax::Decl& decl, llvm::ArrayRef<Parameter> parameters) {
+  const InScope scope(
+      cx, decl.type->kind == syntax::TypeKind::Decltype ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope);
+  if (decl.type->kind == syntax::TypeKind::Decltype) {
+    for (const auto& [written, parameter] : llvm::zip(decl.parameters, parameters))
+      declareName(cx, SymbolKind::Variable, written.declarator.name.identifier(), {})->variable =
+          cx.arena.make<ir::Variable>(written.declarator.name.text(), parameter.type.type, ir::Storage::Static);
+  }
+  const SourceLocation where = decl.declarator.location;
+  const QualType type = applyDimensions(cx, resolveType(cx, *decl.type), decl.declarator.dimensions, where);
+  if (!type.groupshared && type->kind != ir::TypeKind::String && !(type->isArray() && type->length == 0)) return type;
+  cx.report(where, BadResultType, (type.groupshared ? "groupshared " : "") + describe(type.type));
+  return {};
+}
+
+void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
+  llvm::StringRef op = decl.declarator.name.text();
+  if (!op.consume_front("operator") || (!op.empty() && (llvm::isAlnum(op.front()) || op.front() == '_'))) return;
+  const bool assigns = op.ends_with("=") && op != "==" && op != "!=" && op != "<=" && op != ">=";
+  if (cx.version() < 2021)
+    cx.report(decl.declarator.location, OperatorVersion);
+  else if (op.empty() || assigns || op == "++" || op == "--" || op.starts_with("->"))
+    cx.report(decl.declarator.location, FixedOperator, op.empty() ? "a conversion" : ("operator '" + op + "'").str());
+  else if (home.kind != ScopeKind::Record && cx.version() == 2021)
+    cx.report(decl.declarator.location, FreeOperator);
+}
+
+bool isEntryPoint(const Context& cx, const Callable& callable) {
+  const syntax::Decl& decl = *callable.declaration;
+  if (!decl.body || callable.owner || callable.inTemplate) return false;
+  if (hasAttribute(decl.attributes, "shader")) return true;
+  if (cx.options.stage == Stage::Library) return false;
+  if (!cx.options.entryPoint.empty()) return callable.name == cx.options.entryPoint;
+  return callable.name == "main" || hasAttribute(decl.attributes, "numthreads") ||
+         !decl.declarator.bindings->semantics.empty();
+}
+
+/// Keeps the attributes of earlier declarations, and their semantic if this one has none.
+const ir::Annotations* mergeAnnotations(Context& cx, const ir::Annotations* earlier, const ir::Annotations* later) {
+  if (earlier == &ir::kNoAnnotations || later == &ir::kNoAnnotations)
+    return earlier == &ir::kNoAnnotations ? later : earlier;
+  ir::Annotations* merged = cx.module.arena.make<ir::Annotations>(*later);
+  llvm::SmallVector<ir::Attribute> attributes(earlier->attributes);
+  llvm::append_range(attributes, later->attributes);
+  merged->attributes = cx.module.arena.copy<ir::Attribute>(attributes);
+  merged->exported |= earlier->exported;
+  if (!merged->spirv) merged->spirv = earlier->spirv;
+  if (merged->semantic.empty()) {
+    merged->semantic = earlier->semantic;
+    merged->semanticRange = earlier->semanticRange;
+  }
+  return merged;
+}
+
+Declared declaredParameter(const syntax::Parameter& written, const Parameter& parameter) {
+  return {Site::Parameter, written.declarator, written.type, written.attributes, parameter.type};
+}
+
+/// Gives the function in the tree the names and annotations of the callable's current declaration.
+void describeFunction(Context& cx, Callable& callable) {
+  const syntax::Decl& decl = *callable.declaration;
+  const Elsewhere declaration(cx, callable.scope);
+  if (!callable.function) callable.function = cx.module.addFunction(callable.name, callable.result.type);
+  ir::Function& function = *callable.function;
+  function.range = decl.declarator.location;
+  function.isMethod = callable.owner != nullptr;
+  Declared result{Site::Function, decl.declarator, decl.type, decl.attributes, callable.result, decl.comment};
+  annotate(cx, result);
+  function.annotations = mergeAnnotations(cx, function.annotations, result.annotations);
+
+  ir::Builder build = cx.at(function.range);
+  function.parameters.clear();
+  function.parameters.reserve(callable.parameters.size() + (callable.owner ? 1 : 0));
+  if (callable.owner) build.addParameter(&function, "this", callable.owner->type, Direction::Reference);
+  for (const auto& [written, parameter] : llvm::zip(decl.parameters, callable.parameters)) {
+    parameter.movedToGlobals =
+        (written.type->has(Modifier::Uniform) || parameter.type->withoutArrays()->isResource()) &&
+        !written.declarator.name.empty() && isEntryPoint(cx, callable);
+    if (parameter.movedToGlobals) continue;
+    Declared declared = declaredParameter(written, parameter);
+    annotate(cx, declared);
+    const llvm::StringRef name = written.declarator.name.text();
+    ir::Variable* variable = cx.module.addVariable(name.empty() ? "unnamed" : name, parameter.type.type,
+                                                   ir::Storage::Parameter, written.declarator.location);
+    variable->direction = parameter.direction;
+    variable->isConst = parameter.type.isConst && parameter.direction == Direction::In;
+    variable->annotations = declared.annotations;
+    function.parameters.push_back(variable);
+  }
+}
+
+/// An entry point's `uniform` parameter is a global, which the function copies so that it may change it.
+void bindUniformParameter(Context& cx, Symbol& symbol, Declared declared, ir::Block& body) {
+  declared.site = Site::Global;
+  annotate(cx, declared);
+  bindUniform(cx, symbol, declared, nullptr);
+  if (!symbol.is(SymbolKind::BufferMember) || declared.type.isConst) return;
+  ir::Expr* value = useSymbol(cx, symbol, symbol.location);
+  symbol.variable = cx.at(symbol.location).local(body, symbol.name->text, value->type, value);
+  symbol.kind = SymbolKind::Variable;
+}
+
+void declareParameters(Context& cx, Callable& callable) {
+  ir::Function& function = *callable.function;
+  llvm::ArrayRef<ir::Variable*> variables = function.parameters;
+  if (callable.owner) cx.body->self = variables.consume_front();
+  for (const auto& [written, parameter] : llvm::zip(callable.declaration->parameters, callable.parameters)) {
+    const syntax::Declarator& declarator = written.declarator;
+    Symbol* symbol = declareName(cx, SymbolKind::Invalid, declarator.name.identifier(), declarator.location);
+    symbol->type = parameter.type;
+    symbol->variable = parameter.movedToGlobals ? nullptr : variables.consume_front();
+    if (!requireComplete(cx, parameter.type.type, declarator.location)) continue;
+    if (parameter.movedToGlobals)
+      bindUniformParameter(cx, *symbol, declaredParameter(written, parameter), function.body);
+    else
+      symbol->kind = SymbolKind::Variable;
+  }
+}
+
+void checkFlow(Context& cx, const Body& body) {
+  ir::Function& function = *body.callable.function;
+  const SourceLocation end = body.callable.declaration->body->range.end;
+  if (!function.result->isVoid() && ir::fallsThrough(function.body))
+    cx.report(end, NeverReturns, function.name, function.result);
+  for (const ir::Variable* parameter : function.parameters)
+    if (parameter->direction == Direction::Out && !body.writtenParameters.contains(parameter) &&
+        !parameter->type->isStruct() && !parameter->type->isArray())
+      cx.report(parameter->range, UnwrittenOutput, parameter->name);
+}
+
+/// Folds a redeclaration into the callable that the first declaration made. Gives whether the two agree.
+bool redeclare(Context& cx, Callable& earlier, Callable& later) {
+  const syntax::Decl& decl = *later.declaration;
+  const auto conflict = [&](llvm::StringRef what) {
+    cx.report(decl.declarator.location, ConflictingDeclaration, earlier.name, what)
+        .note(earlier.declaration->declarator.location, PreviousDeclaration);
+    return false;
+  };
+  if (earlier.result.type != later.result.type && !earlier.result->isError() && !later.result->isError())
+    return conflict("the result '" + describe(earlier.result.type) + "'");
+  if (earlier.declaration->body && decl.body) {
+    reportRedefinition(cx, earlier.name, decl.declarator.location, earlier.declaration->declarator.location);
+    return false;
+  }
+  for (const auto& [old, current] : llvm::zip(earlier.parameters, later.parameters)) {
+    if (old.direction != current.direction) return conflict("other 'in' and 'out' modifiers");
+    if (old.defaultSource && current.defaultSource) cx.report(current.defaultSource->range, DefaultRepeated);
+    if (!earlier.declaration->body) old.type = current.type;
+    if (current.defaultSource) old = current;
+  }
+  if (earlier.declaration->body) return false;
+  earlier.declaration = &decl;
+  earlier.scope = later.scope;
+  return true;
+}
+
+void checkDefaults(Context& cx, Callable& callable) {
+  bool needed = false;
+  for (const auto& [written, parameter] : llvm::zip(callable.declaration->parameters, callable.parameters)) {
+    if (needed && !parameter.defaultSource) {
+      cx.report(written.declarator.location, DefaultMissing);
+      parameter.defaultValue = cx.at(written.declarator.location).error();
+    }
+    needed |= parameter.defaultSource != nullptr;
+    if (parameter.defaultSource && !callable.inTemplate && cx.recordDepth == 0) defaultArgument(cx, parameter);
+  }
+}
+
+Callable* findRedeclared(const Symbol* symbol, const Callable& callable) {
+  if (!symbol || !symbol->is(SymbolKind::Functions)) return nullptr;
+  for (const Overload& overload : *symbol->overloads) {
+    Callable* other = overload.callable;
+    if (other && other->name == callable.name && haveSameParameters(*other, callable) &&
+        other->declaration->isConstMethod == callable.declaration->isConstMethod)
+      return other;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& home) {
+  llvm::SmallVector<Parameter, 8> parameters;
+  for (const syntax::Parameter& written : decl.parameters) parameters.push_back(resolveParameter(cx, written));
+  checkModifiers(cx, *decl.type, Site::Function);
+  checkOperator(cx, decl, home);
+
+  Callable* callable = cx.arena.make<Callable>();
+  const llvm::StringRef name = decl.declarator.name.text();
+  callable->name = home.prefix.empty() ? name : cx.module.arena.save(home.prefix + name);
+  callable->deducesResult = decl.type->kind == syntax::TypeKind::Auto;
+  if (!callable->deducesResult) callable->result = resolveResult(cx, decl, parameters);
+  callable->parameters = cx.arena.copy<Parameter>(parameters);
+  callable->declaration = &decl;
+  callable->scope = cx.scope;
+  callable->owner = decl.type->has(Modifier::Static) ? nullptr : home.record;
+  callable->inTemplate = home.record && home.record->inTemplate;
+  return callable;
+}
+
+bool haveSameParameters(const Callable& left, const Callable& right) {
+  return llvm::equal(left.parameters, right.parameters, [](const Parameter& one, const Parameter& other) {
+    return one.type.type == other.type.type && (one.direction == Direction::In) == (other.direction == Direction::In);
+  });
+}
+
+Scope* outOfLineScope(Context& cx, Scope* owner) {
+  if (cx.scope->kind != ScopeKind::TemplateParameters) return owner;
+  Scope* scope = cx.newScope(ScopeKind::TemplateParameters, owner);
+  scope->import(cx.arena, cx.scope);
+  return scope;
+}
+
+Symbol& overloadSet(Context& cx, const syntax::Declarator& declarator) {
+  Symbol* symbol = cx.scope->find(declarator.name.identifier());
+  if (symbol && symbol->is(SymbolKind::Functions)) return *symbol;
+  symbol = declareName(cx, SymbolKind::Functions, declarator.name.identifier(), declarator.location);
+  symbol->overloads = cx.arena.make<Overloads>();
+  return *symbol;
+}
+
+void declareFunction(Context& cx, const syntax::Decl& decl) {
+  const syntax::Name& name = decl.declarator.name;
+  if (cx.body && decl.body) {
+    cx.report(decl.declarator.location, NestedFunction);
+    return;
+  }
+  Scope* home = name.isQualified() ? lookup(cx, name).qualifier : cx.scope;
+  if (!home) return;
+  while (home->kind == ScopeKind::Block || home->kind == ScopeKind::TemplateParameters) home = home->parent;
+  const Elsewhere inside(cx, name.isQualified() ? outOfLineScope(cx, home) : home);
+
+  Callable* callable = resolveSignature(cx, decl, *home);
+  if (Callable* earlier = findRedeclared(home->find(name.identifier()), *callable)) {
+    if (!redeclare(cx, *earlier, *callable)) return;
+    callable = earlier;
+  } else if (name.isQualified()) {
+    cx.report(decl.declarator.location, NoSuchDeclaration, home->prefix.rtrim(':'), name.text());
+    return;
+  } else {
+    overloadSet(cx, decl.declarator).overloads->push_back({callable});
+  }
+  checkDefaults(cx, *callable);
+
+  if (!callable->inTemplate || callable->function) describeFunction(cx, *callable);
+  if (callable->inTemplate || !decl.body) return;
+  if (cx.recordDepth != 0 && home->record)
+    cx.pendingMethods.push_back(callable);
+  else
+    analyseBody(cx, *callable);
+}
+
+ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where) {
+  if (callable.inTemplate && callable.state == State::Unused) {
+    callable.state = State::Wanted;
+    callable.firstUse = where;
+    callable.depth = cx.templateDepth + 1;
+    describeFunction(cx, callable);
+    cx.wantedInstances.push_back(&callable);
+  }
+  if (callable.deducesResult && callable.result->isError()) {
+    if (callable.inTemplate)
+      instantiateBody(cx, callable);
+    else
+      analyseBody(cx, callable);
+    if (callable.state != State::Analysed) cx.report(where, UndeducedResult, callable.name);
+  }
+  requireComplete(cx, callable.result.type, where);
+  return callable.function;
+}
+
+void analyseBody(Context& cx, Callable& callable) {
+  const syntax::Decl& decl = *callable.declaration;
+  if (!decl.body || callable.state >= State::BeingAnalysed) return;
+  if (!callable.function || callable.function->range.begin != decl.declarator.location) describeFunction(cx, callable);
+  callable.state = State::BeingAnalysed;
+  ir::Function& function = *callable.function;
+  function.defined = true;
+
+  const unsigned errors = cx.diagnostics.errorCount();
+  Body body{callable};
+  const Elsewhere inside(cx, cx.newScope(ScopeKind::Block, callable.scope), &body);
+  if (!requireComplete(cx, callable.result.type, decl.declarator.location)) callable.result = {};
+  declareParameters(cx, callable);
+  analyseStatements(cx, decl.body->statements, function.body);
+
+  const bool isClean = cx.diagnostics.errorCount() == errors;
+  if (callable.deducesResult && callable.result->isError() && isClean)
+    function.result = callable.result.type = ir::voidType();
+  if (isClean && !function.result->isError() && !cx.diagnostics.hasErrors()) checkFlow(cx, body);
+  callable.state = State::Analysed;
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,214 @@
+#include "sema/lookup.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "sema/builtins.h"
+#include "sema/types.h"
+#include "syntax/parse.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+HLSL2X_ERROR(UndeclaredName, "undeclared-name", "use of undeclared identifier '{0}'{1}");
+HLSL2X_ERROR(UnknownType, "unknown-type", "unknown type name '{0}'{1}");
+HLSL2X_ERROR(UnknownMember, "unknown-member", "no member named '{0}' in '{1}'{2}");
+HLSL2X_ERROR(NotAScope, "not-a-scope", "'{0}' is not a struct, an enum or a namespace");
+HLSL2X_ERROR(VulkanOnly, "vulkan-only",
+             "the 'vk' namespace does not exist for Direct3D; guard it with '#ifdef __spirv__'");
+HLSL2X_ERROR(BufferNameAsValue, "buffer-name-as-value",
+             "'{0}' names a buffer, not a value; write the names of its members alone");
+HLSL2X_ERROR(Redefinition, "redefinition", "redefinition of '{0}'");
+HLSL2X_NOTE(PreviousDefinition, "previous definition is here");
+
+/// Suggestions cost a search of every name, and stop helping after the first screen of errors.
+constexpr unsigned kMostErrorsWithSuggestions = 50;
+
+class Speller {
+ public:
+  explicit Speller(llvm::StringRef written) : written_(written), limit_(std::min<size_t>(written.size() / 3, 4)) {}
+
+  void consider(llvm::StringRef candidate) {
+    if (candidate == written_) return;
+    // A limit of zero would mean none.
+    const unsigned distance = written_.edit_distance_insensitive(candidate, true, limit_ + 1);
+    if (distance > limit_ || (!best_.empty() && distance == limit_)) return;
+    best_ = candidate;
+    limit_ = distance;
+  }
+
+  void considerMembers(Scope* scope, Want want) {
+    if (scope->searching) return;
+    const llvm::SaveAndRestore searching(scope->searching, true);
+    for (const Symbol* symbol = scope->newest; symbol; symbol = symbol->older)
+      if (want == Want::Anything || symbol->namesType()) consider(symbol->name->text);
+    for (const Scope::Import* import = scope->imports; import; import = import->next)
+      considerMembers(import->scope, want);
+  }
+
+  llvm::StringRef best() const { return best_; }
+  std::string hint() const { return best_.empty() ? "" : ("; did you mean '" + best_ + "'?").str(); }
+
+ private:
+  llvm::StringRef written_, best_;
+  unsigned limit_;
+};
+
+Speller suggest(Context& cx, llvm::StringRef written, Scope* qualifier, Want want) {
+  Speller speller(written);
+  if (cx.diagnostics.errorCount() > kMostErrorsWithSuggestions) return speller;
+  if (qualifier) {
+    speller.considerMembers(qualifier, want);
+    return speller;
+  }
+  for (Scope* scope = cx.scope; scope; scope = scope->parent) speller.considerMembers(scope, want);
+  if (want == Want::Anything)
+    for (const llvm::StringRef name : builtinFunctionNames()) speller.consider(name);
+  for (const syntax::Identifier* name : cx.unit.identifiers.all())
+    if (name->builtin) speller.consider(name->text);
+  for (const llvm::StringRef name : syntax::builtinTypeNames()) speller.consider(name);
+  return speller;
+}
+
+void reportUnknownPart(Context& cx, const syntax::NamePart& part, Scope* qualifier, Want want) {
+  const llvm::StringRef name = part.identifier->text;
+  const auto isThatBuffer = [&](const ir::Variable* resource) {
+    return resource->binding->role == ir::ResourceRole::Block && resource->name == name;
+  };
+  if (name == "vk" && cx.targetsDirect3D()) {
+    cx.report(part.location, VulkanOnly);
+  } else if (want == Want::Anything && cx.diagnostics.errorCount() <= kMostErrorsWithSuggestions &&
+             llvm::any_of(cx.module.resources, isThatBuffer)) {
+    cx.report(part.location, BufferNameAsValue, name);
+  } else {
+    const Speller speller = suggest(cx, name, qualifier, want);
+    Report& report =
+        qualifier && qualifier != cx.globalScope
+            ? cx.report(part.location, UnknownMember, name, qualifier->prefix.rtrim(':'), speller.hint())
+            : cx.report(part.location, want == Want::Type ? UnknownType : UndeclaredName, name, speller.hint());
+    report.suggest(speller.best());
+  }
+}
+
+Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
+  return qualifier ? lookupMember(qualifier, part.identifier, want) : lookupOutwards(cx.scope, part.identifier, want);
+}
+
+/// The scope that `part::` opens, or null after an error.
+Scope* enter(Context& cx, Scope* qualifier, const syntax::NamePart& part) {
+  Symbol* symbol = lookupPart(cx, qualifier, part, Want::Type);
+  if (!symbol) {
+    if (part.identifier->builtin)
+      cx.report(part.location, NotAScope, part.identifier->text);
+    else
+      reportUnknownPart(cx, part, qualifier, Want::Type);
+    return nullptr;
+  }
+  if (symbol->is(SymbolKind::Namespace)) return symbol->members;
+  const ir::Type* type = typeOfSymbol(cx, *symbol, part).type;
+  if (type->isError()) return nullptr;
+  const Record* record = cx.recordOf(type);
+  if (!record) {
+    cx.report(part.location, NotAScope, type);
+    return nullptr;
+  }
+  const bool usable = record->state == Record::State::BeingDefined || requireComplete(cx, type, part.location);
+  return usable ? record->members : nullptr;
+}
+
+/// Gives whether the scope itself declares the name, which hides those further out.
+bool gatherFrom(Scope* scope, const syntax::Identifier* name, Overloads& overloads) {
+  const Symbol* own = scope->find(name);
+  if (own && own->is(SymbolKind::Functions)) llvm::append_range(overloads, *own->overloads);
+  if (!scope->imports || scope->searching || (own && scope->kind == ScopeKind::Record)) return own != nullptr;
+
+  const llvm::SaveAndRestore searching(scope->searching, true);
+  bool imported = false;
+  for (const Scope::Import* import = scope->imports; import; import = import->next)
+    imported |= gatherFrom(import->scope, name, overloads);
+  return own || (imported && scope->kind == ScopeKind::Record);
+}
+
+}  // namespace
+
+Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
+  for (Symbol* symbol = scope->find(name); symbol; symbol = symbol->hidden)
+    if (want == Want::Anything || symbol->namesType()) return symbol;
+  if (!scope->imports || scope->searching) return nullptr;
+
+  const llvm::SaveAndRestore searching(scope->searching, true);
+  for (const Scope::Import* import = scope->imports; import; import = import->next)
+    if (Symbol* symbol = lookupMember(import->scope, name, want)) return symbol;
+  return nullptr;
+}
+
+Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want) {
+  for (; scope; scope = scope->parent) {
+    if (!scope->newest && !scope->imports) continue;
+    if (Symbol* symbol = lookupMember(scope, name, want)) return symbol;
+  }
+  return nullptr;
+}
+
+Found lookup(Context& cx, const syntax::Name& name, Want want) {
+  Scope* qualifier = name.global ? cx.globalScope : nullptr;
+  for (const syntax::NamePart& part : name.parts.drop_back()) {
+    qualifier = enter(cx, qualifier, part);
+    if (!qualifier) return {.failed = true};
+  }
+  return {lookupPart(cx, qualifier, name.last(), want), qualifier};
+}
+
+void gatherOverloads(Scope* scope, const syntax::Identifier* name, bool outwards, Overloads& overloads) {
+  while (scope && !gatherFrom(scope, name, overloads) && outwards) scope = scope->parent;
+}
+
+bool reachesBuiltins(const Context& cx, const Found& found) {
+  return !found.failed && (!found.qualifier || found.qualifier == cx.globalScope);
+}
+
+bool reachesVk(const Context& cx, const Found& found) {
+  if (!cx.vkScope || found.failed) return false;
+  if (found.qualifier) return found.qualifier == cx.vkScope;
+  for (const Scope* scope = cx.scope; scope; scope = scope->parent) {
+    if (scope == cx.vkScope) return true;
+    for (const Scope::Import* import = scope->imports; import; import = import->next)
+      if (import->scope == cx.vkScope) return true;
+  }
+  return false;
+}
+
+void reportUnknown(Context& cx, const syntax::Name& name, const Found& found, Want want) {
+  if (!found.failed) reportUnknownPart(cx, name.last(), found.qualifier, want);
+}
+
+void reportUnknownMember(Context& cx, const syntax::NamePart& member, const ir::Type* type,
+                         llvm::ArrayRef<llvm::StringRef> builtinMembers) {
+  const llvm::StringRef name = member.identifier->text;
+  const Record* record = cx.recordOf(type);
+  Speller speller = record ? suggest(cx, name, record->members, Want::Anything) : Speller(name);
+  for (const llvm::StringRef candidate : builtinMembers) speller.consider(candidate);
+  cx.report(member.location, UnknownMember, name, type, speller.hint()).suggest(speller.best());
+}
+
+Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name, SourceLocation location, bool isTag) {
+  Symbol* symbol = cx.arena.make<Symbol>(kind, name, location, cx.scope);
+  symbol->isTag = isTag;
+  if (!name) return symbol;
+  cx.scope->add(cx.arena, symbol);
+
+  Symbol* earlier = symbol->hidden;
+  if (!earlier || !earlier->location || earlier->endedLoop || (earlier->isTag && !symbol->namesType())) return symbol;
+  if (isTag && !earlier->namesType()) {
+    // The value goes on hiding the struct, whichever came first.
+    cx.scope->add(cx.arena, cx.arena.make<Symbol>(*earlier));
+    return symbol;
+  }
+  reportRedefinition(cx, name->text, location, earlier->location);
+  return symbol;
+}
+
+void reportRedefinition(Context& cx, llvm::StringRef name, SourceRange where, SourceRange earlier) {
+  cx.report(where, Redefinition, name).note(earlier, PreviousDefinition);
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,39 @@
+// Declaring names and finding them again.
+#pragma once
+
+#include "sema/context.h"
+
+namespace hlsl2x::sema {
+
+enum class Want : uint8_t { Anything, Type };
+
+struct Found {
+  Symbol* symbol = nullptr;
+  Scope* qualifier = nullptr;  ///< What stands before the last `::`, if anything.
+  bool failed = false;         ///< The qualifier is wrong, and has been reported.
+};
+
+/// Ignores the template arguments of the name's last part.
+Found lookup(Context& cx, const syntax::Name& name, Want want = Want::Anything);
+/// Searches the scope and those around it.
+Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want = Want::Anything);
+/// Searches the scope, its bases and the namespaces that it uses.
+Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want = Want::Anything);
+/// Every function of that name that a call can see, from inside the scope or as its member.
+void gatherOverloads(Scope* scope, const syntax::Identifier* name, bool outwards, Overloads& overloads);
+
+/// Whether a name that found nothing can mean one of HLSL's own, or one of those in `vk`.
+bool reachesBuiltins(const Context& cx, const Found& found);
+bool reachesVk(const Context& cx, const Found& found);
+
+/// Reports a name that found nothing, with the likeliest intended one.
+void reportUnknown(Context& cx, const syntax::Name& name, const Found& found, Want want);
+void reportUnknownMember(Context& cx, const syntax::NamePart& member, const ir::Type* type,
+                         llvm::ArrayRef<llvm::StringRef> builtinMembers = {});
+
+/// Adds a symbol to the current scope, and reports a clash with an earlier one.
+Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name, SourceLocation location,
+                    bool isTag = false);
+void reportRedefinition(Context& cx, llvm::StringRef name, SourceRange where, SourceRange earlier);
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,310 @@
+#include "ir/queries.h"
+#include "sema/calls.h"
+#include "sema/conversions.h"
+#include "sema/expressions.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::BinaryOp;
+using ir::ExprKind;
+using ir::ScalarKind;
+using syntax::Operator;
+
+HLSL2X_ERROR(NotNumeric, "operand-type", "operator '{0}' needs a scalar, vector or matrix, not '{1}'");
+HLSL2X_ERROR(NotInteger, "operand-type", "operator '{0}' needs integers, not '{1}'");
+HLSL2X_ERROR(BadModifiedType, "operand-type", "operator '{0}' cannot change a '{1}'");
+HLSL2X_ERROR(Mismatch, "operand-mismatch", "operator '{0}' cannot combine '{1}' and '{2}'");
+HLSL2X_ERROR(MinPrecisionDivision, "operand-type",
+             "signed minimum-precision integers cannot be divided; cast to 'int'");
+HLSL2X_ERROR(DoubleRemainder, "operand-type", "operator '%' does not take doubles; cast to 'float'");
+HLSL2X_ERROR(VectorLogic, "vector-logic",
+             "operator '{0}' short-circuits, so it needs scalars; for '{1}' use '{2}(a, b)'");
+HLSL2X_ERROR(
+    VectorCondition, "vector-logic",
+    "operator '?:' short-circuits, so its condition must be a scalar; for '{0}' use 'select(condition, a, b)'");
+HLSL2X_WARNING(AmbiguousShift, "ambig-lit-shift",
+               "the type of this shift is taken from its count; give the number a suffix such as 'u', or a cast");
+HLSL2X_WARNING(DivisionByZero, "division-by-zero", "integer division by zero is undefined");
+
+static_assert(static_cast<int>(Operator::Comma) == static_cast<int>(BinaryOp::Comma),
+              "the binary operators of the two trees are in the same order");
+BinaryOp binaryOpOf(Operator op) { return static_cast<BinaryOp>(op); }
+
+bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
+bool isBitwise(BinaryOp op) { return op >= BinaryOp::And && op <= BinaryOp::Xor; }
+
+bool requireArithmetic(Context& cx, const syntax::Expr& expr, const ir::Expr* operand, bool integersOnly) {
+  const llvm::StringRef spelling = expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
+  if (!isArithmetic(operand->type))
+    cx.report(expr.location, NotNumeric, spelling, operand->type);
+  else if (integersOnly && ir::isFloat(operand->type->scalar))
+    cx.report(expr.location, NotInteger, spelling, settledType(operand));
+  else
+    return true;
+  return false;
+}
+
+/// Before HLSL 2021, `&&`, `||` and `?:` evaluate all their operands. Gives whether nobody could tell if they did not.
+bool canBeSkipped(const ir::Expr* expr) {
+  if (expr->is(ExprKind::Conditional) || expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr))
+    return canBeSkipped(expr->operand(0));
+  if (expr->is(ExprKind::Assign) || expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence) || ir::isIncrement(expr))
+    return false;
+  if (expr->is(ExprKind::Intrinsic)) {
+    if (ir::infoOf(expr->intrinsic).effects > ir::Effects::Reads) return false;
+    for (unsigned index = 0; index < expr->operands.size(); ++index)
+      if (expr->given(index) && ir::writesOperand(expr, index)) return false;
+  }
+  return llvm::all_of(expr->operands, canBeSkipped);
+}
+
+/// The kind in which the operator computes, or none after an error.
+std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, const ir::Expr* left,
+                                        const ir::Expr* right) {
+  const BinaryOp op = binaryOpOf(expr.op);
+  const bool integersOnly = isShift(op) || isBitwise(op);
+  if (!requireArithmetic(cx, expr, left, integersOnly) || !requireArithmetic(cx, expr, right, integersOnly))
+    return std::nullopt;
+  const auto isScoped = [&](const ir::Type* type) { return type->isEnum() && cx.recordOf(type)->isScopedEnum; };
+  if (left->type != right->type && (isScoped(left->type) || isScoped(right->type))) {
+    cx.report(expr.location, Mismatch, syntax::spellingOf(expr.op), settledType(left), settledType(right));
+    return std::nullopt;
+  }
+
+  ScalarKind kind = isShift(op) ? left->type->scalar : commonKind(left->type->scalar, right->type->scalar);
+  if (isShift(op) && isLiteral(kind) && !isLiteral(right->type)) {
+    cx.report(expr.location, AmbiguousShift);
+    kind = right->type->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
+  }
+  if (kind == ScalarKind::Bool && !isBitwise(op) && !ir::isComparison(op)) kind = ScalarKind::Int;
+  if (op != BinaryOp::Divide && op != BinaryOp::Remainder) return kind;
+
+  if (kind == ScalarKind::Min12Int || kind == ScalarKind::Min16Int)
+    cx.report(expr.location, MinPrecisionDivision);
+  else if (kind == ScalarKind::Double && op == BinaryOp::Remainder)
+    cx.report(expr.location, DoubleRemainder);
+  else if (!ir::isFloat(kind) && right->is(ExprKind::Literal) && right->value.bits == 0 && !cx.templateDepth)
+    cx.report(expr.location, DivisionByZero);
+  return kind;
+}
+
+ir::Expr* convertOperand(Context& cx, ir::Expr* operand, const ir::Type* type) {
+  return convert(cx, coerce(cx, operand, withoutEnum(operand->type)), type);
+}
+
+/// A count is converted without a warning, since only its low bits matter.
+ir::Expr* convertRight(Context& cx, BinaryOp op, ir::Expr* right, const ir::Type* type) {
+  return isShift(op) && canConvert(cx, right->type, type) ? coerce(cx, right, type) : convertOperand(cx, right, type);
+}
+
+const ir::Type* operationShape(Context& cx, const syntax::Expr& expr, const ir::Expr* left, const ir::Expr* right) {
+  const ir::Type* shape = commonShape(withoutEnum(left->type), withoutEnum(right->type));
+  const llvm::StringRef spelling = expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
+  if (!shape) cx.report(expr.location, Mismatch, spelling, settledType(left), settledType(right));
+  return shape;
+}
+
+ir::Expr* analyseLogical(Context& cx, const syntax::Expr& expr, ir::Expr* left, ir::Expr* right) {
+  ir::Builder build = cx.at(expr.range);
+  if (!requireArithmetic(cx, expr, left, false) || !requireArithmetic(cx, expr, right, false)) return build.error();
+  const ir::Type* shape = operationShape(cx, expr, left, right);
+  if (!shape) return build.error();
+  const bool isAnd = expr.op == Operator::LogicalAnd;
+  if (cx.version() >= 2021 && (!withoutEnum(left->type)->isScalar() || !withoutEnum(right->type)->isScalar())) {
+    const ir::Expr* culprit = withoutEnum(left->type)->isScalar() ? right : left;
+    return cx.fail(expr.location, VectorLogic, syntax::spellingOf(expr.op), culprit->type, isAnd ? "and" : "or");
+  }
+  const ir::Type* type = ir::withScalar(shape, ScalarKind::Bool);
+  left = convert(cx, left, type);
+  right = convert(cx, right, type);
+  if (isError(left) || isError(right)) return build.error();
+  if (type->isScalar() && (cx.version() >= 2021 || canBeSkipped(right)))
+    return build.binary(binaryOpOf(expr.op), left, right);
+  return build.binary(isAnd ? BinaryOp::And : BinaryOp::Or, left, right);
+}
+
+/// The bools behind the int that `&`, `|` or `^` made of them.
+ir::Expr* asBoolsIfLogic(ir::Expr* operand) {
+  const bool wasBools = operand->is(ExprKind::Convert) && operand->type->scalar == ScalarKind::Int &&
+                        operand->operand(0)->type->scalar == ScalarKind::Bool;
+  return wasBools ? operand->operand(0) : operand;
+}
+
+ir::Expr* analyseArithmetic(Context& cx, const syntax::Expr& expr, ir::Expr* left, ir::Expr* right) {
+  ir::Builder build = cx.at(expr.range);
+  const BinaryOp op = binaryOpOf(expr.op);
+  if (isBitwise(op) && asBoolsIfLogic(left)->type->scalar == ScalarKind::Bool &&
+      asBoolsIfLogic(right)->type->scalar == ScalarKind::Bool) {
+    left = asBoolsIfLogic(left);
+    right = asBoolsIfLogic(right);
+  }
+  const std::optional<ScalarKind> kind = operationKind(cx, expr, left, right);
+  const ir::Type* shape = kind ? operationShape(cx, expr, left, right) : nullptr;
+  if (!shape) return build.error();
+
+  const ir::Type* sharedEnum = left->type == right->type && left->type->isEnum() ? left->type : nullptr;
+  const ir::Type* type = ir::withScalar(shape, *kind);
+  left = convertOperand(cx, left, type);
+  right = convertRight(cx, op, right, type);
+  if (isError(left) || isError(right)) return build.error();
+
+  ir::Expr* result = build.binary(op, left, right);
+  if (isLiteral(*kind)) result = foldLiterals(cx, result);
+  if (!ir::isComparison(op)) {
+    if (sharedEnum) return coerce(cx, result, sharedEnum);
+    return *kind == ScalarKind::Bool ? coerce(cx, result, ScalarKind::Int) : result;
+  }
+  if (isLiteral(*kind) && result->is(ExprKind::Binary)) {
+    const ScalarKind settled = commonKind(settledType(left)->scalar, settledType(right)->scalar);
+    for (ir::Expr*& operand : result->operands) operand = settleAs(cx, operand, settled);
+  }
+  return result;
+}
+
+ir::Expr* analyseIncrement(Context& cx, const syntax::Expr& expr, ir::Expr* operand) {
+  if (operand->type->isEnum() || operand->type->scalar == ScalarKind::Bool)
+    return cx.fail(expr.location, BadModifiedType, syntax::spellingOf(expr.op), operand->type);
+  ir::Builder build = cx.at(expr.range);
+  if (!requireWritable(cx, operand, expr.location)) return build.error();
+  switch (expr.op) {
+    case Operator::PreIncrement: return build.unary(ir::UnaryOp::PreIncrement, operand);
+    case Operator::PreDecrement: return build.unary(ir::UnaryOp::PreDecrement, operand);
+    case Operator::PostIncrement: return build.unary(ir::UnaryOp::PostIncrement, operand);
+    default: return build.unary(ir::UnaryOp::PostDecrement, operand);
+  }
+}
+
+/// `++x` and `x = y` name `x` itself. Moves such an operation into `before`, and gives the place that it changed.
+ir::Expr* placeAfterEffects(ir::Builder& build, ir::Expr* destination, ir::Block& before) {
+  const bool isPrefix = destination->is(ExprKind::Unary) && (destination->unary == ir::UnaryOp::PreIncrement ||
+                                                             destination->unary == ir::UnaryOp::PreDecrement);
+  if (!isPrefix && !destination->is(ExprKind::Assign)) return destination;
+  destination->operand(0) = build.pinPlace(before, destination->operand(0), false);
+  before.push_back(build.run(destination));
+  return build.clone(destination->operand(0));
+}
+
+ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* destination, ir::Expr* value) {
+  ir::Builder build = cx.at(expr.range);
+  const BinaryOp op = binaryOpOf(expr.op);
+  const std::optional<ScalarKind> kind = operationKind(cx, expr, destination, value);
+  if (!kind) return build.error();
+  if (destination->type->scalar == ScalarKind::Bool && !isBitwise(op))
+    return cx.fail(expr.location, BadModifiedType, (syntax::spellingOf(expr.op) + "=").str(), destination->type);
+  value = convertRight(cx, op, value, ir::withScalar(withoutEnum(destination->type), *kind));
+  return isError(value) ? value : build.assign(destination, value, op);
+}
+
+ir::Expr* chooseNumbers(Context& cx, const syntax::Expr& expr, ir::Expr* condition, ir::Expr* then,
+                        ir::Expr* otherwise) {
+  ir::Builder build = cx.at(expr.range);
+  const ir::Type* shape = operationShape(cx, expr, then, otherwise);
+  if (!shape) return build.error();
+  const ir::Type* tested = condition->type;
+  if (shape->components() == 1) {
+    shape = tested->components() == 1 ? ir::boolType() : tested;
+  } else if (tested->components() != 1 && (tested->rows != shape->rows || tested->columns != shape->columns)) {
+    return cx.fail(expr.location, Mismatch, "?:", tested, shape);
+  }
+  const bool sameEnum = then->type->isEnum() && then->type == otherwise->type && shape->isScalar();
+  const ir::Type* type =
+      sameEnum ? then->type : ir::withScalar(shape, commonKind(then->type->scalar, otherwise->type->scalar));
+  then = convert(cx, then, type);
+  otherwise = convert(cx, otherwise, type);
+  if (isError(then) || isError(otherwise)) return build.error();
+
+  if (tested->components() == 1 && (cx.version() >= 2021 || (canBeSkipped(then) && canBeSkipped(otherwise)))) {
+    ir::Expr* result = build.conditional(coerce(cx, condition, ir::boolType()), then, otherwise);
+    return isLiteral(type) ? foldLiterals(cx, result) : result;
+  }
+  condition = coerce(cx, condition, ir::withScalar(shape, ScalarKind::Bool));
+  const ir::Type* plain = withoutEnum(type);
+  return coerce(
+      cx,
+      build.intrinsic(ir::Intrinsic::Select, plain, {condition, coerce(cx, then, plain), coerce(cx, otherwise, plain)}),
+      type);
+}
+
+}  // namespace
+
+ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr) {
+  ir::Builder build = cx.at(expr.range);
+  ir::Expr* operand = analyseExpr(cx, *expr.operands[0]);
+  if (isError(operand)) return operand;
+  if (operand->type->isStruct())
+    if (ir::Expr* call = callOperator(cx, expr, expr.op, {operand})) return call;
+  if (!requireArithmetic(cx, expr, operand, expr.op == Operator::Complement)) return build.error();
+  if (expr.op >= Operator::PreIncrement) {
+    ir::Block before;
+    ir::Expr* result = analyseIncrement(cx, expr, placeAfterEffects(build, operand, before));
+    return build.sequence(std::move(before), result);
+  }
+
+  const ir::Type* written = operand->type;
+  if (expr.op == Operator::Not) {
+    operand = convert(cx, operand, ir::withScalar(withoutEnum(written), ScalarKind::Bool));
+    return isError(operand) ? operand : foldLiterals(cx, build.unary(ir::UnaryOp::Not, operand));
+  }
+  operand = coerce(cx, operand, written->scalar == ScalarKind::Bool ? ScalarKind::Int : written->scalar);
+  if (expr.op == Operator::Plus) return operand;
+  const bool negates = expr.op == Operator::Negate;
+  ir::Expr* result = build.unary(negates ? ir::UnaryOp::Negate : ir::UnaryOp::Complement, operand);
+  if (negates || isLiteral(written)) result = foldLiterals(cx, result);
+  return written->isEnum() ? coerce(cx, result, written) : result;
+}
+
+ir::Expr* analyseBinary(Context& cx, const syntax::Expr& expr) {
+  ir::Expr* left = analyseExpr(cx, *expr.operands[0]);
+  ir::Expr* right = analyseExpr(cx, *expr.operands[1]);
+  if (isError(left) || isError(right)) return cx.at(expr.range).error();
+  if (!left->type->isNumeric() || !right->type->isNumeric())
+    if (ir::Expr* call = callOperator(cx, expr, expr.op, {left, right})) return call;
+  if (expr.op == Operator::Comma) return cx.at(expr.range).binary(BinaryOp::Comma, discardValue(cx, left), right);
+  if (expr.op == Operator::LogicalAnd || expr.op == Operator::LogicalOr) return analyseLogical(cx, expr, left, right);
+  return analyseArithmetic(cx, expr, left, right);
+}
+
+ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
+  ir::Builder build = cx.at(expr.range);
+  ir::Expr* destination = analyseExpr(cx, *expr.operands[0]);
+  ir::Expr* value = analyseExpr(cx, *expr.operands[1]);
+  if (isError(destination)) return destination;
+  ir::Block before;
+  destination = placeAfterEffects(build, destination, before);
+  if (!requireWritable(cx, destination, expr.location) || isError(value)) return build.error();
+  if (expr.op != Operator::None)
+    return build.sequence(std::move(before), analyseCompound(cx, expr, destination, value));
+
+  value = convert(cx, value, destination->type);
+  if (isError(value)) return value;
+  const ir::Variable* root = value->is(ir::Intrinsic::HeapResource) ? ir::rootVariable(destination) : nullptr;
+  if (root && root->annotations->globallyCoherent) value->operand(1) = build.boolean(true);
+  return build.sequence(std::move(before), build.assign(destination, value));
+}
+
+ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
+  ir::Builder build = cx.at(expr.range);
+  ir::Expr* condition = analyseExpr(cx, *expr.operands[0]);
+  ir::Expr* then = analyseExpr(cx, *expr.operands[1]);
+  ir::Expr* otherwise = analyseExpr(cx, *expr.operands[2]);
+  if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
+    return build.error();
+  if (cx.version() >= 2021 && !withoutEnum(condition->type)->isScalar())
+    return cx.fail(expr.location, VectorCondition, condition->type);
+  if (isArithmetic(then->type) && isArithmetic(otherwise->type))
+    return chooseNumbers(cx, expr, condition, then, otherwise);
+
+  if (then->type != otherwise->type || then->type->kind == ir::TypeKind::String || condition->type->components() != 1)
+    return cx.fail(expr.location, Mismatch, "?:", settledType(then), settledType(otherwise));
+  condition = coerce(cx, condition, ir::boolType());
+  if (then->type == cx.heapResource || then->type == cx.heapSampler) {
+    then->operand(0) = build.conditional(condition, then->operand(0), otherwise->operand(0));
+    return then;
+  }
+  if (then->type->isVoid())
+    return build.sequence({build.branch(condition, {build.run(then)}, {build.run(otherwise)})}, nullptr);
+  return build.conditional(condition, then, otherwise);
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,81 @@
+// Which expressions may be written to.
+#include "ir/queries.h"
+#include "sema/conversions.h"
+#include "sema/expressions.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::ExprKind;
+
+HLSL2X_ERROR(NotAPlace, "not-assignable", "this is a value, not a variable, so it cannot be written");
+HLSL2X_ERROR(ConstVariable, "not-assignable", "'{0}' is const, so it cannot be written");
+HLSL2X_ERROR(UniformVariable, "not-assignable",
+             "'{0}' is set by the application, so it cannot be written; declare it 'static' for a private copy");
+HLSL2X_ERROR(ReadOnlyObject, "not-assignable", "a '{0}' is read-only");
+HLSL2X_ERROR(RepeatedComponent, "not-assignable", "a swizzle that repeats a component cannot be written");
+
+bool repeatsComponent(const ir::Expr* swizzle) {
+  unsigned seen = 0;
+  for (const uint8_t component : llvm::ArrayRef(swizzle->components.data(), swizzle->type->components())) {
+    if ((seen >> component & 1) != 0) return true;
+    seen |= 1U << component;
+  }
+  return false;
+}
+
+bool isBlockMember(const ir::Expr* expr) {
+  if (!expr->is(ExprKind::Member) || !expr->operand(0)->is(ExprKind::Contents)) return false;
+  const ir::Expr* buffer = expr->operand(0)->operand(0);
+  const ir::Binding* binding = buffer->is(ExprKind::Variable) ? buffer->variable->binding : nullptr;
+  return binding && (binding->role == ir::ResourceRole::Block || binding->role == ir::ResourceRole::Globals);
+}
+
+/// The node that keeps a place from being written, or null.
+const ir::Expr* findObstacle(const Context& cx, const ir::Expr* place) {
+  for (; ir::isAccess(place); place = place->operand(0)) {
+    if ((place->is(ExprKind::Swizzle) || place->is(ExprKind::MatrixSwizzle)) && repeatsComponent(place)) return place;
+    if (isBlockMember(place)) return place;
+    const ir::Type* container = place->operand(0)->type;
+    if (container->isObject())
+      return container->object.writable() || container->is(ir::ObjectKind::BufferPointer) ? nullptr : place;
+  }
+  if (!place->is(ExprKind::Variable)) return place;
+  const ir::Variable* variable = place->variable;
+  const bool readOnly =
+      variable->isConst || variable->storage == ir::Storage::Resource || cx.assignedConstants.contains(variable);
+  return readOnly ? place : nullptr;
+}
+
+void noteWrite(Context& cx, const ir::Expr* place) {
+  if (!cx.body) return;
+  while (ir::isAccess(place) && !place->operand(0)->type->isObject()) place = place->operand(0);
+  if (!place->is(ExprKind::Variable)) return;
+  if (place->variable == cx.body->self) cx.body->callable.writesThis = true;
+  if (place->variable->direction == ir::Direction::Out) cx.body->writtenParameters.insert(place->variable);
+}
+
+}  // namespace
+
+bool isWritable(const Context& cx, const ir::Expr* place) { return findObstacle(cx, place) == nullptr; }
+
+bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where) {
+  const ir::Expr* obstacle = findObstacle(cx, place);
+  if (!obstacle) {
+    noteWrite(cx, place);
+    return true;
+  }
+  if (obstacle->is(ExprKind::Variable)) {
+    const ir::Variable* variable = obstacle->variable;
+    cx.report(where, variable->storage == ir::Storage::Resource ? UniformVariable : ConstVariable, variable->name);
+  } else if (isBlockMember(obstacle)) {
+    cx.report(where, UniformVariable, obstacle->operand(0)->type->record->fields[obstacle->field].name);
+  } else if (ir::isAccess(obstacle) && obstacle->operand(0)->type->isObject()) {
+    cx.report(where, ReadOnlyObject, obstacle->operand(0)->type);
+  } else if (!isError(obstacle)) {
+    cx.report(where, ir::isAccess(obstacle) ? RepeatedComponent : NotAPlace);
+  }
+  return false;
+}
+
+}  // namespace hlsl2x::sema

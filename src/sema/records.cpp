@@ -1,0 +1,252 @@
+// Structs and enums.
+#include "ir/fold.h"
+#include "sema/annotations.h"
+#include "sema/conversions.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using State = Record::State;
+
+HLSL2X_ERROR(BadBase, "base-type", "a struct cannot derive from '{0}'");
+HLSL2X_ERROR(SeveralBases, "base-type", "a struct can have only one base that is not an interface");
+HLSL2X_ERROR(BadFieldType, "field-type", "field '{0}' cannot be of type '{1}'");
+HLSL2X_ERROR(FieldInitialiser, "field-initialiser", "a field cannot have an initialiser unless it is static");
+HLSL2X_ERROR(BitFieldVersion, "language-version", "bit-fields need HLSL 2021");
+HLSL2X_ERROR(BitFieldType, "bit-field", "a bit-field must be an integer or an enum, not '{0}'");
+HLSL2X_ERROR(BitFieldWidth, "bit-field", "the width of this bit-field must be from 1 to {0}, not {1}");
+HLSL2X_ERROR(BitFieldBinding, "bit-field", "a bit-field cannot have a semantic, a register or an offset");
+HLSL2X_ERROR(EnumVersion, "language-version", "enums need HLSL 2017 or later");
+HLSL2X_ERROR(EnumBase, "enum-type", "the type under an enum must be an integer, not '{0}'");
+HLSL2X_ERROR(EnumForward, "enum-type", "an enum can be declared before its definition only with its underlying type");
+HLSL2X_ERROR(EnumeratorRange, "enum-value", "{0} does not fit in '{1}'");
+HLSL2X_ERROR(StructTooLarge, "struct-size-limit", "struct is too large: the limit is {0} scalars or resources");
+
+constexpr uint64_t kMostStructLeaves = uint64_t{1} << 26;
+
+Record* addRecord(Context& cx, const ir::Type* type, llvm::StringRef qualifiedName) {
+  Record* record = cx.arena.make<Record>(type, cx.newScope(ScopeKind::Record, cx.scope));
+  record->members->record = record;
+  record->members->prefix = cx.module.arena.save(qualifiedName + "::");
+  const Scope* outer = cx.scope;
+  record->inTemplate = outer->kind == ScopeKind::TemplateParameters || (outer->record && outer->record->inTemplate);
+  return cx.records[type] = record;
+}
+
+/// The struct or enum that this declaration repeats, or null.
+Record* earlierRecord(Context& cx, const syntax::Decl& decl) {
+  const syntax::Name& name = decl.declarator.name;
+  if (name.empty()) return nullptr;
+  const Symbol* symbol = name.isQualified() ? lookup(cx, name, Want::Type).symbol : cx.scope->find(name.identifier());
+  while (symbol && !symbol->namesType()) symbol = symbol->hidden;
+  Record* record = symbol && symbol->isTag ? cx.recordOf(symbol->type.type) : nullptr;
+  const bool fits = record && record->type->isEnum() == decl.is(syntax::DeclKind::Enum) &&
+                    (!decl.isDefinition || record->state == State::Declared);
+  return fits ? record : nullptr;
+}
+
+void declareTag(Context& cx, const syntax::Decl& decl, Record& record) {
+  record.isAnonymous = decl.declarator.name.empty();
+  declareName(cx, SymbolKind::Type, decl.declarator.name.identifier(), decl.declarator.location, true)->type = {
+      record.type};
+}
+
+void addBase(Context& cx, Record& record, const syntax::Type& written) {
+  const ir::Type* type = resolveCompleteType(cx, written).type;
+  if (type->isError()) return;
+  const Record* base = type->isStruct() ? cx.recordOf(type) : nullptr;
+  std::vector<ir::Field>& fields = record.type->record->fields;
+  if (!base || record.isInterface) {
+    cx.report(written.range, BadBase, type);
+  } else if (!base->isInterface && !fields.empty()) {
+    cx.report(written.range, SeveralBases);
+  } else if (!base->isInterface) {
+    fields.push_back({.name = "base", .type = type, .range = written.range, .isBase = true});
+    record.members->import(cx.arena, base->members);
+  }
+}
+
+/// Adds fields to a struct. Bit-fields share a unit while their types have one size and they fit.
+class FieldList {
+ public:
+  FieldList(Context& cx, const Record& record) : cx_(cx), fields_(record.type->record->fields) {}
+
+  void add(const syntax::Decl& decl) {
+    checkModifiers(cx_, *decl.type, Site::Field);
+    const QualType base = resolveType(cx_, *decl.type);
+    for (const syntax::Declarator& declarator : decl.declarators) {
+      Declared declared{Site::Field,
+                        declarator,
+                        decl.type,
+                        decl.attributes,
+                        applyDimensions(cx_, base, declarator.dimensions, declarator.location),
+                        decl.comment};
+      annotate(cx_, declared);
+      Symbol* symbol = declareName(cx_, SymbolKind::Invalid, declarator.name.identifier(), declarator.location);
+      symbol->type = declared.type;
+      if (!check(declared)) continue;
+      if (declarator.bitWidth) {
+        addBitField(declared, *symbol);
+        continue;
+      }
+      unitIsOpen_ = false;
+      symbol->kind = SymbolKind::Field;
+      symbol->field = fields_.size();
+      fields_.push_back(makeField(cx_, declared));
+    }
+  }
+
+ private:
+  bool check(const Declared& declared) {
+    const syntax::Declarator& declarator = declared.declarator;
+    const QualType& type = declared.type;
+    if (declarator.initialiser) cx_.report(declarator.initialiser->range, FieldInitialiser);
+    if (!requireComplete(cx_, type.type, declarator.location)) return false;
+    if (!type->isVoid() && type->kind != ir::TypeKind::String && !type.groupshared &&
+        !(type->isArray() && type->length == 0))
+      return true;
+    cx_.report(declarator.location, BadFieldType, declarator.name.text(),
+               (type.groupshared ? "groupshared " : "") + describe(type.type));
+    return false;
+  }
+
+  std::optional<int64_t> checkedWidth(const Declared& declared) {
+    const syntax::Declarator& declarator = declared.declarator;
+    const ir::Type* type = declared.type.type;
+    const std::optional<int64_t> width = constantInteger(cx_, *declarator.bitWidth, "the width of a bit-field");
+    if (cx_.version() < 2021)
+      cx_.report(declarator.bitWidth->range, BitFieldVersion);
+    else if (!withoutEnum(type)->isScalar() || ir::isFloat(type->scalar))
+      cx_.report(declarator.location, BitFieldType, type);
+    else if (!declarator.bindings->semantics.empty() || !declarator.bindings->registers.empty())
+      cx_.report(declarator.location, BitFieldBinding);
+    else if (width && (*width < (declarator.name.empty() ? 0 : 1) || *width > ir::bitWidth(type->scalar)))
+      cx_.report(declarator.bitWidth->range, BitFieldWidth, ir::bitWidth(type->scalar), *width);
+    else
+      return width;
+    return std::nullopt;
+  }
+
+  void addBitField(const Declared& declared, Symbol& symbol) {
+    const std::optional<int64_t> width = checkedWidth(declared);
+    if (width.value_or(0) == 0) {
+      unitIsOpen_ = false;
+      return;
+    }
+    const ir::ScalarKind kind = declared.type->scalar;
+    const unsigned bits = ir::bitWidth(kind);
+    if (!unitIsOpen_ || ir::bitWidth(fields_.back().type->scalar) != bits || usedBits_ + *width > bits) {
+      ir::Field& unit = fields_.emplace_back(makeField(cx_, declared));
+      unit.type = ir::scalarType(ir::integerKind(bits, ir::isSigned(kind)));
+      if (unit.name.empty()) unit.name = "padding";
+      unitIsOpen_ = true;
+      usedBits_ = 0;
+    }
+    std::vector<ir::BitField>& unit = fields_.back().bitFields;
+    symbol.kind = SymbolKind::Field;
+    symbol.field = fields_.size() - 1;
+    symbol.bitField = unit.size();
+    unit.push_back({declared.declarator.name.text(), declared.type.type, static_cast<uint8_t>(usedBits_),
+                    static_cast<uint8_t>(*width)});
+    usedBits_ += *width;
+  }
+
+  Context& cx_;
+  std::vector<ir::Field>& fields_;
+  bool unitIsOpen_ = false;
+  unsigned usedBits_ = 0;
+};
+
+void defineEnumerators(Context& cx, Record& record, const syntax::Decl& decl) {
+  Scope* outer = cx.scope;
+  const InScope inside(cx, record.members);
+  const ir::ScalarKind kind = record.type->scalar;
+  std::vector<ir::Expr*> values;
+  int64_t next = 0;
+  for (const syntax::Declarator& declarator : decl.declarators) {
+    if (declarator.initialiser) next = constantInteger(cx, *declarator.initialiser, "an enumerator").value_or(next);
+    const ir::Scalar value = ir::convertScalar(ir::Scalar::ofInt(next), ir::ScalarKind::Int64, kind);
+    const unsigned bits = ir::bitWidth(kind);
+    if (!llvm::isIntN(bits, next) && !llvm::isUIntN(bits, next))
+      cx.report(declarator.location, EnumeratorRange, next, ir::scalarType(kind));
+    next = static_cast<int64_t>(value.bits + 1);
+
+    // Until the closing brace an enumerator is a plain integer, so that later ones can compute with it.
+    values.push_back(cx.at(declarator.location).literal(ir::scalarType(kind), value));
+    const InScope visible(cx, record.isScopedEnum ? record.members : outer);
+    Symbol* symbol = declareName(cx, SymbolKind::Constant, declarator.name.identifier(), declarator.location);
+    symbol->constant = values.back();
+    if (!record.isScopedEnum) record.members->add(cx.arena, cx.arena.make<Symbol>(*symbol));
+  }
+  for (ir::Expr* value : values) value->type = record.type;
+}
+
+Record* newEnum(Context& cx, const syntax::Decl& decl) {
+  if (cx.version() < 2017) cx.report(decl.range, EnumVersion);
+  if (!decl.isDefinition && !decl.type && !decl.isScoped) cx.report(decl.declarator.location, EnumForward);
+  const ir::Type* underlying = decl.type ? resolveType(cx, *decl.type).type : ir::intType();
+  if (!underlying->isScalar() || ir::isFloat(underlying->scalar)) {
+    if (!underlying->isError()) cx.report(decl.type->range, EnumBase, underlying);
+    underlying = ir::intType();
+  }
+  const llvm::StringRef name = cx.qualify(decl.declarator.name.empty() ? "unnamed" : decl.declarator.name.text());
+  Record* record = addRecord(cx, cx.module.addEnum(name, underlying->scalar), name);
+  record->isScopedEnum = decl.isScoped;
+  return record;
+}
+
+}  // namespace
+
+Record* newStruct(Context& cx, llvm::StringRef name, SourceRange where) {
+  const llvm::StringRef qualified = cx.qualify(name);
+  return addRecord(cx, cx.module.addStruct(qualified, where)->type, qualified);
+}
+
+void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
+  record.state = State::BeingDefined;
+  record.isInterface = decl.isInterface;
+  ir::Struct& definition = *record.type->record;
+  definition.range = decl.declarator.location;
+  if (!decl.comment.empty()) definition.annotations = cx.module.arena.make<ir::Annotations>(decl.comment);
+
+  const Elsewhere inside(cx, record.members);
+  ++cx.recordDepth;
+  for (const syntax::Type* base : decl.bases) addBase(cx, record, *base);
+  FieldList fields(cx, record);
+  for (const syntax::Decl* member : decl.members) {
+    if (member->is(syntax::DeclKind::Variables) && member->templates.empty() &&
+        !member->type->has(syntax::Modifier::Static))
+      fields.add(*member);
+    else
+      analyseDeclaration(cx, *member);
+  }
+  record.state = State::Complete;
+  if (ir::leafCount(record.type) > kMostStructLeaves)
+    cx.diagnostics.fatal(definition.range, StructTooLarge, kMostStructLeaves);
+  if (--cx.recordDepth != 0) return;
+  for (Callable* method : std::exchange(cx.pendingMethods, {})) analyseBody(cx, *method);
+}
+
+QualType declareRecord(Context& cx, const syntax::Decl& decl) {
+  const bool isEnum = decl.is(syntax::DeclKind::Enum);
+  Record* record = earlierRecord(cx, decl);
+  if (!record) {
+    const syntax::Name& name = decl.declarator.name;
+    record =
+        isEnum ? newEnum(cx, decl) : newStruct(cx, name.empty() ? "unnamed" : name.text(), decl.declarator.location);
+    declareTag(cx, decl, *record);
+  }
+  if (decl.isDefinition && isEnum) {
+    record->state = State::Complete;
+    defineEnumerators(cx, *record, decl);
+  } else if (decl.isDefinition) {
+    defineStruct(cx, *record, decl);
+  }
+  return {record->type};
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,40 @@
+#include "sema/sema.h"
+
+#include "sema/declarations.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "syntax/parse.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+void declareVk(Context& cx) {
+  const syntax::Identifier* name = cx.unit.identifiers.find("vk");
+  if (!name || cx.targetsDirect3D()) return;
+  cx.vkScope = cx.newScope(ScopeKind::Namespace, cx.globalScope);
+  cx.vkScope->prefix = "vk::";
+  declareName(cx, SymbolKind::Namespace, name, {})->members = cx.vkScope;
+}
+
+}  // namespace
+
+std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
+  auto module = std::make_unique<ir::Module>();
+  if (unit.damaged) return module;
+
+  Context cx{unit, options, diagnostics, *module};
+  cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
+  cx.builtinFunctions.resize(unit.identifiers.size());
+  declareVk(cx);
+  for (const syntax::Decl* decl : unit.declarations) analyseDeclaration(cx, *decl);
+
+  // Newest first, so that a template that recurses without end meets the depth limit before it branches out.
+  while (!cx.wantedInstances.empty()) {
+    Callable* instance = cx.wantedInstances.back();
+    cx.wantedInstances.pop_back();
+    instantiateBody(cx, *instance);
+  }
+  return module;
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,301 @@
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "sema/annotations.h"
+#include "sema/conversions.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using syntax::StmtKind;
+
+HLSL2X_ERROR(VectorCondition, "condition", "the condition of '{0}' must be a scalar, not '{1}'; use any() or all()");
+HLSL2X_ERROR(BadSelector, "condition", "'switch' needs an integer, not '{0}'");
+HLSL2X_ERROR(MisplacedJump, "misplaced-statement", "'{0}' must be inside a {1}");
+HLSL2X_ERROR(MisplacedLabel, "misplaced-statement", "'{0}' must stand directly in the block of a 'switch'");
+HLSL2X_ERROR(DuplicateLabel, "duplicate-case", "this 'switch' already has {0}");
+HLSL2X_ERROR(ReturnNeedsValue, "return-value", "'{0}' must return a '{1}'");
+HLSL2X_ERROR(ReturnHasValue, "return-value", "'{0}' is void, so it cannot return a value");
+HLSL2X_ERROR(ResultsDiffer, "return-value", "'auto' is '{0}' here, but '{1}' in an earlier 'return'");
+HLSL2X_WARNING(UnusedComparison, "unused-comparison", "the result of this comparison is unused; was '=' meant?");
+HLSL2X_WARNING(AssignmentAsCondition, "parentheses",
+               "this condition is an assignment; was '==' meant? Parentheses around it say that it was not");
+HLSL2X_WARNING(
+    ForRedefinition, "for-redefinition",
+    "'{0}' hides an earlier variable of that name, since before HLSL 2021 a 'for' variable outlives its loop");
+
+void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block);
+
+/// Declares the variables of a `for` in front of it, where the code after the loop sees them.
+void hoistOutlivingVariables(const Body& body, ir::Block& block) {
+  if (body.outlivedLoops.empty()) return;
+  ir::Block result;
+  for (ir::Stmt* stmt : block) {
+    if (body.outlivedLoops.contains(stmt)) llvm::append_range(result, std::exchange(stmt->setup, {}));
+    result.push_back(stmt);
+  }
+  block = std::move(result);
+}
+
+/// The body of an `if` or a loop, which is a scope even without braces.
+void analyseNested(Context& cx, const syntax::Stmt* stmt, ir::Block& block) {
+  const InScope scope(cx);
+  if (stmt->is(StmtKind::Block)) applyStatementAttributes(cx, *stmt, nullptr);
+  analyseStatements(cx, stmt->is(StmtKind::Block) ? stmt->statements : syntax::List<syntax::Stmt>(stmt), block);
+}
+
+/// What a statement tests. A variable that it declares for the purpose goes in `block`.
+ir::Expr* testedValue(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  if (!stmt.declaration) return analyseExpr(cx, *stmt.expr);
+  analyseDeclaration(cx, *stmt.declaration, &block);
+  return analyseName(cx, stmt.declaration->declarators.front().name);
+}
+
+ir::Expr* analyseCondition(Context& cx, const syntax::Stmt& stmt, llvm::StringRef keyword, ir::Block& block) {
+  if (stmt.expr && stmt.expr->is(syntax::ExprKind::Assign) && stmt.expr->op == syntax::Operator::None)
+    cx.report(stmt.expr->location, AssignmentAsCondition);
+  ir::Expr* value = testedValue(cx, stmt, block);
+  if (value->type->isNumeric() && value->type->components() != 1)
+    return cx.fail(value->range, VectorCondition, keyword, settledType(value));
+  return convert(cx, value, ir::boolType());
+}
+
+/// Appends a statement, in a block of its own with the variable that its condition declares.
+void appendAfter(Context& cx, ir::Block before, ir::Stmt* stmt, ir::Block& block) {
+  if (before.empty()) return block.push_back(stmt);
+  before.push_back(stmt);
+  block.push_back(cx.at(stmt->range).statement(ir::StmtKind::Block));
+  block.back()->body = std::move(before);
+}
+
+ir::Stmt* analyseIf(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  const InScope scope(cx, stmt.declaration ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope);
+  ir::Block before;
+  ir::Stmt* result = cx.at(stmt.range).statement(ir::StmtKind::If, analyseCondition(cx, stmt, "if", before));
+  analyseNested(cx, stmt.body, result->body);
+  if (stmt.otherwise) analyseNested(cx, stmt.otherwise, result->otherwise);
+  appendAfter(cx, std::move(before), result, block);
+  return result;
+}
+
+void analyseLoopBody(Context& cx, const syntax::Stmt& stmt, ir::Stmt& loop) {
+  ++cx.body->loopDepth;
+  analyseNested(cx, stmt.body, loop.body);
+  --cx.body->loopDepth;
+}
+
+/// A condition that declares a variable is tested at the top of the body.
+void analyseLoopCondition(Context& cx, const syntax::Stmt& stmt, llvm::StringRef keyword, ir::Stmt& loop) {
+  if (!stmt.expr && !stmt.declaration) return;
+  loop.expr = analyseCondition(cx, stmt, keyword, loop.body);
+  if (!stmt.declaration || isError(loop.expr)) return;
+  ir::Builder build = cx.at(stmt.range);
+  loop.body.push_back(build.branch(build.unary(ir::UnaryOp::Not, loop.expr), {build.statement(ir::StmtKind::Break)}));
+  loop.expr = build.boolean(true);
+}
+
+void leakLoopVariables(Context& cx, const Scope& loopScope, ir::Stmt* loop) {
+  for (const Symbol* symbol = loopScope.newest; symbol; symbol = symbol->older) {
+    if (!symbol->is(SymbolKind::Variable)) continue;
+    const Symbol* earlier = cx.scope->find(symbol->name);
+    if (earlier && !earlier->endedLoop) cx.report(symbol->location, ForRedefinition, symbol->name->text);
+    Symbol* leaked = cx.arena.make<Symbol>(*symbol);
+    leaked->scope = cx.scope;
+    leaked->endedLoop = loop;
+    cx.scope->add(cx.arena, leaked);
+  }
+}
+
+ir::Stmt* analyseFor(Context& cx, const syntax::Stmt& stmt) {
+  ir::Stmt* loop = cx.at(stmt.range).statement(ir::StmtKind::For);
+  Scope* setupScope = cx.newScope(ScopeKind::Block, cx.scope);
+  {
+    const InScope inSetup(cx, setupScope);
+    if (stmt.setup) analyseStatement(cx, *stmt.setup, loop->setup);
+    if (stmt.step) loop->step = discardValue(cx, analyseExpr(cx, *stmt.step));
+    const InScope inCondition(cx);
+    analyseLoopCondition(cx, stmt, "for", *loop);
+    analyseLoopBody(cx, stmt, *loop);
+  }
+  if (cx.version() < 2021) leakLoopVariables(cx, *setupScope, loop);
+  return loop;
+}
+
+ir::Stmt* analyseWhile(Context& cx, const syntax::Stmt& stmt) {
+  const InScope scope(cx);
+  ir::Stmt* loop = cx.at(stmt.range).statement(ir::StmtKind::While);
+  analyseLoopCondition(cx, stmt, "while", *loop);
+  analyseLoopBody(cx, stmt, *loop);
+  return loop;
+}
+
+ir::Stmt* analyseDoWhile(Context& cx, const syntax::Stmt& stmt) {
+  ir::Stmt* loop = cx.at(stmt.range).statement(ir::StmtKind::DoWhile);
+  analyseLoopBody(cx, stmt, *loop);
+  analyseLoopCondition(cx, stmt, "do", *loop);
+  return loop;
+}
+
+ir::Expr* analyseSelector(Context& cx, ir::Expr* value) {
+  if (isError(value)) return value;
+  if (!isArithmetic(value->type) || value->type->components() != 1 || ir::isFloat(value->type->scalar))
+    return cx.fail(value->range, BadSelector, settledType(value));
+  const ir::ScalarKind kind = ir::machineKind(settledType(value)->scalar);
+  const bool isNarrow = kind == ir::ScalarKind::Bool || ir::bitWidth(kind) < 32;
+  return coerce(cx, value, isNarrow ? ir::intType() : ir::scalarType(kind));
+}
+
+class SwitchBuilder {
+ public:
+  SwitchBuilder(Context& cx, ir::Stmt& result) : cx_(cx), result_(result) {}
+
+  void add(syntax::List<syntax::Stmt> statements) {
+    for (const syntax::Stmt* stmt : statements) {
+      if (stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default)) {
+        addLabel(*stmt);
+      } else if (stmt->is(StmtKind::Block) && llvm::any_of(stmt->statements, isLabel)) {
+        const InScope scope(cx_);
+        add(stmt->statements);
+      } else {
+        analyseStatement(cx_, *stmt, result_.cases.empty() ? unreachable_ : result_.cases.back().body);
+      }
+    }
+  }
+
+  /// Variables declared before the first label are in scope, though nothing there runs.
+  void finish(ir::Block& before) {
+    for (ir::SwitchCase& each : result_.cases) hoistOutlivingVariables(*cx_.body, each.body);
+    hoistOutlivingVariables(*cx_.body, unreachable_);
+    for (ir::Stmt* stmt : unreachable_) {
+      if (!stmt->is(ir::StmtKind::Declare)) continue;
+      if (!stmt->variable->isConst) stmt->variable->initialiser = nullptr;
+      before.push_back(stmt);
+    }
+  }
+
+ private:
+  static bool isLabel(const syntax::Stmt* stmt) { return stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default); }
+
+  void addLabel(const syntax::Stmt& label) {
+    if (result_.cases.empty() || !result_.cases.back().body.empty()) result_.cases.emplace_back();
+    ir::SwitchCase& current = result_.cases.back();
+    if (label.is(StmtKind::Default)) {
+      if (std::exchange(hasDefault_, true)) cx_.report(label.range, DuplicateLabel, "a 'default'");
+      current.isDefault = true;
+      return;
+    }
+    const std::optional<int64_t> value = constantInteger(cx_, *label.expr, "a 'case'");
+    if (!value || isError(result_.expr)) return;
+    const ir::Scalar converted =
+        ir::convertScalar(ir::Scalar::ofInt(*value), ir::ScalarKind::Int64, result_.expr->type->scalar);
+    if (!values_.insert(converted.bits).second)
+      cx_.report(label.expr->range, DuplicateLabel, "a case " + std::to_string(*value));
+    current.labels.push_back(converted);
+  }
+
+  Context& cx_;
+  ir::Stmt& result_;
+  ir::Block unreachable_;
+  std::set<uint64_t> values_;
+  bool hasDefault_ = false;
+};
+
+ir::Stmt* analyseSwitch(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  const InScope scope(cx);
+  ir::Block before;
+  ir::Stmt* result =
+      cx.at(stmt.range).statement(ir::StmtKind::Switch, analyseSelector(cx, testedValue(cx, stmt, before)));
+  const InScope inner(cx);
+  ++cx.body->switchDepth;
+  SwitchBuilder builder(cx, *result);
+  builder.add(stmt.body->is(StmtKind::Block) ? stmt.body->statements : syntax::List<syntax::Stmt>(stmt.body));
+  builder.finish(before);
+  --cx.body->switchDepth;
+  appendAfter(cx, std::move(before), result, block);
+  return result;
+}
+
+void deduceResult(Context& cx, const ir::Type* type, SourceRange where) {
+  Callable& callable = cx.body->callable;
+  if (callable.result->isError())
+    callable.function->result = callable.result.type = type;
+  else if (callable.result.type != type && !type->isError())
+    cx.report(where, ResultsDiffer, type, callable.result.type);
+}
+
+void analyseReturn(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  ir::Builder build = cx.at(stmt.range);
+  const Callable& callable = cx.body->callable;
+  ir::Expr* value = nullptr;
+  if (stmt.expr)
+    value = stmt.expr->is(syntax::ExprKind::List) ? analyseInitialiser(cx, *stmt.expr, callable.result.type)
+                                                  : analyseExpr(cx, *stmt.expr);
+  if (callable.deducesResult) deduceResult(cx, value ? settledType(value) : ir::voidType(), stmt.range);
+
+  const ir::Type* result = callable.result.type;
+  if (!value) {
+    if (!result->isVoid() && !result->isError()) cx.report(stmt.range, ReturnNeedsValue, callable.name, result);
+  } else if (result->isVoid()) {
+    if (!value->type->isVoid() && !isError(value)) cx.report(stmt.range, ReturnHasValue, callable.name);
+    block.push_back(build.run(std::exchange(value, nullptr)));
+  } else {
+    value = convert(cx, value, result);
+    if (callable.result.globallyCoherent && value->is(ir::Intrinsic::HeapResource))
+      value->operand(1) = build.boolean(true);
+  }
+  block.push_back(build.statement(ir::StmtKind::Return, value));
+}
+
+void analyseExpressionStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  ir::Expr* value = discardValue(cx, analyseExpr(cx, *stmt.expr));
+  if (value->is(ir::BinaryOp::Equal)) cx.report(stmt.expr->location, UnusedComparison);
+  if (value->is(ir::ExprKind::Sequence) && value->operands.empty())
+    llvm::append_range(block, *value->statements);
+  else
+    block.push_back(cx.at(stmt.range).run(value));
+}
+
+void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  ir::Builder build = cx.at(stmt.range);
+  ir::Stmt* control = nullptr;
+  switch (stmt.kind) {
+    case StmtKind::Empty: break;
+    case StmtKind::Block: {
+      ir::Stmt* nested = block.emplace_back(build.statement(ir::StmtKind::Block));
+      return analyseNested(cx, &stmt, nested->body);
+    }
+    case StmtKind::Expr: analyseExpressionStatement(cx, stmt, block); break;
+    case StmtKind::Declaration: analyseDeclaration(cx, *stmt.declaration, &block); break;
+    case StmtKind::If: control = analyseIf(cx, stmt, block); break;
+    case StmtKind::For: control = block.emplace_back(analyseFor(cx, stmt)); break;
+    case StmtKind::While: control = block.emplace_back(analyseWhile(cx, stmt)); break;
+    case StmtKind::DoWhile: control = block.emplace_back(analyseDoWhile(cx, stmt)); break;
+    case StmtKind::Switch: control = analyseSwitch(cx, stmt, block); break;
+    case StmtKind::Case: cx.report(stmt.range, MisplacedLabel, "case"); break;
+    case StmtKind::Default: cx.report(stmt.range, MisplacedLabel, "default"); break;
+    case StmtKind::Break:
+      if (cx.body->loopDepth + cx.body->switchDepth == 0)
+        cx.report(stmt.range, MisplacedJump, "break", "loop or a 'switch'");
+      block.push_back(build.statement(ir::StmtKind::Break));
+      break;
+    case StmtKind::Continue:
+      if (cx.body->loopDepth == 0) cx.report(stmt.range, MisplacedJump, "continue", "loop");
+      block.push_back(build.statement(ir::StmtKind::Continue));
+      break;
+    case StmtKind::Return: analyseReturn(cx, stmt, block); break;
+    case StmtKind::Discard: block.push_back(build.statement(ir::StmtKind::Discard)); break;
+  }
+  if (!stmt.attributes.empty()) applyStatementAttributes(cx, stmt, control);
+}
+
+}  // namespace
+
+void analyseStatements(Context& cx, syntax::List<syntax::Stmt> statements, ir::Block& block) {
+  block.reserve(block.size() + statements.size());
+  for (const syntax::Stmt* stmt : statements) analyseStatement(cx, *stmt, block);
+  hoistOutlivingVariables(*cx.body, block);
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,362 @@
+#include "sema/templates.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "sema/declarations.h"
+#include "sema/lookup.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using syntax::DeclKind;
+
+HLSL2X_ERROR(TemplateVersion, "language-version", "templates need HLSL 2021");
+HLSL2X_ERROR(LocalTemplate, "misplaced-declaration", "a template cannot be declared in a function");
+HLSL2X_ERROR(NotTemplatable, "template", "only a function, a struct, an alias or a variable can be a template");
+HLSL2X_ERROR(NothingToSpecialise, "specialisation", "no template '{0}' fits this specialisation");
+HLSL2X_ERROR(LateSpecialisation, "specialisation",
+             "'{0}' is already defined or in use, so it cannot be specialised now");
+HLSL2X_ERROR(PartialFunction, "specialisation", "a function template cannot be partly specialised; overload it");
+HLSL2X_ERROR(TooDeep, "template-depth-limit", "templates are nested too deeply: the limit is {0} levels");
+HLSL2X_ERROR(TooMany, "template-count-limit", "too many instances of templates: the limit is {0}");
+HLSL2X_NOTE(InInstance, "in '{0}', which is first needed here");
+
+constexpr unsigned kDeepestInstance = 1024;
+constexpr unsigned kMostInstances = 65536;
+constexpr size_t kMostInstanceNotes = 6;
+
+/// Bounds the nesting of instances, and tells each message inside one where it was needed.
+class Instantiating {
+ public:
+  Instantiating(Context& cx, llvm::StringRef name, SourceRange where, unsigned depth)
+      : cx_(cx),
+        name_(name),
+        where_(where),
+        firstReport_(cx.diagnostics.reports().size()),
+        depth_(cx.templateDepth, depth) {
+    if (depth > kDeepestInstance) cx.diagnostics.fatal(where, TooDeep, kDeepestInstance);
+    if (++cx.instanceCount > kMostInstances) cx.diagnostics.fatal(where, TooMany, kMostInstances);
+  }
+  Instantiating(Context& cx, llvm::StringRef name, SourceRange where)
+      : Instantiating(cx, name, where, cx.templateDepth + 1) {}
+  Instantiating(const Instantiating&) = delete;
+  Instantiating& operator=(const Instantiating&) = delete;
+  ~Instantiating() {
+    for (Report& report : llvm::drop_begin(cx_.diagnostics.reports(), firstReport_))
+      if (report.notes.size() < kMostInstanceNotes) report.note(where_, InInstance, name_);
+  }
+
+ private:
+  Context& cx_;
+  llvm::StringRef name_;
+  SourceRange where_;
+  size_t firstReport_;
+  llvm::SaveAndRestore<unsigned> depth_;
+};
+
+const syntax::Declarator& declaratorOf(const syntax::Decl& decl) {
+  return decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef) ? decl.declarators.front() : decl.declarator;
+}
+
+llvm::ArrayRef<syntax::TemplateArgument> specialisedArguments(const Pattern& pattern) {
+  return declaratorOf(*pattern.declaration).name.last().arguments;
+}
+
+Deduced asKnown(llvm::ArrayRef<TemplateValue> arguments) { return {arguments.begin(), arguments.end()}; }
+
+/// The definition that serves these arguments, and a scope with its parameters bound.
+std::pair<const syntax::Decl*, Scope*> selectDefinition(Context& cx, const Template& primary,
+                                                        llvm::ArrayRef<TemplateValue> arguments) {
+  const Pattern* best = &primary.definition;
+  TemplateValues bound(arguments);
+  std::optional<unsigned> highest;
+  for (const Pattern& pattern : primary.partialSpecialisations) {
+    const std::optional<TemplateValues> own =
+        matchSpecialisation(cx, primary, pattern, specialisedArguments(pattern), arguments);
+    const unsigned rank =
+        pattern.header->parameters.empty() ? UINT_MAX : specificity(pattern, specialisedArguments(pattern));
+    // Between equals the later wins, since it may define what the earlier only declares.
+    if (!own || rank < highest) continue;
+    best = &pattern;
+    bound = *own;
+    highest = rank;
+  }
+  return {best->declaration, bindArguments(cx, *best, bound)};
+}
+
+/// The part of `Outer<T>::member` that names the template.
+const syntax::NamePart* templatedQualifier(const syntax::Name& name) {
+  const auto qualifiers = name.parts.drop_back();
+  const syntax::NamePart* part =
+      llvm::find_if(qualifiers, [](const syntax::NamePart& each) { return each.hasArguments; });
+  return part == qualifiers.end() ? nullptr : part;
+}
+
+/// Gives one instance the member that `template <...> Outer<...>::member` defines, if that is meant for it.
+void defineOutOfLine(Context& cx, const Record& record, const Pattern& member) {
+  const Template& primary = *record.origin;
+  const syntax::NamePart& qualifier = *templatedQualifier(declaratorOf(*member.declaration).name);
+  const bool isForPrimary = specificity(member, qualifier.arguments) == 0;
+  if (isForPrimary != (record.instantiatedFrom == primary.definition.declaration)) return;
+  const std::optional<TemplateValues> arguments =
+      matchSpecialisation(cx, primary, member, qualifier.arguments, record.arguments);
+  if (!arguments) return;
+  const Elsewhere bound(cx, bindArguments(cx, member, *arguments));
+  analyseUnderHeaders(cx, *member.declaration, 1);
+}
+
+void declareOutOfLineMember(Context& cx, const Pattern& member, const syntax::Name& name,
+                            const syntax::NamePart& qualifier) {
+  const syntax::Name owner{llvm::ArrayRef(name.parts.begin(), &qualifier + 1), name.global};
+  const Found found = lookup(cx, owner, Want::Type);
+  if (!found.symbol || !found.symbol->pattern) {
+    if (!found.failed) cx.report(qualifier.location, NothingToSpecialise, qualifier.identifier->text);
+    return;
+  }
+  Template& primary = *found.symbol->pattern;
+  const std::vector<Record*> instances = primary.records;
+  primary.outOfLineMembers.push_back(member);
+  for (const Record* record : instances) defineOutOfLine(cx, *record, member);
+}
+
+/// `template <> float Outer<int>::method() {...}` replaces the body that the instance would get.
+void specialiseMethod(Context& cx, const syntax::Decl& decl, const Symbol& symbol, const Callable& signature) {
+  for (const Overload& overload : *symbol.overloads) {
+    Callable* method = overload.callable;
+    if (!method || !method->inTemplate || !haveSameParameters(*method, signature)) continue;
+    method->declaration = &decl;
+    method->scope = signature.scope;
+    return;
+  }
+  cx.report(decl.declarator.location, NothingToSpecialise, symbol.name->text);
+}
+
+void specialiseFunction(Context& cx, const syntax::Decl& decl) {
+  const syntax::Name& name = decl.declarator.name;
+  const Found found = lookup(cx, name);
+  const std::optional<TemplateValues> given = resolveTemplateArguments(cx, name.last().arguments);
+  if (found.failed || !given) return;
+  if (!found.symbol || !found.symbol->is(SymbolKind::Functions)) {
+    cx.report(decl.declarator.location, NothingToSpecialise, name.text());
+    return;
+  }
+  const Elsewhere inside(cx, found.qualifier ? outOfLineScope(cx, found.qualifier) : cx.scope);
+  const Callable& signature = *resolveSignature(cx, decl, *found.symbol->scope);
+  llvm::SmallVector<const ir::Type*> types;
+  for (const Parameter& parameter : signature.parameters) types.push_back(parameter.type.type);
+
+  Callable* best = nullptr;
+  for (const Overload& overload : *found.symbol->overloads) {
+    if (!overload.pattern || overload.pattern->outOfLine) continue;
+    Callable* instance = instantiateFunction(cx, *overload.pattern, *given, types, decl.declarator.location);
+    if (instance && haveSameParameters(*instance, signature) &&
+        (!best || specificity(instance->origin->first) > specificity(best->origin->first)))
+      best = instance;
+  }
+  if (!best) return specialiseMethod(cx, decl, *found.symbol, signature);
+  if (best->declaration != best->origin->first.declaration && best->declaration->body && decl.body) {
+    cx.report(decl.declarator.location, LateSpecialisation, best->name);
+    return;
+  }
+  best->declaration = &decl;
+  best->scope = cx.scope;
+}
+
+void declareFunctionTemplate(Context& cx, const Pattern& pattern) {
+  const syntax::Declarator& declarator = pattern.declaration->declarator;
+  if (declarator.name.last().hasArguments) {
+    cx.report(declarator.location, PartialFunction);
+    return;
+  }
+  Template* made = cx.arena.make<Template>(nullptr, pattern);
+  if (!declarator.name.isQualified()) {
+    made->symbol = &overloadSet(cx, declarator);
+  } else {
+    const Found found = lookup(cx, declarator.name);
+    if (!found.symbol || !found.symbol->is(SymbolKind::Functions))
+      return reportUnknown(cx, declarator.name, found, Want::Anything);
+    made->symbol = found.symbol;
+    made->outOfLine = true;
+    made->first.scope = outOfLineScope(cx, found.qualifier);
+  }
+  made->symbol->overloads->push_back({.pattern = made});
+}
+
+void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
+  const Found found = lookup(cx, name);
+  if (!found.symbol || !found.symbol->pattern) {
+    if (!found.failed) cx.report(name.range(), NothingToSpecialise, name.text());
+    return;
+  }
+  Template& primary = *found.symbol->pattern;
+  primary.partialSpecialisations.push_back(pattern);
+  if (!pattern.header->parameters.empty() || !pattern.declaration->isDefinition) return;
+
+  // A full specialisation is ordinary code, so it is checked even if nothing uses it.
+  const Symbol* instance = instantiate(cx, primary, name.last());
+  const Record* record = instance ? cx.recordOf(instance->type.type) : nullptr;
+  if (record && record->state != Record::State::Declared)
+    cx.report(name.range(), LateSpecialisation, record->type);
+  else if (record)
+    tryComplete(cx, record->type, name.range());
+}
+
+void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarator& declarator) {
+  const syntax::Decl& decl = *pattern.declaration;
+  const Symbol* earlier =
+      declarator.name.isQualified() ? lookup(cx, declarator.name).symbol : cx.scope->find(declarator.name.identifier());
+  if (earlier && earlier->is(SymbolKind::TypeTemplate) && decl.is(DeclKind::Struct)) {
+    Template& primary = *earlier->pattern;
+    const syntax::Decl& known = *primary.definition.declaration;
+    if (known.is(DeclKind::Struct) && !(known.isDefinition && decl.isDefinition) &&
+        primary.first.header->parameters.size() == pattern.header->parameters.size()) {
+      if (decl.isDefinition) primary.definition = pattern;
+      const auto hasDefault = [](const syntax::TemplateParameter& each) {
+        return each.fallback.type || each.fallback.value;
+      };
+      if (llvm::any_of(pattern.header->parameters, hasDefault)) primary.first = pattern;
+      return;
+    }
+  }
+  const SymbolKind kind = decl.is(DeclKind::Variables) ? SymbolKind::VariableTemplate : SymbolKind::TypeTemplate;
+  Symbol* symbol = declareName(cx, kind, declarator.name.identifier(), declarator.location);
+  symbol->pattern = cx.arena.make<Template>(symbol, pattern, pattern);
+}
+
+Symbol* makeInstance(Context& cx, Template& primary, llvm::ArrayRef<TemplateValue> arguments, SourceRange where) {
+  const syntax::Identifier* identifier = primary.symbol->name;
+  const llvm::StringRef name = cx.module.arena.save(identifier->text + spell(arguments));
+  if (primary.definition.declaration->is(DeclKind::Struct)) {
+    const Elsewhere home(cx, cx.newScope(ScopeKind::TemplateParameters, primary.first.scope));
+    Record* record = newStruct(cx, name, primary.symbol->location);
+    record->origin = &primary;
+    record->arguments = cx.arena.copy(arguments);
+    Symbol* symbol = declareName(cx, SymbolKind::Type, nullptr, primary.symbol->location);
+    symbol->type = {record->type};
+    return symbol;
+  }
+  const Instantiating instantiating(cx, name, where);
+  const auto [decl, scope] = selectDefinition(cx, primary, arguments);
+  const Elsewhere bound(cx, cx.newScope(ScopeKind::TemplateParameters, scope));
+  const unsigned errors = cx.diagnostics.errorCount();
+  if (decl->is(DeclKind::Typedef)) {
+    Symbol* symbol = declareName(cx, SymbolKind::Type, nullptr, primary.symbol->location);
+    symbol->type = resolveType(cx, *decl->type);
+    return cx.diagnostics.errorCount() == errors ? symbol : nullptr;
+  }
+  analyseUnderHeaders(cx, *decl, decl->templates.size());
+  return cx.diagnostics.errorCount() == errors ? cx.scope->find(identifier) : nullptr;
+}
+
+Callable* makeFunctionInstance(Context& cx, Template& pattern, llvm::ArrayRef<TemplateValue> arguments,
+                               SourceRange where) {
+  const std::string key = keyOf(arguments);
+  if (Callable* known = pattern.instances.lookup(key).callable) return known;
+
+  const Trial trial(cx);
+  const Instantiating instantiating(cx, pattern.symbol->name->text, where);
+  const Elsewhere bound(cx, bindArguments(cx, pattern.first, arguments));
+  Callable* instance = resolveSignature(cx, *pattern.first.declaration, *pattern.symbol->scope);
+  if (trial.failed()) return nullptr;
+  instance->name = cx.module.arena.save(instance->name + spell(arguments));
+  instance->inTemplate = true;
+  instance->origin = &pattern;
+  instance->arguments = cx.arena.copy(arguments);
+  return pattern.instances[key].callable = instance;
+}
+
+/// Gives an instance of a prototype the body of the template that defines it.
+void adoptDefinition(Context& cx, Callable& instance) {
+  const Pattern& prototype = instance.origin->first;
+  for (const Overload& overload : Overloads(*instance.origin->symbol->overloads)) {
+    Template* other = overload.pattern;
+    if (!other || !other->first.declaration->body || specificity(other->first) != specificity(prototype)) continue;
+    std::optional<TemplateValues> arguments;
+    {
+      const Trial trial(cx);
+      arguments = completeArguments(cx, other->first, asKnown(instance.arguments), {});
+    }
+    const Callable* twin = arguments ? makeFunctionInstance(cx, *other, *arguments, instance.firstUse) : nullptr;
+    if (!twin || !haveSameParameters(*twin, instance)) continue;
+    instance.declaration = twin->declaration;
+    instance.scope = twin->scope;
+    return;
+  }
+}
+
+}  // namespace
+
+void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders) {
+  const Pattern pattern{&decl, &decl.templates[boundHeaders], cx.scope};
+  const bool hasOneName = decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef)
+                              ? decl.declarators.size() == 1
+                              : decl.is(DeclKind::Function) || decl.is(DeclKind::Struct);
+  if (cx.version() < 2021) cx.report(pattern.header->location, TemplateVersion);
+  if (cx.body || !hasOneName || declaratorOf(decl).name.empty()) {
+    cx.report(pattern.header->location, cx.body ? LocalTemplate : NotTemplatable);
+    return;
+  }
+  const syntax::Declarator& declarator = declaratorOf(decl);
+  const bool isExplicit = pattern.header->parameters.empty();
+  if (const syntax::NamePart* qualifier = boundHeaders == 0 ? templatedQualifier(declarator.name) : nullptr) {
+    if (!isExplicit) return declareOutOfLineMember(cx, pattern, declarator.name, *qualifier);
+    if (decl.templates.size() > 1 || !decl.is(DeclKind::Function)) return analyseUnderHeaders(cx, decl, 1);
+  }
+  if (decl.is(DeclKind::Function))
+    return isExplicit ? specialiseFunction(cx, decl) : declareFunctionTemplate(cx, pattern);
+  if (declarator.name.last().hasArguments) return specialise(cx, pattern, declarator.name);
+  declarePrimary(cx, pattern, declarator);
+}
+
+Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part) {
+  std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, part.arguments);
+  if (arguments) {
+    const Instantiating defaults(cx, part.identifier->text, part.location);
+    --cx.instanceCount;
+    arguments = completeArguments(cx, pattern.first, asKnown(*arguments), part.location);
+  }
+  if (!arguments) return nullptr;
+  const std::string key = keyOf(*arguments);
+  if (Symbol* known = pattern.instances.lookup(key).symbol) return known;
+  Symbol* instance = makeInstance(cx, pattern, *arguments, part.location);
+  return pattern.instances[key].symbol = instance;
+}
+
+void instantiateMembers(Context& cx, Record& record, SourceRange where) {
+  Template& primary = *record.origin;
+  const Instantiating instantiating(cx, record.type->record->name, where);
+  const auto [decl, scope] = selectDefinition(cx, primary, record.arguments);
+  if (!decl->isDefinition) return;
+
+  // Inside the struct its bare name means this instance.
+  const InScope bound(cx, cx.newScope(ScopeKind::TemplateParameters, scope));
+  Symbol* self = declareName(cx, SymbolKind::Type, primary.symbol->name, primary.symbol->location);
+  self->type = {record.type};
+  self->pattern = &primary;
+  record.members->parent = cx.scope;
+  record.instantiatedFrom = decl;
+  defineStruct(cx, record, *decl);
+
+  primary.records.push_back(&record);
+  for (const Pattern& member : std::vector(primary.outOfLineMembers)) defineOutOfLine(cx, record, member);
+}
+
+Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<TemplateValue> given,
+                              llvm::ArrayRef<const ir::Type*> argumentTypes, SourceRange where) {
+  if (argumentTypes.size() > pattern.first.declaration->parameters.size()) return nullptr;
+  Deduced deduced = asKnown(given);
+  if (!deduceFromCall(cx, pattern.first, argumentTypes, given.size(), deduced)) return nullptr;
+  const Trial trial(cx);
+  const std::optional<TemplateValues> arguments = completeArguments(cx, pattern.first, deduced, where);
+  return arguments ? makeFunctionInstance(cx, pattern, *arguments, where) : nullptr;
+}
+
+void instantiateBody(Context& cx, Callable& callable) {
+  if (callable.state != Callable::State::Wanted) return;
+  const Instantiating instantiating(cx, callable.name, callable.firstUse, callable.depth);
+  if (!callable.declaration->body && callable.origin) adoptDefinition(cx, callable);
+  analyseBody(cx, callable);
+}
+
+}  // namespace hlsl2x::sema

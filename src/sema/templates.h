@@ -1,0 +1,50 @@
+// Templates are kept as syntax, and analysed afresh for each list of arguments.
+#pragma once
+
+#include "sema/context.h"
+
+namespace hlsl2x::sema {
+
+/// Declares a template or a specialisation. Its first `boundHeaders` have their arguments in scope already.
+void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders);
+
+/// The type or variable that a template gives with these arguments, or null after an error.
+Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part);
+/// Defines the members of an instance of a struct template, if the template has a definition.
+void instantiateMembers(Context& cx, Record& record, SourceRange where);
+/// The instance of a function template that takes such arguments, or null. It reports nothing.
+Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<TemplateValue> given,
+                              llvm::ArrayRef<const ir::Type*> argumentTypes, SourceRange where);
+/// Analyses the body of a function template's instance, or of a method of a struct template's.
+void instantiateBody(Context& cx, Callable& callable);
+
+// In template_arguments.cpp.
+
+/// An argument that may not be known yet, for each parameter of a header.
+using Deduced = llvm::SmallVector<std::optional<TemplateValue>, 4>;
+
+std::optional<TemplateValues> resolveTemplateArguments(Context& cx, llvm::ArrayRef<syntax::TemplateArgument> written);
+/// Checks the arguments against the parameters, converts the values and adds the defaults.
+std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& pattern, const Deduced& known,
+                                                SourceRange where);
+/// A scope in which the pattern's parameters stand for the arguments.
+Scope* bindArguments(Context& cx, const Pattern& pattern, llvm::ArrayRef<TemplateValue> arguments);
+/// Equal for equal arguments.
+std::string keyOf(llvm::ArrayRef<TemplateValue> arguments);
+/// "<float, 3>"
+std::string spell(llvm::ArrayRef<TemplateValue> arguments);
+
+// In deduction.cpp.
+
+/// Finds the pattern's parameters in a function's argument types, past the first `given` that are explicit.
+bool deduceFromCall(Context& cx, const Pattern& pattern, llvm::ArrayRef<const ir::Type*> argumentTypes, size_t given,
+                    Deduced& deduced);
+/// Finds the arguments with which a specialisation's `written` list equals `actual`.
+std::optional<TemplateValues> matchSpecialisation(Context& cx, const Template& primary, const Pattern& pattern,
+                                                  llvm::ArrayRef<syntax::TemplateArgument> written,
+                                                  llvm::ArrayRef<TemplateValue> actual);
+/// How much a list of arguments, or a function's parameters, demand. Of two that match, the higher is preferred.
+unsigned specificity(const Pattern& pattern, llvm::ArrayRef<syntax::TemplateArgument> written);
+unsigned specificity(const Pattern& function);
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,193 @@
+// What the application supplies: resources, the members of cbuffers, and loose uniforms.
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "sema/annotations.h"
+#include "sema/declarations.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::ObjectKind;
+using ir::ResourceRole;
+
+HLSL2X_ERROR(NotBindable, "uniform-type", "the application cannot supply a '{0}'; declare '{1}' static or local");
+HLSL2X_ERROR(NotAStruct, "uniform-type", "a push constant or shader record must be a struct of numbers, not '{0}'");
+HLSL2X_ERROR(TooManyResources, "resource-struct-limit",
+             "'{0}' has too many parts: the limit is {1} resources in structs");
+
+constexpr uint64_t kMostSplitResources = 4096;
+constexpr ir::Annotations kBlockAnnotations{.block = true};
+
+ir::Variable* addBlock(Context& cx, llvm::StringRef name, ObjectKind kind, ResourceRole role, SourceRange where) {
+  ir::Struct* members = cx.module.addStruct(name, where);
+  members->annotations = &kBlockAnnotations;
+  ir::Variable* block =
+      cx.module.addVariable(name, cx.module.objectType({kind}, members->type), ir::Storage::Resource, where);
+  block->binding->role = role;
+  return block;
+}
+
+/// Adds a member to the current cbuffer, or else to $Globals, and makes the symbol stand for it.
+void addMember(Context& cx, Symbol& symbol, ir::Field field) {
+  if (!cx.buffer && !cx.looseUniforms)
+    cx.looseUniforms = addBlock(cx, "$Globals", ObjectKind::ConstantBuffer, ResourceRole::Globals, field.range);
+  symbol.kind = SymbolKind::BufferMember;
+  symbol.variable = cx.buffer ? cx.buffer : cx.looseUniforms;
+  std::vector<ir::Field>& fields = symbol.variable->type->element->record->fields;
+  symbol.field = fields.size();
+  fields.push_back(std::move(field));
+}
+
+ir::Expr* useMember(ir::Builder& build, const Symbol& member) {
+  return build.member(build.contents(build.use(member.variable)), member.field);
+}
+
+ir::Variable* bindToStatic(Context& cx, Symbol& symbol, const Declared& declared) {
+  symbol.kind = SymbolKind::Variable;
+  return symbol.variable = cx.module.addVariable(cx.qualify(symbol.name->text), declared.type.type, ir::Storage::Static,
+                                                 symbol.location);
+}
+
+/// Splits a struct that holds resources into one resource for each, and a twin with its numbers.
+class Splitter {
+ public:
+  Splitter(Context& cx, SourceRange where) : cx_(cx), build_(cx.at(where)) {}
+
+  uint64_t countResources(const ir::Type* type) {
+    if (type->withoutArrays()->isResource()) return 1;
+    if (type->isArray()) return llvm::SaturatingMultiply<uint64_t>(type->length, countResources(type->element));
+    uint64_t count = 0;
+    if (type->isStruct() && containsResource(type))
+      for (const ir::Field& field : type->record->fields)
+        count = llvm::SaturatingAdd(count, countResources(field.type));
+    return count;
+  }
+
+  /// The type without its resources, or null if that leaves nothing.
+  const ir::Type* twinOf(const ir::Type* type) {
+    if (!containsResource(type)) return type;
+    if (type->isResource()) return nullptr;
+    if (type->isArray()) {
+      const ir::Type* element = twinOf(type->element);
+      return element ? cx_.module.arrayType(element, type->length) : nullptr;
+    }
+    if (const auto known = twins_.find(type); known != twins_.end()) return known->second;
+    std::vector<ir::Field> fields;
+    for (const ir::Field& field : type->record->fields)
+      if (const ir::Type* twin = twinOf(field.type)) fields.emplace_back(field).type = twin;
+    if (fields.empty()) return twins_[type] = nullptr;
+    ir::Struct* twin = cx_.module.addStruct(cx_.module.arena.save(type->record->name + "_data"), type->record->range);
+    twin->fields = std::move(fields);
+    return twins_[type] = twin->type;
+  }
+
+  /// Declares the resources, and gives the whole value. `data` is its twin, or null.
+  ir::Expr* reassemble(const ir::Type* type, const std::string& name, const ir::Annotations* annotations,
+                       ir::Expr* data) {
+    if (!containsResource(type)) return data;
+    if (type->withoutArrays()->isResource()) {
+      ir::Variable* resource =
+          cx_.module.addVariable(cx_.module.arena.save(name), type, ir::Storage::Resource, build_.range);
+      resource->annotations = annotations;
+      resources.push_back(resource);
+      return build_.use(resource);
+    }
+    ir::ExprList parts;
+    unsigned dataIndex = 0;
+    for (unsigned index = 0; index < ir::partCount(type); ++index) {
+      const ir::Type* part = ir::partType(type, index);
+      const ir::Field* field = type->isStruct() ? &type->record->fields[index] : nullptr;
+      parts.push_back(reassemble(part, name + "." + (field ? field->name.str() : std::to_string(index)),
+                                 field ? field->annotations : annotations,
+                                 twinOf(part) ? build_.part(build_.clone(data), dataIndex++) : nullptr));
+    }
+    return build_.make(ir::ExprKind::Construct, type, parts);
+  }
+
+  std::vector<ir::Variable*> resources;
+
+ private:
+  Context& cx_;
+  ir::Builder build_;
+  llvm::DenseMap<const ir::Type*, const ir::Type*> twins_;
+};
+
+void bindAggregate(Context& cx, Symbol& symbol, const Declared& declared) {
+  ir::Builder build = cx.at(symbol.location);
+  const ir::Type* type = declared.type.type;
+  Splitter splitter(cx, symbol.location);
+  if (splitter.countResources(type) > kMostSplitResources) {
+    cx.report(symbol.location, TooManyResources, symbol.name->text, kMostSplitResources);
+    return;
+  }
+  ir::Expr* data = nullptr;
+  if (const ir::Type* twin = splitter.twinOf(type)) {
+    ir::Field field = makeField(cx, declared);
+    field.type = twin;
+    addMember(cx, symbol, std::move(field));
+    data = useMember(build, symbol);
+  }
+  ir::Expr* value = splitter.reassemble(type, cx.qualify(symbol.name->text).str(), &ir::kNoAnnotations, data);
+  ir::Variable* whole = bindToStatic(cx, symbol, declared);
+  whole->isConst = true;
+  whole->annotations = declared.annotations;
+  whole->initialiser = value;
+  for (ir::Variable* resource : splitter.resources) resource->binding->aggregate = whole;
+}
+
+void bindResource(Context& cx, Symbol& symbol, const Declared& declared) {
+  const ir::Type* type = declared.type.type;
+  symbol.kind = SymbolKind::Variable;
+  if (declared.role != ResourceRole::Plain && !type->is(ObjectKind::ConstantBuffer)) {
+    if (!type->isStruct() || !isPlainData(type)) cx.report(symbol.location, NotAStruct, type);
+    type = cx.module.objectType({ObjectKind::ConstantBuffer}, type);
+    symbol.kind = SymbolKind::Contents;
+  }
+  symbol.variable = cx.module.addVariable(cx.qualify(symbol.name->text), type, ir::Storage::Resource, symbol.location);
+  symbol.variable->annotations = declared.annotations;
+  symbol.variable->binding->role = declared.role;
+}
+
+}  // namespace
+
+void declareBuffer(Context& cx, const syntax::Decl& decl) {
+  const syntax::Declarator& declarator = decl.declarator;
+  ir::Variable* block = addBlock(cx, cx.qualify(declarator.name.text()),
+                                 decl.isTextureBuffer ? ObjectKind::TextureBuffer : ObjectKind::ConstantBuffer,
+                                 ResourceRole::Block, declarator.location);
+  Declared declared{Site::Buffer, declarator, nullptr, decl.attributes, {block->type}, decl.comment};
+  annotate(cx, declared);
+  block->annotations = declared.annotations;
+  if (declared.role != ResourceRole::Plain) block->binding->role = declared.role;
+
+  const llvm::SaveAndRestore inside(cx.buffer, block);
+  for (const syntax::Decl* member : decl.members) analyseDeclaration(cx, *member);
+}
+
+void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir::Expr* defaultValue) {
+  const ir::Type* type = declared.type.type;
+  const auto isPrivateObject = [](const ir::Type* part) {
+    return part->isObject() && !part->isResource() && !isPlainData(part);
+  };
+  if (ir::contains(type, isPrivateObject)) {
+    cx.report(symbol.location, NotBindable, type, symbol.name->text);
+    return;
+  }
+  if (type->withoutArrays()->isResource() || declared.role != ResourceRole::Plain)
+    return bindResource(cx, symbol, declared);
+  if (containsResource(type)) return bindAggregate(cx, symbol, declared);
+
+  ir::Field field = makeField(cx, declared);
+  field.defaultValue = defaultValue;
+  addMember(cx, symbol, std::move(field));
+
+  // Direct3D 9 let a shader write to its own copy of a uniform.
+  if (cx.options.language.backwardCompatible && cx.version() <= 2016 && !declared.type.isConst) {
+    ir::Builder build = cx.at(symbol.location);
+    ir::Expr* value = useMember(build, symbol);
+    bindToStatic(cx, symbol, declared)->initialiser = value;
+  }
+}
+
+}  // namespace hlsl2x::sema

@@ -1,0 +1,280 @@
+// Locals, statics and groupshared variables. What the application supplies goes on to uniforms.cpp.
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "sema/annotations.h"
+#include "sema/conversions.h"
+#include "sema/declarations.h"
+#include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using ir::Storage;
+using syntax::Modifier;
+
+HLSL2X_ERROR(VoidVariable, "void-variable", "variable '{0}' cannot be void");
+HLSL2X_ERROR(SizeMissing, "array-size", "array '{0}' needs a size or an initialiser");
+HLSL2X_ERROR(ConstWithoutValue, "const-initialiser", "const variable '{0}' needs an initialiser");
+HLSL2X_ERROR(OwnInitialiser, "own-initialiser", "'{0}' is used in its own initialiser");
+HLSL2X_ERROR(AutoWithoutType, "auto", "'auto' cannot take a type from {0}");
+HLSL2X_ERROR(LocalGroupshared, "groupshared",
+             "a local variable cannot be groupshared; declare it outside the function");
+HLSL2X_ERROR(GroupsharedObject, "groupshared", "groupshared memory cannot hold a '{0}'");
+HLSL2X_ERROR(BadString, "string", "a string must be a global variable with an initialiser");
+HLSL2X_ERROR(BadSpecConstant, "constant-id", "a specialisation constant must {0}");
+HLSL2X_ERROR(NoSuchStaticMember, "unknown-member", "'{0}' has no static variable '{1}' of type '{2}'");
+HLSL2X_WARNING(EffectObject, "effects-syntax", "effect object '{0}' is ignored");
+
+/// Whether the value is the same wherever and whenever an invocation computes it.
+bool isInvariant(const Context& cx, const ir::Expr* value) {
+  switch (value->kind) {
+    case ir::ExprKind::Variable: {
+      const ir::Variable* variable = value->variable;
+      if (variable->storage == Storage::Resource) return !variable->type->withoutArrays()->object.writable();
+      return variable->isGlobal() && variable->isConst;
+    }
+    case ir::ExprKind::Call:
+    case ir::ExprKind::Sequence: return false;
+    case ir::ExprKind::Intrinsic:
+      if (ir::infoOf(value->intrinsic).effects != ir::Effects::Pure) return false;
+      [[fallthrough]];
+    default: return llvm::all_of(value->operands, [&](const ir::Expr* operand) { return isInvariant(cx, operand); });
+  }
+}
+
+/// One declarator.
+class VariableDeclaration {
+ public:
+  VariableDeclaration(Context& cx, Declared declared, ir::Block* block)
+      : cx_(cx),
+        declared_(declared),
+        declarator_(declared_.declarator),
+        name_(declarator_.name.text()),
+        build_(cx.at(declarator_.location)),
+        block_(block) {}
+
+  void run() {
+    if (declared_.written->kind == syntax::TypeKind::Auto && declarator_.initialiser) deduceType();
+    declared_.type = applyDimensions(cx_, declared_.type, declarator_.dimensions, declarator_.location);
+    if (declarator_.name.isQualified()) return defineMember();
+    if (isUnsized() && declarator_.initialiser) {
+      value_ = analyseInitialiser(cx_, *declarator_.initialiser, declared_.type.type);
+      declared_.type.type = value_->type;
+    }
+    annotate(cx_, declared_);
+
+    const bool valid = checkType();
+    symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);
+    symbol_->type = declared_.type;
+    if (!valid) return;
+    if (declared_.type->kind == ir::TypeKind::String) return declareString();
+    if (declared_.annotations->constantId) return declareSpecConstant();
+    if (declared_.type.groupshared) return declareGroupshared();
+    if (isPlainLocal()) return declareLocal();
+    if (declared_.has(Modifier::Static) || declared_.has(Modifier::Constexpr)) return declareStatic();
+    bindUniform(cx_, *symbol_, declared_, initialValue());
+  }
+
+ private:
+  bool isUnsized() const { return declared_.type->isArray() && declared_.type->length == 0; }
+  bool isPlainLocal() const { return declared_.site == Site::Local && !declared_.has(Modifier::Static); }
+
+  void deduceType() {
+    if (declarator_.initialiser->is(syntax::ExprKind::List)) {
+      cx_.report(declarator_.location, AutoWithoutType, "a list in braces");
+      return;
+    }
+    value_ = settle(cx_, analyseExpr(cx_, *declarator_.initialiser));
+    if (value_->type == cx_.heapResource || value_->type == cx_.heapSampler)
+      cx_.report(declarator_.location, AutoWithoutType, "a descriptor heap");
+    else
+      declared_.type = applyModifiers(cx_, {value_->type}, *declared_.written);
+  }
+
+  bool checkType() {
+    const bool isUniform =
+        declared_.site == Site::Global && !declared_.has(Modifier::Static) && !declared_.type.groupshared;
+    const bool mayBeIncomplete = declared_.site == Site::StaticMember && !declarator_.initialiser;
+    if (!mayBeIncomplete && !requireComplete(cx_, declared_.type.type, declarator_.location)) return false;
+    if (declared_.type->isVoid())
+      cx_.report(declarator_.location, VoidVariable, name_);
+    else if (isUnsized() && !mayBeIncomplete && !(isUniform && declared_.type->withoutArrays()->isResource()))
+      cx_.report(declarator_.location, SizeMissing, name_);
+    else
+      return !declared_.type->isError();
+    return false;
+  }
+
+  /// Null if there is no initialiser.
+  ir::Expr* initialValue() {
+    if (!declarator_.initialiser) return nullptr;
+    if (!value_) value_ = analyseInitialiser(cx_, *declarator_.initialiser, declared_.type.type);
+    if (value_->is(ir::Intrinsic::HeapResource) && declared_.type.globallyCoherent)
+      value_->operand(1) = build_.boolean(true);
+    return value_ = convert(cx_, value_, declared_.type.type);
+  }
+
+  ir::Variable* addVariable(Storage storage) {
+    ir::Variable* variable =
+        cx_.module.addVariable(cx_.qualify(name_), declared_.type.type, storage, declarator_.location);
+    variable->annotations = declared_.annotations;
+    symbol_->kind = SymbolKind::Variable;
+    return symbol_->variable = variable;
+  }
+
+  /// An initialiser may instantiate templates whose static members it then reads, so those must come first.
+  void initialiseLast(ir::Variable* variable) {
+    const auto position = std::find(cx_.module.globals.rbegin(), cx_.module.globals.rend(), variable);
+    std::rotate(cx_.module.globals.rbegin(), position, position + 1);
+  }
+
+  void declareString() {
+    const ir::Expr* value = initialValue();
+    if (value && isError(value)) return;
+    if (!value || declared_.site != Site::Global || declared_.has(Modifier::Extern)) {
+      cx_.report(declarator_.location, BadString);
+      return;
+    }
+    symbol_->kind = SymbolKind::Constant;
+    symbol_->constant = value;
+  }
+
+  void declareSpecConstant() {
+    ir::Expr* value = initialValue();
+    if (!declared_.type->isScalar() && !declared_.type->isEnum())
+      cx_.report(declarator_.location, BadSpecConstant, "be a scalar");
+    else if (declared_.has(Modifier::Static))
+      cx_.report(declarator_.location, BadSpecConstant, "not be static");
+    else if (!value || (!isError(value) && !ir::evaluate(value)))
+      cx_.report(declarator_.location, BadSpecConstant, "have a constant as its default value");
+    ir::Variable* variable = addVariable(Storage::SpecConstant);
+    variable->isConst = true;
+    variable->initialiser = value;
+  }
+
+  /// Group memory starts undefined, so an initialiser is only checked.
+  void declareGroupshared() {
+    if (isPlainLocal()) cx_.report(declarator_.location, LocalGroupshared);
+    if (!isPlainData(declared_.type.type)) cx_.report(declarator_.location, GroupsharedObject, declared_.type.type);
+    addVariable(Storage::Groupshared)->isConst = false;
+    if (declared_.type.isConst) cx_.assignedConstants.insert(symbol_->variable);
+    initialValue();
+  }
+
+  /// Gives the variable its value by an assignment, even if it is const.
+  ir::Stmt* assignInstead(ir::Variable* variable, ir::Expr* value) {
+    if (std::exchange(variable->isConst, false)) cx_.assignedConstants.insert(variable);
+    return build_.store(build_.use(variable), value);
+  }
+
+  void declareLocal() {
+    ir::Variable* variable = addVariable(Storage::Local);
+    variable->isConst = declared_.type.isConst;
+    ir::Expr* value = initialValue();
+    block_->push_back(build_.declare(variable));
+    if (!value && variable->isConst) {
+      if (isPlainData(variable->type)) cx_.report(declarator_.location, ConstWithoutValue, name_);
+      variable->isConst = false;
+    } else if (value && symbol_->used && !isError(value)) {
+      block_->push_back(assignInstead(variable, value));
+    } else {
+      variable->initialiser = value;
+    }
+  }
+
+  void declareStatic() {
+    ir::Variable* variable = addVariable(Storage::Static);
+    variable->isConst = declared_.type.isConst;
+    ir::Expr* value = initialValue();
+    if (value && symbol_->used) {
+      cx_.report(declarator_.location, OwnInitialiser, name_);
+      return;
+    }
+    initialiseLast(variable);
+    if (value && declared_.site == Site::Local && !isError(value) && !isInvariant(cx_, value)) {
+      if (const std::optional<ir::Constant> constant = ir::evaluate(value))
+        value = build_.constant(value->type, *constant);
+      else
+        return initialiseOnFirstPass(variable, value);
+    }
+    const bool comesFromOutside = declared_.annotations->spirv != nullptr;
+    const bool startsAtZero = !comesFromOutside && !isUnsized() && isPlainData(variable->type) &&
+                              tryComplete(cx_, variable->type, declarator_.location);
+    variable->initialiser = value || !startsAtZero ? value : build_.zero(variable->type);
+  }
+
+  void initialiseOnFirstPass(ir::Variable* variable, ir::Expr* value) {
+    ir::Variable* guard = cx_.module.addVariable(cx_.module.arena.save(name_ + "_initialised"), ir::boolType(),
+                                                 Storage::Static, declarator_.location);
+    guard->generated = true;
+    guard->initialiser = build_.boolean(false);
+    block_->push_back(
+        build_.branch(build_.unary(ir::UnaryOp::Not, build_.use(guard)),
+                      {assignInstead(variable, value), build_.store(build_.use(guard), build_.boolean(true))}));
+  }
+
+  /// `const float Owner::member = value;`
+  void defineMember() {
+    const Found found = lookup(cx_, declarator_.name);
+    if (found.failed || declared_.type->isError()) return;
+    ir::Variable* variable = found.symbol ? found.symbol->variable : nullptr;
+    const auto fits = [&](const ir::Type* type) {
+      const ir::Type* written = declared_.type.type;
+      return type == written || (type->isArray() && written->isArray() && type->element == written->element &&
+                                 (type->length == 0 || written->length == 0));
+    };
+    if (!variable || variable->storage == Storage::Resource || !fits(variable->type)) {
+      cx_.report(declarator_.location, NoSuchStaticMember, found.qualifier->prefix.rtrim(':'), name_,
+                 declared_.type.type);
+      return;
+    }
+    if (!declarator_.initialiser || variable->storage != Storage::Static) return;
+    if (variable->initialiser && !variable->initialiser->is(ir::ExprKind::Zero))
+      return reportRedefinition(cx_, name_, declarator_.location, variable->range);
+
+    const Elsewhere inside(cx_, outOfLineScope(cx_, found.qualifier));
+    found.symbol->used = false;
+    ir::Expr* value =
+        analyseInitialiser(cx_, *declarator_.initialiser, isUnsized() ? variable->type : declared_.type.type);
+    if (found.symbol->used) cx_.report(declarator_.location, OwnInitialiser, name_);
+    if (found.symbol->used || isError(value)) return;
+    variable->type = value->type;
+    variable->initialiser = value;
+    initialiseLast(variable);
+  }
+
+  Context& cx_;
+  Declared declared_;
+  const syntax::Declarator& declarator_;
+  llvm::StringRef name_;
+  ir::Builder build_;
+  ir::Block* block_;
+  Symbol* symbol_ = nullptr;
+  ir::Expr* value_ = nullptr;
+};
+
+void declareIgnored(Context& cx, const syntax::Decl& decl) {
+  for (const syntax::Declarator& declarator : decl.declarators) {
+    if (decl.type->name.identifier()->builtin.isEffectObject())
+      cx.report(declarator.location, EffectObject, declarator.name.text());
+    declareName(cx, SymbolKind::Ignored, declarator.name.identifier(), declarator.location);
+  }
+}
+
+}  // namespace
+
+void declareVariables(Context& cx, const syntax::Decl& decl, ir::Block* block) {
+  const Site site = block ? Site::Local : cx.scope->kind == ScopeKind::Record ? Site::StaticMember : Site::Global;
+  if (isIgnoredType(cx, *decl.type) && (site == Site::Global || decl.type->name.identifier()->builtin.isEffectObject()))
+    return declareIgnored(cx, decl);
+  checkModifiers(cx, *decl.type, site);
+  const bool deduced = decl.type->kind == syntax::TypeKind::Auto &&
+                       llvm::all_of(decl.declarators, [](const syntax::Declarator& each) { return each.initialiser; });
+  const QualType base = deduced ? QualType{} : resolveType(cx, *decl.type);
+  for (const syntax::Declarator& declarator : decl.declarators)
+    VariableDeclaration(cx, {site, declarator, decl.type, decl.attributes, base, decl.comment}, block).run();
+}
+
+}  // namespace hlsl2x::sema
