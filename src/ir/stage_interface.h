@@ -114,7 +114,7 @@ struct EntryPoint {
   Function* patchConstantFunction = nullptr;
   /// Runs the initialisers of static variables, or is null. Made by extractEntry; each wrapper calls it first.
   Function* prologue = nullptr;
-  /// Variables of Input, Output and the ray and task storages, in signature order, used or not. Set by wrapEntry.
+  /// Variables of Input, Output and the ray and task storages, in signature order. Set by wrapEntry.
   std::vector<Variable*> interface;
   std::vector<StandIn> standIns;   ///< From wrapEntry to lowerStageOperations.
   bool direct3DSignature = false;  ///< See WrapOptions.

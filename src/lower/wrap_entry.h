@@ -28,6 +28,7 @@ struct WrapOptions {
 ///   An SV_ name that means nothing at its place, such as SV_Position on a vertex input, is a user semantic.
 /// - A user semantic or Target has a location. It is a scalar or vector, never bool; under Convention::Dxc without
 ///   `onlyVectors`, it may also be a float matrix (a location for each row) or an array.
+/// - An input that the shader never reads keeps its location but is left out, unless InterfaceOptions keeps it.
 /// - `interpolation` is the source's, and `flat` is also set on integer and double pixel inputs.
 /// - A PerVertex variable, and a mesh shader's PerPrimitive one, has one more array around that type. A hull shader's
 ///   is `outputControlPoints` long; a mesh shader's `maxVertices` or `maxPrimitives`.

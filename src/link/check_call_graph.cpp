@@ -1,0 +1,201 @@
+#include <deque>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include "ir/fold.h"
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "link/entry_checks.h"
+#include "link/entry_signature.h"
+
+namespace hlsl2x::link {
+namespace {
+
+using namespace ir;
+using namespace entry_diag;
+
+/// Something in a function that matters to the entry points that reach it.
+struct Use {
+  const Expr* expr;  ///< A call, a restricted intrinsic or a global; null for `discard`.
+  SourceRange range;
+  bool conditional;
+};
+
+bool isRestricted(const Expr* expr) {
+  if (expr->is(ExprKind::Variable)) {
+    const Variable& variable = *expr->variable;
+    return variable.storage == Storage::Groupshared || (variable.storage == Storage::Static && variable.initialiser);
+  }
+  if (!expr->is(ExprKind::Intrinsic)) return expr->is(ExprKind::Call);
+  const IntrinsicInfo& info = infoOf(expr->intrinsic);
+  return info.stages != traits::AnyStage || info.shaderModel > 60 || expr->is(Intrinsic::Barrier);
+}
+
+/// Leaves out what extractEntry will: the arms that a constant condition rules out.
+class UseFinder {
+ public:
+  std::vector<Use> uses;
+
+  void visit(const Block& block, bool conditional) {
+    for (Stmt* stmt : block) {
+      if (stmt->is(StmtKind::Discard)) uses.push_back({nullptr, stmt->range, conditional});
+      visit(stmt->variable ? stmt->variable->initialiser : stmt->expr, conditional);
+      visit(stmt->step, true);
+      if (const std::optional<bool> known = stmt->is(StmtKind::If) ? decide(stmt->expr) : std::nullopt)
+        visit(*known ? stmt->body : stmt->otherwise, conditional);
+      else
+        forEachChildBlock(*stmt, [&](Block& child) { visit(child, conditional || !stmt->is(StmtKind::Block)); });
+    }
+  }
+
+  void visit(const Expr* expr, bool conditional) {
+    if (!expr) return;
+    if (expr->is(ExprKind::Sequence)) visit(*expr->statements, conditional);
+    const std::optional<bool> known = expr->is(ExprKind::Conditional) ? decide(expr->operand(0)) : std::nullopt;
+    if (known) return visit(expr->operand(*known ? 1 : 2), conditional);
+    for (const Expr* operand : expr->operands) visit(operand, conditional);
+    if (isRestricted(expr)) uses.push_back({expr, expr->range, conditional});
+  }
+
+ private:
+  static std::optional<bool> decide(const Expr* condition) {
+    if (condition->is(BinaryOp::LogicalAnd) || condition->is(BinaryOp::LogicalOr)) {
+      const bool decisive = condition->is(BinaryOp::LogicalOr);
+      const std::optional<bool> left = decide(condition->operand(0)), right = decide(condition->operand(1));
+      if (left == decisive || (right == decisive && !hasSideEffects(condition->operand(0)))) return decisive;
+      return left ? right : std::nullopt;
+    }
+    const std::optional<int64_t> value = evaluateInteger(condition);
+    return value ? std::optional(*value != 0) : std::nullopt;
+  }
+};
+
+class CallGraphChecker {
+ public:
+  explicit CallGraphChecker(const EntryContext& context) : context_(context) {}
+
+  void check(const EntryPoint& entry) {
+    entry_ = &entry;
+    states_.clear();
+    globals_.clear();
+    dispatches_ = false;
+    visit(*entry.function, false);
+    if (entry.patchConstantFunction) visit(*entry.patchConstantFunction, false);
+    if (entry.stage == Stage::Amplification && !dispatches_)
+      context_.report(entry.function->range, NoDispatch, entry.name);
+  }
+
+ private:
+  enum class State : uint8_t { Unseen, Running, Done };
+
+  const std::vector<Use>& usesOf(const Function& function) {
+    const std::vector<Use>*& uses = uses_[&function];
+    if (!uses) {
+      UseFinder finder;
+      finder.visit(function.body, false);
+      uses = &storage_.emplace_back(std::move(finder.uses));
+    }
+    return *uses;
+  }
+
+  void visit(const Function& function, bool conditional) {
+    states_[&function] = State::Running;
+    for (const Use& use : usesOf(function)) visit(use, conditional || use.conditional);
+    states_[&function] = State::Done;
+  }
+
+  void visit(const Use& use, bool conditional) {
+    if (!use.expr) {
+      if (entry_->stage != Stage::Pixel) report(use, IntrinsicInWrongStage, "'discard'", entry_->stage);
+    } else if (use.expr->is(ExprKind::Call)) {
+      visitCall(use, conditional);
+    } else if (use.expr->is(ExprKind::Variable)) {
+      visitGlobal(use);
+    } else {
+      checkIntrinsic(use, conditional);
+    }
+  }
+
+  void visitCall(const Use& use, bool conditional) {
+    const Function& callee = *use.expr->function;
+    const State state = states_.lookup(&callee);
+    if (state == State::Running) report(use, Recursion, callee.name);
+    if (state != State::Unseen) return;
+    if (!callee.defined && !(callee.annotations->spirv && callee.annotations->spirv->opcode))
+      report(use, Undefined, callee.name);
+    const bool isOutermost = !outermostCall_;
+    if (isOutermost) outermostCall_ = use.expr;
+    visit(callee, conditional);
+    if (isOutermost) outermostCall_ = nullptr;
+  }
+
+  void visitGlobal(const Use& use) {
+    const Variable& variable = *use.expr->variable;
+    if (!globals_.insert(&variable).second) return;
+    if (variable.storage == Storage::Groupshared) {
+      if (!hasThreadGroup(entry_->stage))
+        report(use, GroupsharedInWrongStage, variable.name, entry_->stage).note(variable.range, GroupsharedStages);
+      return;
+    }
+    UseFinder finder;
+    finder.visit(variable.initialiser, false);
+    for (const Use& inner : finder.uses) visit(inner, false);
+  }
+
+  void checkIntrinsic(const Use& use, bool conditional) {
+    const Expr& expr = *use.expr;
+    const IntrinsicInfo& info = infoOf(expr.intrinsic);
+    const Stage stage = entry_->stage;
+    const auto name = [&] { return "'" + std::string(info.name) + "'"; };
+    if (!(info.stages & traits::bit(stage))) {
+      Report& wrongStage = report(use, IntrinsicInWrongStage, name(), stage);
+      if (expr.is(Intrinsic::Sample)) wrongStage.note(use.range, UseExplicitLevel);
+      return;
+    }
+    const bool needsQuads = stage != Stage::Pixel && info.stages == traits::Derivatives &&
+                            !(expr.intrinsic >= Intrinsic::QuadReadLaneAt && expr.intrinsic <= Intrinsic::QuadAll);
+    const unsigned model = std::max<unsigned>(info.shaderModel, needsQuads ? 66 : 60);
+    if (context_.options.shaderModel < model)
+      report(use, NeedsModel(context_.options), needsQuads ? name() + " outside a pixel shader" : name(),
+             modelName(model));
+    const auto [x, y, z] = entry_->threadGroupSize;
+    if (needsQuads && (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0))
+      report(use, GroupHasNoQuads, info.name);
+
+    if (expr.is(Intrinsic::Barrier) && !hasThreadGroup(stage) &&
+        (stage != Stage::Hull || targetsDirect3D(context_.options)) &&
+        (evaluateInteger(expr.operand(1)).value_or(0) & (kGroupSync | kGroupScope)) != 0)
+      report(use, IntrinsicInWrongStage, "a barrier for the thread group", stage);
+    if (expr.is(Intrinsic::DispatchMesh)) {
+      if (conditional || dispatches_) report(use, ConditionalDispatch);
+      dispatches_ = true;
+    }
+  }
+
+  template <typename... Arguments>
+  Report& report(const Use& use, const DiagnosticKind& kind, const Arguments&... arguments) {
+    Report& result = context_.report(use.range, kind, arguments...);
+    if (outermostCall_) result.note(outermostCall_->range, ReachedFrom, entry_->name);
+    return result;
+  }
+
+  const EntryContext& context_;
+  llvm::DenseMap<const Function*, const std::vector<Use>*> uses_;
+  std::deque<std::vector<Use>> storage_;
+
+  const EntryPoint* entry_ = nullptr;
+  llvm::DenseMap<const Function*, State> states_;
+  llvm::DenseSet<const Variable*> globals_;
+  const Expr* outermostCall_ = nullptr;
+  bool dispatches_ = false;
+};
+
+}  // namespace
+
+void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> entries) {
+  CallGraphChecker checker(context);
+  for (const EntryPoint& entry : entries) checker.check(entry);
+}
+
+}  // namespace hlsl2x::link

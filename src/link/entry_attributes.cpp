@@ -1,0 +1,293 @@
+#include <bit>
+#include <cmath>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "link/entry_checks.h"
+#include "link/entry_signature.h"
+
+namespace hlsl2x::link {
+namespace {
+
+using namespace ir;
+using namespace entry_diag;
+using traits::bit;
+
+template <typename Value>
+struct Choice {
+  llvm::StringLiteral name;
+  Value value;
+};
+
+constexpr Choice<Stage> kStages[] = {{"compute", Stage::Compute},
+                                     {"vertex", Stage::Vertex},
+                                     {"pixel", Stage::Pixel},
+                                     {"hull", Stage::Hull},
+                                     {"domain", Stage::Domain},
+                                     {"geometry", Stage::Geometry},
+                                     {"mesh", Stage::Mesh},
+                                     {"amplification", Stage::Amplification},
+                                     {"raygeneration", Stage::RayGeneration},
+                                     {"intersection", Stage::Intersection},
+                                     {"anyhit", Stage::AnyHit},
+                                     {"closesthit", Stage::ClosestHit},
+                                     {"miss", Stage::Miss},
+                                     {"callable", Stage::Callable},
+                                     {"node", Stage::Node}};
+constexpr Choice<Primitive> kDomains[] = {
+    {"tri", Primitive::Triangle}, {"quad", Primitive::Quad}, {"isoline", Primitive::Isoline}};
+constexpr Choice<Partitioning> kPartitionings[] = {{"integer", Partitioning::Integer},
+                                                   {"pow2", Partitioning::Pow2},
+                                                   {"fractional_even", Partitioning::FractionalEven},
+                                                   {"fractional_odd", Partitioning::FractionalOdd}};
+constexpr Choice<Primitive> kHullTopologies[] = {{"point", Primitive::Point},
+                                                 {"line", Primitive::Line},
+                                                 {"triangle_cw", Primitive::Triangle},
+                                                 {"triangle_ccw", Primitive::Triangle}};
+/// Vulkan has points too.
+constexpr Choice<Primitive> kMeshTopologies[] = {
+    {"triangle", Primitive::Triangle}, {"line", Primitive::Line}, {"point", Primitive::Point}};
+
+struct KnownAttribute {
+  llvm::StringLiteral name;
+  unsigned stages;
+  uint8_t leastArguments, mostArguments;
+};
+
+constexpr unsigned kGroups = bit(Stage::Compute) | bit(Stage::Mesh) | bit(Stage::Amplification) | bit(Stage::Node);
+constexpr unsigned kTessellation = bit(Stage::Hull) | bit(Stage::Domain);
+constexpr KnownAttribute kKnownAttributes[] = {{"shader", traits::AnyStage, 1, 1},
+                                               {"numthreads", kGroups, 3, 3},
+                                               {"wavesize", bit(Stage::Compute) | bit(Stage::Node), 1, 3},
+                                               {"earlydepthstencil", bit(Stage::Pixel), 0, 0},
+                                               {"domain", kTessellation, 1, 1},
+                                               {"partitioning", kTessellation, 1, 1},
+                                               {"outputtopology", kTessellation | bit(Stage::Mesh), 1, 1},
+                                               {"outputcontrolpoints", traits::AnyStage, 1, 1},
+                                               {"patchconstantfunc", traits::AnyStage, 1, 1},
+                                               {"maxtessfactor", traits::AnyStage, 1, 1},
+                                               {"maxvertexcount", bit(Stage::Geometry), 1, 1},
+                                               {"instance", bit(Stage::Geometry), 1, 1}};
+
+const KnownAttribute* findKnown(llvm::StringRef name) {
+  const auto* found = llvm::find_if(kKnownAttributes, [&](const KnownAttribute& known) { return known.name == name; });
+  return found == std::end(kKnownAttributes) ? nullptr : found;
+}
+
+template <typename Value, size_t Count>
+std::optional<Value> findChoice(const Attribute* attribute, const Choice<Value> (&choices)[Count]) {
+  if (!attribute || attribute->arguments.empty()) return std::nullopt;
+  for (const Choice<Value>& choice : choices)
+    if (attribute->arguments[0].text.equals_insensitive(choice.name)) return choice.value;
+  return std::nullopt;
+}
+
+template <typename Value, size_t Count>
+void readChoice(const EntryContext& context, const Attribute* attribute, const Choice<Value> (&choices)[Count],
+                Value& result) {
+  if (const std::optional<Value> value = findChoice(attribute, choices)) {
+    result = *value;
+  } else if (attribute) {
+    std::string names;
+    for (const Choice<Value>& choice : choices) names += (names.empty() ? "\"" : ", \"") + choice.name.str() + '"';
+    context.report(attribute->range, ArgumentChoice, attribute->name, names);
+  }
+}
+
+std::optional<uint32_t> wholeNumber(const AttributeArgument& argument) {
+  const double value = argument.number.value_or(-1);
+  if (!(value >= 0 && value <= UINT32_MAX) || value != std::floor(value)) return std::nullopt;
+  return static_cast<uint32_t>(value);
+}
+
+void readCount(const EntryContext& context, const Attribute* attribute, uint32_t least, uint32_t most,
+               uint32_t& result) {
+  if (!attribute) return;
+  const std::optional<uint32_t> value = wholeNumber(attribute->arguments[0]);
+  if (value && *value >= least && *value <= most)
+    result = *value;
+  else
+    context.report(attribute->range, ArgumentRange, attribute->name, least, most);
+}
+
+bool sameArguments(const Attribute& first, const Attribute& second) {
+  return llvm::equal(first.arguments, second.arguments, [](const AttributeArgument& a, const AttributeArgument& b) {
+    return a.number == b.number && (a.number || a.text.equals_insensitive(b.text));
+  });
+}
+
+void checkWaveSize(const EntryContext& context, const Attribute& attribute) {
+  llvm::SmallVector<uint32_t, 3> sizes;
+  for (const AttributeArgument& argument : attribute.arguments) sizes.push_back(wholeNumber(argument).value_or(0));
+  if (llvm::any_of(sizes, [](uint32_t size) { return size < 4 || size > 128 || !std::has_single_bit(size); }))
+    context.report(attribute.range, BadWaveSize);
+  else if (sizes.size() > 1 && sizes[0] > sizes[1])
+    context.report(attribute.range, BadWaveRange, sizes[0], sizes[1]);
+  else if (sizes.size() > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))
+    context.report(attribute.range, BadPreferredWaveSize, sizes[2], sizes[0], sizes[1]);
+}
+
+class AttributeReader {
+ public:
+  AttributeReader(const EntryContext& context, EntryPoint& entry)
+      : context_(context), entry_(entry), function_(*entry.function) {}
+
+  void run() {
+    entry_.attributes = function_.annotations->attributes;
+    for (const Attribute& attribute : entry_.attributes)
+      if (const KnownAttribute* known = findKnown(attribute.name); known && !(known->stages & bit(entry_.stage)))
+        context_.report(attribute.range, AttributeInWrongStage, attribute.name, entry_.stage);
+    if (hasThreadGroup(entry_.stage)) readThreadGroup();
+    switch (entry_.stage) {
+      case Stage::Compute: return readWaveSize();
+      case Stage::Hull: return readHull();
+      case Stage::Domain: return readDomain();
+      case Stage::Mesh: return readChoice(context_, needed("outputtopology"), kMeshTopologies, entry_.outputPrimitive);
+      case Stage::Geometry:
+        readCount(context_, needed("maxvertexcount"), 0, 1024, entry_.maxVertices);
+        return readCount(context_, find("instance"), 1, 32, entry_.instances);
+      case Stage::Pixel:
+        entry_.earlyDepthStencil = find("earlydepthstencil") != nullptr;
+        entry_.waveOpsIncludeHelperLanes = find("waveopsincludehelperlanes") != nullptr;
+        return;
+      default: return;
+    }
+  }
+
+ private:
+  const Attribute* find(llvm::StringRef name) const { return findAttribute(function_, name); }
+
+  const Attribute* needed(llvm::StringRef name, const DiagnosticKind& otherwise = MissingAttribute) const {
+    if (!find(name)) context_.report(function_.range, otherwise, entry_.stage, entry_.name, name);
+    return find(name);
+  }
+
+  void readThreadGroup() {
+    const Attribute* attribute = needed("numthreads");
+    if (!attribute) return;
+    std::array<uint32_t, 3>& size = entry_.threadGroupSize;
+    double total = 1;
+    for (unsigned axis = 0; axis < 3; ++axis) total *= size[axis] = wholeNumber(attribute->arguments[axis]).value_or(0);
+    Report* report = nullptr;
+    if (total < 1 || total > 1024)
+      report = &context_.report(function_.range, EmptyGroup, entry_.name);
+    else if (entry_.stage != Stage::Compute && total > 128)
+      report = &context_.report(function_.range, GroupTooLarge, entry_.name, "128 threads");
+    else if (entry_.stage == Stage::Compute && size[2] > 64)
+      report = &context_.report(function_.range, GroupTooLarge, entry_.name, "64 threads in z");
+    if (report) report->note(attribute->range, GroupSizeHere);
+  }
+
+  void readWaveSize() {
+    const Attribute* attribute = find("wavesize");
+    if (!attribute) return;
+    const llvm::ArrayRef<AttributeArgument> sizes = attribute->arguments;
+    if (const unsigned model = sizes.size() > 1 ? 68 : 66; context_.options.shaderModel < model)
+      context_.report(attribute->range, AttributeNeedsModel, sizes.size() > 1 ? "a range of wave sizes" : "WaveSize",
+                      modelName(model));
+    entry_.waveSizeMin = wholeNumber(sizes[0]).value_or(0);
+    if (sizes.size() < 2 || sizes[1].number == sizes[0].number) return;
+    entry_.waveSizeMax = wholeNumber(sizes[1]).value_or(0);
+    if (sizes.size() > 2) entry_.waveSizePreferred = wholeNumber(sizes[2]).value_or(0);
+  }
+
+  void readHull() {
+    const DiagnosticKind& missing = MissingHullAttribute(context_.options);
+    if (const Attribute* attribute = needed("patchconstantfunc")) findPatchFunction(*attribute);
+    readChoice(context_, needed("domain", missing), kDomains, entry_.inputPrimitive);
+    readChoice(context_, needed("partitioning", missing), kPartitionings, entry_.partitioning);
+    readCount(context_, needed("outputcontrolpoints", missing), 0, 32, entry_.outputControlPoints);
+    const Attribute* topology = needed("outputtopology", missing);
+    readTopology(topology);
+    if (entry_.outputPrimitive == (entry_.inputPrimitive == Primitive::Isoline ? Primitive::Triangle : Primitive::Line))
+      context_.report(topology->range, TopologyAgainstDomain);
+    if (const Attribute* attribute = find("maxtessfactor")) {
+      const double factor = attribute->arguments[0].number.value_or(0);
+      if (factor >= 1 && factor <= 64)
+        entry_.maxTessFactor = static_cast<float>(factor);
+      else if (targetsDirect3D(context_.options))
+        context_.report(attribute->range, ArgumentCount, attribute->name, "a number from 1 to 64");
+    }
+  }
+
+  void readTopology(const Attribute* topology) {
+    readChoice(context_, topology, kHullTopologies, entry_.outputPrimitive);
+    entry_.clockwise = topology && topology->arguments[0].text.equals_insensitive("triangle_cw");
+  }
+
+  /// Among overloads, the last that has something to give.
+  void findPatchFunction(const Attribute& attribute) {
+    const llvm::StringRef name = attribute.arguments[0].text;
+    const std::string sibling = (function_.name.rsplit("::").first + "::" + name).str();
+    for (Function* function : context_.unit.functions) {
+      if (!function->defined || function->isMethod || (function->name != name && function->name != sibling)) continue;
+      const bool hasOutputs = function->result->isStruct() || !function->annotations->semantic.empty() ||
+                              llvm::any_of(function->parameters, [](const Variable* parameter) {
+                                return parameter->direction == Direction::Out;
+                              });
+      if (function != &function_ && (hasOutputs || !entry_.patchConstantFunction))
+        entry_.patchConstantFunction = function;
+    }
+    if (!entry_.patchConstantFunction) context_.report(attribute.range, NoPatchFunction, name);
+  }
+
+  /// GLSL states spacing and winding in the domain shader, so they are taken from the source's hull shaders if it does
+  /// not give them itself and those agree.
+  void readDomain() {
+    readChoice(context_, needed("domain"), kDomains, entry_.inputPrimitive);
+    const auto agreed = [&](llvm::StringRef name) -> const Attribute* {
+      const Attribute* result = find(name);
+      if (result) return result;
+      for (const Function* hull : context_.unit.functions) {
+        const Attribute* attribute = findAttribute(*hull, name);
+        if (!attribute || findChoice(findAttribute(*hull, "domain"), kDomains) != entry_.inputPrimitive) continue;
+        if (result && !sameArguments(*result, *attribute)) return nullptr;
+        result = attribute;
+      }
+      return result;
+    };
+    entry_.partitioning = findChoice(agreed("partitioning"), kPartitionings).value_or(Partitioning::Integer);
+    if (const Attribute* topology = agreed("outputtopology"); findChoice(topology, kHullTopologies))
+      readTopology(topology);
+  }
+
+  const EntryContext& context_;
+  EntryPoint& entry_;
+  const Function& function_;
+};
+
+}  // namespace
+
+const Attribute* findAttribute(const Function& function, llvm::StringRef name) {
+  for (const Attribute& attribute : function.annotations->attributes)
+    if (attribute.name == name) return &attribute;
+  return nullptr;
+}
+
+std::optional<Stage> markedStage(const Function& function) {
+  return findChoice(findAttribute(function, "shader"), kStages);
+}
+
+void checkAttributes(const EntryContext& context, const Function& function) {
+  for (const Attribute& attribute : function.annotations->attributes) {
+    const KnownAttribute* known = findKnown(attribute.name);
+    if (!known) continue;
+    const Attribute& first = *findAttribute(function, attribute.name);
+    if (attribute.arguments.size() < known->leastArguments || attribute.arguments.size() > known->mostArguments) {
+      static constexpr const char* kCounts[] = {"no arguments", "one argument", "", "three arguments"};
+      context.report(
+          attribute.range, ArgumentCount, attribute.name,
+          known->leastArguments == known->mostArguments ? kCounts[known->mostArguments] : "one to three arguments");
+    } else if (!sameArguments(first, attribute)) {
+      context.report(first.range, AttributeConflict, attribute.name).note(attribute.range, OtherHere);
+    } else if (attribute.name == "wavesize") {
+      checkWaveSize(context, attribute);
+    } else if (Stage stage = {}; attribute.name == "shader") {
+      readChoice(context, &attribute, kStages, stage);
+    }
+  }
+}
+
+void readAttributes(const EntryContext& context, EntryPoint& entry) { AttributeReader(context, entry).run(); }
+
+}  // namespace hlsl2x::link
