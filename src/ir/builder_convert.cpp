@@ -16,7 +16,8 @@ Expr* convertKind(Builder& b, Expr* value, const Type* type) {
   if (std::optional<Scalar> literal = literalValue(value))
     return b.literal(type, convertScalar(*literal, value->type->scalar, type->scalar));
   if (value->is(ExprKind::Splat)) return b.splat(convertKind(b, value->operand(0), scalarType(type->scalar)), type);
-  if (value->is(ExprKind::Construct) && llvm::all_of(value->operands, [](Expr* part) { return literalValue(part).has_value(); })) {
+  if (value->is(ExprKind::Construct) &&
+      llvm::all_of(value->operands, [](Expr* part) { return literalValue(part).has_value(); })) {
     ExprList parts;
     for (Expr* part : value->operands) parts.push_back(b.convert(part, type->scalar));
     return b.construct(type, parts);
@@ -27,12 +28,14 @@ Expr* convertKind(Builder& b, Expr* value, const Type* type) {
 Expr* truncateMatrix(Builder& b, Expr* value, const Type* type) {
   Block setup;
   Expr* whole = b.reusable(setup, value);
-  Expr* corner = b.constructEach(type, [&](unsigned row) { return b.convert(b.part(b.clone(whole), row), partType(type)); });
+  Expr* corner =
+      b.constructEach(type, [&](unsigned row) { return b.convert(b.part(b.clone(whole), row), partType(type)); });
   return b.sequence(std::move(setup), corner);
 }
 
 bool derivesFrom(const Type* type, const Type* base) {
-  while (type != base && type->isStruct() && partCount(type) > 0 && type->record->fields[0].isBase) type = partType(type);
+  while (type != base && type->isStruct() && partCount(type) > 0 && type->record->fields[0].isBase)
+    type = partType(type);
   return type == base;
 }
 
@@ -44,10 +47,12 @@ Expr* Builder::convert(Expr* value, const Type* type) {
   if (from->isError() || type->isError()) return error();
 
   if (isScalarOrEnum(from) && isScalarOrEnum(type)) return convertKind(*this, value, type);
-  if (isScalarOrEnum(from) && type->isNumeric()) return splat(convertKind(*this, value, scalarType(type->scalar)), type);
+  if (isScalarOrEnum(from) && type->isNumeric())
+    return splat(convertKind(*this, value, scalarType(type->scalar)), type);
   if (from->isNumeric() && from->kind == type->kind && from->rows == type->rows && from->columns == type->columns)
     return convertKind(*this, value, type);
-  if (from->isNumeric() && (from->components() == 1 || isScalarOrEnum(type))) return convert(part(value, 0), type);
+  if ((from->isVector() || from->isMatrix()) && (from->components() == 1 || isScalarOrEnum(type)))
+    return convert(part(value, 0), type);
   if (from->isVector() && type->isVector() && type->columns < from->columns)
     return convert(slice(value, 0, type->columns), type);
   if (from->isMatrix() && type->isMatrix() && type->rows <= from->rows && type->columns <= from->columns)
