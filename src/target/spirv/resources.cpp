@@ -136,8 +136,6 @@ Global Globals::declareBuffer(const Variable& variable, const link::Layout& cont
 }
 
 void Globals::bind(Global& global, const Variable& variable, DescriptorSlot slot, const llvm::Twine& name) {
-  if (variable.type->isArray() && variable.type->element->isArray())
-    context_.diagnostics.report(variable.range, NoEquivalent, "an array of arrays of resources");
   global.resource = variable.type->withoutArrays();
   global.id = assembler_.variable(global.storage, types_.inArraysOf(variable.type, global.resourceType));
   assembler_.name(global.id, name);

@@ -4,6 +4,7 @@
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
+#include "lower/linearise_resource_arrays.h"
 #include "lower/lower_matrices.h"
 #include "lower/lower_raw_buffers.h"
 #include "lower/prune.h"
@@ -18,7 +19,7 @@
 namespace hlsl2x::spirv {
 namespace {
 
-using lower::expandIntrinsics, lower::flattenSequences, lower::lowerBufferLayout, lower::lowerMatrices,
+using lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout, lower::lowerMatrices,
     lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
 
 /// Vulkan leaves long shifts and the remainders of negative numbers undefined.
@@ -109,6 +110,7 @@ std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
   lower::runCommonPasses(context);
   HLSL2X_RUN(context, assignDescriptors);
+  HLSL2X_RUN(context, lineariseResourceArrays);
   HLSL2X_RUN(context, lowerRawBuffers);
   HLSL2X_RUN(context, lowerBufferLayout, consumer.buffers);
   HLSL2X_RUN(context, lowerMatrices);

@@ -1,0 +1,34 @@
+// args: -T ps_6_0 --target spirv --vulkan-version 1.0
+float main(float a : A) : SV_Target {
+  return WaveActiveSum(a);  // error[spirv-version]: wave operations need Vulkan 1.1 or later
+}
+
+//--- -T ps_6_1 --target spirv --spirv-extension SPV_KHR_multiview
+float main(float3 weights : SV_Barycentrics) : SV_Target {  // error[spirv-extension]: SPV_KHR_fragment_shader_barycentric
+  return weights.x;
+}
+
+//--- -T ps_6_7 --target spirv
+Texture2D map;
+SamplerState smooth;
+float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {
+  return map.Sample(smooth, uv, offset);  // error[spirv-variable-offset]: constant texel offset
+}
+
+//--- -T ps_6_0 --target spirv
+Texture2D shadows;
+SamplerComparisonState compare;
+float4 main(float3 at : AT) : SV_Target {
+  return shadows.GatherCmpGreen(compare, at.xy, at.z);  // error[spirv-no-equivalent]: any component but red
+}
+
+//--- -T ps_6_0 --target spirv
+float main() : SV_Target {
+  return GetRenderTargetSampleCount();  // error[spirv-no-equivalent]: GetRenderTargetSampleCount
+}
+
+//--- -T ps_6_0 --target essl --glsl-version 100 --via spirv-cross
+int flags;
+float main() : SV_Target {
+  return flags & 4;  // error[legacy-glsl]: GLSL ES 1.00 has no operations on bits
+}

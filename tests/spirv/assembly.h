@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <gmock/gmock.h>
+
+#include "target/spirv/tools.h"
+#include "tests/support/compile.h"
+
+namespace hlsl2x::test {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+/// The disassembly of a module that spirv-val and SPIRV-Cross's reflection have accepted.
+inline std::string assembly(std::string_view source, const std::string& arguments) {
+  return spirv::disassemble(compileOrThrow(source, arguments + " --verify"));
+}
+
+inline size_t occurrences(llvm::StringRef text, llvm::StringRef part) { return text.count(part); }
+
+}  // namespace hlsl2x::test
