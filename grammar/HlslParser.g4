@@ -70,7 +70,7 @@ typedDeclaration[Decl* decl]
 
 declaredName returns [Name value]
 @init { expecting("a name"); }
-  : indirection* name {$value = $name.value;}
+  : indirection* name {$value = $name.value; reader->markBindings();}
   ;
 
 indirection
