@@ -250,7 +250,9 @@ Expr* Builder::save(Block& block, Expr* value) {
     return value;
   }
   if (namesFixedHandle(value)) return pinPlace(block, value, false);
-  return use(local(block, suggestName(value), value->type, value));
+  if (!value->is(ExprKind::Call)) return use(local(block, suggestName(value), value->type, value));
+  const llvm::StringRef callee = value->function->name;
+  return use(local(block, callee.substr(callee.rfind(':') + 1) + "Result", value->type, value));
 }
 
 Expr* Builder::reusable(Block& block, Expr* value) {

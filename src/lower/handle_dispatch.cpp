@@ -34,17 +34,22 @@ Expr* HandleDispatch::name(Handle handle, const Expr* source) {
   return placeholder;
 }
 
-void HandleDispatch::pinOperand(Block& setup, Expr*& operand, bool written) {
+/// Without side effects to order, only one version of the use will run, so what is simple can stay in it.
+void HandleDispatch::pinOperand(Block& setup, Expr*& operand, bool written, bool ordered) {
+  const auto pinValue = [&](Expr*& value) { value = ordered ? b_.save(setup, value) : b_.reusable(setup, value); };
   const auto found = placeholders_.find(accessRoot(operand));
   if (found == placeholders_.end()) {
-    operand = written ? b_.pinPlace(setup, operand, false) : b_.save(setup, operand);
+    if (written)
+      operand = b_.pinPlace(setup, operand, !ordered);
+    else
+      pinValue(operand);
   } else if (isAccess(operand)) {
-    pinOperand(setup, operand->operand(0), written);
-    for (Expr*& index : operand->operands.drop_front()) index = b_.save(setup, index);
+    pinOperand(setup, operand->operand(0), written, ordered);
+    llvm::for_each(operand->operands.drop_front(), pinValue);
   } else {
     Handle& handle = found->second;
     llvm::append_range(setup, handle.effects);
-    if (handle.code != nullptr) handle.code = b_.save(setup, handle.code);
+    if (handle.code != nullptr) pinValue(handle.code);
   }
 }
 
@@ -58,13 +63,17 @@ Expr* HandleDispatch::finishUse(Expr* use) {
 
   Block setup;
   b_.at(use);
+  const bool ordered = llvm::any_of(operands, hasSideEffects) || llvm::any_of(open, [&](const Expr* placeholder) {
+                         const Handle& handle = placeholders_.find(placeholder)->second;
+                         return !handle.effects.empty() || (handle.code != nullptr && hasSideEffects(handle.code));
+                       });
   const bool assigns = use->is(ExprKind::Assign);
   for (unsigned step = 0; step < operands.size(); ++step) {
     const unsigned index = assigns ? 1 - step : step;
     Expr*& operand = operands[index];
     // An offset must stay an immediate.
     const bool isImmediate = operand->is(ExprKind::Construct) && llvm::all_of(operand->operands, [](const Expr* part) { return part->is(ExprKind::Literal); });
-    if (!isImmediate) pinOperand(setup, operand, writesOperand(use, index));
+    if (!isImmediate) pinOperand(setup, operand, writesOperand(use, index), ordered);
   }
   // Derivatives need every lane of a quad, whichever root each lane has.
   const bool needsQuad = use->is(ExprKind::Intrinsic) && infoOf(use->intrinsic).effects == Effects::Convergent && !hasSideEffects(use);

@@ -17,7 +17,7 @@ class HandleDispatch {
   ir::Expr* finishUse(ir::Expr* use);
 
  private:
-  void pinOperand(ir::Block& setup, ir::Expr*& operand, bool written);
+  void pinOperand(ir::Block& setup, ir::Expr*& operand, bool written, bool ordered);
   ir::Expr* expand(ir::Expr* use, llvm::ArrayRef<ir::Expr*> placeholders, ir::Block* eagerly);
 
   HandleCodes& codes_;

@@ -47,6 +47,8 @@ class Rewriter final : public Cloner {
     for (const Variable* parameter : source.parameters)
       if (!isErased(*parameter)) copy.parameters.push_back(cloneVariable(*parameter));
     copy.body = clone(source.body);
+    if (copy.result != source.result && copy.result->isVoid() && !copy.body.empty() && copy.body.back()->is(StmtKind::Return))
+      copy.body.pop_back();
   }
 
   /// A handle that stands as a value is on its way into a struct or an array.
