@@ -1,10 +1,3 @@
-set(layers)
-foreach(layer dxil msl glsl spirv target lower link sema ir syntax support)
-  if(TARGET hlsl2x_${layer})
-    list(APPEND layers ${layer})
-  endif()
-endforeach()
-hlsl2x_layer(driver USES ${layers})
+hlsl2x_layer(driver USES dxil glsl msl spirv sema)
 set_source_files_properties(version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                                                    COMPILE_DEFINITIONS HLSL2X_VERSION="${PROJECT_VERSION}")
-target_link_options(hlsl2x_driver INTERFACE LINKER:--warn-unresolved-symbols)

@@ -44,9 +44,8 @@ std::string FrontEnd::preprocess() {
 
 bool FrontEnd::serves(const Request& other) const {
   if (!unit || !mayShareFrontEnd(request, other)) return false;
-  const Options &ours = request.options, &theirs = other.options;
-  return !unit->dependsOnTarget || (ours.target == theirs.target && ours.vulkan.version == theirs.vulkan.version &&
-                                    ours.vulkan.spirvVersion == theirs.vulkan.spirvVersion);
+  const VulkanOptions &ours = request.options.vulkan, &theirs = other.options.vulkan;
+  return !unit->dependsOnTarget || (ours.version == theirs.version && ours.spirvVersion == theirs.spirvVersion);
 }
 
 bool mayShareFrontEnd(const Request& first, const Request& second) {

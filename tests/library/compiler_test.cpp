@@ -77,7 +77,7 @@ TEST(Compiler, SharesTheFrontEndWithoutChangingAnyOutput) {
 
 TEST(Compiler, RunsTheFrontEndAgainForASourceThatAsksForItsTarget) {
   const char* source = "float4 main() : SV_Target {\n#ifdef __spirv__\n  return 11;\n#else\n  return 22;\n#endif\n}\n";
-  const Request requests[] = {makeRequest(source, "--target vulkan-glsl"), makeRequest(source, "--target msl")};
+  const Request requests[] = {makeRequest(source, "--target vulkan-glsl"), makeRequest(source, "--target llvm")};
   const std::vector<Result> results = Compiler().compile(requests);
   EXPECT_TRUE(ranFrontEnd(results[1]));
   EXPECT_EQ(results[1].output, Compiler().compile(requests[1]).output);
