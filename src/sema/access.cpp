@@ -1,5 +1,6 @@
 // Members, swizzles and subscripts.
 #include "ir/fold.h"
+#include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
@@ -18,13 +19,13 @@ HLSL2X_ERROR(BadSwizzle, "swizzle", "'{0}' is not a swizzle: use up to four of '
 HLSL2X_ERROR(BadMatrixSwizzle, "swizzle",
              "'{0}' is not a matrix swizzle: use up to four of '_m00' to '_m33', or of '_11' to '_44'");
 HLSL2X_ERROR(SwizzleOutOfRange, "swizzle", "'{0}' names a component that '{1}' does not have");
-HLSL2X_ERROR(BitFieldSwizzle, "swizzle", "a bit-field cannot be swizzled");
+
 HLSL2X_ERROR(NotABase, "not-a-base", "'{0}' is not a base of '{1}'");
 HLSL2X_ERROR(NotIndexable, "subscript", "a '{0}' cannot be subscripted");
 HLSL2X_ERROR(BadIndex, "subscript", "an index must be a scalar, not '{0}'");
 HLSL2X_ERROR(IndexOutOfRange, "index-out-of-range", "index {0} is outside '{1}'");
 HLSL2X_ERROR(HeapNeedsType, "heap-element", "assign an element of a descriptor heap to a resource before using it");
-HLSL2X_WARNING(LegacyIndexOutOfRange, "array-bounds", "index {0} is outside '{1}'");
+HLSL2X_WARNING(ToleratedIndex, "array-bounds", "index {0} is outside '{1}'");
 
 std::optional<Components> parseSwizzle(llvm::StringRef text) {
   const llvm::StringRef letters = text.front() >= 'w' ? "xyzw" : "rgba";
@@ -59,7 +60,6 @@ ir::Expr* selectComponents(Context& cx, ir::Expr* object, const syntax::Expr& me
   if (!components) return cx.fail(member.location, type->isMatrix() ? BadMatrixSwizzle : BadSwizzle, text);
   if (llvm::any_of(*components, [&](uint8_t each) { return each / 4 >= type->rows || each % 4 >= type->columns; }))
     return cx.fail(member.location, SwizzleOutOfRange, text, settledType(object));
-  if (object->is(ir::ExprKind::BitField)) return cx.fail(member.location, BitFieldSwizzle);
 
   ir::Builder build = cx.at(member.range);
   if (!type->isMatrix()) return build.swizzle(object, *components);
@@ -77,35 +77,51 @@ ir::Expr* convertIndex(Context& cx, ir::Expr* index) {
   return coerce(cx, index, ir::isSigned(kind) || isLiteral(kind) ? ir::intType() : ir::uintType());
 }
 
-bool isInRange(Context& cx, const ir::Type* type, const ir::Expr* index) {
-  if (type->isObject() || (type->isArray() && type->length == 0)) return true;
+/// Where an index out of range is let pass, its result is undefined, and it becomes one that every target accepts.
+ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool beforeMember) {
+  if (isError(index) || type->isObject() || (type->isArray() && type->length == 0)) return index;
+  const int64_t size = type->isScalar() ? 1 : ir::partCount(type);
   const std::optional<int64_t> value = ir::evaluateInteger(index);
-  if (!value || (*value >= 0 && *value < ir::partCount(type))) return true;
-  const bool tolerated = type->isArray() && cx.version() <= 2016;
-  cx.report(index->range, tolerated ? LegacyIndexOutOfRange : IndexOutOfRange, *value, type);
-  return tolerated;
+  if (!value || (*value >= 0 && *value < size)) return index;
+
+  const bool unchecked = beforeMember || (type->isArray() && size == 1);
+  if (cx.body && cx.body->inDeadCode) return cx.at(index->range).i32(0);
+  if (!unchecked && !(type->isArray() && cx.version() <= 2016))
+    return cx.fail(index->range, IndexOutOfRange, *value, type);
+  if (!unchecked || cx.options.convention == Convention::Native) cx.report(index->range, ToleratedIndex, *value, type);
+  return cx.at(index->range).i32(std::clamp<int64_t>(*value, 0, size - 1));
 }
 
-bool hasElements(const ir::Type* type) {
+bool isPatch(const ir::Type* type) { return type->is(ObjectKind::InputPatch) || type->is(ObjectKind::OutputPatch); }
+
+/// The tree gives a matrix of one column scalars as rows, where HLSL has vectors of one.
+bool isThinRow(const ir::Expr* value) {
+  return value->type->isScalar() && value->is(ir::ExprKind::Index) && value->operand(0)->type->isMatrix();
+}
+
+bool hasElements(const ir::Expr* value) {
+  const ir::Type* type = value->type;
   if (type->is(ObjectKind::StructuredBuffer)) return type->object.access < ir::Access::Append;
-  return type->isArray() || type->isVector() || type->isMatrix() || type->is(ObjectKind::InputPatch) ||
-         type->is(ObjectKind::OutputPatch);
+  return type->isArray() || type->isVector() || type->isMatrix() || isPatch(type) || isThinRow(value);
 }
 
-ir::Expr* subscript(Context& cx, ir::Expr* base, const syntax::Expr& expr) {
+ir::Expr* subscript(Context& cx, ir::Expr* base, const syntax::Expr& expr, bool beforeMember = false) {
   ir::Builder build = cx.at(expr.range);
   ir::Expr* index = analyseExpr(cx, *expr.operands[1]);
   if (isError(base) || isError(index)) return build.error();
   if (base->type->is(ObjectKind::Texture)) return selectTexel(cx, base, index, "", nullptr, expr.range);
-  if (!hasElements(base->type)) {
+  if (!hasElements(base)) {
     if (base->type == cx.heapResource) return cx.fail(expr.location, HeapNeedsType);
     ir::Expr* call = callOperator(cx, expr, syntax::Operator::Subscript, {base, index});
     return call ? call : cx.fail(expr.location, NotIndexable, settledType(base));
   }
   // A buffer's subscript is a function that takes a uint, so a vector is truncated.
   if (base->type->isObject() && index->type->isVector()) index = convert(cx, index, ir::uintType());
-  index = convertIndex(cx, index);
-  return !isError(index) && isInRange(cx, base->type, index) ? build.index(base, index) : build.error();
+  index = checkRange(cx, base->type, convertIndex(cx, index), beforeMember);
+  if (isError(index)) return index;
+  if (!base->type->isScalar()) return build.index(base, index);
+  if (ir::hasSideEffects(index)) base->operand(1) = build.binary(ir::BinaryOp::Comma, index, base->operand(1));
+  return base;
 }
 
 /// `ResourceDescriptorHeap[i]` or `SamplerDescriptorHeap[i]`, or null for any other subscript.
@@ -175,8 +191,8 @@ ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member
   if (isError(object)) return object;
   if (object->type->isNumeric()) return selectComponents(cx, object, member);
   ir::Builder build = cx.at(member.range);
-  if (object->type->isArray() && member.name->text() == "Length" && cx.version() <= 2016)
-    return build.u32(object->type->length);
+  if (member.name->text() == "Length" && (isPatch(object->type) || (object->type->isArray() && cx.version() <= 2016)))
+    return build.u32(object->type->isArray() ? object->type->length : object->type->object.parameter);
 
   object = unwrapBuffer(cx, object);
   Scope* scope = memberScope(cx, object->type, *member.name);
@@ -191,14 +207,16 @@ ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member
 }
 
 ir::Expr* analyseMember(Context& cx, const syntax::Expr& expr) {
-  return selectMember(cx, analyseExpr(cx, *expr.operands[0]), expr);
+  const syntax::Expr& object = withoutParentheses(*expr.operands[0]);
+  return selectMember(cx, object.is(syntax::ExprKind::Index) ? analyseIndex(cx, object, true) : analyseExpr(cx, object),
+                      expr);
 }
 
-ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr) {
+ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr, bool beforeMember) {
   const syntax::Expr& base = withoutParentheses(*expr.operands[0]);
   if (ir::Expr* resource = indexHeap(cx, base, expr)) return resource;
   if (ir::Expr* texel = indexTwice(cx, base, expr)) return texel;
-  return subscript(cx, analyseExpr(cx, base), expr);
+  return subscript(cx, analyseExpr(cx, base), expr, beforeMember);
 }
 
 }  // namespace hlsl2x::sema

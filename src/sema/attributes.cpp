@@ -15,6 +15,8 @@ HLSL2X_ERROR(NeedsString, "attribute", "this argument of '{0}' must be a string"
 HLSL2X_ERROR(UnknownImageFormat, "attribute", "'{0}' is not an image format");
 HLSL2X_WARNING(UnknownAttribute, "unknown-attributes", "unknown attribute '{0}' is ignored");
 HLSL2X_WARNING(VulkanAttribute, "ignored-attributes", "attribute 'vk::{0}' means nothing to Direct3D, and is ignored");
+HLSL2X_WARNING(BadUnrollCount, "attribute-type",
+               "the count of 'unroll' is not an unsigned integer constant, and is ignored");
 HLSL2X_WARNING(MisplacedHint, "attribute-statement", "attribute '{0}' applies only to {1}, and is ignored");
 
 /// Those that link gives meaning to, in lower case.
@@ -272,6 +274,14 @@ constexpr Hint kHints[] = {
     {"forcecase", ir::ControlHint::None, Hint::Switches}, {"call", ir::ControlHint::None, Hint::Switches},
 };
 
+uint32_t unrollCount(Context& cx, const syntax::Expr& written) {
+  const std::optional<double> count = evaluateArgument(cx, written).number;
+  if (count && *count >= 0 && *count <= UINT32_MAX && std::trunc(*count) == *count)
+    return static_cast<uint32_t>(*count);
+  cx.report(written.range, BadUnrollCount);
+  return 0;
+}
+
 bool suits(const Hint& hint, const ir::Stmt* stmt) {
   if (!stmt) return false;
   if (hint.subject == Hint::Loops) return stmt->isLoop();
@@ -298,7 +308,7 @@ void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt
     } else if (hint->hint != ir::ControlHint::None) {
       stmt->hint = hint->hint;
       if (hint->hint == ir::ControlHint::Unroll && !attribute.arguments.empty())
-        stmt->unrollCount = constantUnsigned(cx, *attribute.arguments[0], "the count of 'unroll'").value_or(0);
+        stmt->unrollCount = unrollCount(cx, *attribute.arguments[0]);
     }
   }
 }

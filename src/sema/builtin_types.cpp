@@ -333,6 +333,14 @@ bool isIgnored(syntax::BuiltinType builtin) {
          (builtin.kind >= Builtin::StateObjectConfig && builtin.kind <= Builtin::ProceduralPrimitiveHitGroup);
 }
 
+/// The built-in type other than a number that is written here, unless the shader hides it.
+syntax::BuiltinType builtinNamed(Context& cx, const syntax::Type& written) {
+  if (written.kind != syntax::TypeKind::Named || written.name.isQualified()) return {};
+  const syntax::BuiltinType builtin = written.name.identifier()->builtin;
+  return builtin && !builtin.isNumeric() && !lookup(cx, written.name, Want::Type).symbol ? builtin
+                                                                                         : syntax::BuiltinType();
+}
+
 QualType instantiateBuiltin(Context& cx, const syntax::NamePart& part) {
   std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, part.arguments);
   if (!arguments) return {};
@@ -399,9 +407,11 @@ std::optional<TemplateValues> builtinArgumentsOf(Builtin builtin, const ir::Type
   return arguments;
 }
 
-bool isIgnoredType(Context& cx, const syntax::Type& written) {
-  return written.kind == syntax::TypeKind::Named && isIgnored(written.name.identifier()->builtin) &&
-         !written.name.isQualified() && !lookup(cx, written.name, Want::Type).symbol;
+bool isIgnoredType(Context& cx, const syntax::Type& written) { return isIgnored(builtinNamed(cx, written)); }
+
+bool isWorkGraphType(Context& cx, const syntax::Type& written) {
+  const Builtin kind = builtinNamed(cx, written).kind;
+  return kind >= Builtin::EmptyNodeInput && kind <= Builtin::GroupNodeOutputRecords;
 }
 
 const ir::Type* rayDescType(Context& cx) {

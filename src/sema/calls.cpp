@@ -32,6 +32,7 @@ std::optional<uint64_t> argumentCost(const Context& cx, const Parameter& paramet
   const ir::Type* given = argument->type;
   if (given == type && parameter.direction == Direction::In) return 0;
   if (type->isError()) return 0;
+  if (differOnlyInMissingSize(given, type)) return 1;
   if (!canConvert(cx, given, type) || (parameter.direction == Direction::Reference && given != type))
     return std::nullopt;
   const uint64_t cost = conversionCost(given, type);
@@ -125,8 +126,18 @@ SourceLocation locationOf(const Overload& overload) {
       ->declarator.location;
 }
 
-ir::Expr* passArgument(Context& cx, const Parameter& parameter, ir::Expr* argument) {
+ir::Expr* copyToLocal(Context& cx, ir::Expr* value, ir::Block& before) {
+  ir::Builder build = cx.at(value->range);
+  return build.use(build.local(before, ir::suggestName(value), value->type, value));
+}
+
+ir::Expr* passArgument(Context& cx, const Parameter& parameter, ir::Expr* argument, ir::Block& before) {
   if (parameter.direction == Direction::In) return convert(cx, argument, parameter.type.type);
+  argument = placeAfterEffects(cx, argument, before);
+  // Shaders pass global resources as `inout` to say that their contents change.
+  if (argument->type->withoutArrays()->isResource() && parameter.direction == Direction::InOut &&
+      !isWritable(cx, argument))
+    return copyToLocal(cx, argument, before);
   if (parameter.type.groupshared && ir::addressSpaceOf(argument) != ir::AddressSpace::Groupshared)
     return cx.fail(argument->range, NotGroupshared);
   const bool mayBeValue = parameter.direction == Direction::Reference && !isWritable(cx, argument);
@@ -151,7 +162,7 @@ ir::Expr* passObject(Context& cx, const Callable& callable, const Call& call, ir
     requireWritable(cx, object, call.range);
     return object;
   }
-  return build.use(build.local(before, ir::suggestName(object), owner, object));
+  return copyToLocal(cx, object, before);
 }
 
 ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
@@ -168,7 +179,7 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   for (const auto& [index, parameter] : llvm::enumerate(callable.parameters)) {
     if (parameter.movedToGlobals) continue;
     ir::Expr* argument = index < call.arguments.size() ? call.arguments[index] : defaultArgument(cx, parameter);
-    operands.push_back(isError(argument) ? argument : passArgument(cx, parameter, argument));
+    operands.push_back(isError(argument) ? argument : passArgument(cx, parameter, argument, before));
   }
   if (llvm::any_of(operands, isError) || function->result->isError()) return build.error();
   return build.sequence(std::move(before), build.call(function, operands));
@@ -182,7 +193,7 @@ ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& c
     const std::optional<uint64_t> cost = builtinCost(cx, *builtin, call);
     if (cost && (!choice.best || *cost < choice.cost)) return callBuiltinFunction(cx, *builtin, call);
   }
-  if (choice.best && !choice.rival) return invoke(cx, *choice.best, call);
+  if (choice.best && !choice.rival) return invoke(cx, versionForArrays(cx, *choice.best, call.arguments), call);
 
   Report& report =
       cx.report(call.location, choice.best ? AmbiguousCall : NoMatchingFunction, call.name, call.argumentTypes());

@@ -24,6 +24,7 @@ struct Body {
   ir::Variable* self = nullptr;
   unsigned loopDepth = 0;
   unsigned switchDepth = 0;
+  bool inDeadCode = false;                              ///< Behind a constant condition that rules it out.
   llvm::SmallPtrSet<const ir::Stmt*, 2> outlivedLoops;  ///< Those whose variables are used after them.
   llvm::SmallPtrSet<const ir::Variable*, 4> writtenParameters;
 };

@@ -87,9 +87,7 @@ bool sameLeaves(const LeafRuns& left, const LeafRuns& right) {
 
 bool aggregateConverts(const Context& cx, const ir::Type* from, const ir::Type* to, Conversion how) {
   if (derivesFrom(from, to)) return true;
-  if (to->isArray() && to->length == 0)
-    return from->isArray() && from->element == to->element && to->withoutArrays()->isResource();
-  if (from->isArray() && from->length == 0) return false;
+  if ((to->isArray() && to->length == 0) || (from->isArray() && from->length == 0)) return false;
   if (how == Conversion::Explicit) {
     if (isArithmetic(from) && from->components() == 1) return isPlainData(to);
     if (ir::leafCount(from) < ir::leafCount(to)) return false;
@@ -205,9 +203,10 @@ bool canConvert(const Context& cx, const ir::Type* from, const ir::Type* to, Con
   }
   if (isConstantBuffer(from))
     return from->element == to || (how == Conversion::Explicit && canConvert(cx, from->element, to, how));
+  if (isAggregate(from) || isAggregate(to)) return aggregateConverts(cx, from, to, how);
   if (from->is(ir::ObjectKind::BufferPointer))
     return how == Conversion::Explicit && to->isScalar() && !ir::isFloat(to->scalar);
-  if (isAggregate(from) || isAggregate(to)) return aggregateConverts(cx, from, to, how);
+
   if (!isArithmetic(from) || !isArithmetic(to)) return false;
   return how == Conversion::Explicit || (!to->isEnum() && !isScopedEnum(cx, from));
 }
@@ -237,9 +236,9 @@ ir::Expr* coerce(Context& cx, ir::Expr* value, const ir::Type* type) {
     value->type = type;
     return value;
   }
-  if (type->isArray() && type->length == 0) return value;
+
   if (type->isVoid()) return build.sequence({build.run(discardValue(cx, value))}, nullptr);
-  if (value->type->is(ir::ObjectKind::BufferPointer))
+  if (value->type->is(ir::ObjectKind::BufferPointer) && type->isScalar())
     value = build.intrinsic(ir::Intrinsic::PointerCast, ir::scalarType(ScalarKind::UInt64), {value});
   value = unwrapBuffer(cx, value);
 

@@ -18,6 +18,12 @@ inline bool isConstantBuffer(const ir::Type* type) {
   return type->is(ir::ObjectKind::ConstantBuffer) || type->is(ir::ObjectKind::TextureBuffer);
 }
 
+/// Whether two arrays are the same, except that one has no size.
+inline bool differOnlyInMissingSize(const ir::Type* one, const ir::Type* other) {
+  return one->isArray() && other->isArray() && one->element == other->element &&
+         (one->length == 0) != (other->length == 0);
+}
+
 /// The kind in which an operator computes with these two.
 ir::ScalarKind commonKind(ir::ScalarKind left, ir::ScalarKind right);
 /// Whichever of two numeric types has the shape that both convert to, or null.

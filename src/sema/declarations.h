@@ -43,6 +43,14 @@ Symbol& overloadSet(Context& cx, const syntax::Declarator& declarator);
 ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where);
 void analyseBody(Context& cx, Callable& callable);
 
+/// The version of a function whose array parameters have the sizes of these arguments.
+Callable& versionForArrays(Context& cx, Callable& callable, llvm::ArrayRef<ir::Expr*> arguments);
+
+// In flow.cpp.
+
+/// Checks that a finished body returns its result and writes its outputs.
+void checkFlow(Context& cx, const Body& body);
+
 // In statements.cpp.
 
 /// Analyses statements in the current scope.

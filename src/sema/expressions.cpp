@@ -173,6 +173,18 @@ const syntax::Expr& withoutParentheses(const syntax::Expr& expr) {
   return expr.is(ExprKind::Parentheses) ? withoutParentheses(*expr.operands[0]) : expr;
 }
 
+Guarded::Guarded(Context& cx, const ir::Expr* condition, bool taken) {
+  if (!cx.body || cx.body->inDeadCode || !condition->type->isScalar()) return;
+  const std::optional<int64_t> value = ir::evaluateInteger(condition);
+  if (!value || (*value != 0) == taken) return;
+  killed_ = cx.body;
+  killed_->inDeadCode = true;
+}
+
+Guarded::~Guarded() {
+  if (killed_) killed_->inDeadCode = false;
+}
+
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what) {
   if (isError(value)) return std::nullopt;
   std::optional<int64_t> result;

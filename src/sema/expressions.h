@@ -16,6 +16,18 @@ ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where);
 ir::Expr* nothing(Context& cx, SourceRange where);
 const syntax::Expr& withoutParentheses(const syntax::Expr& expr);
 
+/// Marks what is analysed during its life as dead code, if the condition is a constant other than `taken`.
+class Guarded {
+ public:
+  Guarded(Context& cx, const ir::Expr* condition, bool taken);
+  Guarded(const Guarded&) = delete;
+  Guarded& operator=(const Guarded&) = delete;
+  ~Guarded();
+
+ private:
+  Body* killed_ = nullptr;
+};
+
 /// Reports an expression that is not an integer constant, calling it `what`.
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what);
 std::optional<int64_t> constantInteger(Context& cx, const syntax::Expr& expr, llvm::StringRef what);
@@ -33,7 +45,8 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr);
 
 ir::Expr* analyseMember(Context& cx, const syntax::Expr& expr);
 ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member);
-ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr);
+/// DXC lets a constant index be out of range in `list[i].member`, and so does `beforeMember`.
+ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr, bool beforeMember = false);
 ir::Expr* selectField(Context& cx, ir::Expr* object, const Symbol& field, SourceRange where);
 /// The scope in which `object.name` is searched, or null after an error.
 Scope* memberScope(Context& cx, const ir::Type* type, const syntax::Name& name);
@@ -42,6 +55,8 @@ ir::Expr* selectBase(Context& cx, ir::Expr* object, const ir::Type* base);
 
 // In places.cpp.
 
+/// `++x` and `x = y` name `x` itself. Moves such operations into `before`, and gives the place that they changed.
+ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before);
 bool isWritable(const Context& cx, const ir::Expr* place);
 /// Reports a place that cannot be written, and otherwise notes that it is.
 bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where);

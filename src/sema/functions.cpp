@@ -1,7 +1,8 @@
 // Signatures, redeclarations and bodies of functions and methods.
-#include "ir/queries.h"
+
 #include "sema/annotations.h"
 #include "sema/calls.h"
+#include "sema/conversions.h"
 #include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
@@ -30,8 +31,6 @@ HLSL2X_ERROR(OperatorVersion, "language-version", "overloading operators needs H
 HLSL2X_ERROR(FixedOperator, "operator", "{0} cannot be overloaded");
 HLSL2X_ERROR(FreeOperator, "operator", "before HLSL 202x an operator must be a member of a struct");
 HLSL2X_ERROR(UndeducedResult, "auto", "'{0}' is called before its body has decided its result");
-HLSL2X_ERROR(NeverReturns, "missing-return", "'{0}' must return a '{1}', but can end without doing so");
-HLSL2X_WARNING(UnwrittenOutput, "parameter-usage", "'out' parameter '{0}' is never written");
 HLSL2X_NOTE(PreviousDeclaration, "previous declaration is here");
 
 bool hasAttribute(llvm::ArrayRef<syntax::Attribute> attributes, llvm::StringRef name) {
@@ -54,8 +53,8 @@ Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
   checkModifiers(cx, *written.type, Site::Parameter);
   QualType type = applyDimensions(cx, resolveType(cx, *written.type), written.declarator.dimensions, where);
   const Direction direction = directionOf(written, type);
-  const bool isUnsized = type->isArray() && type->length == 0 && !type->withoutArrays()->isResource();
-  if (type->isVoid() || type->kind == ir::TypeKind::String || isUnsized) {
+
+  if (type->isVoid() || type->kind == ir::TypeKind::String) {
     cx.report(where, BadParameterType, type.type);
     type = {};
   }
@@ -186,17 +185,6 @@ void declareParameters(Context& cx, Callable& callable) {
   }
 }
 
-void checkFlow(Context& cx, const Body& body) {
-  ir::Function& function = *body.callable.function;
-  const SourceLocation end = body.callable.declaration->body->range.end;
-  if (!function.result->isVoid() && ir::fallsThrough(function.body))
-    cx.report(end, NeverReturns, function.name, function.result);
-  for (const ir::Variable* parameter : function.parameters)
-    if (parameter->direction == Direction::Out && !body.writtenParameters.contains(parameter) &&
-        !parameter->type->isStruct() && !parameter->type->isArray())
-      cx.report(parameter->range, UnwrittenOutput, parameter->name);
-}
-
 /// Folds a redeclaration into the callable that the first declaration made. Gives whether the two agree.
 bool redeclare(Context& cx, Callable& earlier, Callable& later) {
   const syntax::Decl& decl = *later.declaration;
@@ -235,6 +223,26 @@ void checkDefaults(Context& cx, Callable& callable) {
   }
 }
 
+/// Only a node shader can call a function that takes the records of a work graph, so other shaders in the same file
+/// compile without it. The node shader itself stays as an empty function, which link refuses to select.
+bool skipWorkGraphFunction(Context& cx, const syntax::Decl& decl) {
+  if (llvm::none_of(decl.parameters, [&](const syntax::Parameter& each) { return isWorkGraphType(cx, *each.type); }))
+    return false;
+  Declared declared{Site::Function, decl.declarator, decl.type, decl.attributes, {ir::voidType()}};
+  annotate(cx, declared);
+  const llvm::ArrayRef<ir::Attribute> attributes = declared.annotations->attributes;
+  if (attributes.empty()) return true;
+  if (llvm::none_of(attributes, [](const ir::Attribute& each) {
+        return each.name == "shader" && !each.arguments.empty() && each.arguments[0].text == "node";
+      }))
+    return false;
+  ir::Function* node =
+      cx.module.addFunction(cx.qualify(decl.declarator.name.text()), ir::voidType(), decl.declarator.location);
+  node->annotations = declared.annotations;
+  node->defined = true;
+  return true;
+}
+
 Callable* findRedeclared(const Symbol* symbol, const Callable& callable) {
   if (!symbol || !symbol->is(SymbolKind::Functions)) return nullptr;
   for (const Overload& overload : *symbol->overloads) {
@@ -263,7 +271,10 @@ Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& h
   callable->declaration = &decl;
   callable->scope = cx.scope;
   callable->owner = decl.type->has(Modifier::Static) ? nullptr : home.record;
-  callable->inTemplate = home.record && home.record->inTemplate;
+  callable->inTemplate =
+      (home.record && home.record->inTemplate) || llvm::any_of(parameters, [](const Parameter& each) {
+        return each.type->isArray() && each.type->length == 0 && !each.type->withoutArrays()->isResource();
+      });
   return callable;
 }
 
@@ -294,6 +305,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
     cx.report(decl.declarator.location, NestedFunction);
     return;
   }
+  if (skipWorkGraphFunction(cx, decl)) return;
   Scope* home = name.isQualified() ? lookup(cx, name).qualifier : cx.scope;
   if (!home) return;
   while (home->kind == ScopeKind::Block || home->kind == ScopeKind::TemplateParameters) home = home->parent;
@@ -338,6 +350,25 @@ ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where) {
   return callable.function;
 }
 
+Callable& versionForArrays(Context& cx, Callable& callable, llvm::ArrayRef<ir::Expr*> arguments) {
+  const auto differs = [](const auto& pair) {
+    return differOnlyInMissingSize(std::get<0>(pair).type.type, std::get<1>(pair)->type);
+  };
+  if (llvm::none_of(llvm::zip(callable.parameters, arguments), differs)) return callable;
+
+  Callable wanted = callable;
+  wanted.parameters = cx.arena.copy<Parameter>(callable.parameters);
+  for (const auto& pair : llvm::zip(wanted.parameters, arguments))
+    if (differs(pair)) std::get<0>(pair).type.type = std::get<1>(pair)->type;
+  for (Callable* version = callable.nextVersion; version; version = version->nextVersion)
+    if (haveSameParameters(*version, wanted)) return *version;
+  wanted.function = nullptr;
+  wanted.state = State::Unused;
+  wanted.inTemplate = true;
+  wanted.unsized = &callable;
+  return *(callable.nextVersion = cx.arena.make<Callable>(wanted));
+}
+
 void analyseBody(Context& cx, Callable& callable) {
   const syntax::Decl& decl = *callable.declaration;
   if (!decl.body || callable.state >= State::BeingAnalysed) return;
@@ -356,7 +387,7 @@ void analyseBody(Context& cx, Callable& callable) {
   const bool isClean = cx.diagnostics.errorCount() == errors;
   if (callable.deducesResult && callable.result->isError() && isClean)
     function.result = callable.result.type = ir::voidType();
-  if (isClean && !function.result->isError() && !cx.diagnostics.hasErrors()) checkFlow(cx, body);
+  if (isClean && !function.result->isError()) checkFlow(cx, body);
   callable.state = State::Analysed;
 }
 

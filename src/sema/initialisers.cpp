@@ -126,6 +126,7 @@ ir::Expr* construct(Context& cx, const ir::Type* type, Operands arguments, Sourc
     return isError(address) ? address : cx.at(where).intrinsic(ir::Intrinsic::PointerCast, type, {address});
   }
   if (type->isError() || type->isVector() || type->isMatrix()) return assemble(cx, type, arguments, where);
+  if (arguments.empty() && type->is(ir::ObjectKind::RayQuery)) return cx.at(where).zero(type);
   if (arguments.size() == 1) return cast(cx, arguments[0], type, where);
   return type->isScalar() ? assemble(cx, type, arguments, where) : cx.fail(where, NoConstructor, type);
 }

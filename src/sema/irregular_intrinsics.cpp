@@ -121,9 +121,6 @@ ir::Expr* callUnpack(Context& cx, Call& call, unsigned detail) {
   BuiltinCall builder(cx, call);
   if (!requireNumbers(cx, call, 1)) return builder.build.error();
   const auto kind = static_cast<ScalarKind>(detail);
-  const bool isSigned = ir::isSigned(kind);
-  if (call.arguments[0]->type->scalar == (isSigned ? ScalarKind::PackedUInt8 : ScalarKind::PackedInt8))
-    return wrongArgument(cx, call, 0, isSigned ? "'int8_t4_packed'" : "'uint8_t4_packed'");
   return builder.finish(Intrinsic::Unpack8, ir::vectorType(kind, 4), {builder.input(0, ir::uintType())});
 }
 

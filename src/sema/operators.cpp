@@ -84,7 +84,8 @@ std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, c
     cx.report(expr.location, MinPrecisionDivision);
   else if (kind == ScalarKind::Double && op == BinaryOp::Remainder)
     cx.report(expr.location, DoubleRemainder);
-  else if (!ir::isFloat(kind) && right->is(ExprKind::Literal) && right->value.bits == 0 && !cx.templateDepth)
+  else if (!ir::isFloat(kind) && right->is(ExprKind::Literal) && right->value.bits == 0 &&
+           !(cx.body && cx.body->inDeadCode))
     cx.report(expr.location, DivisionByZero);
   return kind;
 }
@@ -175,16 +176,6 @@ ir::Expr* analyseIncrement(Context& cx, const syntax::Expr& expr, ir::Expr* oper
   }
 }
 
-/// `++x` and `x = y` name `x` itself. Moves such an operation into `before`, and gives the place that it changed.
-ir::Expr* placeAfterEffects(ir::Builder& build, ir::Expr* destination, ir::Block& before) {
-  const bool isPrefix = destination->is(ExprKind::Unary) && (destination->unary == ir::UnaryOp::PreIncrement ||
-                                                             destination->unary == ir::UnaryOp::PreDecrement);
-  if (!isPrefix && !destination->is(ExprKind::Assign)) return destination;
-  destination->operand(0) = build.pinPlace(before, destination->operand(0), false);
-  before.push_back(build.run(destination));
-  return build.clone(destination->operand(0));
-}
-
 ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* destination, ir::Expr* value) {
   ir::Builder build = cx.at(expr.range);
   const BinaryOp op = binaryOpOf(expr.op);
@@ -237,7 +228,7 @@ ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr) {
   if (!requireArithmetic(cx, expr, operand, expr.op == Operator::Complement)) return build.error();
   if (expr.op >= Operator::PreIncrement) {
     ir::Block before;
-    ir::Expr* result = analyseIncrement(cx, expr, placeAfterEffects(build, operand, before));
+    ir::Expr* result = analyseIncrement(cx, expr, placeAfterEffects(cx, operand, before));
     return build.sequence(std::move(before), result);
   }
 
@@ -271,7 +262,7 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
   ir::Expr* value = analyseExpr(cx, *expr.operands[1]);
   if (isError(destination)) return destination;
   ir::Block before;
-  destination = placeAfterEffects(build, destination, before);
+  destination = placeAfterEffects(cx, destination, before);
   if (!requireWritable(cx, destination, expr.location) || isError(value)) return build.error();
   if (expr.op != Operator::None)
     return build.sequence(std::move(before), analyseCompound(cx, expr, destination, value));
@@ -286,8 +277,12 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
 ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   ir::Builder build = cx.at(expr.range);
   ir::Expr* condition = analyseExpr(cx, *expr.operands[0]);
-  ir::Expr* then = analyseExpr(cx, *expr.operands[1]);
-  ir::Expr* otherwise = analyseExpr(cx, *expr.operands[2]);
+  const auto analyseArm = [&](bool taken) {
+    const Guarded guarded(cx, condition, taken);
+    return analyseExpr(cx, *expr.operands[taken ? 1 : 2]);
+  };
+  ir::Expr* then = analyseArm(true);
+  ir::Expr* otherwise = analyseArm(false);
   if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
     return build.error();
   if (cx.version() >= 2021 && !withoutEnum(condition->type)->isScalar())

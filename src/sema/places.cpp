@@ -47,6 +47,12 @@ const ir::Expr* findObstacle(const Context& cx, const ir::Expr* place) {
   return readOnly ? place : nullptr;
 }
 
+bool changesAndNames(const ir::Expr* expr) {
+  if (expr->is(ExprKind::Sequence)) return !expr->operands.empty() && changesAndNames(expr->operand(0));
+  return expr->is(ExprKind::Assign) || (expr->is(ExprKind::Unary) && (expr->unary == ir::UnaryOp::PreIncrement ||
+                                                                      expr->unary == ir::UnaryOp::PreDecrement));
+}
+
 void noteWrite(Context& cx, const ir::Expr* place) {
   if (!cx.body) return;
   while (ir::isAccess(place) && !place->operand(0)->type->isObject()) place = place->operand(0);
@@ -56,6 +62,18 @@ void noteWrite(Context& cx, const ir::Expr* place) {
 }
 
 }  // namespace
+
+ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before) {
+  if (!changesAndNames(expr)) return expr;
+  if (expr->is(ExprKind::Sequence)) {
+    llvm::append_range(before, *expr->statements);
+    return placeAfterEffects(cx, expr->operand(0), before);
+  }
+  ir::Builder build = cx.at(expr->range);
+  expr->operand(0) = build.pinPlace(before, expr->operand(0), false);
+  before.push_back(build.run(expr));
+  return build.clone(expr->operand(0));
+}
 
 bool isWritable(const Context& cx, const ir::Expr* place) { return findObstacle(cx, place) == nullptr; }
 

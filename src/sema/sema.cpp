@@ -8,12 +8,13 @@
 namespace hlsl2x::sema {
 namespace {
 
-void declareVk(Context& cx) {
-  const syntax::Identifier* name = cx.unit.identifiers.find("vk");
-  if (!name || cx.targetsDirect3D()) return;
-  cx.vkScope = cx.newScope(ScopeKind::Namespace, cx.globalScope);
-  cx.vkScope->prefix = "vk::";
-  declareName(cx, SymbolKind::Namespace, name, {})->members = cx.vkScope;
+/// Null if the source never spells the name.
+Scope* declareBuiltinNamespace(Context& cx, llvm::StringRef prefix) {
+  const syntax::Identifier* name = cx.unit.identifiers.find(prefix.rtrim(':'));
+  if (!name) return nullptr;
+  Scope* members = cx.newScope(ScopeKind::Namespace, cx.globalScope);
+  members->prefix = prefix;
+  return declareName(cx, SymbolKind::Namespace, name, {})->members = members;
 }
 
 }  // namespace
@@ -25,7 +26,8 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
   Context cx{unit, options, diagnostics, *module};
   cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
   cx.builtinFunctions.resize(unit.identifiers.size());
-  declareVk(cx);
+  declareBuiltinNamespace(cx, "dx::");
+  if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
   for (const syntax::Decl* decl : unit.declarations) analyseDeclaration(cx, *decl);
 
   // Newest first, so that a template that recurses without end meets the depth limit before it branches out.

@@ -12,7 +12,7 @@ namespace {
 using syntax::StmtKind;
 
 HLSL2X_ERROR(VectorCondition, "condition", "the condition of '{0}' must be a scalar, not '{1}'; use any() or all()");
-HLSL2X_ERROR(BadSelector, "condition", "'switch' needs an integer, not '{0}'");
+HLSL2X_ERROR(BadSelector, "condition", "'switch' needs a scalar, not '{0}'");
 HLSL2X_ERROR(MisplacedJump, "misplaced-statement", "'{0}' must be inside a {1}");
 HLSL2X_ERROR(MisplacedLabel, "misplaced-statement", "'{0}' must stand directly in the block of a 'switch'");
 HLSL2X_ERROR(DuplicateLabel, "duplicate-case", "this 'switch' already has {0}");
@@ -74,8 +74,12 @@ ir::Stmt* analyseIf(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   const InScope scope(cx, stmt.declaration ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope);
   ir::Block before;
   ir::Stmt* result = cx.at(stmt.range).statement(ir::StmtKind::If, analyseCondition(cx, stmt, "if", before));
-  analyseNested(cx, stmt.body, result->body);
-  if (stmt.otherwise) analyseNested(cx, stmt.otherwise, result->otherwise);
+  const auto analyseArm = [&](const syntax::Stmt* arm, bool taken) {
+    const Guarded guarded(cx, result->expr, taken);
+    analyseNested(cx, arm, taken ? result->body : result->otherwise);
+  };
+  analyseArm(stmt.body, true);
+  if (stmt.otherwise) analyseArm(stmt.otherwise, false);
   appendAfter(cx, std::move(before), result, block);
   return result;
 }
@@ -140,11 +144,11 @@ ir::Stmt* analyseDoWhile(Context& cx, const syntax::Stmt& stmt) {
 
 ir::Expr* analyseSelector(Context& cx, ir::Expr* value) {
   if (isError(value)) return value;
-  if (!isArithmetic(value->type) || value->type->components() != 1 || ir::isFloat(value->type->scalar))
+  if (!isArithmetic(value->type) || value->type->components() != 1)
     return cx.fail(value->range, BadSelector, settledType(value));
   const ir::ScalarKind kind = ir::machineKind(settledType(value)->scalar);
-  const bool isNarrow = kind == ir::ScalarKind::Bool || ir::bitWidth(kind) < 32;
-  return coerce(cx, value, isNarrow ? ir::intType() : ir::scalarType(kind));
+  const bool becomesInt = !ir::isInteger(kind) || ir::bitWidth(kind) < 32;
+  return coerce(cx, value, becomesInt ? ir::intType() : ir::scalarType(kind));
 }
 
 class SwitchBuilder {

@@ -83,6 +83,7 @@ struct Symbol {
   std::optional<uint8_t> bitField;
   bool isTag = false;  ///< Declared by `struct` or `enum`, so a value may share the name.
   bool used = false;
+  bool hasInitialiser = false;
 
   bool is(SymbolKind wanted) const { return kind == wanted; }
   bool namesType() const { return kind >= SymbolKind::Type; }  ///< Or a namespace.
@@ -163,6 +164,10 @@ struct Callable {
   llvm::ArrayRef<TemplateValue> arguments;
   SourceRange firstUse;
   unsigned depth = 0;
+
+  // A parameter that is an array without a size gets one from each call.
+  Callable* unsized = nullptr;      ///< The function that this one is a version of.
+  Callable* nextVersion = nullptr;  ///< Lists the versions, starting from that function.
 };
 
 /// A declaration under a `template <...>` header, kept as syntax.

@@ -355,6 +355,10 @@ Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<Tem
 void instantiateBody(Context& cx, Callable& callable) {
   if (callable.state != Callable::State::Wanted) return;
   const Instantiating instantiating(cx, callable.name, callable.firstUse, callable.depth);
+  if (callable.unsized) {
+    callable.declaration = callable.unsized->declaration;
+    callable.scope = callable.unsized->scope;
+  }
   if (!callable.declaration->body && callable.origin) adoptDefinition(cx, callable);
   analyseBody(cx, callable);
 }

@@ -36,6 +36,7 @@ QualType resolveBuiltinType(Context& cx, const syntax::NamePart& part);
 std::optional<TemplateValues> builtinArgumentsOf(syntax::Builtin builtin, const ir::Type* type);
 /// Whether a declaration of this type is one that shaders never see: an effect object or a ray-tracing subobject.
 bool isIgnoredType(Context& cx, const syntax::Type& written);
+bool isWorkGraphType(Context& cx, const syntax::Type& written);
 const ir::Type* rayDescType(Context& cx);
 const ir::Type* bufferPointerType(Context& cx, const ir::Type* pointee, uint32_t alignment);
 /// The definition behind `vk::ext_type<id>`, which a call of a vk::ext_type_def function fills in.

@@ -16,13 +16,13 @@ using syntax::Modifier;
 
 HLSL2X_ERROR(VoidVariable, "void-variable", "variable '{0}' cannot be void");
 HLSL2X_ERROR(SizeMissing, "array-size", "array '{0}' needs a size or an initialiser");
-HLSL2X_ERROR(ConstWithoutValue, "const-initialiser", "const variable '{0}' needs an initialiser");
+HLSL2X_ERROR(StaticSubpassInput, "subpass-input", "a subpass input cannot be static");
 HLSL2X_ERROR(OwnInitialiser, "own-initialiser", "'{0}' is used in its own initialiser");
 HLSL2X_ERROR(AutoWithoutType, "auto", "'auto' cannot take a type from {0}");
 HLSL2X_ERROR(LocalGroupshared, "groupshared",
              "a local variable cannot be groupshared; declare it outside the function");
 HLSL2X_ERROR(GroupsharedObject, "groupshared", "groupshared memory cannot hold a '{0}'");
-HLSL2X_ERROR(BadString, "string", "a string must be a global variable with an initialiser");
+HLSL2X_ERROR(BadString, "string", "a string must be a global variable, and not extern");
 HLSL2X_ERROR(BadSpecConstant, "constant-id", "a specialisation constant must {0}");
 HLSL2X_ERROR(NoSuchStaticMember, "unknown-member", "'{0}' has no static variable '{1}' of type '{2}'");
 HLSL2X_WARNING(EffectObject, "effects-syntax", "effect object '{0}' is ignored");
@@ -68,6 +68,7 @@ class VariableDeclaration {
     const bool valid = checkType();
     symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);
     symbol_->type = declared_.type;
+    symbol_->hasInitialiser = declarator_.initialiser != nullptr;
     if (!valid) return;
     if (declared_.type->kind == ir::TypeKind::String) return declareString();
     if (declared_.annotations->constantId) return declareSpecConstant();
@@ -133,12 +134,12 @@ class VariableDeclaration {
   void declareString() {
     const ir::Expr* value = initialValue();
     if (value && isError(value)) return;
-    if (!value || declared_.site != Site::Global || declared_.has(Modifier::Extern)) {
+    if (declared_.site != Site::Global || declared_.has(Modifier::Extern)) {
       cx_.report(declarator_.location, BadString);
       return;
     }
     symbol_->kind = SymbolKind::Constant;
-    symbol_->constant = value;
+    symbol_->constant = value ? value : build_.string("");
   }
 
   void declareSpecConstant() {
@@ -163,9 +164,13 @@ class VariableDeclaration {
     initialValue();
   }
 
-  /// Gives the variable its value by an assignment, even if it is const.
-  ir::Stmt* assignInstead(ir::Variable* variable, ir::Expr* value) {
+  /// In the tree a const variable must have an initialiser.
+  void allowAssignment(ir::Variable* variable) {
     if (std::exchange(variable->isConst, false)) cx_.assignedConstants.insert(variable);
+  }
+
+  ir::Stmt* assignInstead(ir::Variable* variable, ir::Expr* value) {
+    allowAssignment(variable);
     return build_.store(build_.use(variable), value);
   }
 
@@ -174,10 +179,9 @@ class VariableDeclaration {
     variable->isConst = declared_.type.isConst;
     ir::Expr* value = initialValue();
     block_->push_back(build_.declare(variable));
-    if (!value && variable->isConst) {
-      if (isPlainData(variable->type)) cx_.report(declarator_.location, ConstWithoutValue, name_);
-      variable->isConst = false;
-    } else if (value && symbol_->used && !isError(value)) {
+    if (!value || (value->is(ir::ExprKind::Zero) && value->type->isHandle())) {
+      allowAssignment(variable);
+    } else if (symbol_->used && !isError(value)) {
       block_->push_back(assignInstead(variable, value));
     } else {
       variable->initialiser = value;
@@ -185,6 +189,8 @@ class VariableDeclaration {
   }
 
   void declareStatic() {
+    if (declared_.type->is(ir::ObjectKind::Texture) && declared_.type->object.dimension == ir::Dimension::Subpass)
+      cx_.report(declarator_.location, StaticSubpassInput);
     ir::Variable* variable = addVariable(Storage::Static);
     variable->isConst = declared_.type.isConst;
     ir::Expr* value = initialValue();
@@ -221,9 +227,7 @@ class VariableDeclaration {
     if (found.failed || declared_.type->isError()) return;
     ir::Variable* variable = found.symbol ? found.symbol->variable : nullptr;
     const auto fits = [&](const ir::Type* type) {
-      const ir::Type* written = declared_.type.type;
-      return type == written || (type->isArray() && written->isArray() && type->element == written->element &&
-                                 (type->length == 0 || written->length == 0));
+      return type == declared_.type.type || differOnlyInMissingSize(type, declared_.type.type);
     };
     if (!variable || variable->storage == Storage::Resource || !fits(variable->type)) {
       cx_.report(declarator_.location, NoSuchStaticMember, found.qualifier->prefix.rtrim(':'), name_,
@@ -231,7 +235,7 @@ class VariableDeclaration {
       return;
     }
     if (!declarator_.initialiser || variable->storage != Storage::Static) return;
-    if (variable->initialiser && !variable->initialiser->is(ir::ExprKind::Zero))
+    if (std::exchange(found.symbol->hasInitialiser, true))
       return reportRedefinition(cx_, name_, declarator_.location, variable->range);
 
     const Elsewhere inside(cx_, outOfLineScope(cx_, found.qualifier));
