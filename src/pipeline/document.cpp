@@ -44,10 +44,17 @@ class DocumentReader {
     return std::clamp(place.getPointer(), text_.begin(), text_.end(), std::less<>()) - text_.begin();
   }
 
+  /// The parser places a list or an object at its first token.
+  size_t bracketBefore(size_t offset) const {
+    const llvm::StringRef before = text_.take_front(offset).rtrim();
+    return before.ends_with("[") || before.ends_with("{") ? before.size() - 1 : offset;
+  }
+
   Node convert(yaml::Node* parsed, unsigned depth) {
     checkSyntax();
     if (!parsed) manifestError({text_.size()}, "invalid JSON: the text ends too soon");
     Node node{.range = {offsetOf(parsed->getSourceRange().Start)}};
+    if (llvm::isa<yaml::SequenceNode, yaml::MappingNode>(parsed)) node.range.offset = bracketBefore(node.range.offset);
     if (depth > kMaxDepth) manifestError(node.range, "nesting is deeper than the limit of " + llvm::Twine(kMaxDepth));
 
     if (auto* scalar = llvm::dyn_cast<yaml::ScalarNode>(parsed)) {

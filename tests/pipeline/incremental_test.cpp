@@ -82,7 +82,7 @@ TEST_F(Incremental, TakesACorruptCacheEntryAsAMiss) {
   using Damage = std::string (*)(std::string);
   for (const Damage damage :
        {+[](std::string) { return std::string(); }, +[](std::string s) { return s.substr(0, s.size() / 2); },
-        +[](std::string s) { return s.replace(s.size() - 5, 1, "#"); }}) {
+        +[](std::string s) { return s.empty() ? s : s.replace(s.size() - 5, 1, "#"); }}) {
     for (const std::string& name : listFiles(project.path(".hlsl2x-cache")))
       project.write(".hlsl2x-cache/" + name, damage(project.read(".hlsl2x-cache/" + name)));
     EXPECT_EQ(project.build(), "2 0 0 0");

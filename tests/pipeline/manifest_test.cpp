@@ -33,7 +33,7 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
   EXPECT_THAT(shaderRefusal(R"("output": "{nmae}")"), HasSubstr("2:11 unknown placeholder {nmae}"));
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "output": "x")"), HasSubstr("two compiles would write 'x'"));
   EXPECT_EQ(shaderRefusal(R"("source": "c.hlsl")"), "2:1 the key 'source' is given twice");
-  EXPECT_THAT(shaderRefusal(R"("output": "x" "embed": true)"), HasSubstr("2:15 invalid JSON"));
+  EXPECT_THAT(shaderRefusal(R"("entries": ["a" "b"])"), HasSubstr("2:17 invalid JSON"));
   EXPECT_THAT(refusal(R"({"version": 2, "novelty": 1})"), HasSubstr("1:13 this hlsl2x reads only version 1"));
   EXPECT_THAT(refusal(R"({"version": 1, "targets": "msl", "shaders": [{"source": "*.fx"}]})"),
               HasSubstr("1:57 no file matches '*.fx'"));
