@@ -122,7 +122,9 @@ class CallGraphChecker {
     const State state = states_.lookup(&callee);
     if (state == State::Running) report(use, Recursion, callee.name);
     if (state != State::Unseen) return;
-    if (!callee.defined && !(callee.annotations->spirv && callee.annotations->spirv->opcode))
+    // Direct3D links libraries with each other.
+    const bool mayBeExternal = context_.options.stage == Stage::Library && targetsDirect3D(context_.options);
+    if (!callee.defined && !mayBeExternal && !(callee.annotations->spirv && callee.annotations->spirv->opcode))
       report(use, Undefined, callee.name);
     const bool isOutermost = !outermostCall_;
     if (isOutermost) outermostCall_ = use.expr;

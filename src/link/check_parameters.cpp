@@ -18,16 +18,15 @@ struct RoleInfo {
   const char* name;
   unsigned stages;
   Primitive primitive = Primitive::None;
-  uint32_t vertices = 0;
 };
 
 /// In the order of ParameterRole.
 constexpr RoleInfo kRoles[] = {{"", traits::AnyStage},
-                               {"a 'point'", bit(Stage::Geometry), Primitive::Point, 1},
-                               {"a 'line'", bit(Stage::Geometry), Primitive::Line, 2},
-                               {"a 'triangle'", bit(Stage::Geometry), Primitive::Triangle, 3},
-                               {"a 'lineadj'", bit(Stage::Geometry), Primitive::LineAdjacency, 4},
-                               {"a 'triangleadj'", bit(Stage::Geometry), Primitive::TriangleAdjacency, 6},
+                               {"a 'point'", bit(Stage::Geometry), Primitive::Point},
+                               {"a 'line'", bit(Stage::Geometry), Primitive::Line},
+                               {"a 'triangle'", bit(Stage::Geometry), Primitive::Triangle},
+                               {"a 'lineadj'", bit(Stage::Geometry), Primitive::LineAdjacency},
+                               {"a 'triangleadj'", bit(Stage::Geometry), Primitive::TriangleAdjacency},
                                {"a 'vertices'", bit(Stage::Mesh)},
                                {"an 'indices'", bit(Stage::Mesh)},
                                {"a 'primitives'", bit(Stage::Mesh)},
@@ -57,7 +56,7 @@ class ParameterChecker {
     checkFunction(function);
     if (entry_.patchConstantFunction) checkFunction(*entry_.patchConstantFunction);
     if (stage == Stage::Geometry && entry_.inputPrimitive == Primitive::None && entry_.inputControlPoints == 0)
-      context_.report(function.range, RoleMissing, stage, entry_.name, "a 'point', 'line' or 'triangle'");
+      entry_.inputPrimitive = Primitive::Point;
     if (stage == Stage::Geometry && streams_ == 0) entry_.outputPrimitive = Primitive::Point;
     if (stage == Stage::Mesh) checkMeshReads(function);
   }
@@ -117,12 +116,15 @@ class ParameterChecker {
 
   void checkPrimitive(const Variable& parameter) {
     const RoleInfo& info = roleOf(parameter);
+    const uint32_t vertices = verticesOf(info.primitive);
     if (entry_.inputPrimitive != Primitive::None && entry_.inputPrimitive != info.primitive)
-      context_.report(parameter.range, RoleRepeated, "kind of primitive in a");
+      context_.report(parameter.range, RoleRepeated, "kind of primitive");
     else if (parameter.direction != Direction::In)
       context_.report(parameter.range, RoleDirection, info.name, "in");
-    else if (!parameter.type->isArray() || parameter.type->length != info.vertices)
-      context_.report(parameter.range, RoleType, info.name, "an array of " + std::to_string(info.vertices));
+    else if (!parameter.type->isArray() || parameter.type->length == 0)
+      context_.report(parameter.range, RoleType, info.name, "an array of " + std::to_string(vertices));
+    else if (parameter.type->length != vertices)
+      context_.report(parameter.range, RoleLength, info.name, "an array of " + std::to_string(vertices));
     entry_.inputPrimitive = info.primitive;
   }
 
@@ -166,9 +168,10 @@ class ParameterChecker {
                       std::to_string(count) + " long: there is one for each primitive");
     count = std::max(count, type->length);
     if (role != ParameterRole::Indices) return;
-    const unsigned corners = static_cast<unsigned>(entry_.outputPrimitive) - static_cast<unsigned>(Primitive::None);
+    const uint32_t corners = verticesOf(entry_.outputPrimitive);
     const Type* element = type->element;
-    if (corners != 0 && (!element->isNumeric() || !isInteger(element->scalar) || element->components() != corners))
+    if (corners != 0 &&
+        (!element->isNumeric() || !isInteger(element->scalar) || (corners > 1 && element->components() != corners)))
       context_.report(parameter.range, RoleType, name,
                       "an array of " + describe(scalarOrVectorType(ScalarKind::UInt, corners)) + " for this topology");
   }

@@ -112,6 +112,8 @@ class SemanticChecker {
   void checkUnique(const Port& port, const Element& element) {
     // A patch constant function sees the hull shader's own control points again.
     if (port.function != entry_.function && port.point != SignaturePoint::PatchOut) return;
+    // These inputs take no room in a signature, so any number of parameters may read them.
+    if (!isOutput(port.point) && !takesUserSemantics(port.point)) return;
     const std::string place = std::to_string(static_cast<unsigned>(port.point) * 8 + port.stream) + ":";
     for (Semantic each = element.semantic; each.index < element.semantic.index + element.rows(); ++each.index) {
       const auto [other, isNew] = seen_.try_emplace(place + each.key(), element.range);

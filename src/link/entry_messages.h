@@ -62,7 +62,6 @@ HLSL2X_ERROR(RoleRepeated, "parameter-repeated", "there can be only one {0} para
 HLSL2X_ERROR(RoleDirection, "parameter-direction", "{0} parameter must be '{1}'");
 HLSL2X_ERROR(RoleType, "parameter-type", "{0} parameter must be {1}");
 HLSL2X_DIRECT3D_RULE(RoleLength, "parameter-type", "{0} parameter must be {1}");
-HLSL2X_ERROR(RoleMissing, "parameter-missing", "{0} entry point '{1}' needs {2} parameter");
 HLSL2X_ERROR(PatchMismatch, "patch-size",
              "the patch constant function's {0} has {1} points, but the hull shader's has {2}");
 HLSL2X_ERROR(RayParameterCount, "ray-parameters", "a {0} shader takes {1}");

@@ -200,4 +200,10 @@ std::vector<EntryPoint> selectEntryPoints(const Module& unit, const Options& opt
   return entries;
 }
 
+std::vector<llvm::StringRef> entryPointCandidates(const Module& unit) {
+  std::vector<llvm::StringRef> names;
+  for (const Candidate& candidate : findCandidates(unit, std::nullopt)) names.push_back(candidate.function->name);
+  return names;
+}
+
 }  // namespace hlsl2x::link

@@ -18,4 +18,7 @@ namespace hlsl2x::link {
 std::vector<ir::EntryPoint> selectEntryPoints(const ir::Module& unit, const Options& options, Diagnostics& diagnostics,
                                               SourceLocation start = {});
 
+/// The names of the functions that selectEntryPoints would choose among if the options named none.
+std::vector<llvm::StringRef> entryPointCandidates(const ir::Module& unit);
+
 }  // namespace hlsl2x::link

@@ -55,10 +55,10 @@ class SignatureBuilder {
       };
       if (type->isStream()) {
         add({&function, parameter, GeometryOut, type->element, 0, streams++});
-      } else if (entry_.stage == Stage::Geometry && (isInputPrimitive(role) || role == ParameterRole::InputPatch)) {
-        addArray(GeometryVertexIn);
+      } else if (entry_.stage == Stage::Geometry && isInputPrimitive(role)) {
+        add({&function, parameter, GeometryVertexIn, type->element, verticesOf(entry_.inputPrimitive)});
       } else if (role == ParameterRole::InputPatch) {
-        addArray(HullPointIn);
+        addArray(entry_.stage == Stage::Geometry ? GeometryVertexIn : HullPointIn);
       } else if (role == ParameterRole::OutputPatch) {
         addArray(isPatchFunction ? HullPointOut : DomainPointIn);
       } else if (role == ParameterRole::Vertices || role == ParameterRole::Primitives) {
@@ -164,6 +164,17 @@ std::vector<Port> signatureOf(const EntryPoint& entry, const Options& options, D
 }
 
 uint32_t lengthOf(const Type* type) { return type->isArray() ? type->length : type->object.parameter; }
+
+uint32_t verticesOf(Primitive primitive) {
+  switch (primitive) {
+    case Primitive::Point: return 1;
+    case Primitive::Line: return 2;
+    case Primitive::Triangle: return 3;
+    case Primitive::LineAdjacency: return 4;
+    case Primitive::TriangleAdjacency: return 6;
+    default: return 0;
+  }
+}
 
 bool isInputPrimitive(ParameterRole role) {
   return role >= ParameterRole::Point && role <= ParameterRole::TriangleAdjacency;

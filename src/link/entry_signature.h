@@ -46,6 +46,8 @@ std::vector<Port> signatureOf(const ir::EntryPoint& entry, const Options& option
 
 /// The length of an array or patch.
 uint32_t lengthOf(const ir::Type* type);
+/// 0 for what is no primitive of a geometry or mesh shader.
+uint32_t verticesOf(ir::Primitive primitive);
 /// Whether the parameter holds a geometry shader's input primitive.
 bool isInputPrimitive(ir::ParameterRole role);
 bool isRayStage(Stage stage);

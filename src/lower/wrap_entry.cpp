@@ -167,9 +167,10 @@ class EntryWrapper {
     if (input->count == 0) {
       fill(*input, argument, nullptr, block);
     } else if (!wires.empty()) {
-      block.push_back(b_.countedLoop(input->count, [&](Variable* counter, Block& body) {
-        fill(*input, b_.index(b_.clone(argument), b_.use(counter)), b_.use(counter), body);
-      }));
+      block.push_back(
+          b_.countedLoop(std::min(input->count, parameter.type->length), [&](Variable* counter, Block& body) {
+            fill(*input, b_.index(b_.clone(argument), b_.use(counter)), b_.use(counter), body);
+          }));
     }
     return argument;
   }

@@ -167,6 +167,8 @@ Variable* StageVariables::variableFor(const Piece& piece) {
       (options_.direct3DSignature && varying.semanticIndex != 0))
     key += ":" + std::to_string(static_cast<unsigned>(varying.rate) * 8 + port.stream) + ":" +
            link::Semantic{varying.semantic, varying.semanticIndex}.key();
+  if (options_.direct3DSignature && value >= SystemValue::DispatchThreadId && value <= SystemValue::GroupThreadId)
+    key += describe(type);
   // Under DXC's convention a function's own semantics may overlap, and each still has its own variable.
   Variable*& variable = byKey_[key];
   if (variable && (!isLocated || port.function != entry_.function)) return variable;
@@ -214,8 +216,8 @@ Variable* StageVariables::systemInput(SystemValue value) {
 }
 
 Variable* StageVariables::primitiveIndices(const Variable& parameter) {
-  const Type* type =
-      context_.module.arrayType(withScalar(parameter.type->element, ScalarKind::UInt), entry_.maxPrimitives);
+  const Type* type = context_.module.arrayType(
+      scalarOrVectorType(ScalarKind::UInt, link::verticesOf(entry_.outputPrimitive)), entry_.maxPrimitives);
   return add(parameter.name, type, true, parameter.range,
              {"", 0, SystemValue::PrimitiveIndices, {}, Rate::PerPrimitive});
 }
