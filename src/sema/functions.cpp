@@ -27,7 +27,6 @@ HLSL2X_ERROR(DefaultRepeated, "default-argument",
 HLSL2X_ERROR(ConflictingDeclaration, "conflicting-declaration", "'{0}' was declared with {1}");
 HLSL2X_ERROR(NoSuchDeclaration, "conflicting-declaration", "'{0}' declares no '{1}' with these parameters");
 HLSL2X_ERROR(NestedFunction, "misplaced-declaration", "a function cannot be defined inside another");
-HLSL2X_ERROR(OperatorVersion, "language-version", "overloading operators needs HLSL 2021");
 HLSL2X_ERROR(FixedOperator, "operator", "{0} cannot be overloaded");
 HLSL2X_ERROR(FreeOperator, "operator", "before HLSL 202x an operator must be a member of a struct");
 HLSL2X_ERROR(UndeducedResult, "auto", "'{0}' is called before its body has decided its result");
@@ -39,13 +38,13 @@ bool hasAttribute(llvm::ArrayRef<syntax::Attribute> attributes, llvm::StringRef 
 
 Direction directionOf(const syntax::Parameter& parameter, const QualType& type) {
   const syntax::Type& written = *parameter.type;
-  if (type.groupshared || written.has(Modifier::Vertices) || written.has(Modifier::Indices) ||
-      written.has(Modifier::Primitives) || written.has(Modifier::Payload) ||
-      hasAttribute(parameter.attributes, "ext_reference"))
-    return Direction::Reference;
+  if (type.groupshared || hasAttribute(parameter.attributes, "ext_reference")) return Direction::Reference;
   if (written.has(Modifier::InOut) || (written.has(Modifier::In) && written.has(Modifier::Out)))
     return Direction::InOut;
-  return written.has(Modifier::Out) ? Direction::Out : Direction::In;
+  if (!written.has(Modifier::Out)) return written.has(Modifier::Payload) ? Direction::Reference : Direction::In;
+  const bool isMeshOutput =
+      written.has(Modifier::Vertices) || written.has(Modifier::Indices) || written.has(Modifier::Primitives);
+  return isMeshOutput ? Direction::Reference : Direction::Out;
 }
 
 Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
@@ -85,9 +84,7 @@ void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
   llvm::StringRef op = decl.declarator.name.text();
   if (!op.consume_front("operator") || (!op.empty() && (llvm::isAlnum(op.front()) || op.front() == '_'))) return;
   const bool assigns = op.ends_with("=") && op != "==" && op != "!=" && op != "<=" && op != ">=";
-  if (cx.version() < 2021)
-    cx.report(decl.declarator.location, OperatorVersion);
-  else if (op.empty() || assigns || op == "++" || op == "--" || op.starts_with("->"))
+  if (op.empty() || assigns || op == "++" || op == "--" || op.starts_with("->"))
     cx.report(decl.declarator.location, FixedOperator, op.empty() ? "a conversion" : ("operator '" + op + "'").str());
   else if (home.kind != ScopeKind::Record && cx.version() == 2021)
     cx.report(decl.declarator.location, FreeOperator);

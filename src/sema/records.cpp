@@ -16,11 +16,9 @@ HLSL2X_ERROR(BadBase, "base-type", "a struct cannot derive from '{0}'");
 HLSL2X_ERROR(SeveralBases, "base-type", "a struct can have only one base that is not an interface");
 HLSL2X_ERROR(BadFieldType, "field-type", "field '{0}' cannot be of type '{1}'");
 HLSL2X_ERROR(FieldInitialiser, "field-initialiser", "a field cannot have an initialiser unless it is static");
-HLSL2X_ERROR(BitFieldVersion, "language-version", "bit-fields need HLSL 2021");
 HLSL2X_ERROR(BitFieldType, "bit-field", "a bit-field must be an integer or an enum, not '{0}'");
 HLSL2X_ERROR(BitFieldWidth, "bit-field", "the width of this bit-field must be from 1 to {0}, not {1}");
 HLSL2X_ERROR(BitFieldBinding, "bit-field", "a bit-field cannot have a semantic, a register or an offset");
-HLSL2X_ERROR(EnumVersion, "language-version", "enums need HLSL 2017 or later");
 HLSL2X_ERROR(EnumBase, "enum-type", "the type under an enum must be an integer, not '{0}'");
 HLSL2X_ERROR(EnumForward, "enum-type", "an enum can be declared before its definition only with its underlying type");
 HLSL2X_ERROR(EnumeratorRange, "enum-value", "{0} does not fit in '{1}'");
@@ -118,9 +116,7 @@ class FieldList {
     const syntax::Declarator& declarator = declared.declarator;
     const ir::Type* type = declared.type.type;
     const std::optional<int64_t> width = constantInteger(cx_, *declarator.bitWidth, "the width of a bit-field");
-    if (cx_.version() < 2021)
-      cx_.report(declarator.bitWidth->range, BitFieldVersion);
-    else if (!withoutEnum(type)->isScalar() || ir::isFloat(type->scalar))
+    if (!withoutEnum(type)->isScalar() || ir::isFloat(type->scalar))
       cx_.report(declarator.location, BitFieldType, type);
     else if (!declarator.bindings->semantics.empty() || !declarator.bindings->registers.empty())
       cx_.report(declarator.location, BitFieldBinding);
@@ -186,7 +182,6 @@ void defineEnumerators(Context& cx, Record& record, const syntax::Decl& decl) {
 }
 
 Record* newEnum(Context& cx, const syntax::Decl& decl) {
-  if (cx.version() < 2017) cx.report(decl.range, EnumVersion);
   if (!decl.isDefinition && !decl.type && !decl.isScoped) cx.report(decl.declarator.location, EnumForward);
   const ir::Type* underlying = decl.type ? resolveType(cx, *decl.type).type : ir::intType();
   if (!underlying->isScalar() || ir::isFloat(underlying->scalar)) {

@@ -11,7 +11,6 @@ namespace {
 
 using syntax::DeclKind;
 
-HLSL2X_ERROR(TemplateVersion, "language-version", "templates need HLSL 2021");
 HLSL2X_ERROR(LocalTemplate, "misplaced-declaration", "a template cannot be declared in a function");
 HLSL2X_ERROR(NotTemplatable, "template", "only a function, a struct, an alias or a variable can be a template");
 HLSL2X_ERROR(NothingToSpecialise, "specialisation", "no template '{0}' fits this specialisation");
@@ -292,7 +291,7 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
   const bool hasOneName = decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef)
                               ? decl.declarators.size() == 1
                               : decl.is(DeclKind::Function) || decl.is(DeclKind::Struct);
-  if (cx.version() < 2021) cx.report(pattern.header->location, TemplateVersion);
+
   if (cx.body || !hasOneName || declaratorOf(decl).name.empty()) {
     cx.report(pattern.header->location, cx.body ? LocalTemplate : NotTemplatable);
     return;
