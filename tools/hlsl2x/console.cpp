@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "heap.h"
+
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
@@ -61,6 +63,7 @@ void takeStandardInput(Request& request) {
 }
 
 void runAndExit(std::span<const Job> jobs, unsigned threads, std::optional<bool> colour) {
+  if (threads == 1 || jobs.size() == 1) useHugePages();
   ExitStatus worst = Succeeded;
   std::vector<Diagnostic> previous;
   runJobs(jobs, threads, [&](size_t index, const JobResult& result) {

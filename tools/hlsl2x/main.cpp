@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "commands.h"
+#include "heap.h"
 #include "hlsl2x/settings.h"
 
 namespace hlsl2x::tool {
@@ -31,6 +32,7 @@ int main(int count, char** arguments) {
 #ifndef HLSL2X_SANITIZED
   for (const int signal : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) std::signal(signal, reportCrash);
 #endif
+  keepFreedMemory();
   try {
     return run(arguments[0], std::vector<std::string>(arguments + 1, arguments + count));
   } catch (const hlsl2x::UsageError& error) {

@@ -1,0 +1,44 @@
+#include "heap.h"
+
+#include <cstdint>
+#include <cstdlib>
+
+#if defined(__GLIBC__) && defined(__linux__) && !defined(HLSL2X_SANITIZED)
+#include <malloc.h>
+#include <sys/mman.h>
+
+namespace hlsl2x::tool {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+/// How far the heap grows at a time. Only what is touched takes memory.
+constexpr size_t kGrowth = size_t{32} << 20;
+
+/// Never freed nor touched.
+uintptr_t skipHeap(size_t bytes) {
+  void* volatile block = std::malloc(bytes);
+  return reinterpret_cast<uintptr_t>(block) + bytes;
+}
+
+}  // namespace
+
+void keepFreedMemory() {
+  mallopt(M_TOP_PAD, kGrowth);
+  mallopt(M_MMAP_THRESHOLD, kGrowth / 2);
+  mallopt(M_TRIM_THRESHOLD, kGrowth * 4);
+}
+
+void useHugePages() {
+  mallopt(M_ARENA_MAX, 1);
+  // More than start-up left free, so that the heap grows; then on to where a huge page can start.
+  const uintptr_t top = skipHeap(kHugePage / 8);
+  const uintptr_t boundary = (top + kHugePage - 1) / kHugePage * kHugePage;
+  madvise(reinterpret_cast<void*>(boundary), kGrowth - kHugePage, MADV_HUGEPAGE);
+  skipHeap(boundary - top);
+}
+
+}  // namespace hlsl2x::tool
+#else
+void hlsl2x::tool::keepFreedMemory() {}
+void hlsl2x::tool::useHugePages() {}
+#endif
