@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+
+#include "hlsl2x/reflection.h"
+#include "tests/support/compile.h"
+
+namespace hlsl2x::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view kEveryClass = R"(
+cbuffer Frame : register(b1, space2) { uint index; };
+Texture2D<float4> unused : register(t0, space0);
+Texture2D<float4> albedo : register(t1, space0);
+StructuredBuffer<float4> tints : register(t2, space0);
+SamplerState nearest : register(s1, space0);
+RWTexture2D<float4> image : register(u0, space1);
+RWStructuredBuffer<float4> log : register(u1, space1);
+[numthreads(1, 1, 1)] void main() { log[0] = image[uint2(0, 0)] = albedo.SampleLevel(nearest, 0, 0) * tints[index]; })";
+
+/// "name=binding" for each resource that has a slot, or "name=buffer:id" in an argument buffer.
+std::string slotsOf(std::string_view source, const std::string& arguments = "") {
+  const Result result = compile(source, "-T cs_6_6 --target msl " + arguments);
+  if (!result) return result.diagnostics.front().message;
+  std::string text;
+  for (const ReflectedResource& resource : result.reflection->resources) {
+    if (!resource.slot) continue;
+    const auto describe = [&](ReflectedSlot slot) {
+      return (resource.inArgumentBuffer ? std::to_string(slot.set) + ":" : "") + std::to_string(slot.binding);
+    };
+    text += (text.empty() ? "" : " ") + resource.name + "=" + describe(*resource.slot);
+    if (resource.counterSlot) text += ",counter=" + describe(*resource.counterSlot);
+    if (resource.sizeIndex) text += ",size=" + std::to_string(*resource.sizeIndex);
+  }
+  return text;
+}
+
+TEST(MetalIndices, ByDefaultUsedResourcesArePackedInRegisterOrder) {
+  EXPECT_EQ(slotsOf(kEveryClass), "Frame=2 albedo=0 tints=0 nearest=0 image=1 log=1");
+}
+
+TEST(MetalIndices, UnusedResourcesCountIfTheyAreKept) {
+  EXPECT_EQ(slotsOf(kEveryClass, "--keep-unused-bindings"),
+            "Frame=2 unused=0 albedo=1 tints=0 nearest=0 image=2 log=1");
+}
+
+TEST(MetalIndices, AnOverrideComesFirst) {
+  EXPECT_EQ(slotsOf(kEveryClass, "--bind b1:2=0:0"), "Frame=0 albedo=0 tints=1 nearest=0 image=1 log=2");
+}
+
+TEST(MetalIndices, SdlGpuPutsUniformsThenReadOnlyThenWritable) {
+  EXPECT_EQ(slotsOf(kEveryClass, "--metal-indices sdl-gpu"), "Frame=1 albedo=1 tints=2 nearest=1 image=2 log=3");
+}
+
+TEST(MetalIndices, RegistersAreKeptAndShifted) {
+  EXPECT_EQ(slotsOf(kEveryClass, "--metal-indices registers --shift u=8"),
+            "Frame=1 albedo=1 tints=2 nearest=1 image=8 log=9");
+  EXPECT_THAT(slotsOf(kEveryClass, "--metal-indices registers"), HasSubstr("both get buffer index 1"));
+}
+
+TEST(MetalIndices, EachSpaceHasAnArgumentBuffer) {
+  EXPECT_EQ(slotsOf(kEveryClass, "--metal-argument-buffers"),
+            "Frame=2:0 albedo=0:0 tints=0:1 nearest=0:2 image=1:0 log=1:1");
+}
+
+TEST(MetalIndices, CountersAndSizesFollowTheSourcesResources) {
+  EXPECT_EQ(slotsOf(R"(
+      AppendStructuredBuffer<uint> queue : register(u0);
+      ByteAddressBuffer bytes[2] : register(t0);
+      [numthreads(1, 1, 1)] void main() { uint n, m, stride; bytes[1].GetDimensions(n); queue.GetDimensions(m, stride); queue.Append(n + m); })"),
+            "queue=1,counter=3,size=2 bytes=0:0,size=0 bufferSizes=2");
+}
+
+TEST(MetalIndices, TheViewsOfAHeapShareOneBuffer) {
+  const std::string text = compileOrThrow(R"(
+      [numthreads(1, 1, 1)] void main() {
+        RWStructuredBuffer<float4> result = ResourceDescriptorHeap[0];
+        Texture2D<float4> source = ResourceDescriptorHeap[1];
+        SamplerState nearest = SamplerDescriptorHeap[0];
+        result[0] = source.SampleLevel(nearest, 0, 0);
+      })",
+                                          "-T cs_6_6 --target msl");
+  EXPECT_THAT(text, HasSubstr("resourceHeap [[buffer(0)]]"));
+  EXPECT_THAT(text, HasSubstr("[[buffer(1)]]"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("[[buffer(2)]]")));
+}
+
+TEST(MetalIndices, RunningOutIsAnError) {
+  EXPECT_THAT(slotsOf(R"(
+      SamplerState first[16], last;
+      Texture2D<float4> source;
+      RWStructuredBuffer<float4> result;
+      [numthreads(1, 1, 1)] void main() { result[0] = source.SampleLevel(first[1], 0, 0) + source.SampleLevel(last, 0, 0); })"),
+              HasSubstr("'last' needs sampler index 16"));
+}
+
+}  // namespace
+}  // namespace hlsl2x::test
