@@ -47,6 +47,7 @@ struct ReflectedBitField {
   std::string name;
   uint32_t firstBit = 0;
   uint32_t width = 0;
+  bool isSigned = false;
 
   bool operator==(const ReflectedBitField&) const = default;
 };

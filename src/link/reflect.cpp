@@ -163,7 +163,9 @@ class ResourceReflector {
                                 .type = reflectType(*member.layout),
                                 .defaultValue = numbersOf(field.defaultValue, *member.layout)});
       for (const ir::BitField& bits : field.bitFields)
-        if (!bits.name.empty()) result.members.back().bitFields.push_back({bits.name.str(), bits.offset, bits.width});
+        if (!bits.name.empty())
+          result.members.back().bitFields.push_back(
+              {bits.name.str(), bits.offset, bits.width, ir::isSigned(bits.type->scalar)});
     }
 
     // Two rules often agree on a struct.

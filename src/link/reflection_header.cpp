@@ -72,12 +72,15 @@ struct CppType {
   uint32_t alignment = 1;
 };
 
+CppType integerOf(uint32_t size, bool isSigned) {
+  return {(isSigned ? "std::int" : "std::uint") + std::to_string(size * 8) + "_t", size, size};
+}
+
 CppType scalarOf(ComponentType component) {
   const uint32_t size = link::sizeOf(component);
   if (component == ComponentType::Float || component == ComponentType::Double)
     return {size == 4 ? "float" : "double", size, size};
-  const bool isSigned = link::wordFor(component).starts_with("int");
-  return {(isSigned ? "std::int" : "std::uint") + std::to_string(size * 8) + "_t", size, size};
+  return integerOf(size, link::wordFor(component).starts_with("int"));
 }
 
 /// As an initialiser; empty if C++ has no plain spelling for the value.
@@ -195,7 +198,8 @@ class HeaderWriter {
     uint32_t next = 0;
     for (const ReflectedBitField& bits : unit.bitFields) {
       if (bits.firstBit > next) out << "  " << type.spelling << " : " << bits.firstBit - next << ";\n";
-      out << "  " << type.spelling << ' ' << scope.claim(bits.name) << " : " << bits.width << ";\n";
+      out << "  " << integerOf(type.size, bits.isSigned).spelling << ' ' << scope.claim(bits.name) << " : "
+          << bits.width << ";\n";
       next = bits.firstBit + bits.width;
     }
     if (next < type.size * 8) out << "  " << type.spelling << " : " << type.size * 8 - next << ";\n";

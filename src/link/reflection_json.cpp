@@ -42,6 +42,7 @@ void keys(auto& io, Is<ReflectedBitField> auto& bits) {
   io.always("name", bits.name);
   io.always("firstBit", bits.firstBit);
   io.always("width", bits.width);
+  io.always("signed", bits.isSigned);
 }
 
 void keys(auto& io, Is<ReflectedMember> auto& member) {

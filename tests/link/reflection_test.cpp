@@ -25,7 +25,7 @@ StructuredBuffer<Light> lights : register(t3, space1);
 Texture2D unused[4];
 [[vk::constant_id(7)]] const int taps = 3;
 float4 main(float2 uv : TEXCOORD1, float4 position : SV_Position) : SV_Target {
-  return exposure * lights[taps].colour.x * limit + uv.x;
+  return exposure * lights[taps].colour.x * limit + uv.x + position.x;
 })";
 
 Reflection reflection() {
