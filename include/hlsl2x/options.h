@@ -134,6 +134,7 @@ struct MetalOptions {
   Platform platform = Platform::MacOs;
   Indices indices = Indices::Default;
   bool argumentBuffers = false;  ///< Put every resource in one argument buffer a register space.
+  bool tessellated = false;      ///< A vertex shader feeds a hull shader, so it writes its outputs to a buffer.
 };
 
 struct DxilOptions {

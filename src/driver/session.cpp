@@ -99,6 +99,7 @@ class Session::Compilation {
     ir::Module& unit = *front().module;
     inspect(unit, "analyse");
     link::checkLayouts(unit, options_, diagnostics_);
+    if (request_.task == Task::Check && options_.entryPoint.empty() && !options_.stage) return checkCandidates(unit);
     const std::vector<ir::EntryPoint> entryPoints =
         link::selectEntryPoints(unit, options_, diagnostics_, front().unit->start);
     stopwatch_.lap("selectEntryPoints");
@@ -110,7 +111,8 @@ class Session::Compilation {
     context.compileLibrary = [this](llvm::StringRef source, bool use16BitTypes) {
       return compileLibrary(session_.files_, source, use16BitTypes);
     };
-    context.passEnded = [&](const char* pass) {
+    context.passEnded = [&](llvm::StringRef qualified) {
+      const llvm::StringRef pass = qualified.substr(qualified.rfind(':') + 1);
       stopwatch_.lap(pass);
       inspect(module, pass);
     };
@@ -124,9 +126,17 @@ class Session::Compilation {
     stopwatch_.lap("reflect");
   }
 
+  void checkCandidates(const ir::Module& unit) {
+    Options options = options_;
+    for (const llvm::StringRef name : link::entryPointCandidates(unit)) {
+      options.entryPoint = name;
+      link::selectEntryPoints(unit, options, diagnostics_, front().unit->start);
+    }
+    stopwatch_.lap("selectEntryPoints");
+  }
+
   /// Dumps the tree if this is the pass asked for, and otherwise verifies it: a broken tree is worth seeing.
   void inspect(ir::Module& module, llvm::StringRef pass) {
-    pass.consume_front("lower::");
     if (request_.task == Task::DumpTree) {
       passes_.push_back(pass);
       if (request_.dumpAfter.empty() || pass == request_.dumpAfter) {

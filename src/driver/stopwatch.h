@@ -13,9 +13,9 @@ class Stopwatch {
   explicit Stopwatch(std::vector<PhaseTime>& phases) : phases_(phases) {}
 
   /// Ends the phase that has run since the last call.
-  void lap(const char* name) {
+  void lap(std::string_view name) {
     const Clock::time_point now = Clock::now();
-    phases_.push_back({name, std::chrono::duration<double>(now - last_).count()});
+    phases_.push_back({std::string(name), std::chrono::duration<double>(now - last_).count()});
     last_ = now;
   }
 
