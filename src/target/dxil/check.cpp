@@ -75,10 +75,6 @@ class Checker {
     if (resource.components > 4) fault("has more than four components");
     if (resource.isUav() && resource.object().multisampled && program_.shaderModel() < 67)
       diagnostics_.report(where, diag::NeedsModel, "a writable multisampled texture", 7);
-    if (resource.shape == ResourceShape::CBuffer)
-      limit(where, "the size of '" + variable.name + "'", resource.size, 64 * kKiB);
-    if (resource.shape == ResourceShape::StructuredBuffer)
-      limit(where, "the size of an element of '" + variable.name + "'", resource.size, 2 * kKiB);
   }
 
   void checkSizes() {

@@ -56,11 +56,7 @@ class Legaliser {
       setFloatRules(instruction);
     }
     for (Instruction* access : outOfRange) removeAccess(*access);
-    for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(llvm::instructions(function)))) {
-      const bool isSpent = llvm::isa<llvm::GetElementPtrInst, llvm::AllocaInst>(instruction) ||
-                           operationOf(&instruction) == Op::PendingHandle;
-      if (isSpent && instruction.use_empty()) instruction.eraseFromParent();
-    }
+    removeDeadInstructions(function);
   }
 
  private:

@@ -202,9 +202,13 @@ void tidy(Program& program) {
     mergeStraightLines(function);
     promoteScalars(function);
     spreadPrecise(function);
-    for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(llvm::instructions(function))))
-      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
   }
+}
+
+void removeDeadInstructions(llvm::Function& function) {
+  for (BasicBlock& block : llvm::reverse(function))
+    for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
+      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
 }
 
 }  // namespace hlsl2x::dxil

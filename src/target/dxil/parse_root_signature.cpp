@@ -84,6 +84,7 @@ class Parser {
       if (!token_.empty()) expect(",");
     }
     if (const std::string fault = findRootSignatureFault(result_); !fault.empty()) refuse(fault);
+    result_.RootParameterOffset = result_.computeRootParametersOffset();
     return std::move(result_);
   }
 

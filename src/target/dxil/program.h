@@ -62,6 +62,7 @@ void emit(Program& program, Calls calls);
 void optimise(Program& program);
 /// For a module that keeps its calls: only what makes it easier to read.
 void tidy(Program& program);
+void removeDeadInstructions(llvm::Function& function);
 
 /// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses
 /// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.

@@ -1,0 +1,42 @@
+// args: --target dxil -T vs_6_0
+void main(out float4 position : SV_Position) {  // error[dxil-output-unwritten]: output 'SV_Position'
+  position.xyz = 1;
+}
+//--- --target dxil -T vs_6_0
+float4 main(float4 first[32] : A,
+            float last : B) : SV_Position {  // error[dxil-signature-full]: no room for 'B'
+  return last;
+}
+//--- --target dxil -T ps_6_0
+float main(float4 position : SV_Position) : SV_DepthGreaterEqual {  // error[dxil-position-interpolation]: 'centroid'
+  return position.z;
+}
+//--- --target dxil -T ps_6_0
+Texture2D image;
+SamplerState smooth;
+float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {
+  return image.Sample(smooth, uv, offset);  // error[dxil-not-constant]: texel offset must be a constant from -8 to 7
+}
+//--- --target dxil -T cs_6_0
+RWBuffer<uint> counts;
+[numthreads(1, 1, 1)] void main() {
+  while (true) counts[0]++;  // error[dxil-endless-loop]: never ends
+}
+//--- --target dxil -T cs_6_0
+RWStructuredBuffer<uint> queue;
+[numthreads(1, 1, 1)] void main() {
+  queue.IncrementCounter();
+  queue.DecrementCounter();  // error[dxil-counter-direction]: 'queue'
+}
+//--- --target dxil -T ps_6_0
+Texture2D images[2];
+float4 pick(uint i) { return images[i].Load(0); }  // error[dxil-index-range]: outside 'images'
+float4 main() : SV_Target { return pick(2); }
+//--- --target dxil -T as_6_5
+struct Payload { uint count; };
+[numthreads(1, 1, 1)] void main(uint group : SV_GroupID) {
+  Payload payload = {group};
+  if (group > 1) DispatchMesh(1, 1, 1, payload);  // error[dxil-called-once]: on every path
+}
+//--- --target dxil -T lib_6_3
+[shader("raygeneration")] void main() {}  // error[dxil-library]: not supported

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hlsl2x::test {
+
+/// A container as LLVM's own readers see it.
+struct Container {
+  std::vector<std::string> parts;
+  uint64_t features = 0;
+  /// Each row as "TEXCOORD1 2.zw": its semantic, register and components.
+  std::vector<std::string> inputs, outputs, patchConstants;
+  /// Each as "t3 space1", "u0-u3 space0" or "t4- space0".
+  std::vector<std::string> resources;
+  std::vector<uint32_t> viewDependentOutputs;
+  std::vector<uint32_t> inputToOutput;
+  std::string rootSignature;
+  std::string code;  ///< The module, verified and printed.
+
+  std::string describe() const;
+};
+
+/// Throws if a reader refuses anything.
+Container readContainer(std::string_view bytes);
+Container compileContainer(std::string_view source, std::string_view arguments);
+
+}  // namespace hlsl2x::test
