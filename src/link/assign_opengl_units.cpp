@@ -33,13 +33,20 @@ struct Claim {
   uint32_t width() const { return std::max(descriptorCount(resource->type), 1u); }
 };
 
-std::optional<uint32_t> wishOf(const Declaration& declaration, const ir::Binding& binding,
-                               const BindingOptions& options) {
-  if (declaration.annotations->binding) return declaration.annotations->binding->binding;
+/// The first that OpenGL can have of vk::binding, the shifted register and the register. Numbers that were chosen for
+/// Vulkan are often far beyond what any driver offers.
+std::optional<uint32_t> wishOf(const Declaration& declaration, const Claim& claim, const BindingOptions& options) {
+  const int64_t unitCount = claim.kind == UnitKind::Image ? 32 : 72;
+  const auto exists = [&](int64_t unit) { return unit >= 0 && unit + claim.width() <= unitCount; };
+  const std::optional<DescriptorSlot>& attribute = declaration.annotations->binding;
+  if (attribute && exists(attribute->binding)) return attribute->binding;
+
+  const ir::Binding& binding = *claim.resource->binding;
   const ir::Register* written = declaration.registerFor(binding.registerClass);
   if (!written || !written->number) return std::nullopt;
-  const int64_t unit = int64_t{binding.registerNumber} + shiftOf(options, binding.registerClass, binding.space);
-  return unit >= 0 && unit <= INT32_MAX ? std::optional<uint32_t>(unit) : std::nullopt;
+  for (const int64_t shift : {shiftOf(options, binding.registerClass, binding.space), 0})
+    if (exists(binding.registerNumber + shift)) return binding.registerNumber + shift;
+  return std::nullopt;
 }
 
 std::vector<Claim> collectClaims(const ir::Module& module, const BindingOptions& options) {
@@ -53,7 +60,7 @@ std::vector<Claim> collectClaims(const ir::Module& module, const BindingOptions&
       if (const std::optional<DescriptorSlot> slot = globals ? options.globals : overrideOf(options, binding))
         claims.push_back({resource, *kind, slot->binding, true});
       else
-        claims.push_back({resource, *kind, wishOf(declaration, binding, options)});
+        claims.push_back({resource, *kind, wishOf(declaration, {resource, *kind}, options)});
     }
   llvm::sort(claims, [](const Claim& a, const Claim& b) { return a.rank() < b.rank(); });
   return claims;

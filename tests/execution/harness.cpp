@@ -129,7 +129,7 @@ void checkCase(Case testCase, const std::string& deviceName) {
   for (const std::string& feature : testCase.needs)
     if (!device.has(feature)) GTEST_SKIP() << "compiled, but the device lacks " << feature;
 
-  device.run(job);
+  ASSERT_NO_THROW(device.run(job));
   for (const Expectation& expectation : testCase.expectations) {
     const Resource* resource =
         expectation.name == "pixels" ? nullptr : &job.resource(expectation.name, expectation.element);
