@@ -10,7 +10,7 @@ namespace hlsl2x::lower {
 /// What a target can say about the contents of a buffer.
 ///
 ///                    constant, storage     offsets       columnMajor   also
-///     SPIR-V         RelaxedStd140, 430    Anywhere      Anywhere      anyLayout if it may, wholeBlocks
+///     SPIR-V         RelaxedStd140, 430    Anywhere      Anywhere      anyLayout if it may
 ///     Vulkan GLSL    Std140, Std430        BlockMembers  BlockMembers  scalarLayout if it may
 ///     OpenGL         Std140, Std430        from 4.40     BlockMembers  pushConstantRule is Std140
 ///     Metal          Metal                 Nowhere       Nowhere       packedVectors, wholeBlocks

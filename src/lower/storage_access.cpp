@@ -123,7 +123,11 @@ class PlaceAccess {
   void store(Place place, Expr* value, Block& block) {
     if (!place.stored) return block.push_back(b_.store(place.expr, b_.convert(value, place.expr->type)));
     if (place.is(Form::Transposed) && !place.row) return block.push_back(b_.store(place.expr, transposed(value)));
-    if (place.is(Form::Struct)) return block.push_back(b_.store(place.expr, b_.call(packer(*place.stored), value)));
+    if (place.is(Form::Struct)) {
+      const bool wasStored = value->is(ExprKind::Call) && value->function == unpackers_.lookup(place.stored);
+      return block.push_back(
+          b_.store(place.expr, wasStored ? value->operand(0) : b_.call(packer(*place.stored), value)));
+    }
     const bool byLines = place.is(Form::Lines) && !place.row;
     if (byLines && !place.stored->source->rowMajor) value = transposed(value);
     value = b_.reusable(block, value);
