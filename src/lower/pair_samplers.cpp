@@ -26,7 +26,7 @@ constexpr uint32_t kUnitsOfEarlyStage = 4;
 
 bool isSampledTexture(const Type* type) {
   type = type->withoutArrays();
-  return type->is(ObjectKind::Texture) && !type->object.writable() && type->object.dimension != Dimension::Subpass;
+  return type->is(ObjectKind::Texture) && !type->object.writable();
 }
 
 bool compares(const Variable* sampler) {
@@ -106,11 +106,12 @@ class UnitGrid {
     for (const Variable* texture : textures) {
       const Binding& binding = *texture->binding;
       const std::optional<DescriptorSlot> slot = link::overrideOf(options, binding);
-      const uint64_t wish = slot ? slot->binding
-                            : texture->annotations->binding
-                                ? texture->annotations->binding->binding
-                                : binding.registerNumber + link::shiftOf(options, 't', binding.space);
-      if (wish + widthOf(texture) > unitCount_ - kPrivateUnits || !taken.isFree(wish, widthOf(texture))) continue;
+      const auto fits = [&](uint64_t column) { return column + widthOf(texture) <= unitCount_ - kPrivateUnits; };
+      uint32_t wish = binding.registerNumber + link::shiftOf(options, 't', binding.space);
+      if (texture->annotations->binding) wish = texture->annotations->binding->binding;
+      if (slot) wish = slot->binding;
+      if (!fits(wish)) wish = binding.registerNumber;
+      if (!fits(wish) || !taken.isFree(wish, widthOf(texture))) continue;
       taken.take(wish, widthOf(texture));
       columns_[texture] = wish;
     }

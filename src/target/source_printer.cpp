@@ -386,15 +386,21 @@ void SourcePrinter::markLine(SourceRange range) {
   markedLineOffset_ = offset();
 }
 
+// The declarators of `float a, b;` share one comment.
+llvm::StringRef SourcePrinter::takeComment(const ir::Annotations& annotations) {
+  const llvm::StringRef comment = annotations.comment;
+  return std::exchange(lastComment_, comment.data()) == comment.data() ? "" : comment.trim();
+}
+
 void SourcePrinter::writeComment(const ir::Annotations& annotations) {
-  if (!annotations.comment.empty()) out.comment(annotations.comment);
+  if (const llvm::StringRef comment = takeComment(annotations); !comment.empty()) out.comment(comment);
 }
 
 void SourcePrinter::writeCommented(const ir::Annotations& annotations, llvm::function_ref<void()> writeLine) {
   constexpr size_t kLongestBeside = 60;
-  const llvm::StringRef comment = annotations.comment.trim();
+  const llvm::StringRef comment = takeComment(annotations);
   const bool beside = !comment.empty() && comment.size() <= kLongestBeside && !comment.contains('\n');
-  if (!beside) writeComment(annotations);
+  if (!beside && !comment.empty()) out.comment(comment);
   writeLine();
   if (beside)
     out.comment(comment);

@@ -114,6 +114,7 @@ class SourcePrinter {
   TextBuffer out;
 
  private:
+  llvm::StringRef takeComment(const ir::Annotations& annotations);
   void writeUnary(const ir::Expr& expr, Precedence place);
   void writeDeclaration(const ir::Variable& variable);
   void writeIf(const ir::Stmt& stmt);
@@ -121,6 +122,7 @@ class SourcePrinter {
   void writeSwitch(const ir::Stmt& stmt);
   void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
 
+  const char* lastComment_ = nullptr;
   llvm::StringRef markedFile_;
   int64_t markedLineOffset_ = 0;  ///< A source line less the output line that stands for it.
 };

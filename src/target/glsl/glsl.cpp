@@ -11,6 +11,7 @@
 #include "lower/lower_buffer_layout.h"
 #include "lower/lower_matrices.h"
 #include "lower/lower_raw_buffers.h"
+#include "lower/merge_entry.h"
 #include "lower/pair_samplers.h"
 #include "lower/prune.h"
 #include "lower/wrap_entry.h"
@@ -54,6 +55,12 @@ void assignBindings(Context& context, const Dialect& dialect) {
                                                                            context.diagnostics);
 }
 
+bool usesOrderedViews(const ir::Module& module) {
+  return llvm::any_of(module.globals, [](const ir::Variable* global) {
+    return global->type->withoutArrays()->object.access == ir::Access::RasterizerOrdered;
+  });
+}
+
 void nameVaryings(Context& context, const Dialect& dialect) {
   if (!dialect.isEs() || dialect.has(Feature::VaryingLocations)) return;
   const ir::EntryPoint& entry = *context.module.entryPoints.front();
@@ -85,6 +92,8 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   const bool keepsLanes = needsHelperLanes(context.module);
   if (keepsLanes && !dialect.isVulkan()) HLSL2X_RUN(context, deferDiscards);
   HLSL2X_RUN(context, flattenSequences);
+  // An interlock is left at the end of `main`, which must then not return early.
+  if (!usesOrderedViews(context.module)) HLSL2X_RUN(context, mergeEntry, /*onlyMain=*/true);
   HLSL2X_RUN(context, prune);
   HLSL2X_RUN(context, markPairedResources);
   HLSL2X_RUN(context, nameVaryings, dialect);

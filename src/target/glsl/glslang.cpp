@@ -1,11 +1,13 @@
 #include "target/glsl/glslang.h"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <spirv/unified1/spirv.h>
 
 #include "support/internal_error.h"
 #include "target/spirv/spirv.h"
@@ -29,14 +31,32 @@ TBuiltInResource resourceLimits() {
   return limits;
 }
 
-/// glslang gives a domain shader a default spacing and winding, which would contradict its hull shader's.
-void dropTessellationDefaults(std::vector<uint32_t>& words) {
+using Words = std::vector<uint32_t>;
+
+/// The first instruction with this opcode that passes the test, or the end.
+Words::iterator findInstruction(Words& words, SpvOp opcode, llvm::function_ref<bool(const uint32_t*)> test) {
   constexpr size_t kHeaderWords = 5;
-  constexpr uint32_t kOpExecutionMode = 16, kSpacingEqual = 1, kVertexOrderCcw = 5;
-  for (auto at = words.begin() + kHeaderWords; at != words.end();) {
-    const auto next = at + (*at >> 16);
-    const bool isDefault = (*at & 0xFFFF) == kOpExecutionMode && (at[2] == kSpacingEqual || at[2] == kVertexOrderCcw);
-    at = isDefault ? words.erase(at, next) : next;
+  auto at = words.begin() + kHeaderWords;
+  while (at != words.end() && !((*at & SpvOpCodeMask) == opcode && test(&*at))) at += *at >> SpvWordCountShift;
+  return at;
+}
+
+/// glslang can rename `main` too, but then mistakes the user's function of that name for it.
+void renameEntryPoint(Words& words, llvm::StringRef name) {
+  constexpr ptrdiff_t kNameAt = 3, kWordsOfMain = 2;
+  Words spelled(name.size() / sizeof(uint32_t) + 1);
+  std::memcpy(spelled.data(), name.data(), name.size());
+  const auto entry = findInstruction(words, SpvOpEntryPoint, [](const uint32_t*) { return true; });
+  *entry += static_cast<uint32_t>(spelled.size() - kWordsOfMain) << SpvWordCountShift;
+  words.insert(words.erase(entry + kNameAt, entry + kNameAt + kWordsOfMain), spelled.begin(), spelled.end());
+}
+
+/// glslang gives a domain shader a default spacing and winding, which would contradict its hull shader's.
+void dropTessellationDefaults(Words& words) {
+  for (const uint32_t mode : {SpvExecutionModeSpacingEqual, SpvExecutionModeVertexOrderCcw}) {
+    const auto found =
+        findInstruction(words, SpvOpExecutionMode, [&](const uint32_t* instruction) { return instruction[2] == mode; });
+    if (found != words.end()) words.erase(found, found + (*found >> SpvWordCountShift));
   }
 }
 
@@ -49,14 +69,13 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   const VulkanOptions& options = context.options.vulkan;
   const EShLanguage language = kLanguages[static_cast<unsigned>(entry.stage)];
   const char* source = text.c_str();
-  const std::string name = options.entryPointName.empty() ? entry.name.str() : options.entryPointName;
+
   constexpr int kGlslVersion = 460, kVulkanDialect = 100;
   const unsigned vulkanMinor = std::min(options.version % 10, 3u);
 
   glslang::TShader shader(language);
   shader.setStrings(&source, 1);
-  shader.setEntryPoint(name.c_str());
-  shader.setSourceEntryPoint("main");
+
   shader.setNanMinMaxClamp(true);
   shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, kVulkanDialect);
   shader.setEnvClient(glslang::EShClientVulkan,
@@ -73,10 +92,11 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   if (!program.link(messages))
     internalError("glslang could not link our GLSL: " + llvm::StringRef(program.getInfoLog()).trim());
 
-  std::vector<uint32_t> words;
+  Words words;
   glslang::SpvOptions writing;
   writing.generateDebugInfo = context.options.debugInfo;
   glslang::GlslangToSpv(*program.getIntermediate(language), words, &writing);
+  renameEntryPoint(words, options.entryPointName.empty() ? entry.name : llvm::StringRef(options.entryPointName));
   if (entry.stage == Stage::Domain && entry.outputPrimitive == ir::Primitive::None) dropTessellationDefaults(words);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }

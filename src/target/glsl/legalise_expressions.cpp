@@ -101,6 +101,12 @@ class Legaliser {
     }
     if (expr->is(ExprKind::Zero) && hasLongArray(expr->type)) return b_.call(zeroFunction(expr->type), {});
     if (expr->is(ExprKind::Index)) keepInBounds(expr);
+    if (expr->is(Intrinsic::PointerCast) && evaluate(expr->operand(0))) {
+      // glslang would fold an access through a constant pointer to the pointer itself.
+      Block setup;
+      expr->operand(0) = b_.use(b_.local(setup, "address", expr->operand(0)->type, expr->operand(0)));
+      return b_.sequence(std::move(setup), expr);
+    }
     return isInterpolant(expr) ? interpolateWhole(expr) : expr;
   }
 

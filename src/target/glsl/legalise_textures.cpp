@@ -29,6 +29,8 @@ class TextureLegaliser {
     if (isTexel) return use;
 
     if (use->is(Intrinsic::TexelLoad) && use->given(Tex::Offset)) addOffsetToPosition(use);
+    if (use->is(Intrinsic::SampleExplicit) && !use->given(Tex::Level) && !use->given(Tex::GradientX))
+      use->operand(Tex::Level) = b_.f32(0);
     if (widens) widen(use);
     if (use->is(Intrinsic::Gather) && use->given(Tex::Offset1)) return gatherFourTimes(use);
     return finish(use);
@@ -154,9 +156,35 @@ class TextureLegaliser {
   const Dialect& dialect_;
 };
 
+/// GetDimensions must be given a variable for the number of levels or samples, which few shaders go on to read.
+void dropUnreadCounts(Module& module) {
+  std::vector<Stmt*> stores;
+  for (const Function* function : module.functions)
+    forEachStmt(function->body, [&](Stmt& stmt) {
+      if (!stmt.is(StmtKind::Expr) || !stmt.expr->is(ExprKind::Assign)) return;
+      const Expr* value = stmt.expr->operand(1);
+      while (value->is(ExprKind::Convert)) value = value->operand(0);
+      if (value->is(Intrinsic::TextureLevels) || value->is(Intrinsic::TextureSamples)) stores.push_back(&stmt);
+    });
+  if (stores.empty()) return;
+
+  std::vector<unsigned> otherUses(module.variableCount());
+  forEachExpr(module, [&](Expr*& expr) {
+    if (expr->is(ExprKind::Variable)) ++otherUses[expr->variable->id];
+  });
+  std::erase_if(stores, [](const Stmt* store) {
+    return !store->expr->operand(0)->is(ExprKind::Variable) ||
+           store->expr->operand(0)->variable->storage != Storage::Local;
+  });
+  for (const Stmt* store : stores) --otherUses[store->expr->operand(0)->variable->id];
+  for (Stmt* store : stores)
+    if (otherUses[store->expr->operand(0)->variable->id] == 0) store->expr = Builder(module).sequence({}, nullptr);
+}
+
 }  // namespace
 
 void legaliseTextures(lower::Context& context, const Dialect& dialect) {
+  if (!dialect.has(Feature::QuerySamples)) dropUnreadCounts(context.module);
   TextureLegaliser legaliser(context.module, dialect);
   forEachExpr(context.module, [&](Expr*& expr) {
     if (expr->is(ExprKind::Texel) || expr->is(Intrinsic::TextureSize) ||

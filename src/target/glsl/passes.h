@@ -19,7 +19,8 @@ void legaliseExpressions(lower::Context& context);
 /// Restates texture operations with those that the dialect has.
 ///
 /// Needs:  lowerTexels.
-/// Leaves: at most one Offset, and none on a load. An operation with a Status is the whole initialiser of a local.
+/// Leaves: at most one Offset, and none on a load. A SampleExplicit has a level or gradients.
+///         An operation with a Status is the whole initialiser of a local.
 ///         In ESSL, which has no 1D textures, their operands are those of a 2D texture one texel high.
 void legaliseTextures(lower::Context& context, const Dialect& dialect);
 

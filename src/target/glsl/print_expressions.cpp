@@ -59,9 +59,11 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Convert:
     case ExprKind::Splat:
     case ExprKind::Construct: return writeConstructor(expr, place);
-    case ExprKind::Unary:
-    case ExprKind::Binary: return writeOperator(expr, place);
-    case ExprKind::Assign: return writeAssignment(expr, place);
+    case ExprKind::Unary: return writeOperator(expr, place);
+    case ExprKind::Binary:
+    case ExprKind::Assign:
+      if (expr.binary == BinaryOp::ShiftLeft || expr.binary == BinaryOp::ShiftRight) return writeShift(expr, place);
+      return expr.is(ExprKind::Binary) ? writeOperator(expr, place) : writeAssignment(expr, place);
     case ExprKind::Variable:
     case ExprKind::Member:
     case ExprKind::Index:
@@ -142,6 +144,17 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     return writePattern(pattern, expr, place);
   }
   SourcePrinter::writeExpr(expr, place);
+}
+
+// A count need not have the type of what it shifts, and Mesa takes none of 64 bits.
+void Printer::writeShift(const Expr& expr, Precedence place) {
+  Expr* count = expr.operand(1);
+  if (count->is(ExprKind::Convert) && isWord(count->operand(0)->type)) count = count->operand(0);
+  if (ir::literalValue(count) || ir::bitWidth(count->type->scalar) == 64) count = asInt(count);
+  Expr* operands[] = {expr.operand(0), count};
+  Expr shift = expr;
+  shift.operands = operands;
+  SourcePrinter::writeExpr(shift, place);
 }
 
 void Printer::writeAssignment(const Expr& expr, Precedence place) {

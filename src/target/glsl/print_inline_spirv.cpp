@@ -44,8 +44,12 @@ void Printer::writeSpirvInstruction(const ir::Function& function) {
   out << "spirv_instruction(";
   writeSpirvRequirements(spirv);
   if (!spirv.instructionSet.empty()) {
-    if (spirv.instructionSet != "GLSL.std.450") refuse(("the instruction set '" + spirv.instructionSet + "'").str());
-    out << "set = \"GLSL.std.450\", ";
+    // glslang takes the name of any other set for that of an extension too.
+    if (spirv.instructionSet != "GLSL.std.450" && !spirv.instructionSet.starts_with("SPV_"))
+      refuse(("the instruction set '" + spirv.instructionSet + "'").str());
+    out << "set = ";
+    out.quoted(spirv.instructionSet);
+    out << ", ";
   }
   out << "id = " << *spirv.opcode << ')';
   out.endLine();
@@ -53,6 +57,39 @@ void Printer::writeSpirvInstruction(const ir::Function& function) {
   out << ' ' << function.name;
   writeParameters(function);
   endDeclaration();
+}
+
+// Debian's glslang lacks GL_EXT_texture_shadow_lod, which itself lacks some forms.
+void Printer::writeSpirvComparison(const ir::Expr& use) {
+  using ir::Tex;
+  static constexpr std::pair<Tex, uint32_t> kOptional[] = {
+      {Tex::Bias, SpvImageOperandsBiasMask},          {Tex::Level, SpvImageOperandsLodMask},
+      {Tex::GradientX, SpvImageOperandsGradMask},     {Tex::GradientY, SpvImageOperandsGradMask},
+      {Tex::Offset, SpvImageOperandsConstOffsetMask}, {Tex::MinLod, SpvImageOperandsMinLodMask}};
+  ir::Expr* mask = builder_.i32(0);
+  ir::ExprList arguments = {use.operand(Tex::Coordinate), use.operand(Tex::Compare), mask};
+  for (const auto& [which, bit] : kOptional) {
+    if (!use.given(which)) continue;
+    mask->value.bits |= bit;
+    arguments.push_back(use.operand(which));
+  }
+
+  const bool implicit = use.is(ir::Intrinsic::Sample);
+  const llvm::StringRef name = implicit ? "sampleCompareImplicitEXT" : "sampleCompareExplicitEXT";
+  target::TextBuffer code = std::exchange(out, {});
+  require(Feature::InlineSpirv);
+  out << "spirv_instruction(";
+  if (use.given(Tex::MinLod)) out << "capabilities = [" << uint32_t{SpvCapabilityMinLod} << "], ";
+  out << "id = " << uint32_t{implicit ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleDrefExplicitLod} << ") float "
+      << name << '(';
+  writeTextureType(use.operand(0)->type, "sampler", true);
+  for (const ir::Expr* argument : arguments) {
+    out << (argument == mask ? ", spirv_literal " : ", ");
+    writeType(argument->type);
+  }
+  out << ')';
+  instructions_.insert(context.module.arena.save(std::exchange(out, std::move(code)).take()));
+  writeTextureCall(name, use, arguments);
 }
 
 void Printer::writeSpirvType(const ir::SpirvTypeDefinition& definition) {
@@ -70,8 +107,16 @@ void Printer::writeSpirvType(const ir::SpirvTypeDefinition& definition) {
 }
 
 void Printer::writeSpirvQualifiers(const ir::InlineSpirv& spirv) {
-  if (spirv.storageClass || spirv.builtinInput || spirv.builtinOutput)
-    return refuse("a variable with an inline SPIR-V storage class or built-in");
+  const auto qualify = [&](const char* name, llvm::ArrayRef<uint32_t> words) {
+    writeSpirvWords(name, words, spirv);
+    out << ' ';
+  };
+  if (spirv.builtinInput || spirv.builtinOutput) {
+    qualify("spirv_decorate", {SpvDecorationBuiltIn, spirv.builtinInput ? *spirv.builtinInput : *spirv.builtinOutput});
+    qualify("spirv_storage_class", spirv.builtinInput ? SpvStorageClassInput : SpvStorageClassOutput);
+  } else if (spirv.storageClass) {
+    qualify("spirv_storage_class", *spirv.storageClass);
+  }
   for (const ir::SpirvDecoration& decoration : spirv.decorations) {
     if (!decoration.ids.empty()) return refuse("'vk::ext_decorate_id'");
     out << (decoration.strings.empty() ? "spirv_decorate(" : "spirv_decorate_string(");
@@ -86,25 +131,29 @@ void Printer::writeSpirvQualifiers(const ir::InlineSpirv& spirv) {
   }
 }
 
-void Printer::writeExecutionMode(llvm::ArrayRef<uint32_t> words, const ir::InlineSpirv& requirements) {
-  out << "spirv_execution_mode(";
+void Printer::writeSpirvWords(llvm::StringRef name, llvm::ArrayRef<uint32_t> words,
+                              const ir::InlineSpirv& requirements) {
+  out << name << '(';
   writeSpirvRequirements(requirements);
   llvm::interleave(words, [&](uint32_t word) { out << word; }, [&] { out << ", "; });
-  out << ");";
+  out << ')';
+}
+
+void Printer::writeExecutionMode(llvm::ArrayRef<uint32_t> words, llvm::StringRef meaning,
+                                 const ir::InlineSpirv& requirements) {
+  writeSpirvWords("spirv_execution_mode", words, requirements);
+  out << ';';
+  out.comment(meaning);
 }
 
 void Printer::writeSpirvExecutionModes() {
   if (context.options.vulkan.maximalReconvergence && dialect_.isVulkan()) {
     constexpr uint32_t kMaximallyReconverges = 6023;
-    writeExecutionMode(kMaximallyReconverges, {.extensions = {"SPV_KHR_maximal_reconvergence"}});
-    out.comment("maximally_reconverges");
+    writeExecutionMode(kMaximallyReconverges, "maximally_reconverges",
+                       {.extensions = {"SPV_KHR_maximal_reconvergence"}});
   }
-  for (const ir::InlineSpirv* spirv : functionAttributes()) {
-    for (const std::vector<uint32_t>& mode : spirv->executionModes) {
-      writeExecutionMode(mode);
-      out.endLine();
-    }
-  }
+  for (const ir::InlineSpirv* spirv : functionAttributes())
+    for (const std::vector<uint32_t>& mode : spirv->executionModes) writeExecutionMode(mode);
   for (const ir::Expr* call : usage_.executionModes) {
     moveTo(call->range);
     out << (call->is(ir::Intrinsic::ExecutionMode) ? "spirv_execution_mode(" : "spirv_execution_mode_id(");

@@ -143,10 +143,7 @@ void Printer::writeTessellationLayout() {
   }
   writeDefaults({"vertices = " + std::to_string(std::max(1u, entry_.outputControlPoints))}, "out");
   if (!dialect_.allows(Feature::InlineSpirv)) return;
-  for (const TessellationMode& mode : modes) {
-    writeExecutionMode(mode.executionMode);
-    out.comment(mode.qualifier);
-  }
+  for (const TessellationMode& mode : modes) writeExecutionMode(mode.executionMode, mode.qualifier);
 }
 
 void Printer::writeGeometryLayout() {

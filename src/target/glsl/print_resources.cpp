@@ -142,13 +142,12 @@ void Printer::writeBufferView(const Variable& variable, llvm::StringRef view, co
 void Printer::writeTextureResource(const Variable& variable) {
   const ir::Type* type = variable.type->withoutArrays();
   const VariableUsage& usage = usage_.of(variable);
-  const bool isSubpass = type->object.dimension == ir::Dimension::Subpass;
+  const bool isSubpass = type->object.dimension == ir::Dimension::Subpass && dialect_.isVulkan();
   // OpenGL declares a texture only as one of a pair.
-  if (!dialect_.isVulkan() && !isSubpass && !variable.binding->pairedTexture) return;
+  if (!dialect_.isVulkan() && !variable.binding->pairedTexture) return;
 
   Qualifiers qualifiers = slotQualifiers(variable.binding->slot);
   if (isSubpass) {
-    require(Feature::SubpassInputs);
     qualifiers.push_back("input_attachment_index = " +
                          std::to_string(variable.annotations->inputAttachmentIndex.value_or(0)));
   }

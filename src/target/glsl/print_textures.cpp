@@ -74,7 +74,7 @@ void Printer::writeSample(const Expr& use, ir::Variable* sparseTexel) {
   Expr* minLod = use.given(Tex::MinLod);
   Expr* bias = use.given(Tex::Bias);
   if (use.is(Intrinsic::Sample)) requireDerivatives();
-  if (use.is(Intrinsic::SampleExplicit) && !level && !gradientX) level = builder_.f32(0);
+
   if (offset && !isMadeOfLiterals(offset)) return refuse("a sample whose offset is not a constant");
   if (minLod) require(Feature::LodClamp);
 
@@ -84,9 +84,11 @@ void Printer::writeSample(const Expr& use, ir::Variable* sparseTexel) {
       level = nullptr;
       gradientX = gradientY = builder_.zero(ir::vectorType(ir::ScalarKind::Float, std::max(2u, texture.axes())));
     }
-    if (isCubeArray(texture) && gradientX) return refuse("a comparison with gradients in an array of cube maps");
-    if (level || (bias && texture.arrayed)) {
-      if (sparseTexel || minLod) return refuse("this comparison, with a status or a clamp,");
+    const bool hasNoName = isCubeArray(texture) && gradientX;
+    if (hasNoName || level || (bias && texture.arrayed)) {
+      if (sparseTexel) return refuse("this comparison with a status");
+      if (dialect_.allows(Feature::InlineSpirv)) return writeSpirvComparison(use);
+      if (hasNoName || minLod) return refuse("this comparison with gradients or a clamp");
       require(Feature::ShadowLod);
     } else if (offset && !gradientX) {
       require(Feature::ShadowArrayOffset);
@@ -115,6 +117,10 @@ void Printer::writeGather(const Expr& use, ir::Variable* sparseTexel) {
 
 void Printer::writeTexelAccess(const Expr& use, ir::Variable* sparseTexel) {
   const ir::Object& texture = textureOf(use);
+  if (texture.dimension == Dimension::Subpass && !dialect_.isVulkan()) {
+    Expr* operands[] = {use.operand(0), texture.multisampled ? asInt(use.operand(Tex::SampleIndex)) : builder_.i32(0)};
+    return writePattern("texelFetch($0, ivec2(gl_FragCoord.xy), $1)", operands, use.type, Precedence::Postfix);
+  }
   const char* name = use.is(Intrinsic::TexelStore)             ? "imageStore"
                      : texture.dimension == Dimension::Subpass ? "subpassLoad"
                      : texture.writable()                      ? "imageLoad"
@@ -204,8 +210,10 @@ void Printer::writeTextureType(const ir::Type* texture, llvm::StringRef stem, bo
             : object.arrayed  ? Feature::MultisampleArrays
                               : Feature::Multisampling);
 
-  const Dimension dimension =
-      object.dimension == Dimension::Texture1D && dialect_.isEs() ? Dimension::Texture2D : object.dimension;
+  const bool isPlanar = object.dimension == Dimension::Subpass
+                            ? !dialect_.isVulkan()
+                            : object.dimension == Dimension::Texture1D && dialect_.isEs();
+  const Dimension dimension = isPlanar ? Dimension::Texture2D : object.dimension;
   out << (ir::isFloat(kind)    ? ""
           : ir::isSigned(kind) ? "i"
                                : "u")

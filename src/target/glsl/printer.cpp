@@ -12,6 +12,15 @@ using ir::Expr;
 using ir::ExprKind;
 using ir::Storage;
 
+namespace {
+
+bool hasSpirvStorage(const ir::Variable& variable) {
+  const ir::InlineSpirv* spirv = variable.annotations->spirv;
+  return spirv && (spirv->builtinInput || spirv->builtinOutput || spirv->storageClass);
+}
+
+}  // namespace
+
 Printer::Printer(lower::Context& lowered, const Dialect& dialect, const ir::EntryPoint& entry,
                  const PrinterOptions& options)
     : SourcePrinter(lowered),
@@ -30,7 +39,9 @@ std::string Printer::print() {
   for (const ir::Variable* global : context.module.globals)
     if (global->storage == Storage::Resource && (usage_.of(*global).used || keepsUnused)) writeResource(*global);
   out.blankLine();
-  for (const ir::Variable* variable : entry_.interface) writeInterface(*variable);
+  for (const bool inputs : {true, false})
+    for (const ir::Variable* variable : entry_.interface)
+      if ((variable->storage == Storage::Input) == inputs) writeInterface(*variable);
   out.blankLine();
   for (const ir::Variable* global : context.module.globals)
     if (usage_.of(*global).used) writeGlobal(*global);
@@ -39,6 +50,7 @@ std::string Printer::print() {
 
   writeStageLayout();
   out.blankLine();
+  for (const llvm::StringRef declaration : instructions_) writeDefaults({}, declaration);
   writeTypeDefinitions();
   target::TextBuffer definitions = std::exchange(out, {});
 
@@ -70,7 +82,7 @@ void Printer::writeGlobal(const ir::Variable& variable) {
   writeCommented(*variable.annotations, [&] {
     if (variable.storage == Storage::Groupshared) out << "shared ";
     writeLocal(variable);
-    if (variable.initialiser && variable.storage == Storage::Static) {
+    if (variable.initialiser && variable.storage == Storage::Static && !hasSpirvStorage(variable)) {
       out << " = ";
       writeArgument(*variable.initialiser);
     }
@@ -149,7 +161,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
   const ir::Type* element = variable.type->withoutArrays();
   const bool strict = context.options.language.strictIeee && element->isNumeric() && ir::isFloat(element->scalar);
   const bool precise = (variable.annotations->precise || strict) && dialect_.has(Feature::Precise);
-  const bool isConst = variable.isConst && variable.initialiser && !element->isObject();
+  const bool isConst = variable.isConst && variable.initialiser && !element->isObject() && !hasSpirvStorage(variable);
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
   if (isConst && isConstant(*variable.initialiser)) {
     constants_.insert(&variable);

@@ -86,6 +86,7 @@ class Printer final : public target::SourcePrinter {
   void writeZero(const ir::Type* type);
   void writeConstructor(const ir::Expr& expr, Precedence place);
   void writeOperator(const ir::Expr& expr, Precedence place);
+  void writeShift(const ir::Expr& expr, Precedence place);
   void writeAssignment(const ir::Expr& expr, Precedence place);
   void writeAccess(const ir::Expr& expr, Precedence place);
   void writeSubscript(const ir::Expr& index);
@@ -149,13 +150,15 @@ class Printer final : public target::SourcePrinter {
 
   // print_inline_spirv.cpp
   void writeSpirvInstruction(const ir::Function& function);
+  void writeSpirvComparison(const ir::Expr& use);
   void writeSpirvType(const ir::SpirvTypeDefinition& definition);
   void writeSpirvQualifiers(const ir::InlineSpirv& spirv);
   void writeSpirvRequirements(const ir::InlineSpirv& spirv);
   void writeSpirvExecutionModes();
   std::vector<const ir::InlineSpirv*> functionAttributes() const;
-  /// Leaves the line open.
-  void writeExecutionMode(llvm::ArrayRef<uint32_t> words, const ir::InlineSpirv& requirements = {});
+  void writeSpirvWords(llvm::StringRef name, llvm::ArrayRef<uint32_t> words, const ir::InlineSpirv& requirements);
+  void writeExecutionMode(llvm::ArrayRef<uint32_t> words, llvm::StringRef meaning = {},
+                          const ir::InlineSpirv& requirements = {});
 
   const Dialect& dialect_;
   const ir::EntryPoint& entry_;
@@ -169,6 +172,7 @@ class Printer final : public target::SourcePrinter {
   llvm::MapVector<const ir::Type*, llvm::StringRef> pointers_;
   llvm::DenseMap<std::pair<const ir::Variable*, llvm::StringRef>, llvm::StringRef> views_;
   llvm::DenseSet<const ir::Variable*> constants_;
+  llvm::SetVector<llvm::StringRef> instructions_;  ///< Declarations of the SPIR-V instructions that we call ourselves.
   llvm::StringSet<> names_;
   llvm::SetVector<llvm::StringRef> files_;  ///< Where #line can only number them.
   bool wroteSpirvRequirements_ = false;

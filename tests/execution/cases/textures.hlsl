@@ -1,4 +1,5 @@
 // texture colours rgba32f 2x1 levels=2: 0.0 1.0 2.0 3.0  4.0 5.0 6.0 7.0  8.0..11.0
+// refused: es
 // texture heights r32f 2x2: 1.0..4.0
 // texture layers r32u array 1x1x3: 7 8 9
 // texture volume r32f 3d 1x1x2: 5.0 6.0

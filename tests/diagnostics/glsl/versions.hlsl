@@ -1,0 +1,28 @@
+// args: -T ps_6_0 --target essl --glsl-version 300
+StructuredBuffer<float> weights;  // error[glsl-version]: buffers need ESSL 3.10 or later, but the target is ESSL 3.00
+Texture2D image;
+SamplerState smoothly;
+float main(float2 uv : UV) : SV_Target {
+  float level = image.CalculateLevelOfDetail(smoothly, uv);  // error[glsl-unsupported]: are not available in OpenGL ES
+  return level * weights[0];
+}
+
+//--- -T cs_6_0 --target glsl --glsl-version 410
+[numthreads(1, 1, 1)] void main() {}  // error[glsl-version]: compute shaders need GLSL 4.30 or later
+
+//--- -T ps_6_0 --target glsl --glsl-version 330
+float main(float x : X) : SV_Target {
+  double wide = x;  // error[glsl-version]: doubles need GLSL 4.00 or later, but the target is GLSL 3.30
+  return (float)(wide * wide);
+}
+
+//--- -T ps_6_0 --target glsl
+Texture2D maps[];
+SamplerState smoothly;
+float4 main(uint index : INDEX) : SV_Target {
+  return maps[index].Sample(smoothly, 0);  // error[unbounded-pair]: 'maps' is an unbounded array
+}
+
+//--- -T lib_6_3 --target vulkan-glsl
+[shader("raygeneration")] void first() {}   // note: choose one, such as 'first'
+[shader("raygeneration")] void second() {}  // error[glsl-entry-points]: this library has 2

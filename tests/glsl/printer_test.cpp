@@ -1,0 +1,103 @@
+#include <gmock/gmock.h>
+
+#include "target/glsl/reserved_words.h"
+#include "target/source_printer.h"
+#include "tests/support/compile.h"
+
+namespace hlsl2x::test {
+namespace {
+
+using ir::ScalarKind;
+using testing::HasSubstr;
+using testing::Not;
+
+/// How GLSL prints an expression of the ints a to c, the floats x to z and the bools p to r.
+std::string printed(const std::string& expression) {
+  const std::string text = compileOrThrow(
+      "float f(int a, int b, int c, float x, float y, float z, bool p, bool q, bool r) {"
+      "  return float2(" +
+          expression +
+          ", 0).x; }"
+          "float main() : SV_Target { return f(1, 2, 3, 4, 5, 6, true, true, true); }",
+      "-T ps_6_0 --target glsl");
+  const size_t start = text.find("return vec2(") + std::string_view("return vec2(").size();
+  return text.substr(start, text.find(", 0.0).x;") - start);
+}
+
+std::string commentFor(llvm::StringRef source) {
+  target::TextBuffer buffer;
+  buffer.comment(source);
+  return buffer.take();
+}
+
+TEST(Parentheses, StayOnlyWhereTheyMatter) {
+  EXPECT_EQ(printed("((x * y) + (z))"), "x * y + z");
+  EXPECT_EQ(printed("(x - y) - z"), "x - y - z");
+  EXPECT_EQ(printed("x - (y - z)"), "x - (y - z)");
+  EXPECT_EQ(printed("x * (y * z)"), "x * (y * z)");
+  EXPECT_EQ(printed("- -x"), "-(-x)");
+  EXPECT_EQ(printed("p ? x : (q ? y : z)"), "p ? x : q ? y : z");
+  EXPECT_EQ(printed("(p ? q : r) ? x : y"), "(p ? q : r) ? x : y");
+}
+
+TEST(Parentheses, SeparateOperatorsThatReadersConfuse) {
+  EXPECT_EQ(printed("a & b | c"), "(a & b) | c");
+  EXPECT_EQ(printed("a | b | c"), "a | b | c");
+  EXPECT_EQ(printed("p || q && r"), "p || (q && r)");
+}
+
+TEST(Parentheses, FollowTheOperatorsOfASpelling) {
+  EXPECT_EQ(printed("mad(x + y, y * z, x - z)"), "(x + y) * (y * z) + (x - z)");
+  EXPECT_EQ(printed("z * mad(x, y, z)"), "z * (x * y + z)");
+}
+
+TEST(Literals, AreTheShortestThatReadBack) {
+  EXPECT_EQ(target::floatDigits(0.1f, ScalarKind::Float), "0.1");
+  EXPECT_EQ(target::floatDigits(0.1f, ScalarKind::Double), "0.10000000149011612");
+  EXPECT_EQ(target::floatDigits(0.0999755859375, ScalarKind::Half), "0.1");
+  EXPECT_EQ(target::floatDigits(65504, ScalarKind::Half), "65504.0");
+  EXPECT_EQ(target::floatDigits(-0.0, ScalarKind::Float), "-0.0");
+  EXPECT_EQ(target::floatDigits(3.402823466e38, ScalarKind::Float), "3.4028235e+38");
+  EXPECT_EQ(target::integerDigits({1000000}, ScalarKind::UInt), "1000000");
+  EXPECT_EQ(target::integerDigits({0xFF00}, ScalarKind::UInt), "0xFF00");
+}
+
+TEST(Comments, StayComments) {
+  EXPECT_EQ(commentFor("/**\n * First.\n *\n * Second. */"), "// First.\n//\n// Second.\n");
+  EXPECT_EQ(commentFor("/* in C:\\shaders\\ */"), "// in C:\\shaders\n");
+  EXPECT_EQ(commentFor("/* one\r#error two ?\?/ */"), "// one\n// #error two\n");
+  EXPECT_EQ(commentFor("// caf\xE9"), "// caf\xEF\xBF\xBD\n");
+}
+
+TEST(Minifying, KeepsTokensApart) {
+  EXPECT_EQ(
+      target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),
+      "#version 300 es\nint a=b- -c+ +d;\n#if X\nf(\"a  // b\");\n");
+}
+
+TEST(LineDirectives, AppearOnlyWhereCountingWouldGoWrong) {
+  const char* source = "float main(float x : X) : SV_Target {\n  x += 1;\n\n\n  x *= 2;\n  return x;\n}";
+  const std::string vulkan = compileOrThrow(source, "-T ps_6_0 --target vulkan-glsl --line-directives");
+  EXPECT_THAT(vulkan, HasSubstr("    x += 1.0;\n#line 5 \"test.hlsl\"\n    x *= 2.0;\n    return x;"));
+  const std::string openGl = compileOrThrow(source, "-T ps_6_0 --target glsl --line-directives");
+  EXPECT_THAT(openGl, HasSubstr("// Source 1 is test.hlsl\n"));
+  EXPECT_THAT(openGl, HasSubstr("#line 5 1\n"));
+}
+
+TEST(ReservedWords, CoverFamiliesButNotTheirLookalikes) {
+  for (const char* name :
+       {"input", "mix", "f16vec3", "dmat2x4", "usampler2DMSArray", "texture2D", "rayQueryEXT", "gl_Mine"})
+    EXPECT_TRUE(glsl::isReserved(name)) << name;
+  for (const char* name : {"textureColour", "vec", "vec5", "material", "imageWidth", "CONTEXT", "sampler2"})
+    EXPECT_FALSE(glsl::isReserved(name)) << name;
+}
+
+TEST(Extensions, AreOnlyThoseThatTheVersionNeeds) {
+  const char* source = "Buffer<float> values; float main() : SV_Target { return values[0]; }";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl --glsl-version 310"),
+              HasSubstr("#extension GL_EXT_texture_buffer : require"));
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl --glsl-version 320"), Not(HasSubstr("#extension")));
+}
+
+}  // namespace
+}  // namespace hlsl2x::test
