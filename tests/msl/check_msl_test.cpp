@@ -65,7 +65,7 @@ constexpr Fault kFaults[] = {
     {"NoAddressSpace", kKernel, "thread float3& colour", "float3& colour", "needs an address space"},
     {"CastBetweenSpaces", kKernel, "(threadgroup atomic_uint*)", "(device atomic_uint*)", "address space"},
     {"WriteToConstant", kKernel, "colour *= light.range", "light.range = 1.0", "const-qualified"},
-    {"WriteToConstDevice", kKernel, "clear(tile);", "lights[0].range = 1.0;", "const-qualified"},
+    {"WriteToConstDevice", kKernel, "clear(tile);", "lights[0].range = 1.0;", "read-only"},
     {"ReferenceToPacked", kKernel, "brighten(colour,", "brighten(copy.direction,", "no matching"},
     {"ReferenceToSwizzle", kKernel, "brighten(colour,", "brighten(colour.zyx,", "no matching"},
     {"AddressOfComponent", kKernel, "clear(tile);", "device float* x = &result[0].x;", "address of"},
@@ -136,20 +136,23 @@ kernel void count(metal::texture2d<uint, metal::access::read_write> counts [[tex
   EXPECT_THAT(check(kTextureAtomic, "2.1").errors, HasSubstr("atomic_fetch_add"));
 }
 
-class SeededFault : public testing::TestWithParam<Fault> {};
-
-TEST_P(SeededFault, IsRefused) {
-  const Fault& fault = GetParam();
-  std::string shader(fault.shader);
-  const size_t place = shader.find(fault.right);
-  ASSERT_NE(place, std::string::npos);
-  const ProgramRun run = check(shader.replace(place, fault.right.size(), fault.wrong));
-  EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.errors, HasSubstr(fault.message));
+TEST(CheckMsl, RefusesEachSeededFault) {
+  const TemporaryFolder folder;
+  std::vector<std::string> command = {sourcePath("tools/check-msl")};
+  for (const Fault& fault : kFaults) {
+    std::string shader(fault.shader);
+    const size_t place = shader.find(fault.right);
+    ASSERT_NE(place, std::string::npos) << fault.name;
+    command.push_back(folder.write(fault.name, shader.replace(place, fault.right.size(), fault.wrong)));
+  }
+  const ProgramRun run = runProgram(command);
+  EXPECT_THAT(run.output, testing::StartsWith("0 of "));
+  for (const Fault& fault : kFaults) {
+    const size_t start = run.errors.find(folder.path(fault.name) + ":");
+    ASSERT_NE(start, std::string::npos) << fault.name;
+    EXPECT_THAT(run.errors.substr(start, run.errors.find('\n', start) - start), HasSubstr(fault.message)) << fault.name;
+  }
 }
-
-INSTANTIATE_TEST_SUITE_P(CheckMsl, SeededFault, testing::ValuesIn(kFaults),
-                         [](const testing::TestParamInfo<Fault>& fault) { return fault.param.name; });
 
 }  // namespace
 }  // namespace hlsl2x::test

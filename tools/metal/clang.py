@@ -14,7 +14,7 @@ COMMON = ["-nostdinc", "-fdeclspec", f"-I{INCLUDE}", "-ferror-limit=5", "-fshow-
           "-Wno-division-by-zero", "-Werror=return-type"]
 CHECKING = ["-cl-std=clc++2021", "-cl-no-stdinc", "--target=x86_64-linux-gnu"]
 RUNNING = ["-std=c++17", "-DMETAL_ON_CPU", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti", "-w",
-           "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-ffp-contract=off", "-ffloat16-excess-precision=none"]
+           "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-ffp-contract=off", "-fexcess-precision=16"]
 
 
 class Unavailable(Exception):

@@ -29,13 +29,16 @@ RULES = {
     "texture": Rule(ENTRIES, r"(const )?(array<)?(texture|depth)\w+<.*", r"\d+"),
     "sampler": Rule(ENTRIES, r"(const )?(sampler|array<sampler,.*)", r"\d+"),
     "raster_order_group": Rule("fragment", r".*", r"\d+"),
-    "stage_in": Rule("vertex fragment", r"\w+"),
+    "stage_in": Rule("vertex fragment kernel", r"\w+"),
+    "threadgroup": Rule(GROUPS, r"threadgroup .*[*&]", r"\d+"),
+    "patch_id": Rule("vertex", INDEX),
+    "position_in_patch": Rule("vertex", r"float[23]"),
     "payload": Rule("mesh object", r".*\bobject_data\b.*[*&]", since=300),
     "vertex_id": Rule("vertex", INDEX),
     "instance_id": Rule("vertex", INDEX),
     "base_vertex": Rule("vertex", INDEX),
     "base_instance": Rule("vertex", INDEX),
-    "amplification_id": Rule("vertex fragment", INDEX, since=230),
+    "amplification_id": Rule("vertex fragment mesh object", INDEX, since=230),
     "thread_position_in_grid": Rule(GROUPS, POSITION),
     "thread_position_in_threadgroup": Rule(GROUPS, POSITION),
     "threadgroup_position_in_grid": Rule(GROUPS, POSITION),
@@ -60,7 +63,7 @@ RULES = {
     "clip_distance": Rule("vertex-output", r"float(\[\])?"),
     "render_target_array_index": Rule("vertex-output mesh-primitive fragment fragment-input", INDEX),
     "viewport_array_index": Rule("vertex-output mesh-primitive fragment fragment-input", INDEX),
-    "attribute": Rule("vertex-input", NUMBERS, r"[12]?\d|30"),
+    "attribute": Rule("vertex-input kernel-input", NUMBERS, r"[12]?\d|30"),
     "user": Rule("vertex-output mesh-primitive fragment-input", VARYING, r"\w+"),
     "color": Rule("fragment fragment-output", NUMBERS, r"[0-7]"),
     "index": Rule("fragment-output", NUMBERS, r"[01]"),
@@ -72,7 +75,7 @@ RULES = {
 }
 # These go beside another attribute, or may be repeated among the members of a struct.
 MODIFIERS = re.compile(r"flat|\w+_perspective|index|invariant|raster_order_group|maybe_unused")
-FUNCTION_ATTRIBUTES = {"early_fragment_tests": "fragment", "max_total_threads_per_threadgroup": GROUPS,
+FUNCTION_ATTRIBUTES = {"early_fragment_tests": "fragment", "patch": "vertex", "max_total_threads_per_threadgroup": GROUPS,
                        **{stage: stage for stage in STAGES}}
 OTHER_ATTRIBUTES = {"id", "function_constant", "maybe_unused", "fallthrough"}
 TABLE_SIZES = {"buffer": 31, "texture": 128, "sampler": 16}
@@ -179,12 +182,21 @@ def check_entry_point(unit: Unit, entry: Function, version: int) -> Iterator[Fau
     yield from check_interface([parameter for parameter in entry.parameters if parameter.attributes], entry.stage, version)
     for parameter in entry.parameters:
         if has(parameter, "stage_in"):
-            yield from check_interface(unit.structs.get(parameter.type, []), f"{entry.stage}-input", version)
-        elif mesh := re.fullmatch(r"(?:metal::)?mesh<(\w+),(\w+),.*", parameter.type):
+            yield from check_interface(stage_inputs(unit, parameter.type), f"{entry.stage}-input", version)
+        elif mesh := re.fullmatch(r"mesh<(\w+),(\w+),.*", parameter.type):
             yield from check_interface(unit.structs.get(mesh[1], []), "vertex-output", version)
             yield from check_interface(unit.structs.get(mesh[2], []), "mesh-primitive", version)
         elif not parameter.attributes and entry.stage not in ("mesh", "object"):
             yield parameter.token, f"'{parameter.name}' needs an attribute"
+
+
+def stage_inputs(unit: Unit, struct: str) -> list[Variable]:
+    """The members, with those of a patch's control points."""
+    inputs = []
+    for member in unit.structs.get(struct, []):
+        points = re.fullmatch(r"patch_control_point<(\w+)>", member.type)
+        inputs += unit.structs.get(points[1], []) if points else [member]
+    return inputs
 
 
 def has(declaration: Variable | Function, name: str) -> bool:
@@ -194,7 +206,7 @@ def has(declaration: Variable | Function, name: str) -> bool:
 def check_interface(variables: list[Variable], place: str, version: int) -> Iterator[Fault]:
     taken = set()
     for variable in variables:
-        if not variable.attributes and (place in ("vertex-input", "fragment-output") or not re.fullmatch(VARYING, variable.type)):
+        if not variable.attributes and (place in ("vertex-input", "kernel-input", "fragment-output") or not re.fullmatch(VARYING, variable.type)):
             yield variable.token, f"'{variable.name}' cannot be part of a {place} without an attribute"
         for attribute in variable.attributes:
             if message := misuse(attribute, variable, place, version):

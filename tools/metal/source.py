@@ -138,4 +138,4 @@ class Unit:
                       for part in self._split(token + 1, self.closers.get(token, token) - 1)]
         plain = [token for token in tokens if self.words[token] not in ("[[", "[", "(")] or tokens
         extent = "[]" if any(self.words[token] == "[" for token in tokens) else ""
-        return Variable(self.join(plain[:-1]) + extent, self.words[plain[-1]], attributes, plain[-1])
+        return Variable(self.join(plain[:-1]).replace("metal::", "") + extent, self.words[plain[-1]], attributes, plain[-1])

@@ -9,7 +9,6 @@ using ir::Expr;
 using ir::Intrinsic;
 using ir::ScalarKind;
 
-HLSL2X_ERROR(kTessellation, "metal-tessellation", "{0} shaders reach Metal only through '--via spirv-cross'");
 HLSL2X_ERROR(kSeveralEntryPoints, "metal-entry-points",
              "a Metal file holds one entry point, and this library has {0}; choose one with -E");
 
@@ -72,7 +71,9 @@ void checkTextureOperation(Program& program, const Expr& use) {
 }
 
 void checkWaveOperation(Program& program, const Expr& use) {
-  if (program.entry.stage == Stage::Vertex) return program.refuse(use.range, "wave operations in vertex shaders");
+  const Stage stage = program.entry.stage;
+  if (stage == Stage::Vertex || stage == Stage::Domain)
+    return program.refuse(use.range, "wave operations in " + describe(stage) + " shaders");
   const bool votesInQuad = use.is(Intrinsic::QuadAny) || use.is(Intrinsic::QuadAll);
   if (use.intrinsic >= Intrinsic::QuadReadLaneAt && !votesInQuad) return;
   const unsigned onMacOs = program.entry.stage == Stage::Pixel ? 22 : 21;
@@ -126,7 +127,10 @@ void checkStage(lower::Context& context, Program& program) {
     case Stage::Mesh:
     case Stage::Amplification: return program.needVersion(30, range, describe(entry.stage) + " shaders");
     case Stage::Hull:
-    case Stage::Domain: context.diagnostics.report(range, kTessellation, entry.stage); return;
+    case Stage::Domain:
+      if (entry.inputPrimitive == ir::Primitive::Isoline) program.refuse(range, "tessellation of isolines");
+      if (entry.outputPrimitive == ir::Primitive::Point) program.refuse(range, "tessellation into points");
+      return;
     default: return program.refuse(range, describe(entry.stage) + " shaders");
   }
 }

@@ -100,12 +100,24 @@ class InterfaceLowering {
     return "'" + (builtin.empty() ? variable->varying->semantic : builtin).str() + "'";
   }
 
+  bool isArrayed(const StageStruct& owner) const {
+    return entry_.stage == Stage::Mesh || &owner == &program_.controlPoint;
+  }
+
   void createStruct(StageStruct& owner) {
+    if (&owner == &program_.controlPoint) {
+      owner.record = module_.addStruct("ControlPointIn");
+      controlPoints_ = addMember(program_.input, "controlPoints",
+                                 module_.arrayType(owner.record->type, entry_.inputControlPoints), {})
+                           .field;
+      return;
+    }
     const bool isInput = &owner == &program_.input, isPrimitive = &owner == &program_.primitive;
     const llvm::StringRef stage = entry_.stage == Stage::Pixel ? "Fragment" : isPrimitive ? "Primitive" : "Vertex";
     owner.record = module_.addStruct(module_.arena.save(stage + (isInput ? "In" : "Out")));
     if (entry_.stage != Stage::Mesh) {
       owner.variable = module_.addVariable(isInput ? "in" : "out", owner.record->type, ir::Storage::Static);
+      owner.variable->generated = true;
       return;
     }
     const uint32_t count = std::max(1U, isPrimitive ? entry_.maxPrimitives : entry_.maxVertices);
@@ -121,7 +133,7 @@ class InterfaceLowering {
   }
 
   void addMember(StageStruct& owner, Variable* variable, StageStruct::Member member) {
-    const ir::Type* type = entry_.stage == Stage::Mesh ? variable->type->element : variable->type;
+    const ir::Type* type = isArrayed(owner) ? variable->type->element : variable->type;
     if (ir::bitWidth(type->withoutArrays()->scalar) == 64) program_.refuse(variable->range, "64-bit inputs or outputs");
     llvm::StringRef name = variable->name;
     name.consume_front(variable->storage == ir::Storage::Input ? "in_" : "out_");
@@ -139,9 +151,10 @@ class InterfaceLowering {
 
   void addUserInput(Variable* input) {
     const ir::Varying& varying = *input->varying;
-    if (entry_.stage == Stage::Vertex) {
+    if (entry_.stage != Stage::Pixel) {
       if (varying.location > 30) program_.refuse(input->range, "more than 31 vertex attributes");
-      return addMember(program_.input, input, {"attribute(" + std::to_string(varying.location) + ")"});
+      return addMember(varying.rate == ir::Rate::PerVertex ? program_.controlPoint : program_.input, input,
+                       {"attribute(" + std::to_string(varying.location) + ")"});
     }
     if (!interpolants_.contains(input) || !isInterpolated(input))
       return addMember(program_.input, input, {userAttribute(input) + interpolationOf(varying.interpolation)});
@@ -153,7 +166,8 @@ class InterfaceLowering {
   void addInput(Variable* input) {
     const SystemValue value = input->varying->systemValue;
     const llvm::StringRef attribute = attributeOf(value);
-    if (input->varying->rate == ir::Rate::PerVertex) return program_.refuse(input->range, "'GetAttributeAtVertex'");
+    if (input->varying->rate == ir::Rate::PerVertex && entry_.stage == Stage::Pixel)
+      return program_.refuse(input->range, "'GetAttributeAtVertex'");
     if (value == SystemValue::None) return addUserInput(input);
     if (value == SystemValue::HelperInvocation) return;
     if (interpolants_.contains(input) && ir::isFloat(input->type->withoutArrays()->scalar))
@@ -163,7 +177,7 @@ class InterfaceLowering {
         places_.try_emplace(input, addClipDistanceCopy(program_.input, i));
       return;
     }
-    if (attribute.empty() || (value == SystemValue::ViewId && entry_.stage == Stage::Mesh))
+    if (attribute.empty() || (value == SystemValue::ViewId && entry_.stage == Stage::Hull))
       return program_.refuse(input->range, nameInMessages(input));
 
     if (value == SystemValue::PrimitiveId || value == SystemValue::Barycentrics || value == SystemValue::ViewId)
@@ -220,7 +234,7 @@ class InterfaceLowering {
 
   void completeOutputs() {
     const bool isMesh = entry_.stage == Stage::Mesh;
-    const bool needsPosition = isMesh || (entry_.stage == Stage::Vertex && program_.output.record != nullptr);
+    const bool needsPosition = isMesh || (entry_.stage != Stage::Pixel && program_.output.record != nullptr);
     if (needsPosition && !hasPosition_)
       addMember(program_.output, "position", ir::vectorType(ir::ScalarKind::Float, 4), {"position"});
     if (isMesh) program_.builtin("thread_index_in_threadgroup", "threadIndex", ir::uintType());
@@ -254,7 +268,7 @@ class InterfaceLowering {
     if (variable->varying->systemValue == SystemValue::HelperInvocation)
       return build_.intrinsic(Intrinsic::IsHelperLane, use->type, {});
     const Place place = places_.lookup(variable);
-    if (place.owner == nullptr || entry_.stage == Stage::Mesh) return use;
+    if (place.owner == nullptr || isArrayed(*place.owner)) return use;
 
     const auto member = [&](unsigned offset) {
       return build_.member(build_.use(place.owner->variable), place.field + offset);
@@ -266,10 +280,10 @@ class InterfaceLowering {
 
   Expr* rewriteIndex(Expr* element) {
     const Expr* array = element->operand(0);
-    if (array->is(ExprKind::Variable) && entry_.stage == Stage::Mesh) {
-      const Place place = places_.lookup(array->variable);
-      if (place.owner != nullptr)
-        return build_.member(build_.index(build_.use(place.owner->variable), element->operand(1)), place.field);
+    if (const Place place = array->is(ExprKind::Variable) ? places_.lookup(array->variable) : Place(); place.owner) {
+      Expr* all = place.owner->variable ? build_.use(place.owner->variable)
+                                        : build_.member(build_.use(program_.input.variable), controlPoints_);
+      return build_.member(build_.index(all, element->operand(1)), place.field);
     }
     const std::optional<ir::Scalar> index = ir::literalValue(element->operand(1));
     const bool isClipInput = array->is(ExprKind::Construct) && array->type->isArray() && program_.input.variable &&
@@ -307,6 +321,7 @@ class InterfaceLowering {
   llvm::DenseSet<const Variable*> interpolants_;
   llvm::DenseMap<const Variable*, Place> places_;
   llvm::DenseMap<const Variable*, Variable*> builtins_;
+  unsigned controlPoints_ = 0;  ///< The field of a domain shader's input.
   bool hasPosition_ = false;
   bool hasBarycentrics_ = false;
 };

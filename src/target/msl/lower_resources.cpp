@@ -179,9 +179,6 @@ class ResourceLowering {
 
 }  // namespace
 
-void lowerResources(lower::Context& context, Program& program) {
-  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
-  ResourceLowering(program).run();
-}
+void lowerResources(lower::Context&, Program& program) { ResourceLowering(program).run(); }
 
 }  // namespace hlsl2x::msl

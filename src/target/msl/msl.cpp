@@ -1,5 +1,6 @@
 #include "target/msl/msl.h"
 
+#include "link/bindings.h"
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
@@ -7,6 +8,7 @@
 #include "lower/lower_buffer_layout.h"
 #include "lower/lower_matrices.h"
 #include "lower/lower_raw_buffers.h"
+#include "lower/merge_entry.h"
 #include "lower/prune.h"
 #include "lower/wrap_entry.h"
 #include "target/msl/passes.h"
@@ -44,8 +46,10 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, checkStage, program);
   HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true});
   lower::runCommonPasses(context);
-  HLSL2X_RUN(context, lower::lowerRawBuffers);
+  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
   HLSL2X_RUN(context, placeConstants);
+  HLSL2X_RUN(context, lowerTessellation, program);
+  HLSL2X_RUN(context, lower::lowerRawBuffers);
   HLSL2X_RUN(context, checkSupport, program);
   HLSL2X_RUN(context, lowerResources, program);
   HLSL2X_RUN(context, lower::inferDepthTextures);
@@ -53,10 +57,15 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, lower::lowerBufferLayout, kDialect);
   HLSL2X_RUN(context, lowerDerivatives, program);
   HLSL2X_RUN(context, lowerTextures, program);
-  HLSL2X_RUN(context, copyPackedArguments);
   HLSL2X_RUN(context, lower::lowerMatrices);
   HLSL2X_RUN(context, lower::expandIntrinsics, [&](const ir::Expr& use) { return bodyOf(use, program); }, kOperators);
+  HLSL2X_RUN(context, legaliseUpdates);
   HLSL2X_RUN(context, lower::flattenSequences);
+  // The ends of the other stages' entry points must run, even after an early return.
+  const Stage stage = program.entry.stage;
+  if (stage == Stage::Compute || stage == Stage::Pixel || stage == Stage::Domain ||
+      (stage == Stage::Vertex && !context.options.metal.tessellated))
+    HLSL2X_RUN(context, lower::mergeEntry, /*onlyMain=*/false);
   HLSL2X_RUN(context, pruneAllButBound, program);
   HLSL2X_RUN(context, lowerInterface, program);
   HLSL2X_RUN(context, checkAtomics, program);

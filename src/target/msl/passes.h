@@ -8,6 +8,13 @@ namespace hlsl2x::msl {
 /// Refuses the stages that Metal lacks.
 void checkStage(lower::Context& context, Program& program);
 
+/// Fits Direct3D's tessellation stages to Metal's: a hull shader is a kernel with a threadgroup for each patch, and a
+/// domain shader a post-tessellation vertex function. What feeds either is an attribute, and what comes before either
+/// writes its outputs to buffers.
+///
+/// Needs: runCommonPasses, and a hull shader's wrapper as wrapEntry made it.
+void lowerTessellation(lower::Context& context, Program& program);
+
 /// Refuses the types and operations that Metal lacks, and notes the version that the others need. It runs before
 /// intrinsics are expanded, so that its messages point at the user's code.
 void checkSupport(lower::Context& context, Program& program);
@@ -39,8 +46,11 @@ void lowerDerivatives(lower::Context& context, Program& program);
 ///         scalar result where a depth texture is sampled or loaded. A Texel is [texture, coordinate, layer or Absent].
 void lowerTextures(lower::Context& context, Program& program);
 
-/// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind.
-void copyPackedArguments(lower::Context& context);
+/// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind. Turns `++` and `--` on
+/// vectors into assignments, and a subscript of a swizzle into one of its vector.
+///
+/// Needs: expandIntrinsics. May add Sequence nodes.
+void legaliseUpdates(lower::Context& context);
 
 /// Turns the Input and Output variables into `Program::builtins` and the members of its stage structs.
 ///

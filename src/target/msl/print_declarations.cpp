@@ -189,6 +189,8 @@ void Printer::writeStruct(const ir::Struct& record) {
 }
 
 void Printer::writeStageMember(const ir::Field& field, const StageStruct::Member& member) {
+  if (const ir::Struct* point = field.type->withoutArrays()->record)
+    return writeLine("patch_control_point<" + point->name + "> " + field.name + ";");
   if (!member.interpolant.empty()) out << "interpolant<";
   writeType(field.type->withoutArrays());
   if (!member.interpolant.empty()) out << ", interpolation::" << member.interpolant << '>';

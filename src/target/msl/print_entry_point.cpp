@@ -9,7 +9,8 @@ using ir::Storage;
 
 llvm::StringRef qualifierOf(Stage stage) {
   switch (stage) {
-    case Stage::Vertex: return "vertex";
+    case Stage::Vertex:
+    case Stage::Domain: return "vertex";
     case Stage::Pixel: return "fragment";
     case Stage::Mesh: return "[[mesh]]";
     case Stage::Amplification: return "[[object]]";
@@ -19,6 +20,15 @@ llvm::StringRef qualifierOf(Stage stage) {
 
 uint32_t threadCount(const ir::EntryPoint& entry) {
   return entry.threadGroupSize[0] * entry.threadGroupSize[1] * entry.threadGroupSize[2];
+}
+
+/// In Metal these are part of the render pipeline, not of the shader.
+std::string describeTessellator(const ir::EntryPoint& entry) {
+  static constexpr const char* kPartitions[] = {"integer", "pow2", "fractionalEven", "fractionalOdd"};
+  return std::string("// Tessellate with the partition mode ") +
+         kPartitions[static_cast<unsigned>(entry.partitioning)] + ", the winding " +
+         (entry.clockwise ? "clockwise" : "counterClockwise") + " and factors up to " +
+         std::to_string(static_cast<int>(entry.maxTessFactor)) + ".";
 }
 
 bool isBlock(const ir::Type* type) {
@@ -40,6 +50,13 @@ void Printer::writeEntryPoint() {
   if (entry.stage == Stage::Mesh) writeMeshType();
 
   out.blankLine();
+  writeComment(*entry.function->annotations);
+  if (entry.stage == Stage::Hull) writeLine(describeTessellator(entry));
+  if (entry.stage == Stage::Domain) {
+    out << "[[patch(" << (entry.inputPrimitive == ir::Primitive::Quad ? "quad" : "triangle");
+    if (entry.inputControlPoints != 0) out << ", " << entry.inputControlPoints;
+    writeLine(")]]");
+  }
   if (program_.hasThreadgroups()) {
     const auto [x, y, z] = entry.threadGroupSize;
     writeLine("// Dispatch with threadgroups of " + llvm::Twine(x) + " x " + llvm::Twine(y) + " x " + llvm::Twine(z) +
@@ -47,6 +64,7 @@ void Printer::writeEntryPoint() {
     writeLine("[[max_total_threads_per_threadgroup(" + llvm::Twine(threadCount(entry)) + ")]]");
   }
   if (entry.earlyDepthStencil) writeLine("[[early_fragment_tests]]");
+  markLine(entry.function->range);
   writeEntrySignature();
   out.openBlock();
   writeEntryLocals();

@@ -182,7 +182,6 @@ void Printer::writeZero(const ir::Type* type, Precedence place) {
 }
 
 void Printer::writeOperator(const Expr& expr, Precedence place) {
-  if (ir::isIncrement(&expr)) return writeAssignment(expr, place);
   const bool isBinary = expr.is(ExprKind::Binary);
   const bool isBitwise = expr.is(BinaryOp::And) || expr.is(BinaryOp::Or) || expr.is(BinaryOp::Xor);
   if (isBitwise && expr.type->scalar == ScalarKind::Bool) {
@@ -193,7 +192,8 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
                        place);
   }
-  if (!isPromoted(expr.type) || expr.is(BinaryOp::Comma)) return SourcePrinter::writeExpr(expr, place);
+  if (!isPromoted(expr.type) || ir::isIncrement(&expr) || expr.is(BinaryOp::Comma))
+    return SourcePrinter::writeExpr(expr, place);
   if (isBinary && isShift(expr.binary))
     return writePattern(expr.is(BinaryOp::ShiftLeft) ? "$R($0 << ($1 & 15))" : "$R($0 >> ($1 & 15))", expr, place);
   writeType(expr.type);
@@ -202,9 +202,8 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
   out << ')';
 }
 
-/// Or an increment.
 void Printer::writeAssignment(const Expr& expr, Precedence place) {
-  if (expr.is(ExprKind::Assign) && isPromoted(expr.type) && isShift(expr.binary)) {
+  if (isPromoted(expr.type) && isShift(expr.binary)) {
     const Group group(out, Precedence::Assignment, place);
     return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,
                         Precedence::Comma);

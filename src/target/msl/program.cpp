@@ -28,7 +28,8 @@ void Program::refuse(SourceRange range, const llvm::Twine& feature) {
 }
 
 bool Program::hasThreadgroups() const {
-  return entry.stage == Stage::Compute || entry.stage == Stage::Mesh || entry.stage == Stage::Amplification;
+  return entry.stage == Stage::Compute || entry.stage == Stage::Hull || entry.stage == Stage::Mesh ||
+         entry.stage == Stage::Amplification;
 }
 
 ir::Variable* Program::builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type) {
@@ -36,13 +37,14 @@ ir::Variable* Program::builtin(const llvm::Twine& attribute, llvm::StringRef nam
   for (const auto& [variable, known] : builtins)
     if (known == text && variable->type == type) return variable;
   ir::Variable* variable = context.module.addVariable(name, type, ir::Storage::Input);
+  variable->generated = true;
   variable->varying = context.module.arena.make<ir::Varying>();
   builtins[variable] = std::move(text);
   return variable;
 }
 
 const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
-  for (const StageStruct* candidate : {&input, &output, &primitive})
+  for (const StageStruct* candidate : {&input, &controlPoint, &output, &primitive})
     if (candidate->record == record) return candidate;
   return nullptr;
 }

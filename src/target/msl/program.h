@@ -80,6 +80,7 @@ struct Program {
 
   llvm::MapVector<ir::Variable*, std::string> builtins;  ///< With the attribute of each.
   StageStruct input, output, primitive;
+  StageStruct controlPoint;  ///< Has no variable: a member of `input` is an array of it.
   ir::Variable* meshIndices = nullptr;
   /// The operands of SetMeshOutputCounts or DispatchMesh, which take effect when the function ends.
   ir::Variable* meshCounts = nullptr;
