@@ -1,8 +1,7 @@
 #include "target/spirv/entry_points.h"
 
-#include <llvm/ADT/StringSwitch.h>
-
 #include "support/internal_error.h"
+#include "target/spirv/attribute_modes.h"
 #include "target/spirv/messages.h"
 
 namespace hlsl2x::spirv {
@@ -50,20 +49,6 @@ SpvExecutionMode inputMode(Primitive primitive) {
     case Primitive::Triangle: break;
   }
   return SpvExecutionModeTriangles;
-}
-
-SpvExecutionMode modeOfAttribute(llvm::StringRef name) {
-  return llvm::StringSwitch<SpvExecutionMode>(name)
-      .Case("vk::post_depth_coverage", SpvExecutionModePostDepthCoverage)
-      .Case("vk::early_and_late_tests", SpvExecutionModeEarlyAndLateFragmentTestsAMD)
-      .Case("vk::depth_unchanged", SpvExecutionModeDepthUnchanged)
-      .Case("vk::stencil_ref_unchanged_front", SpvExecutionModeStencilRefUnchangedFrontAMD)
-      .Case("vk::stencil_ref_greater_equal_front", SpvExecutionModeStencilRefGreaterFrontAMD)
-      .Case("vk::stencil_ref_less_equal_front", SpvExecutionModeStencilRefLessFrontAMD)
-      .Case("vk::stencil_ref_unchanged_back", SpvExecutionModeStencilRefUnchangedBackAMD)
-      .Case("vk::stencil_ref_greater_equal_back", SpvExecutionModeStencilRefGreaterBackAMD)
-      .Case("vk::stencil_ref_less_equal_back", SpvExecutionModeStencilRefLessBackAMD)
-      .Default(SpvExecutionModeMax);
 }
 
 class EntryWriter {
