@@ -26,10 +26,14 @@ HLSL2X_ERROR(TexelTooLarge, "resource-element",
 HLSL2X_ERROR(ElementNotStruct, "resource-element", "'{0}' must hold a struct, not '{1}'");
 HLSL2X_ERROR(ElementNotData, "resource-element", "'{0}' cannot hold '{1}', which is not plain data");
 HLSL2X_ERROR(BadPatchSize, "patch-size", "a patch must have from 1 to 32 control points, not {0}");
+HLSL2X_ERROR(OpacityMicromaps, "opacity-micromaps",
+             "opacity micromaps belong to shader model 6.9, and are not supported");
 HLSL2X_ERROR(VulkanOnlyType, "vulkan-only", "'{0}' does not exist in Direct3D");
 HLSL2X_ERROR(WorkGraphType, "work-graphs", "'{0}' belongs to work graphs, which are not supported");
 HLSL2X_ERROR(GlobalOnlyType, "ignored-type", "'{0}' is not a type that shader code can use");
 HLSL2X_WARNING(PromotedPrecision, "conversion", "'{0}' is promoted to '{1}'");
+
+constexpr int64_t kForceMicromapState = 0x400;
 
 struct ObjectRow {
   Builtin builtin;
@@ -194,6 +198,7 @@ class Instantiation {
       case ObjectKind::Texture: return object.access == Access::Feedback ? feedbackType(object) : textureType(object);
       case ObjectKind::RayQuery:
         if (!matches("vv", 1, "its ray flags")) return ir::errorType();
+        if (valueAt(1, 0) != 0 || (valueAt(0, 0) & kForceMicromapState) != 0) return fail(OpacityMicromaps);
         object.parameter = valueAt(0, 0);
         return cx_.module.objectType(object);
       case ObjectKind::InputPatch:

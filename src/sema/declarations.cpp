@@ -14,6 +14,7 @@ namespace {
 using syntax::DeclKind;
 
 HLSL2X_ERROR(NotANamespace, "not-a-scope", "'{0}' is not a namespace");
+HLSL2X_ERROR(MemberTypedef, "misplaced-declaration", "a struct cannot hold a typedef; write 'using Name = Type;'");
 HLSL2X_ERROR(AssertionNotConstant, "not-constant", "the condition of a static assertion must be a constant");
 HLSL2X_ERROR(AssertionFailed, "static-assert", "static assertion failed{0}");
 HLSL2X_ERROR(MisplacedDeclaration, "misplaced-declaration", "a {0} cannot be declared in a function or a struct");
@@ -38,6 +39,13 @@ void declareAliases(Context& cx, const syntax::Decl& decl) {
     if (earlier && earlier->is(SymbolKind::Type) && earlier->type.type == declared.type.type) continue;
     declareName(cx, SymbolKind::Type, declarator.name.identifier(), declarator.location)->type = declared.type;
   }
+}
+
+/// This needs no types, so it holds for a template that is never used too.
+void refuseMemberTypedefs(Context& cx, const syntax::Decl& record) {
+  for (const syntax::Decl* member : record.members)
+    if (member->is(DeclKind::Typedef) && member->type->has(syntax::Modifier::Typedef))
+      cx.report(member->range, MemberTypedef);
 }
 
 void declareNamespace(Context& cx, const syntax::Decl& decl) {
@@ -103,6 +111,7 @@ void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block)
 
 void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHeaders, ir::Block* block) {
   if (decl.isInstantiation) return;
+  if (decl.is(DeclKind::Struct)) refuseMemberTypedefs(cx, decl);
   if (decl.templates.size() > boundHeaders) return declareTemplate(cx, decl, boundHeaders);
   if ((decl.is(DeclKind::Buffer) || decl.is(DeclKind::Namespace)) && cx.scope->kind != ScopeKind::Namespace) {
     cx.report(decl.range, MisplacedDeclaration, decl.is(DeclKind::Buffer) ? "buffer" : "namespace");

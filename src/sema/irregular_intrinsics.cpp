@@ -13,7 +13,7 @@ using ir::ScalarKind;
 HLSL2X_ERROR(Unsupported, "unsupported-intrinsic", "'{0}' does not exist in shader model 6{1}");
 HLSL2X_ERROR(BadBarrierFlags, "barrier-flags", "{0} is not a combination of {1}");
 HLSL2X_ERROR(BarrierScopeWithoutMemory, "barrier-flags", "{0} needs a kind of memory that it applies to");
-HLSL2X_ERROR(BarrierNeedsModel, "shader-model", "'Barrier' on a resource needs shader model 6.8");
+HLSL2X_ERROR(BarrierNeedsModel, "shader-model", "'Barrier' needs shader model 6.8");
 
 /// Checks the count, and that every argument is a scalar, vector or matrix.
 bool requireNumbers(Context& cx, const Call& call, size_t count) {
@@ -36,6 +36,15 @@ ir::Expr* pack(Context& cx, Call& call, Intrinsic intrinsic, ScalarKind packed) 
   BuiltinCall builder(cx, call);
   ir::Expr* bits = builder.finish(intrinsic, ir::uintType(), {builder.input(0, ir::vectorType(kind, 4))});
   return coerce(cx, bits, packed);
+}
+
+/// The tree has one form for all barriers, so link cannot tell which of them need a newer shader model. Sema does not
+/// know the call graph, but an entry point or an export is reached for certain.
+bool isInRootFunction(const Context& cx) {
+  const ir::Annotations* annotations = cx.body ? cx.body->callable.function->annotations : &ir::kNoAnnotations;
+  return annotations->exported ||
+         llvm::any_of(annotations->attributes, [&](const ir::Attribute& each) { return each.name == "shader"; }) ||
+         (cx.body && cx.body->callable.name == cx.options.entryPoint);
 }
 
 ir::Expr* barrier(Context& cx, const Call& call, unsigned memory, unsigned scope) {
@@ -144,7 +153,7 @@ ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   if (!requireArgumentCount(cx, call, 2, 2)) return cx.at(call.range).error();
   const ir::Type* first = call.arguments[0]->type;
   if (first->isObject() && !first->object.writable()) return wrongArgument(cx, call, 0, "flags or a writable resource");
-  if (first->isObject() && cx.options.shaderModel < 68) return cx.fail(call.location, BarrierNeedsModel);
+  if (cx.options.shaderModel < 68 && isInRootFunction(cx)) return cx.fail(call.location, BarrierNeedsModel);
 
   const std::optional<int64_t> memory = first->isObject()
                                             ? int64_t{ir::kUavMemory}

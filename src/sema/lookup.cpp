@@ -25,7 +25,8 @@ constexpr unsigned kMostErrorsWithSuggestions = 50;
 
 class Speller {
  public:
-  explicit Speller(llvm::StringRef written) : written_(written), limit_(std::min<size_t>(written.size() / 3, 4)) {}
+  explicit Speller(llvm::StringRef written)
+      : written_(written), limit_(written.size() < 3 ? 0 : std::min<size_t>((written.size() + 1) / 3, 4)) {}
 
   void consider(llvm::StringRef candidate) {
     if (candidate == written_) return;

@@ -43,7 +43,9 @@ class Instantiating {
   Instantiating& operator=(const Instantiating&) = delete;
   ~Instantiating() {
     for (Report& report : llvm::drop_begin(cx_.diagnostics.reports(), firstReport_))
-      if (report.notes.size() < kMostInstanceNotes) report.note(where_, InInstance, name_);
+      if (report.notes.size() < kMostInstanceNotes && report.range.begin != where_.begin &&
+          (report.notes.empty() || report.notes.back().range.begin != where_.begin))
+        report.note(where_, InInstance, name_);
   }
 
  private:

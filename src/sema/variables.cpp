@@ -15,6 +15,7 @@ using ir::Storage;
 using syntax::Modifier;
 
 HLSL2X_ERROR(VoidVariable, "void-variable", "variable '{0}' cannot be void");
+HLSL2X_ERROR(StaticBitField, "bit-field", "only a field that is not static can be a bit-field");
 HLSL2X_ERROR(SizeMissing, "array-size", "array '{0}' needs a size or an initialiser");
 HLSL2X_ERROR(StaticSubpassInput, "subpass-input", "a subpass input cannot be static");
 HLSL2X_ERROR(OwnInitialiser, "own-initialiser", "'{0}' is used in its own initialiser");
@@ -64,6 +65,7 @@ class VariableDeclaration {
       declared_.type.type = value_->type;
     }
     annotate(cx_, declared_);
+    if (declarator_.bitWidth) cx_.report(declarator_.bitWidth->range, StaticBitField);
 
     const bool valid = checkType();
     symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);

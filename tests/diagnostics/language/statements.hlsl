@@ -1,0 +1,31 @@
+enum Side { Left, Right };
+static const bool kAlways = true;
+
+void forget(out float x) {}  // warning[parameter-usage]: 'out' parameter 'x' is never written
+
+int byEnum(Side side) {
+  switch (side) {
+    case Left: return 1;
+    case Right: return 2;
+  }
+}
+int byConstant() { if (kAlways) return 1; }
+int byLoop(int x) { while (true) if (++x > 9) return x; }
+int sometimes(int x) {
+  if (x > 0) return x;
+}  // error[return-type]: 'sometimes' must return a 'int', but can end without doing so
+
+void run(int x, float2 v) {
+  if (v > 0) {}  // error[condition]: use any() or all()
+  break;         // error[misplaced-statement]: inside a loop or a 'switch'
+  switch (x) {
+    case 1:
+    case 1: continue;  // error[duplicate-case]: already has a case 1 // error[misplaced-statement]: inside a loop
+    case x: break;     // error[not-constant]: must be an integer constant
+  }
+  [unroll] if (x) {}  // warning[attribute-statement]: applies only to loops
+  return x;           // error[return-value]: is void
+}
+
+//--- -T lib_6_8 -Wno-return-type
+int sometimes(int x) { if (x > 0) return x; }
