@@ -99,6 +99,12 @@ class DxcAllocator : DescriptorAllocator {
             llvm::any_of(module.resources, [](const ir::Variable* each) { return each->binding->aggregate; })) {}
 
   void run() {
+    // A cbuffer that holds only resources is nothing to DXC.
+    llvm::erase_if(declarations_, [&](const Declaration& each) {
+      const ir::Variable& first = *each.resources.front();
+      return first.binding->role == ResourceRole::Block && first.type->element->record->fields.empty() &&
+             !options_.keepUnused;
+    });
     if (options_.overrides.empty()) {
       for (const Declaration& declaration : declarations_) placeExplicit(declaration);
       for (const Declaration& declaration : declarations_) placeRest(declaration);

@@ -11,6 +11,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "hlsl2x/reflection.h"
+#include "link/layout.h"
 #include "link/reflection_support.h"
 
 namespace hlsl2x {
@@ -129,6 +130,9 @@ class HeaderWriter {
       }
       if (resource.counterSlot) writeConstant("kCounterBinding", resource.counterSlot->binding);
       if (resource.stride != 0) writeConstant("kStride", resource.stride);
+      // A constant buffer is read in whole registers, so what is bound must be as long as they are.
+      if (resource.contents && resource.kind == ResourceKind::ConstantBuffer)
+        writeConstant("kSize", llvm::alignTo(resource.contents->size, link::kRegisterSize));
       out_ << "}\n";
     }
     out_ << "}  // namespace bindings\n";

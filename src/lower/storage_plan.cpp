@@ -31,7 +31,8 @@ bool isNativeMatrix(const Type* type) {
 bool hasRowMajorMatrix(const Layout& outer) {
   const Layout& layout = outer.innermost();
   if (layout.type->isMatrix()) return layout.rowMajor && isNativeMatrix(layout.type);
-  return llvm::any_of(layout.members, [](const Layout::Member& member) { return hasRowMajorMatrix(*member.layout); });
+  return layout.size != 0 &&
+         llvm::any_of(layout.members, [](const Layout::Member& member) { return hasRowMajorMatrix(*member.layout); });
 }
 
 /// Whether a member that lies in this one's tail has somewhere to go inside it.

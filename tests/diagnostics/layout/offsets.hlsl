@@ -9,7 +9,7 @@ cbuffer Misplaced {
   float list[2] : packoffset(c2.y);    // error[packoffset-inside-register]: must be the start of a register
   double wide : packoffset(c4.y);      // error[offset-misaligned]: multiples of 8
 };
-struct Huge { float4 values[65536][2048]; };
+struct Huge { [[vk::offset(0x40000000)]] float far; };
 StructuredBuffer<Huge> huge;  // error[buffer-size-limit]: larger than the limit
 [numthreads(1, 1, 1)] void main() {}
 
