@@ -37,6 +37,13 @@ Steps with(Steps steps, uint32_t index) {
   return steps;
 }
 
+/// Whether the steps are known to lead to the wire's part, or into it.
+bool leadsThrough(const Wire& wire, llvm::ArrayRef<Step> steps) {
+  return wire.path.size() <= steps.size() &&
+         llvm::equal(wire.path, steps.take_front(wire.path.size()),
+                     [](uint32_t index, const Step& step) { return !step.computed && step.index == index; });
+}
+
 class StageOperationLowering {
  public:
   StageOperationLowering(Context& context, EntryPoint& entry)
@@ -81,6 +88,8 @@ class StageOperationLowering {
       base = step.computed ? b_.index(base, b_.clone(step.computed)) : b_.part(base, step.index);
     return base;
   }
+
+  const Expr* indexOf(const Step& step) { return step.computed ? step.computed : b_.u32(step.index); }
 
   Expr* isIndex(const Expr* computed, uint32_t index) {
     return b_.binary(BinaryOp::Equal, b_.clone(computed), b_.integer(computed->type, index));
@@ -139,8 +148,17 @@ class StageOperationLowering {
 
   void storeComponents(const StandIn& output, const Steps& steps, llvm::ArrayRef<uint8_t> components, const Expr* value,
                        Block& block) {
+    const auto carriesVector = [&](const Wire& wire) {
+      return !change_.appliesTo(wire) && wire.path.size() + 1 == steps.size() &&
+             leadsThrough(wire, llvm::ArrayRef(steps).drop_front());
+    };
+    if (const auto wire = llvm::find_if(output.wires, carriesVector); wire != output.wires.end()) {
+      Expr* slot = b_.swizzle(slotOf(b_, *wire, indexOf(steps[0])), components);
+      block.push_back(b_.store(slot, b_.convert(b_.clone(value), slot->type)));
+      return;
+    }
+    const auto* w = llvm::find(components, 3);
     for (const auto [position, component] : llvm::enumerate(components)) {
-      const auto* w = llvm::find(components, 3);
       const Expr* wValue = w == components.end() ? nullptr : b_.part(b_.clone(value), w - components.begin());
       storeMeshOutput(output, with(steps, component), b_.part(b_.clone(value), position), block, wValue);
     }
@@ -155,7 +173,7 @@ class StageOperationLowering {
       }));
       return;
     }
-    const Expr* vertex = steps[0].computed ? steps[0].computed : b_.u32(steps[0].index);
+    const Expr* vertex = indexOf(steps[0]);
     const llvm::ArrayRef<Step> inner = llvm::ArrayRef(steps).drop_front();
     for (const Wire& wire : output.wires) {
       const size_t shared = std::min(inner.size(), wire.path.size());
@@ -195,6 +213,8 @@ class StageOperationLowering {
   // Interpolants.
 
   void lowerInterpolant(Expr*& expr) {
+    const Variable* root = rootVariable(expr->operand(0));
+    if (root && root->annotations->spirv && root->annotations->spirv->builtinInput) return;
     b_.at(expr);
     Block block;
     if (expr->operands.size() > 1) expr->operand(1) = b_.reusable(block, expr->operand(1));
@@ -232,11 +252,7 @@ class StageOperationLowering {
   Expr* evaluateInput(const Expr& operation, const StandIn& input, const Steps& steps) {
     const Type* type = follow(b_.use(input.variable), steps)->type;
     for (const Wire& wire : input.wires) {
-      const bool leadsThrough =
-          wire.path.size() <= steps.size() && llvm::all_of(llvm::seq(wire.path.size()), [&](size_t at) {
-            return !steps[at].computed && steps[at].index == wire.path[at];
-          });
-      if (leadsThrough)
+      if (leadsThrough(wire, steps))
         return b_.convert(evaluateWire(operation, wire, llvm::ArrayRef(steps).drop_front(wire.path.size())), type);
     }
     const auto* computed = llvm::find_if(steps, [](const Step& step) { return step.computed != nullptr; });

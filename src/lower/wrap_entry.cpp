@@ -37,6 +37,7 @@ class EntryWrapper {
   EntryWrapper(Context& context, const WrapOptions& options, EntryPoint& entry)
       : module_(context.module),
         chosen_(context.options.stageInterface),
+        convention_(context.options.convention),
         options_(options),
         entry_(entry),
         b_(module_, entry.function->range),
@@ -69,7 +70,11 @@ class EntryWrapper {
   }
 
  private:
-  bool keepsUnused() const { return options_.direct3DSignature || chosen_.keepUnused; }
+  /// DXC drops the unread inputs only of stages that take one vertex or pixel.
+  bool keepsUnused() const {
+    const bool takesArrays = entry_.stage >= Stage::Hull && entry_.stage <= Stage::Geometry;
+    return options_.direct3DSignature || chosen_.keepUnused || (takesArrays && convention_ == Convention::Dxc);
+  }
 
   Function* addWrapper(llvm::StringRef name) {
     Function* wrapper = module_.addFunction(name, voidType(), b_.range);
@@ -227,6 +232,7 @@ class EntryWrapper {
 
   Module& module_;
   const InterfaceOptions& chosen_;
+  const Convention convention_;
   const WrapOptions& options_;
   EntryPoint& entry_;
   Builder b_;

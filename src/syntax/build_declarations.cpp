@@ -370,6 +370,7 @@ void TreeBuilder::endRecord(Decl* decl, const TypeList& bases, const DeclList& m
   decl->bases = copy(bases);
   decl->members = copy(members);
   decl->range = range;
+  reader_.checkEndOfDefinition();
 }
 
 Decl* TreeBuilder::beginEnum() {
@@ -394,6 +395,7 @@ void TreeBuilder::endEnum(Decl* decl, const DeclaratorList& enumerators, SourceR
   decl->isDefinition = true;
   decl->declarators = copy(enumerators);
   decl->range = range;
+  reader_.checkEndOfDefinition();
 }
 
 }  // namespace hlsl2x::syntax

@@ -56,7 +56,7 @@ TokenReader::TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTa
     : tokens_(std::move(tokens)),
       at_(tokens_.data()),
       next_(at_ + 1),
-      last_(&noMore_),
+      last_(&inserted_),
       scopes_(scopes),
       identifiers_(identifiers),
       language_(language),
@@ -262,11 +262,21 @@ void TokenReader::markArguments(Token* open, bool needsCall) {
   open->flags |= kNeverCloses;
 }
 
-void TokenReader::noMoreUnless(TokenKind kind) {
-  if (at_->is(kind)) return;
-  noMore_.location = last_->location;
+void TokenReader::insert(TokenKind kind) {
+  inserted_ = {kind, 0, 0, last_->location};
   next_ = at_;
-  at_ = &noMore_;
+  at_ = &inserted_;
+}
+
+void TokenReader::noMoreUnless(TokenKind kind) {
+  if (!at_->is(kind)) insert(NoMore);
+}
+
+void TokenReader::checkEndOfDefinition() {
+  const bool startsAnother = at_->is(Word) ? next_->is(Word) || next_->is(Less) : at_->is(LeftBracket);
+  if (!startsAnother || !(at_->flags & kStartsLine)) return;
+  diagnostics_.report(last_->location, diag::Expected, "';' after '}'");
+  insert(Semicolon);
 }
 
 void TokenReader::markElse() {
@@ -364,8 +374,11 @@ void TokenReader::reportMissing(TokenKind wanted, const Token& ruleStart, const 
 }
 
 void TokenReader::recover(const Token* start) {
-  Token* const failure = at_ == &noMore_ ? next_ : at_;
+  Token* const failure = at_ == &inserted_ ? next_ : at_;
   Token* at = tokens_.data() + (start - tokens_.data());
+  // A stray token that ends its line is a mistake all by itself.
+  const bool isStray =
+      at == failure && !at->is(EndOfFile) && !isOpening(*at) && at->kind >= LeftParen && (at[1].flags & kStartsLine);
   unsigned braces = 0, semicolonsInFor = 0;
   for (; !at->is(EndOfFile); ++at) {
     if (at->is(For)) semicolonsInFor = 2;
@@ -374,7 +387,7 @@ void TokenReader::recover(const Token* start) {
     if (at->is(RightBrace) && braces != 0) --braces;
     const bool inForHeader = at->is(Semicolon) && semicolonsInFor != 0 && semicolonsInFor-- != 0;
     const bool ends = at->is(Semicolon) ? !inForHeader : at->is(RightBrace) && !at[1].is(Semicolon);
-    if (ends && braces == 0 && at >= failure && keywordOf(at[1]) != Else) {
+    if (isStray || (ends && braces == 0 && at >= failure && keywordOf(at[1]) != Else)) {
       ++at;
       break;
     }

@@ -34,6 +34,8 @@ class TokenReader {
   const Token* position() const { return at_; }
 
   void noMoreUnless(TokenKind kind);
+  /// After the `}` of a struct or enum, reports and supplies a missing `;` if the next line starts a declaration.
+  void checkEndOfDefinition();
   /// After the body of an `if`, makes the next token ELSE_IF, `else` or NO_MORE.
   void markElse();
   /// After a declared name, finds the colons that start semantics and registers, and effect annotations.
@@ -66,13 +68,14 @@ class TokenReader {
   bool startsType(Token* at);
   void markArguments(Token* open, bool needsCall);
   Token* skipAnnotations(Token* open);
+  void insert(TokenKind kind);
   void skipCurrent() { at_ = next_++; }
 
   std::vector<Token> tokens_;
   Token* at_;
   Token* next_;
   const Token* last_;
-  Token noMore_{TokenKind::NoMore};
+  Token inserted_{TokenKind::NoMore};
   Scopes& scopes_;
   IdentifierTable& identifiers_;
   const LanguageOptions& language_;

@@ -1,0 +1,182 @@
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "hlsl2x/reflection.h"
+#include "tests/support/compile.h"
+
+namespace hlsl2x {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using Locations = std::map<std::string, uint32_t>;
+
+ReflectedEntryPoint entryOf(const std::string& source, const std::string& arguments) {
+  const Result result = test::compile(source, arguments + " --verify");
+  if (!result) throw std::runtime_error(formatDiagnostics(result.diagnostics));
+  return result.reflection->entryPoints.at(0);
+}
+
+Locations locationsOf(const std::vector<ReflectedVarying>& varyings) {
+  Locations locations;
+  for (const ReflectedVarying& varying : varyings)
+    if (varying.location) locations[varying.semantic + std::to_string(varying.semanticIndex)] = *varying.location;
+  return locations;
+}
+
+/// Also compiles it to validated SPIR-V, both directly and through glslang, and to DXIL.
+std::string glslOf(const std::string& source, const std::string& arguments) {
+  for (const char* other : {" --verify", " --verify --via glslang", " --target dxil"})
+    test::compileOrThrow(source, arguments + other);
+  return test::compileOrThrow(source, arguments + " --target vulkan-glsl");
+}
+
+constexpr const char* kPair = R"(
+struct Varyings { float4 position : SV_Position; float3 normal : NORMAL; float2 uv[2] : TEXCOORD1; float fog : FOG; };
+Varyings vertex(float4 position : POSITION, float2x3 skin : SKIN) {
+  Varyings result = (Varyings)skin[0][0];
+  result.position = position;
+  return result;
+}
+float4 pixel(float fog : fog0, float2 uv : TEXCOORD2, float3 unread : NORMAL) : SV_Target1 { return uv.xyxy * fog; })";
+
+TEST(Locations, DependOnlyOnTheSemantic) {
+  const Locations written = locationsOf(entryOf(kPair, "-E vertex").outputs);
+  EXPECT_EQ(written, (Locations{{"TEXCOORD1", 1}, {"TEXCOORD2", 2}, {"NORMAL0", 10}, {"FOG0", written.at("FOG0")}}));
+  const ReflectedEntryPoint pixel = entryOf(kPair, "-E pixel");
+  EXPECT_EQ(locationsOf(pixel.inputs), (Locations{{"TEXCOORD2", 2}, {"fog0", written.at("FOG0")}}));
+  EXPECT_EQ(locationsOf(pixel.outputs), (Locations{{"SV_Target1", 1}}));
+}
+
+TEST(Locations, OfVertexInputsGoInOrderWithAColumnInEach) {
+  EXPECT_EQ(locationsOf(entryOf(kPair, "-E vertex").inputs),
+            (Locations{{"POSITION0", 0}, {"SKIN0", 1}, {"SKIN1", 2}, {"SKIN2", 3}}));
+  EXPECT_EQ(locationsOf(entryOf(kPair, "-E vertex -Zpr").inputs),
+            (Locations{{"POSITION0", 0}, {"SKIN0", 1}, {"SKIN1", 2}}));
+}
+
+TEST(Locations, GoInOrderUnderDxcsConvention) {
+  const std::string arguments = "dxc -spirv -T vs_6_0 -E vertex";
+  EXPECT_EQ(locationsOf(entryOf(kPair, arguments).outputs), (Locations{{"NORMAL0", 0}, {"TEXCOORD1", 1}, {"FOG0", 3}}));
+  EXPECT_EQ(locationsOf(entryOf(kPair, arguments + " -fvk-stage-io-order=alpha").outputs),
+            (Locations{{"FOG0", 0}, {"NORMAL0", 1}, {"TEXCOORD1", 2}}));
+}
+
+TEST(Locations, CanBeListed) {
+  EXPECT_EQ(locationsOf(entryOf(kPair, "-E pixel --varyings NORMAL,TEXCOORD2,FOG").inputs),
+            (Locations{{"TEXCOORD2", 1}, {"fog0", 2}}));
+  EXPECT_EQ(test::compile(kPair, "-E pixel --varyings NORMAL,FOG").diagnostics.at(0).name, "varyings-list");
+}
+
+TEST(Locations, ThatCollideAreReportedWhereTheyAreWritten) {
+  const Result result =
+      test::compile("void main(out float a : BINORMAL, out float b : BITANGENT) { a = b = 0; }", "-T vs_6_0");
+  EXPECT_EQ(result.diagnostics.at(0).name, "varying-location");
+  EXPECT_EQ(locationsOf(result.reflection->entryPoints[0].outputs), (Locations{{"BINORMAL0", 12}, {"BITANGENT0", 0}}));
+}
+
+TEST(Choice, IsTheOnlyCandidateOrAListOfThem) {
+  EXPECT_EQ(entryOf(kPair, "-T ps_6_0").name, "pixel");
+  EXPECT_EQ(entryOf(kPair, "-E vertex").stage, Stage::Vertex);
+  EXPECT_THAT(test::compile(kPair).diagnostics.at(0).message, HasSubstr("'vertex' (vertex), 'pixel' (pixel)"));
+  EXPECT_EQ(
+      entryOf("struct Out { float4 c : SV_Target; }; Out make() { return (Out)1; } Out shade() { return make(); }", "")
+          .name,
+      "shade");
+}
+
+TEST(Wrapper, PassesPlainInputsStraightOn) {
+  EXPECT_THAT(glslOf(kPair, "-E pixel"), HasSubstr("out_target = pixel(in_fog, in_uv, vec3(0.0));"));
+}
+
+TEST(Wrapper, InvertsWOnlyIfItIsRead) {
+  const std::string start = "struct In { float4 p : SV_Position; }; float2 part(In i) { return i.p.";
+  const std::string end = "; } float2 main(In i) : SV_Target { return part(i); }";
+  EXPECT_THAT(glslOf(start + "xy" + end, ""), Not(HasSubstr("gl_FragCoord.w")));
+  EXPECT_THAT(glslOf(start + "zw" + end, ""), HasSubstr("1.0 / gl_FragCoord.w"));
+}
+
+TEST(Wrapper, JoinsClipDistancesByIndex) {
+  EXPECT_THAT(
+      glslOf("float4 main(out float last : SV_ClipDistance1, out float2 first : SV_ClipDistance0) : SV_Position {"
+             "  last = 1; first = 2; return 0; }",
+             ""),
+      AllOf(HasSubstr("gl_ClipDistance[2] = last"), HasSubstr("gl_ClipDistance[1] = first.y")));
+}
+
+TEST(Interpolants, AreTracedThroughCallsCopiesAndIndices) {
+  EXPECT_THAT(glslOf(R"(
+    struct In { float2 uv[2] : UV; nointerpolation uint which : WHICH; nointerpolation float3 tint : COLOR; };
+    float2 inside(float2 value) { return EvaluateAttributeCentroid(value); }
+    float4 main(In input) : SV_Target {
+      float2 copy = input.uv[1];
+      return float4(inside(copy), EvaluateAttributeAtSample(input.uv[input.which].y, 2), GetAttributeAtVertex(input.tint, 1).r);
+    })",
+                     ""),
+              AllOf(HasSubstr("interpolateAtCentroid(in_uv1)"), HasSubstr("interpolateAtSample(in_uv0"),
+                    HasSubstr("in_tint[1].x")));
+  EXPECT_EQ(test::compile("float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(sin(a)); }")
+                .diagnostics.at(0)
+                .name,
+            "interpolant-operand");
+}
+
+TEST(Streams, StoreEachOutputBeforeEmitting) {
+  EXPECT_THAT(glslOf(R"(
+    struct Vertex { float4 position : SV_Position; uint layer : SV_RenderTargetArrayIndex; };
+    void add(inout TriangleStream<Vertex> strip, float4 position) { Vertex v = {position, 1}; strip.Append(v); }
+    [maxvertexcount(1)] void main(point float4 points[1] : SV_Position, inout TriangleStream<Vertex> strip) {
+      add(strip, points[0]);
+      strip.RestartStrip();
+    })",
+                     "--flip-y"),
+              AllOf(HasSubstr("-v.position.y"), HasSubstr("gl_Layer = int(v.layer);\n    EmitVertex();"),
+                    HasSubstr("EndPrimitive();")));
+}
+
+TEST(Tessellation, RunsThePatchFunctionOnceAndAgreesOnLocations) {
+  const std::string source = R"(
+    struct Point { float3 position : POSITION; };
+    struct Patch { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float3 centre : CENTRE; };
+    Patch constants(OutputPatch<Point, 3> points) { Patch patch = {1, 2, 3, 4, points[1].position}; return patch; }
+    [domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+    Point hull(InputPatch<Point, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }
+    [domain("tri")] float4 domain(OutputPatch<Point, 3> points, Patch patch) : SV_Position { return float4(points[0].position + patch.centre, 1); })";
+  EXPECT_THAT(glslOf(source, "-E hull"), testing::ContainsRegex("barrier\\(\\);\n    if .*gl_TessLevelInner\\[0\\] ="));
+  EXPECT_THAT(glslOf(source, "-E domain"), HasSubstr("fractional_odd_spacing, ccw"));
+  for (const std::string prefix : {"", "dxc -spirv "})
+    EXPECT_EQ(locationsOf(entryOf(source, prefix + "-T hs_6_0 -E hull").outputs),
+              locationsOf(entryOf(source, prefix + "-T ds_6_0 -E domain").inputs));
+}
+
+TEST(MeshOutputs, AreWrittenInPlace) {
+  EXPECT_THAT(
+      glslOf(R"(
+    struct Vertex { float4 position : SV_Position; float3 colour : COLOR; float weights[2] : WEIGHT; };
+    void paint(out Vertex vertex) { vertex = (Vertex)1; }
+    [numthreads(3, 1, 1)] [outputtopology("triangle")]
+    void main(uint i : SV_GroupIndex, out vertices Vertex corners[3], out indices uint3 triangles[1]) {
+      SetMeshOutputCounts(3, 1);
+      paint(corners[i]);
+      corners[i].colour.rb = 0.5;
+      corners[i].position.y = 3;
+      corners[i].weights[i & 1] = 2;
+      triangles[0] = uint3(0, 1, 2);
+    })",
+             "--flip-y"),
+      AllOf(HasSubstr("out_colour[i].xz ="), HasSubstr("gl_Position.y = -3.0"), HasSubstr("out_weights1[i] = 2.0")));
+}
+
+TEST(Payloads, AreChangedInPlaceWhereTheShaderMayNotReturn) {
+  EXPECT_THAT(test::compileOrThrow(R"(
+    struct Payload { float light; };
+    void shadow(inout Payload payload) { payload.light = 0; AcceptHitAndEndSearch(); }
+    [shader("anyhit")] void hit(inout Payload result, BuiltInTriangleIntersectionAttributes attributes) { shadow(result); })",
+                                   "--target vulkan-glsl"),
+              HasSubstr("result.light = 0.0;"));
+}
+
+}  // namespace
+}  // namespace hlsl2x

@@ -1,0 +1,117 @@
+// Generated code far beyond the usual compiles, and what passes a limit is refused with the limit's name.
+#include <gmock/gmock.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "tests/support/compile.h"
+
+namespace hlsl2x {
+namespace {
+
+std::string repeat(std::string_view text, size_t count) {
+  std::string all;
+  while (count-- != 0) all += text;
+  return all;
+}
+
+/// Copies of the text for 1 to `count`, in which `@` is that number and `$` the one before.
+std::string numbered(std::string_view text, size_t count) {
+  std::string all;
+  for (size_t number = 1; number <= count; ++number)
+    for (const char next : text)
+      all += next == '@' || next == '$' ? std::to_string(number - (next == '$' ? 1 : 0)) : std::string(1, next);
+  return all;
+}
+
+std::string shader(const std::string& body, const std::string& before = "") {
+  return "RWStructuredBuffer<int> data;\n" + before + "\n[numthreads(1, 1, 1)] void main() {\nint x = data[0];\n" +
+         body + "\ndata[0] = x;\n}";
+}
+
+void expectRefused(const std::string& source, const std::string& limit) {
+  const Result result = test::compile(source, "-T cs_6_0");
+  ASSERT_EQ(result.status, Status::ShaderError) << limit;
+  EXPECT_EQ(result.diagnostics.back().name, limit) << result.diagnostics.back().message;
+  EXPECT_NE(result.diagnostics.back().place.line, 0U);
+}
+
+class GeneratedCode : public testing::TestWithParam<const char*> {
+ protected:
+  static void expectCompiles(const std::string& source) {
+    const Result result = test::compile(source, std::string("-T cs_6_0 --target ") + GetParam());
+    EXPECT_TRUE(result) << formatDiagnostics(result.diagnostics).substr(0, 500);
+  }
+};
+
+TEST_P(GeneratedCode, LongSum) { expectCompiles(shader("x = x" + repeat(" + x", 50'000) + ";")); }
+TEST_P(GeneratedCode, LongElseIfChain) {
+  expectCompiles(shader(numbered("if (x == @) x = data[@]; else ", 5000) + "x = 0;"));
+}
+TEST_P(GeneratedCode, DeepCalls) {
+  expectCompiles(
+      shader("x = f2000(x);", "int f0(int x) { return x; }" + numbered("int f@(int x) { return f$(x) + 1; }\n", 2000)));
+}
+TEST_P(GeneratedCode, NestingNearTheLimit) {
+  expectCompiles(shader(repeat("if (x) {", 200) + "x = " + repeat("(1 + ", 500) + "x" + repeat(")", 500) + ";" +
+                        repeat("}", 200)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, GeneratedCode, testing::Values("spirv", "glsl", "msl", "dxil"));
+
+TEST(Limits, FunctionsThatEachCallTheNextTwice) {
+  const std::string source = shader(
+      "x = f24(x);", "int f0(int x) { return data[x]; }" + numbered("int f@(int x) { return f$(f$(x)); }\n", 24));
+  for (const std::string target : {"spirv", "glsl", "msl"})
+    EXPECT_TRUE(test::compile(source, "-T cs_6_0 --target " + target)) << target;
+  // DXIL has no calls.
+  EXPECT_THAT(formatDiagnostics(test::compile(source, "-T cs_6_0 --target dxil").diagnostics),
+              testing::HasSubstr("limit"));
+}
+
+TEST(Limits, Nesting) {
+  constexpr size_t kDepth = 100'000;
+  for (const char* opening : {"!", "(", "(int)", "- ", "abs(", "data[", "x ? ", "sizeof ("})
+    expectRefused(shader("x = " + repeat(opening, kDepth) + "x;"), "limit-nesting");
+  for (const char* opening : {"{", "if (x) ", "while (x) ", "struct S {"})
+    expectRefused(shader(repeat(opening, kDepth)), "limit-nesting");
+  expectRefused(shader("int a[] = " + repeat("{", kDepth)), "limit-nesting");
+  expectRefused(repeat("vector<", kDepth), "limit-nesting");
+  expectRefused(repeat("namespace n {", kDepth), "limit-nesting");
+  expectRefused("#if " + repeat("(", kDepth) + "\n#endif", "limit-nesting");
+  expectRefused("#define F(x) x\n" + repeat("F(", 1100) + repeat(")", 1100), "limit-nesting");
+}
+
+TEST(Limits, Chains) {
+  for (const char* link : {" + x", ".x", " = x", ", x"})
+    expectRefused(shader("x" + repeat(link, 100'001) + ";"), "limit-chain");
+  expectRefused(shader(repeat("if (x); else ", 100'002) + ";"), "limit-chain");
+}
+
+TEST(Limits, MacrosThatDouble) {
+  expectRefused(shader("x = M40;", "#define M0 x\n" + numbered("#define M@ M$ + M$\n", 40)), "limit-tokens");
+  expectRefused("#define J(a) a ## a\n#define D(a) J(a)\n" + repeat("D(", 40) + "x" + repeat(")", 40),
+                "limit-token-length");
+}
+
+TEST(Limits, Includes) {
+  const auto errorWith = [](const char* header) {
+    const Result result =
+        Compiler([&](const std::string&) { return header; }).compile(test::makeRequest("#include \"a.h\""));
+    return result.diagnostics.empty() ? "" : result.diagnostics.back().name;
+  };
+  EXPECT_EQ(errorWith("#include \"a.h\""), "limit-include-depth");
+  EXPECT_EQ(errorWith("#if __INCLUDE_LEVEL__ < 40\n#include \"a.h\"\n#include \"a.h\"\n#endif"), "limit-includes");
+}
+
+TEST(Limits, TemplatesAndTypes) {
+  expectRefused(
+      shader("x = Down<0>::value;", "template <int N> struct Down { static const int value = Down<N + 1>::value; };"),
+      "template-depth-limit");
+  expectRefused(shader("int a[65536][65536];"), "array-size-limit");
+  expectRefused(shader("", "struct S0 { int a; };" + numbered("struct S@ { S$ a, b; };\n", 40)), "struct-size-limit");
+  EXPECT_EQ(
+      test::compile("float4 main(float a[100000] : A) : SV_Target { return 0; }", "-T ps_6_0").diagnostics.at(0).name,
+      "limit-signature");
+}
+
+}  // namespace
+}  // namespace hlsl2x
