@@ -108,6 +108,7 @@ Id Assembler::instructionSet(llvm::StringRef setName) {
   Id& id = interned(SpvOpExtInstImport, words, {});
   if (id != 0) return id;
   if (setName.starts_with("NonSemantic.")) features.requireExtension("SPV_KHR_non_semantic_info", 16);
+  if (setName.starts_with("SPV_")) features.declareExtension(setName);
   add(imports_, SpvOpExtInstImport, {id = newId()}, words);
   return id;
 }

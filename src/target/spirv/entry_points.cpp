@@ -3,6 +3,7 @@
 #include "support/internal_error.h"
 #include "target/spirv/attribute_modes.h"
 #include "target/spirv/messages.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -80,6 +81,7 @@ class EntryWriter {
   void mode(Words operands, SpvOp opcode = SpvOpExecutionMode) {
     const uint32_t kind =
         operands[0] == SpvExecutionModeLocalSizeId ? uint32_t{SpvExecutionModeLocalSize} : operands[0];
+    features_.require(capabilityOfMode(kind));
     const bool perWidth = kind >= SpvExecutionModeDenormPreserve && kind <= SpvExecutionModeRoundingModeRTZ;
     if (modes_.insert({kind, perWidth && operands.size() > 1 ? operands[1] : 0}).second)
       state_.assembler.add(state_.assembler.modes, opcode, {id_}, operands);
@@ -111,8 +113,6 @@ class EntryWriter {
     const auto [x, y, z] = entry_.threadGroupSize;
     const bool linear = x % 4 == 0 && y == 1 && z == 1;
     if (!linear && (x % 2 != 0 || y % 2 != 0)) state_.context.diagnostics.report(features_.where, DerivativeGroupSize);
-    features_.require(linear ? SpvCapabilityComputeDerivativeGroupLinearNV
-                             : SpvCapabilityComputeDerivativeGroupQuadsNV);
     mode({linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV});
   }
 
@@ -178,26 +178,16 @@ class EntryWriter {
   void addAttributeMode(SpvExecutionMode which) {
     if (which == SpvExecutionModeMax) return;
     mode({which});
-    if (which == SpvExecutionModePostDepthCoverage) {
-      features_.require(SpvCapabilitySampleMaskPostDepthCoverage);
+    if (which == SpvExecutionModePostDepthCoverage)
       mode({SpvExecutionModeEarlyFragmentTests});
-    } else if (which != SpvExecutionModeDepthUnchanged) {
+    else if (which != SpvExecutionModeDepthUnchanged)
       features_.requireExtension("SPV_AMD_shader_early_and_late_fragment_tests");
-      if (which != SpvExecutionModeEarlyAndLateFragmentTestsAMD) features_.require(SpvCapabilityStencilExportEXT);
-    }
   }
 
   void addInterlock() {
-    if (has(SystemValue::SampleIndex, ir::Storage::Input)) {
-      features_.require(SpvCapabilityFragmentShaderSampleInterlockEXT);
-      mode({SpvExecutionModeSampleInterlockOrderedEXT});
-    } else if (has(SystemValue::ShadingRate, ir::Storage::Input)) {
-      features_.require(SpvCapabilityFragmentShaderShadingRateInterlockEXT);
-      mode({SpvExecutionModeShadingRateInterlockOrderedEXT});
-    } else {
-      features_.require(SpvCapabilityFragmentShaderPixelInterlockEXT);
-      mode({SpvExecutionModePixelInterlockOrderedEXT});
-    }
+    mode({has(SystemValue::SampleIndex, ir::Storage::Input) ? SpvExecutionModeSampleInterlockOrderedEXT
+          : has(SystemValue::ShadingRate, ir::Storage::Input) ? SpvExecutionModeShadingRateInterlockOrderedEXT
+          : SpvExecutionModePixelInterlockOrderedEXT});
   }
 
   void addMaximalReconvergence() {
@@ -208,24 +198,14 @@ class EntryWriter {
   void addOptionModes() {
     if (options_.vulkan.maximalReconvergence) addMaximalReconvergence();
     if (!options_.language.strictIeee) return;
-    features_.require(SpvCapabilitySignedZeroInfNanPreserve);
     if (features_.has(SpvCapabilityFloat16)) mode({SpvExecutionModeSignedZeroInfNanPreserve, 16});
     mode({SpvExecutionModeSignedZeroInfNanPreserve, 32});
     if (features_.has(SpvCapabilityFloat64)) mode({SpvExecutionModeSignedZeroInfNanPreserve, 64});
   }
 
-  /// Whether the pipeline needs the variable although no code uses it.
-  bool isKept(const ir::Variable& variable) const {
-    if (variable.storage != ir::Storage::Input)
-      return variable.storage != ir::Storage::RayPayload && variable.storage != ir::Storage::CallableData;
-    // These make the shader run for each sample.
-    return options_.stageInterface.keepUnused || variable.varying->interpolation.sample ||
-           variable.varying->systemValue == SystemValue::SampleIndex;
-  }
-
   void addInterface(WordList& operands) {
     for (const ir::Variable* variable : entry_.interface)
-      if (isKept(*variable)) globals_.insert(&state_.globals.of(*variable));
+      if (variable->storage != ir::Storage::RayPayload && variable->storage != ir::Storage::CallableData) globals_.insert(&state_.globals.of(*variable));
     if (options_.bindings.keepUnused)
       for (const ir::Variable* resource : state_.context.module.globals)
         if (resource->binding && resource->binding->hasSlot) globals_.insert(&state_.globals.of(*resource));

@@ -27,12 +27,14 @@ Origin originOf(uint32_t capability) {
     case SpvCapabilityDrawParameters: return {"SPV_KHR_shader_draw_parameters", 13};
     case SpvCapabilityMultiView: return {"SPV_KHR_multiview", 13};
     case SpvCapabilityDeviceGroup: return {"SPV_KHR_device_group", 13};
+    case SpvCapabilityDenormPreserve:
+    case SpvCapabilityDenormFlushToZero:
+    case SpvCapabilityRoundingModeRTE:
+    case SpvCapabilityRoundingModeRTZ:
     case SpvCapabilitySignedZeroInfNanPreserve: return {"SPV_KHR_float_controls", 14};
     case SpvCapabilityPhysicalStorageBufferAddresses: return {"SPV_KHR_physical_storage_buffer", 15};
     case SpvCapabilityVulkanMemoryModel: return {"SPV_KHR_vulkan_memory_model", 15};
     case SpvCapabilityDemoteToHelperInvocation: return {kDemoteExtension, 16};
-    case SpvCapabilityDotProduct:
-    case SpvCapabilityDotProductInput4x8BitPacked: return {"SPV_KHR_integer_dot_product", 16};
     case SpvCapabilityShaderViewportIndexLayerEXT: return {"SPV_EXT_shader_viewport_index_layer"};
     case SpvCapabilityShaderViewportMaskNV: return {"SPV_NV_viewport_array2"};
     case SpvCapabilityStencilExportEXT: return {"SPV_EXT_shader_stencil_export"};

@@ -3,6 +3,7 @@
 #include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
 #include "target/spirv/messages.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -118,8 +119,9 @@ Id FunctionWriter::newLocal(const ir::Type* type, uint32_t storage) {
   return id;
 }
 
-void FunctionWriter::markLine() {
-  if (!features.where.begin) return;
+void FunctionWriter::prepare(uint32_t opcode) {
+  if (const SpvCapability needed = capabilityOfInstruction(opcode); needed != SpvCapabilityShader) features.require(needed);
+  if (!options.debugInfo || !features.where.begin) return;
   const Position position = state.context.sources.positionOf(features.where.begin);
   const std::pair line{assembler.string(position.file), position.line};
   if (line == line_) return;
@@ -128,7 +130,7 @@ void FunctionWriter::markLine() {
 }
 
 Id FunctionWriter::op(uint32_t opcode, Id type, Words operands) {
-  if (options.debugInfo) markLine();
+  prepare(opcode);
   const Id id = assembler.newId();
   assembler.add(code_, opcode, {type, id}, operands);
   if (precise_ && mayContract(opcode)) assembler.decorate(id, SpvDecorationNoContraction);
@@ -143,7 +145,7 @@ Id FunctionWriter::glsl(GLSLstd450 instruction, const ir::Type* type, Words oper
 }
 
 void FunctionWriter::effect(uint32_t opcode, Words operands) {
-  if (options.debugInfo) markLine();
+  prepare(opcode);
   assembler.add(code_, opcode, operands);
 }
 

@@ -87,7 +87,8 @@ class FunctionWriter {
 
   // function_writer.cpp
   void writeParameters(Section& header);
-  void markLine();
+  /// Asks for the next instruction's capability, and says which line it comes from.
+  void prepare(uint32_t opcode);
   void startBlock(Id label);
   /// Ends the block, unless it has ended.
   void jump(Id target);

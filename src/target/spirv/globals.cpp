@@ -3,6 +3,7 @@
 
 #include "support/internal_error.h"
 #include "target/spirv/varyings.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 
@@ -80,6 +81,7 @@ Global Globals::declareStatic(const Variable& variable) {
   }
   if (attributes && attributes->builtinOutput) {
     const Global output = declarePlain(variable, SpvStorageClassOutput);
+    assembler_.features.require(capabilityOfBuiltIn(*attributes->builtinOutput));
     assembler_.decorate(output.id, SpvDecorationBuiltIn, {*attributes->builtinOutput});
     return output;
   }
@@ -116,6 +118,7 @@ const Global& Globals::builtIn(uint32_t which, const ir::Type* type) {
   const Global*& known = builtIns_[{which, type}];
   if (known) return *known;
   const Id id = assembler_.variable(SpvStorageClassInput, types_.of(type));
+  assembler_.features.require(capabilityOfBuiltIn(which));
   assembler_.decorate(id, SpvDecorationBuiltIn, {which});
   if (hasStage(ir::traits::Pixel) && ir::isInteger(type->withoutArrays()->scalar))
     assembler_.decorate(id, SpvDecorationFlat);

@@ -17,7 +17,6 @@ using ir::Type;
 Id derivative(FunctionWriter& w, const Expr& use, SpvOp opcode) {
   const Id operand = w.value(use.operand(0));
   if (!useDerivatives(w)) w.refuse("derivatives in this stage");
-  if (opcode >= SpvOpDPdxFine) w.features.require(SpvCapabilityDerivativeControl);
   // The instructions take only 32 bits.
   const Type* wide = ir::withScalar(use.type, ScalarKind::Float);
   return w.convert(w.op(opcode, wide, {w.convert(operand, use.type, ScalarKind::Float)}), wide, use.type->scalar);
@@ -44,7 +43,6 @@ Id interpolate(FunctionWriter& w, const Expr& use, GLSLstd450 instruction) {
 
 Id streamOperation(FunctionWriter& w, const Expr& use, SpvOp plain, SpvOp onStream) {
   const uint64_t stream = use.operand(0)->value.bits;
-  if (stream != 0) w.features.require(SpvCapabilityGeometryStreams);
   stream == 0 ? w.effect(plain) : w.effect(onStream, {w.types.u32(stream)});
   return 0;
 }
@@ -124,7 +122,6 @@ std::optional<Id> writeOther(FunctionWriter& w, const Expr& use) {
     case Intrinsic::NonUniformIndex: return w.value(use.operand(0));
     case Intrinsic::Printf: return print(w, use);
     case Intrinsic::ReadClock:
-      w.features.require(SpvCapabilityShaderClockKHR);
       return w.op(SpvOpReadClockKHR, use.type, w.operandValues(use));
     case Intrinsic::PointerCast: return pointerCast(w, use);
     case Intrinsic::ExecutionMode:
@@ -216,7 +213,6 @@ Id isHelperLane(FunctionWriter& w) {
   // Before SPIR-V 1.6, the built-in does not see that a lane has been demoted.
   if (w.features.version >= 16 || !w.features.demotes())
     return w.readBuiltIn(SpvBuiltInHelperInvocation, ir::boolType());
-  w.features.require(SpvCapabilityDemoteToHelperInvocation);
   return w.op(SpvOpIsHelperInvocationEXT, ir::boolType());
 }
 

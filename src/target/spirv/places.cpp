@@ -257,7 +257,8 @@ Id FunctionWriter::relayout(Id value, const link::Layout& layout, Id bufferType,
   const Type* type = layout.type;
   if (!type->isArray() && !type->isStruct()) return value;
   const Id result = intoBuffer ? bufferType : types.of(type);
-  if (features.version >= 14) return op(SpvOpCopyLogical, result, {value});
+  // Older Mesa cannot copy a whole block logically.
+  if (features.version >= 14 && !types.isBlock(bufferType)) return op(SpvOpCopyLogical, result, {value});
 
   WordList parts;
   for (unsigned i = 0; i < ir::partCount(type); ++i) {

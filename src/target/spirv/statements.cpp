@@ -184,7 +184,6 @@ void FunctionWriter::writeReturn(Id result) {
 
 void FunctionWriter::writeDiscard() {
   if (!features.demotes()) return endBlock(SpvOpKill);
-  features.require(SpvCapabilityDemoteToHelperInvocation);
   effect(SpvOpDemoteToHelperInvocation);
 }
 

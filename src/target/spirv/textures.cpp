@@ -125,17 +125,17 @@ class TextureUse {
     if (!useDerivatives(w)) w.refuse("derivatives in this stage");
     const Type* float2 = ir::vectorType(ScalarKind::Float, 2);
     const Id coordinate = given(Tex::Coordinate);
-    return w.part(query(SpvOpImageQueryLod, float2, {sampledImage(), coordinate}), float2, clamped ? 0 : 1);
+    return w.part(w.op(SpvOpImageQueryLod, float2, {sampledImage(), coordinate}), float2, clamped ? 0 : 1);
   }
 
   Id size() {
     if (object_.writable() || object_.multisampled || object_.dimension == ir::Dimension::Buffer)
-      return query(SpvOpImageQuerySize, use_.type, {image()});
+      return w.op(SpvOpImageQuerySize, use_.type, {image()});
     const Expr* level = use_.operands.size() > 1 ? use_.given(1U) : nullptr;
-    return query(SpvOpImageQuerySizeLod, use_.type, {image(), level ? w.value(level) : w.types.u32(0)});
+    return w.op(SpvOpImageQuerySizeLod, use_.type, {image(), level ? w.value(level) : w.types.u32(0)});
   }
 
-  Id count(SpvOp opcode) { return query(opcode, use_.type, {image()}); }
+  Id count(SpvOp opcode) { return w.op(opcode, use_.type, {image()}); }
 
  private:
   /// Zero if the operand is absent.
@@ -169,11 +169,6 @@ class TextureUse {
     return marked(w.op(SpvOpSampledImage, type, {image(), w.load(sampler)}), texture_.nonUniform || sampler.nonUniform);
   }
 
-  Id query(SpvOp opcode, const Type* type, Words operands) {
-    w.features.require(SpvCapabilityImageQuery);
-    return w.op(opcode, type, operands);
-  }
-
   bool addConstantOffset(ImageOperands& extra, const Expr* offset) {
     const std::optional<ir::Constant> value = ir::evaluate(offset);
     if (value && llvm::any_of(*value, [](ir::Scalar each) { return each.bits != 0; }))
@@ -202,14 +197,15 @@ class TextureUse {
 
   Id read(SpvOp opcode, Id source, WordList operands) {
     operands.insert(operands.begin(), source);
-    if (!use_.given(Tex::Status)) return w.op(opcode, use_.type, operands);
-    w.features.require(SpvCapabilitySparseResidency);
-    const Id pairType = w.assembler.type(SpvOpTypeStruct, {w.types.of(ir::uintType()), w.types.of(use_.type)});
+    // Even a comparison has the texture's kind of component.
+    const Type* type = ir::withScalar(use_.type, ir::texelKind(texture_.type));
+    if (!use_.given(Tex::Status)) return w.convert(w.op(opcode, type, operands), type, use_.type->scalar);
+    const Id pairType = w.assembler.type(SpvOpTypeStruct, {w.types.of(ir::uintType()), w.types.of(type)});
     const Id pair = w.op(sparseForm(opcode), pairType, operands);
     const Id code = w.op(SpvOpCompositeExtract, ir::uintType(), {pair, 0});
     const Id resident = w.op(SpvOpImageSparseTexelsResident, ir::boolType(), {code});
     resident_ = resident_ ? w.op(SpvOpLogicalAnd, ir::boolType(), {resident_, resident}) : resident;
-    return w.op(SpvOpCompositeExtract, use_.type, {pair, 1});
+    return w.convert(w.op(SpvOpCompositeExtract, type, {pair, 1}), type, use_.type->scalar);
   }
 
   /// A status is 1 if all that was read is mapped, and otherwise 0.

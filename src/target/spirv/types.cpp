@@ -2,6 +2,7 @@
 
 #include "support/internal_error.h"
 #include "target/spirv/messages.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 
@@ -72,6 +73,7 @@ Id Types::declareObject(const Type* type) {
         else
           operands.push_back(scalar(ir::machineKind(operandType->scalar), {*value}));
       }
+      assembler_.features.require(capabilityOfInstruction(type->object.spirv->opcode));
       return assembler_.type(type->object.spirv->opcode, operands);
     }
     default: diagnostics_.fatal(assembler_.features.where, NoEquivalent, "a value of type '" + describe(type) + "'");
@@ -127,7 +129,7 @@ Id Types::inBuffer(const link::Layout& layout) {
 }
 
 Id Types::block(const link::Layout& contents, const llvm::Twine& name) {
-  if (contents.type->isStruct()) return declareStruct(*contents.type->record, &contents, name);
+  if (contents.type->isStruct()) return *blocks_.insert(declareStruct(*contents.type->record, &contents, name)).first;
   const Id id = assembler_.distinctType(SpvOpTypeStruct, {inBuffer(contents)});
   assembler_.name(id, name);
   placeMember(id, 0, 0, contents);
@@ -186,6 +188,8 @@ void Types::applyInlineSpirv(const ir::Annotations& annotations, Id target, std:
   if (!annotations.spirv) return;
   declareFeatures(annotations);
   for (const ir::SpirvDecoration& decoration : annotations.spirv->decorations) {
+    if (decoration.decoration == SpvDecorationBuiltIn && !decoration.literals.empty())
+      assembler_.features.require(capabilityOfBuiltIn(decoration.literals.front()));
     WordList operands{target};
     if (member) operands.push_back(*member);
     operands.push_back(decoration.decoration);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "ir/fold.h"
 #include "link/layout.h"
@@ -23,6 +24,7 @@ class Types {
   Id inBuffer(const link::Layout& layout);
   /// A new struct for a whole buffer. Contents that are no struct are its only member.
   Id block(const link::Layout& contents, const llvm::Twine& name);
+  bool isBlock(Id type) const { return blocks_.contains(type); }
   /// The element inside the same arrays as `shape`.
   Id inArraysOf(const ir::Type* shape, Id element);
 
@@ -53,6 +55,7 @@ class Types {
   Diagnostics& diagnostics_;
   llvm::DenseMap<const ir::Type*, Id> values_;
   llvm::DenseMap<const link::Layout*, Id> laidOut_;
+  llvm::SmallDenseSet<Id, 16> blocks_;
   llvm::DenseMap<std::pair<unsigned, uint64_t>, Id> scalars_;
 };
 

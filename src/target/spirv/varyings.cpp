@@ -1,26 +1,13 @@
 #include "target/spirv/varyings.h"
 
 #include "support/internal_error.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {
 
 using ir::Rate;
 using ir::SystemValue;
-
-struct BuiltIn {
-  SpvBuiltIn which;
-  SpvCapability capability = SpvCapabilityShader;
-};
-
-BuiltIn layerOrViewport(bool isLayer, Stage stage, unsigned version) {
-  const SpvBuiltIn which = isLayer ? SpvBuiltInLayer : SpvBuiltInViewportIndex;
-  if (stage == Stage::Mesh) return {which};
-  const SpvCapability original = isLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport;
-  if (stage == Stage::Geometry) return {which, original};
-  if (version >= 15) return {which, isLayer ? SpvCapabilityShaderLayer : SpvCapabilityShaderViewportIndex};
-  return {which, stage == Stage::Pixel ? original : SpvCapabilityShaderViewportIndexLayerEXT};
-}
 
 SpvBuiltIn primitiveIndices(const ir::Type* type) {
   const unsigned corners = type->withoutArrays()->components();
@@ -29,57 +16,66 @@ SpvBuiltIn primitiveIndices(const ir::Type* type) {
                         : SpvBuiltInPrimitivePointIndicesEXT;
 }
 
-BuiltIn builtInOf(const ir::Variable& variable, Stage stage, unsigned version) {
+SpvBuiltIn builtInOf(const ir::Variable& variable, Stage stage) {
   const bool pixel = stage == Stage::Pixel;
   switch (variable.varying->systemValue) {
-    case SystemValue::Position: return {pixel ? SpvBuiltInFragCoord : SpvBuiltInPosition};
-    case SystemValue::ClipDistance: return {SpvBuiltInClipDistance, SpvCapabilityClipDistance};
-    case SystemValue::CullDistance: return {SpvBuiltInCullDistance, SpvCapabilityCullDistance};
-    case SystemValue::VertexId: return {SpvBuiltInVertexIndex};
-    case SystemValue::InstanceId: return {SpvBuiltInInstanceIndex};
-    case SystemValue::StartVertexLocation: return {SpvBuiltInBaseVertex, SpvCapabilityDrawParameters};
-    case SystemValue::StartInstanceLocation: return {SpvBuiltInBaseInstance, SpvCapabilityDrawParameters};
-    case SystemValue::PrimitiveId: return {SpvBuiltInPrimitiveId, pixel ? SpvCapabilityGeometry : SpvCapabilityShader};
+    case SystemValue::Position: return pixel ? SpvBuiltInFragCoord : SpvBuiltInPosition;
+    case SystemValue::ClipDistance: return SpvBuiltInClipDistance;
+    case SystemValue::CullDistance: return SpvBuiltInCullDistance;
+    case SystemValue::VertexId: return SpvBuiltInVertexIndex;
+    case SystemValue::InstanceId: return SpvBuiltInInstanceIndex;
+    case SystemValue::StartVertexLocation: return SpvBuiltInBaseVertex;
+    case SystemValue::StartInstanceLocation: return SpvBuiltInBaseInstance;
+    case SystemValue::PrimitiveId: return SpvBuiltInPrimitiveId;
     case SystemValue::GsInstanceId:
-    case SystemValue::OutputControlPointId: return {SpvBuiltInInvocationId};
-    case SystemValue::DomainLocation: return {SpvBuiltInTessCoord};
-    case SystemValue::TessFactor: return {SpvBuiltInTessLevelOuter};
-    case SystemValue::InsideTessFactor: return {SpvBuiltInTessLevelInner};
-    case SystemValue::IsFrontFace: return {SpvBuiltInFrontFacing};
-    case SystemValue::SampleIndex: return {SpvBuiltInSampleId, SpvCapabilitySampleRateShading};
-    case SystemValue::Coverage: return {SpvBuiltInSampleMask};
-    case SystemValue::InnerCoverage: return {SpvBuiltInFullyCoveredEXT, SpvCapabilityFragmentFullyCoveredEXT};
-    case SystemValue::StencilRef: return {SpvBuiltInFragStencilRefEXT, SpvCapabilityStencilExportEXT};
+    case SystemValue::OutputControlPointId: return SpvBuiltInInvocationId;
+    case SystemValue::DomainLocation: return SpvBuiltInTessCoord;
+    case SystemValue::TessFactor: return SpvBuiltInTessLevelOuter;
+    case SystemValue::InsideTessFactor: return SpvBuiltInTessLevelInner;
+    case SystemValue::IsFrontFace: return SpvBuiltInFrontFacing;
+    case SystemValue::SampleIndex: return SpvBuiltInSampleId;
+    case SystemValue::Coverage: return SpvBuiltInSampleMask;
+    case SystemValue::InnerCoverage: return SpvBuiltInFullyCoveredEXT;
+    case SystemValue::StencilRef: return SpvBuiltInFragStencilRefEXT;
     case SystemValue::ShadingRate:
-      return {pixel ? SpvBuiltInShadingRateKHR : SpvBuiltInPrimitiveShadingRateKHR,
-              SpvCapabilityFragmentShadingRateKHR};
+      return pixel ? SpvBuiltInShadingRateKHR : SpvBuiltInPrimitiveShadingRateKHR;
     case SystemValue::Depth:
     case SystemValue::DepthGreaterEqual:
-    case SystemValue::DepthLessEqual: return {SpvBuiltInFragDepth};
-    case SystemValue::RenderTargetArrayIndex: return layerOrViewport(true, stage, version);
-    case SystemValue::ViewportArrayIndex: return layerOrViewport(false, stage, version);
-    case SystemValue::ViewId: return {SpvBuiltInViewIndex, SpvCapabilityMultiView};
+    case SystemValue::DepthLessEqual: return SpvBuiltInFragDepth;
+    case SystemValue::RenderTargetArrayIndex: return SpvBuiltInLayer;
+    case SystemValue::ViewportArrayIndex: return SpvBuiltInViewportIndex;
+    case SystemValue::ViewId: return SpvBuiltInViewIndex;
     case SystemValue::Barycentrics:
-      return {variable.varying->interpolation.noPerspective ? SpvBuiltInBaryCoordNoPerspKHR : SpvBuiltInBaryCoordKHR,
-              SpvCapabilityFragmentBarycentricKHR};
-    case SystemValue::DispatchThreadId: return {SpvBuiltInGlobalInvocationId};
-    case SystemValue::GroupId: return {SpvBuiltInWorkgroupId};
-    case SystemValue::GroupThreadId: return {SpvBuiltInLocalInvocationId};
-    case SystemValue::GroupIndex: return {SpvBuiltInLocalInvocationIndex};
-    case SystemValue::CullPrimitive: return {SpvBuiltInCullPrimitiveEXT};
-    case SystemValue::PrimitiveIndices: return {primitiveIndices(variable.type)};
-    case SystemValue::PointSize:
-      return {SpvBuiltInPointSize, stage == Stage::Geometry                         ? SpvCapabilityGeometryPointSize
-                                   : stage == Stage::Hull || stage == Stage::Domain ? SpvCapabilityTessellationPointSize
-                                                                                    : SpvCapabilityShader};
-    case SystemValue::HelperInvocation: return {SpvBuiltInHelperInvocation};
-    case SystemValue::DrawIndex: return {SpvBuiltInDrawIndex, SpvCapabilityDrawParameters};
-    case SystemValue::DeviceIndex: return {SpvBuiltInDeviceIndex, SpvCapabilityDeviceGroup};
-    case SystemValue::ViewportMask: return {SpvBuiltInViewportMaskNV, SpvCapabilityShaderViewportMaskNV};
+      return variable.varying->interpolation.noPerspective ? SpvBuiltInBaryCoordNoPerspKHR : SpvBuiltInBaryCoordKHR;
+    case SystemValue::DispatchThreadId: return SpvBuiltInGlobalInvocationId;
+    case SystemValue::GroupId: return SpvBuiltInWorkgroupId;
+    case SystemValue::GroupThreadId: return SpvBuiltInLocalInvocationId;
+    case SystemValue::GroupIndex: return SpvBuiltInLocalInvocationIndex;
+    case SystemValue::CullPrimitive: return SpvBuiltInCullPrimitiveEXT;
+    case SystemValue::PrimitiveIndices: return primitiveIndices(variable.type);
+    case SystemValue::PointSize: return SpvBuiltInPointSize;
+    case SystemValue::HelperInvocation: return SpvBuiltInHelperInvocation;
+    case SystemValue::DrawIndex: return SpvBuiltInDrawIndex;
+    case SystemValue::DeviceIndex: return SpvBuiltInDeviceIndex;
+    case SystemValue::ViewportMask: return SpvBuiltInViewportMaskNV;
     case SystemValue::None:
     case SystemValue::Target: break;
   }
   internalError("a varying with a location is no built-in");
+}
+
+SpvCapability capabilityInStage(SpvBuiltIn which, Stage stage, unsigned version) {
+  if (which == SpvBuiltInPrimitiveId && stage == Stage::Pixel) return SpvCapabilityGeometry;
+  if (which == SpvBuiltInPointSize && stage == Stage::Geometry) return SpvCapabilityGeometryPointSize;
+  if (which == SpvBuiltInPointSize && (stage == Stage::Hull || stage == Stage::Domain))
+    return SpvCapabilityTessellationPointSize;
+  const bool isLayer = which == SpvBuiltInLayer;
+  if ((!isLayer && which != SpvBuiltInViewportIndex) || stage == Stage::Mesh) return capabilityOfBuiltIn(which);
+
+  const SpvCapability original = isLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport;
+  if (stage == Stage::Geometry) return original;
+  if (version >= 15) return isLayer ? SpvCapabilityShaderLayer : SpvCapabilityShaderViewportIndex;
+  return stage == Stage::Pixel ? original : SpvCapabilityShaderViewportIndexLayerEXT;
 }
 
 bool hasLocation(const ir::Varying& varying) {
@@ -141,9 +137,9 @@ void decorateVarying(Assembler& assembler, Id id, const ir::Variable& variable, 
   const bool input = variable.storage == ir::Storage::Input;
   const std::string semantic = semanticOf(variable);
   if (!hasLocation(varying)) {
-    const BuiltIn builtIn = builtInOf(variable, stage, assembler.features.version);
-    assembler.features.require(builtIn.capability);
-    assembler.decorate(id, SpvDecorationBuiltIn, {builtIn.which});
+    const SpvBuiltIn builtIn = builtInOf(variable, stage);
+    assembler.features.require(capabilityInStage(builtIn, stage, assembler.features.version));
+    assembler.decorate(id, SpvDecorationBuiltIn, {builtIn});
   } else {
     assembler.name(id, (input ? "in.var." : "out.var.") + semantic);
     if (!isPlacedInline(variable)) assembler.decorate(id, SpvDecorationLocation, {varying.location});

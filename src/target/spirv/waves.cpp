@@ -10,25 +10,19 @@ using ir::Type;
 
 enum QuadDirection : uint32_t { kHorizontal, kVertical, kDiagonal };
 
-Id subgroup(FunctionWriter& w, SpvCapability capability, SpvOp opcode, const Type* type, Words operands = {}) {
-  w.features.require(capability);
+Id subgroup(FunctionWriter& w, SpvOp opcode, const Type* type, Words operands = {}) {
   WordList all{w.types.u32(SpvScopeSubgroup)};
   llvm::append_range(all, operands);
   return w.op(opcode, type, all);
 }
 
-Id laneProperty(FunctionWriter& w, SpvBuiltIn which) {
-  w.features.require(SpvCapabilityGroupNonUniform);
-  return w.readBuiltIn(which, ir::uintType());
-}
-
 Id ballot(FunctionWriter& w, const Expr& use) {
   const Type* mask = ir::vectorType(ir::ScalarKind::UInt, 4);
-  return subgroup(w, SpvCapabilityGroupNonUniformBallot, SpvOpGroupNonUniformBallot, mask, w.operandValues(use));
+  return subgroup(w, SpvOpGroupNonUniformBallot, mask, w.operandValues(use));
 }
 
 Id countBits(FunctionWriter& w, const Expr& use, SpvGroupOperation operation) {
-  return subgroup(w, SpvCapabilityGroupNonUniformBallot, SpvOpGroupNonUniformBallotBitCount, use.type,
+  return subgroup(w, SpvOpGroupNonUniformBallotBitCount, use.type,
                   {operation, ballot(w, use)});
 }
 
@@ -36,7 +30,7 @@ Id countBits(FunctionWriter& w, const Expr& use, SpvGroupOperation operation) {
 Id allEqual(FunctionWriter& w, const Expr& use) {
   const Id operand = w.value(use.operand(0));
   return w.constructEach(use.type, [&](unsigned i) {
-    return subgroup(w, SpvCapabilityGroupNonUniformVote, SpvOpGroupNonUniformAllEqual, ir::boolType(),
+    return subgroup(w, SpvOpGroupNonUniformAllEqual, ir::boolType(),
                     {w.part(operand, use.operand(0)->type, i)});
   });
 }
@@ -45,11 +39,11 @@ Id combine(FunctionWriter& w, const Expr& use, SpvGroupOperation operation, SpvO
            SpvOp unsignedInts) {
   const ir::ScalarKind kind = use.type->scalar;
   const SpvOp opcode = ir::isFloat(kind) ? floats : ir::isSigned(kind) ? signedInts : unsignedInts;
-  return subgroup(w, SpvCapabilityGroupNonUniformArithmetic, opcode, use.type, {operation, w.value(use.operand(0))});
+  return subgroup(w, opcode, use.type, {operation, w.value(use.operand(0))});
 }
 
 Id quadSwap(FunctionWriter& w, const Type* type, Id value, QuadDirection direction) {
-  return subgroup(w, SpvCapabilityGroupNonUniformQuad, SpvOpGroupNonUniformQuadSwap, type,
+  return subgroup(w, SpvOpGroupNonUniformQuadSwap, type,
                   {value, w.types.u32(direction)});
 }
 
@@ -58,10 +52,10 @@ Id quadReadLane(FunctionWriter& w, const Expr& use) {
   const Id value = w.value(use.operand(0));
   const Id index = w.value(use.operand(1));
   if (w.assembler.isConstant(index))
-    return subgroup(w, SpvCapabilityGroupNonUniformQuad, SpvOpGroupNonUniformQuadBroadcast, use.type, {value, index});
-  const Id own = laneProperty(w, SpvBuiltInSubgroupLocalInvocationId);
+    return subgroup(w, SpvOpGroupNonUniformQuadBroadcast, use.type, {value, index});
+  const Id own = w.readBuiltIn(SpvBuiltInSubgroupLocalInvocationId, ir::uintType());
   const Id lane = w.op(SpvOpBitFieldInsert, ir::uintType(), {own, index, w.types.u32(0), w.types.u32(2)});
-  return subgroup(w, SpvCapabilityGroupNonUniformShuffle, SpvOpGroupNonUniformShuffle, use.type, {value, lane});
+  return subgroup(w, SpvOpGroupNonUniformShuffle, use.type, {value, lane});
 }
 
 Id quadVote(FunctionWriter& w, const Expr& use, SpvOp logic) {
@@ -74,8 +68,8 @@ Id quadVote(FunctionWriter& w, const Expr& use, SpvOp logic) {
 }  // namespace
 
 std::optional<Id> writeWaveOperation(FunctionWriter& w, const Expr& use) {
-  const auto plain = [&](SpvCapability capability, SpvOp opcode) {
-    return subgroup(w, capability, opcode, use.type, w.operandValues(use));
+  const auto plain = [&](SpvOp opcode) {
+    return subgroup(w, opcode, use.type, w.operandValues(use));
   };
   const auto reduceBits = [&](SpvOp opcode) {
     return combine(w, use, SpvGroupOperationReduce, opcode, opcode, opcode);
@@ -88,18 +82,18 @@ std::optional<Id> writeWaveOperation(FunctionWriter& w, const Expr& use) {
   };
 
   switch (use.intrinsic) {
-    case Intrinsic::WaveIsFirstLane: return plain(SpvCapabilityGroupNonUniform, SpvOpGroupNonUniformElect);
-    case Intrinsic::WaveLaneIndex: return laneProperty(w, SpvBuiltInSubgroupLocalInvocationId);
-    case Intrinsic::WaveLaneCount: return laneProperty(w, SpvBuiltInSubgroupSize);
-    case Intrinsic::WaveAnyTrue: return plain(SpvCapabilityGroupNonUniformVote, SpvOpGroupNonUniformAny);
-    case Intrinsic::WaveAllTrue: return plain(SpvCapabilityGroupNonUniformVote, SpvOpGroupNonUniformAll);
+    case Intrinsic::WaveIsFirstLane: return plain(SpvOpGroupNonUniformElect);
+    case Intrinsic::WaveLaneIndex: return w.readBuiltIn(SpvBuiltInSubgroupLocalInvocationId, ir::uintType());
+    case Intrinsic::WaveLaneCount: return w.readBuiltIn(SpvBuiltInSubgroupSize, ir::uintType());
+    case Intrinsic::WaveAnyTrue: return plain(SpvOpGroupNonUniformAny);
+    case Intrinsic::WaveAllTrue: return plain(SpvOpGroupNonUniformAll);
     case Intrinsic::WaveAllEqual: return allEqual(w, use);
     case Intrinsic::WaveBallot: return ballot(w, use);
     case Intrinsic::WaveCountBits: return countBits(w, use, SpvGroupOperationReduce);
     case Intrinsic::WavePrefixCountBits: return countBits(w, use, SpvGroupOperationExclusiveScan);
-    case Intrinsic::WaveReadLaneAt: return plain(SpvCapabilityGroupNonUniformShuffle, SpvOpGroupNonUniformShuffle);
+    case Intrinsic::WaveReadLaneAt: return plain(SpvOpGroupNonUniformShuffle);
     case Intrinsic::WaveReadLaneFirst:
-      return plain(SpvCapabilityGroupNonUniformBallot, SpvOpGroupNonUniformBroadcastFirst);
+      return plain(SpvOpGroupNonUniformBroadcastFirst);
     case Intrinsic::WaveSum: return sum(SpvGroupOperationReduce);
     case Intrinsic::WaveProduct: return product(SpvGroupOperationReduce);
     case Intrinsic::WavePrefixSum: return sum(SpvGroupOperationExclusiveScan);
