@@ -38,8 +38,8 @@ TEST(ComputeShader, GroupsItsLanesForDerivatives) {
       RWBuffer<float> result;
       [numthreads(4, HEIGHT, 1)] void main(uint i : SV_GroupIndex) { result[i] = ddx(float(i)); })";
   const std::string arguments = "-T cs_6_6 --spirv-extension SPV_NV_compute_shader_derivatives -D HEIGHT=";
-  EXPECT_THAT(assembly(source, arguments + "1"), HasSubstr("%main DerivativeGroupLinear"));
-  EXPECT_THAT(assembly(source, arguments + "2"), HasSubstr("%main DerivativeGroupQuads"));
+  EXPECT_THAT(assembly(source, arguments + "1"), HasSubstr(" DerivativeGroupLinear"));
+  EXPECT_THAT(assembly(source, arguments + "2"), HasSubstr(" DerivativeGroupQuads"));
   EXPECT_THAT(assembly(source, "-T cs_6_6 -D HEIGHT=2"), HasSubstr("SPV_KHR_compute_shader_derivatives"));
 }
 

@@ -122,6 +122,7 @@ std::string toMsl(lower::Context& context, llvm::StringRef module) {
   settings.platform = metal.platform == MetalOptions::Platform::Ios ? Settings::iOS : Settings::macOS;
   settings.set_msl_version(metal.version / 10, metal.version % 10);
   settings.texture_buffer_native = true;
+  settings.capture_output_to_buffer = metal.tessellated && context.module.entryPoints.front()->stage == Stage::Vertex;
   compiler.set_msl_options(settings);
 
   // A post-tessellation function declares the size of its patch.

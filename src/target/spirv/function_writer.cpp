@@ -2,8 +2,8 @@
 
 #include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
-#include "target/spirv/messages.h"
 #include "target/spirv/implied_capabilities.h"
+#include "target/spirv/messages.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -74,7 +74,10 @@ void FunctionWriter::writeParameters(Section& header) {
   }
   const Id type = assembler.type(SpvOpTypeFunction, signature);
   assembler.add(header, SpvOpFunction, {signature.front(), written.id, functionControl(function_), type});
-  if (!written.isWrapper) assembler.name(written.id, function_.name);
+  const auto hasItsName = [&](const ir::EntryPoint* entry) { return entry->name == function_.name; };
+  if (!written.isWrapper)
+    assembler.name(written.id,
+                   (llvm::any_of(state.context.module.entryPoints, hasItsName) ? "src." : "") + function_.name);
   types.declareFeatures(*function_.annotations);
   if (function_.annotations->semantic.empty()) types.applyInlineSpirv(*function_.annotations, written.id);
 
@@ -120,7 +123,8 @@ Id FunctionWriter::newLocal(const ir::Type* type, uint32_t storage) {
 }
 
 void FunctionWriter::prepare(uint32_t opcode) {
-  if (const SpvCapability needed = capabilityOfInstruction(opcode); needed != SpvCapabilityShader) features.require(needed);
+  if (const SpvCapability needed = capabilityOfInstruction(opcode); needed != SpvCapabilityShader)
+    features.require(needed);
   if (!options.debugInfo || !features.where.begin) return;
   const Position position = state.context.sources.positionOf(features.where.begin);
   const std::pair line{assembler.string(position.file), position.line};

@@ -1,8 +1,8 @@
 #include "target/spirv/types.h"
 
 #include "support/internal_error.h"
-#include "target/spirv/messages.h"
 #include "target/spirv/implied_capabilities.h"
+#include "target/spirv/messages.h"
 
 namespace hlsl2x::spirv {
 
@@ -169,7 +169,9 @@ Id Types::takeConstant(const Type* type, llvm::ArrayRef<ir::Scalar>& leaves) {
 
 Id Types::zero(const Type* type) {
   if (type->isScalar() || type->isVector()) return number(type, 0);
-  return assembler_.constant(SpvOpConstantNull, of(type));
+  const auto isInline = [](const Type* part) { return part->is(ir::ObjectKind::SpirvType); };
+  // Only some types have a null value.
+  return assembler_.constant(ir::contains(type, isInline) ? SpvOpUndef : SpvOpConstantNull, of(type));
 }
 
 ir::Constant Types::evaluate(const ir::Expr* expr) {
