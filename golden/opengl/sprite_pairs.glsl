@@ -29,5 +29,5 @@ void main() {
     sprite.layer = in_layer.value;
     vec3 place = vec3(sprite.uv, sprite.layer);
     float lit = textureLod(shadowMap, vec3(sprite.uv, 0.5), 0.0);
-    out_target = vec4(texture(atlas, place).xyz * vec3(tint_x, tint_y, tint_z) * lit, texture(atlas_sharply, place).w);
+    out_target = vec4(texture(atlas, place).rgb * vec3(tint_x, tint_y, tint_z) * lit, texture(atlas_sharply, place).a);
 }

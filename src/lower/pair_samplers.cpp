@@ -19,6 +19,8 @@ using namespace ir;
 
 HLSL2X_ERROR(UnboundedPair, "unbounded-pair", "'{0}' is an unbounded array, which cannot be bound to texture units");
 
+HLSL2X_ERROR(OutOfUnits, "texture-units", "'{0}' does not fit in the {1} texture units that the target guarantees");
+
 /// The units that are kept for pairs outside the grid, and how many of them each stage before the rasteriser starts
 /// with.
 constexpr uint32_t kPrivateUnits = 24;
@@ -59,7 +61,6 @@ class UnitGrid {
     const uint64_t wanted = uint64_t{rowWidth_} * (lastRow() + 1);
     const bool fits = wanted <= unitCount && !hasSamplerArrays;
     sharedUnits_ = std::min<uint64_t>(wanted, fits ? unitCount : unitCount - kPrivateUnits);
-    nextPrivate_ = sharedUnits_;
   }
 
   /// Null if the source declares no sampler.
@@ -84,12 +85,16 @@ class UnitGrid {
 
   bool isLastStage() const { return stage_ >= Stage::Pixel; }
 
-  uint32_t takePrivateUnits(uint32_t width) {
-    if (isLastStage()) return std::exchange(nextPrivate_, nextPrivate_ + width);
-    // The earlier stages count down from the top, each from a start of its own.
-    takenFromTop_ += width;
-    return unitCount_ - std::min(unitCount_, static_cast<uint32_t>(stage_) * kUnitsOfEarlyStage + takenFromTop_);
+  /// The last stage counts upwards. The earlier stages
+  /// count down from the top, each from a start of its own.
+  std::optional<uint32_t> takePrivateUnits(uint32_t width) {
+    const uint32_t top = unitCount_ - (isLastStage() ? 0 : static_cast<uint32_t>(stage_) * kUnitsOfEarlyStage);
+    if (uint64_t{sharedUnits_} + privateUnits_ + width > top) return std::nullopt;
+    privateUnits_ += width;
+    return isLastStage() ? sharedUnits_ + privateUnits_ - width : top - privateUnits_;
   }
+
+  uint32_t unitCount() const { return unitCount_; }
 
  private:
   uint32_t lastRow() const { return std::max(samplerRanks_.size(), 1u); }
@@ -126,7 +131,7 @@ class UnitGrid {
   llvm::DenseMap<const Variable*, uint32_t> columns_, samplerRanks_;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, const Variable*> byRegister_;
   const Variable* firstSampler_ = nullptr;
-  uint32_t rowWidth_ = 0, sharedUnits_ = 0, nextPrivate_ = 0, takenFromTop_ = 0;
+  uint32_t rowWidth_ = 0, sharedUnits_ = 0, privateUnits_ = 0;
 };
 
 class Pairer {
@@ -200,7 +205,9 @@ class Pairer {
                                                      (isMarked ? "_" + describe(stage_) : ""));
       variable = module.addVariable(name, type, Storage::Resource, texture->range);
     }
-    link::setSlot(*variable->binding, {0, sharedUnit ? *sharedUnit : grid_.takePrivateUnits(width)});
+    const std::optional<uint32_t> unit = sharedUnit ? sharedUnit : grid_.takePrivateUnits(width);
+    if (!unit) context_.diagnostics.fatal(texture->range, OutOfUnits, texture->name, grid_.unitCount());
+    link::setSlot(*variable->binding, {0, *unit});
     variable->binding->pairedTexture = texture;
     variable->binding->pairedSampler = sampler;
     return pairs_.emplace_back(Pair{variable, type, sampler, depth});

@@ -119,6 +119,7 @@ std::string floatDigits(double value, ir::ScalarKind kind) {
                                             : std::to_chars(text, std::end(text), value, format).ptr;
   std::string digits(text, end);
   if (digits.find_first_of(".e") == std::string::npos) digits += ".0";
+  if (const size_t padded = digits.find("e-0"); padded != std::string::npos) digits.erase(padded + 2, 1);
   return digits;
 }
 
@@ -126,7 +127,9 @@ std::string integerDigits(ir::Scalar value, ir::ScalarKind kind) {
   if (ir::isSigned(kind) && value.asInt() < 0) return std::to_string(value.asInt());
   const bool isMask = value.bits >= 0xFFF && llvm::isShiftedMask_64(value.bits) && std::popcount(value.bits) >= 8;
   const bool isLarge = value.bits >= 0x1000000 && value.bits % 1000 != 0;
-  return isMask || isLarge ? "0x" + llvm::utohexstr(value.bits) : std::to_string(value.bits);
+  if (!isMask && !isLarge) return std::to_string(value.bits);
+  const std::string digits = llvm::utohexstr(value.bits);
+  return (digits.size() == 7 ? "0x0" : "0x") + digits;
 }
 
 const Expr& withoutSplat(const Expr& expr) { return expr.is(ExprKind::Splat) ? *expr.operand(0) : expr; }
@@ -140,11 +143,7 @@ void SourcePrinter::writeExpr(const Expr& expr, Precedence place) {
       out << '.' << expr.operand(0)->type->record->fields[expr.field].name;
       return;
     case ExprKind::Index: return writePattern("$0[$1]", expr, place);
-    case ExprKind::Swizzle:
-      writeExpr(*expr.operand(0), Precedence::Postfix);
-      out << '.';
-      for (unsigned i = 0; i < expr.type->columns; ++i) out << "xyzw"[expr.components[i]];
-      return;
+    case ExprKind::Swizzle: writeExpr(*expr.operand(0), Precedence::Postfix); return writeComponents(expr);
     case ExprKind::Unary: return writeUnary(expr, place);
     case ExprKind::Binary: return writeBinary(expr.binary, *expr.operand(0), *expr.operand(1), place);
     case ExprKind::Assign: {
@@ -172,6 +171,18 @@ void SourcePrinter::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Sequence: break;
   }
   internalError("no spelling for an expression of kind " + llvm::Twine(static_cast<unsigned>(expr.kind)));
+}
+
+void SourcePrinter::writeComponents(const Expr& swizzle) {
+  const char* letters = isColourSwizzle(swizzle, context.sources) ? "rgba" : "xyzw";
+  char text[5] = ".";
+  for (unsigned i = 0; i < swizzle.type->columns; ++i) text[i + 1] = letters[swizzle.components[i]];
+  out << llvm::StringRef(text, swizzle.type->columns + 1);
+}
+
+std::string SourcePrinter::digitsOf(const Expr& literal) const {
+  const llvm::StringRef written = hexadecimalDigits(literal, context.sources);
+  return written.empty() ? integerDigits(literal.value, literal.type->scalar) : written.str();
 }
 
 void SourcePrinter::writeUnary(const Expr& expr, Precedence place) {
@@ -203,11 +214,9 @@ void SourcePrinter::writeArguments(llvm::ArrayRef<Expr*> arguments) {
 
 void SourcePrinter::writeElements(llvm::ArrayRef<Expr*> elements) {
   constexpr uint64_t kScalarsOnLine = 8;
-  const uint64_t onLine =
-      elements.empty()
-          ? 1
-          : std::max<uint64_t>(1, kScalarsOnLine / std::max<uint64_t>(1, ir::leafCount(elements[0]->type)));
-  if (elements.size() <= onLine) return writeArguments(elements);
+  const uint64_t scalars = elements.empty() ? 0 : ir::leafCount(elements[0]->type);
+  if (elements.size() * scalars <= kScalarsOnLine) return writeArguments(elements);
+  const uint64_t onLine = scalars <= 2 ? kScalarsOnLine / scalars : 1;
   out.indent();
   while (!elements.empty()) {
     out.endLine();
@@ -287,7 +296,17 @@ void SourcePrinter::writeStatement(const Stmt& stmt) {
 }
 
 void SourcePrinter::writeStatements(const ir::Block& block) {
-  for (const Stmt* stmt : block) writeStatement(*stmt);
+  for (const Stmt* stmt : block) {
+    const Preamble preamble = preambles_.advanceTo(*stmt);
+    if (preamble.blankLine) out.blankLine();
+    if (!preamble.comment.empty()) out.comment(preamble.comment);
+    writeStatement(*stmt);
+  }
+}
+
+void SourcePrinter::writeBody(const ir::Function& function) {
+  preambles_.start(function);
+  writeStatements(function.body);
 }
 
 void SourcePrinter::writeBlock(const ir::Block& block) {

@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "lower/context.h"
+#include "target/source_style.h"
 #include "target/text_buffer.h"
 
 namespace hlsl2x::target {
@@ -39,7 +40,7 @@ const ir::Expr& withoutSplat(const ir::Expr& expr);
 /// A target overrides `writeExpr` for the nodes that it spells in its own way, and leaves the rest to this class.
 class SourcePrinter {
  public:
-  explicit SourcePrinter(lower::Context& lowered) : context(lowered) {}
+  explicit SourcePrinter(lower::Context& lowered) : context(lowered), preambles_(lowered.sources) {}
   virtual ~SourcePrinter() = default;
 
  protected:
@@ -81,6 +82,8 @@ class SourcePrinter {
   void writeCall(llvm::StringRef name, llvm::ArrayRef<ir::Expr*> arguments);
   /// Arithmetic with a Splat is written with its scalar, as `v * 2.0`.
   void writeBinary(ir::BinaryOp op, const ir::Expr& left, const ir::Expr& right, Precedence place);
+  /// An integer Literal without its suffix, in hexadecimal if the source has it so.
+  std::string digitsOf(const ir::Expr& literal) const;
   /// Digits that may start with a minus sign.
   void writeNumber(llvm::StringRef digits, llvm::StringRef suffix, Precedence place);
 
@@ -98,6 +101,8 @@ class SourcePrinter {
     writePattern(pattern, expr.operands, expr.type, place);
   }
 
+  /// A function's statements, with the empty lines and the comments that the source has between them.
+  void writeBody(const ir::Function& function);
   void writeStatements(const ir::Block& block);
   /// In braces. The line is left open.
   void writeBlock(const ir::Block& block);
@@ -115,6 +120,7 @@ class SourcePrinter {
 
  private:
   llvm::StringRef takeComment(const ir::Annotations& annotations);
+  void writeComponents(const ir::Expr& swizzle);
   void writeUnary(const ir::Expr& expr, Precedence place);
   void writeDeclaration(const ir::Variable& variable);
   void writeIf(const ir::Stmt& stmt);
@@ -122,6 +128,7 @@ class SourcePrinter {
   void writeSwitch(const ir::Stmt& stmt);
   void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
 
+  PreambleReader preambles_;
   const char* lastComment_ = nullptr;
   llvm::StringRef markedFile_;
   int64_t markedLineOffset_ = 0;  ///< A source line less the output line that stands for it.

@@ -69,6 +69,23 @@ TEST(Comments, StayComments) {
   EXPECT_EQ(commentFor("// caf\xE9"), "// caf\xEF\xBF\xBD\n");
 }
 
+TEST(Style, FollowsTheSource) {
+  const std::string text = compileOrThrow(R"(
+    float4 main(float4 colour : COLOR, uint bits : BITS) : SV_Target {
+      colour.rgb *= colour.w;
+
+      // Only the low byte
+      // counts.
+      uint low = bits++ & 0x00ff;
+      return colour * low;
+    })",
+                                          "-T ps_6_0 --target glsl");
+  EXPECT_THAT(
+      text,
+      HasSubstr(
+          "colour.rgb *= colour.w;\n\n    // Only the low byte\n    // counts.\n    uint low = bits++ & 0x00ffu;\n"));
+}
+
 TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),
@@ -78,7 +95,7 @@ TEST(Minifying, KeepsTokensApart) {
 TEST(LineDirectives, AppearOnlyWhereCountingWouldGoWrong) {
   const char* source = "float main(float x : X) : SV_Target {\n  x += 1;\n\n\n  x *= 2;\n  return x;\n}";
   const std::string vulkan = compileOrThrow(source, "-T ps_6_0 --target vulkan-glsl --line-directives");
-  EXPECT_THAT(vulkan, HasSubstr("    x += 1.0;\n#line 5 \"test.hlsl\"\n    x *= 2.0;\n    return x;"));
+  EXPECT_THAT(vulkan, HasSubstr("    x += 1.0;\n\n#line 5 \"test.hlsl\"\n    x *= 2.0;\n    out_target = x;"));
   const std::string openGl = compileOrThrow(source, "-T ps_6_0 --target glsl --line-directives");
   EXPECT_THAT(openGl, HasSubstr("// Source 1 is test.hlsl\n"));
   EXPECT_THAT(openGl, HasSubstr("#line 5 1\n"));

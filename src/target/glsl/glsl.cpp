@@ -95,6 +95,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   // An interlock is left at the end of `main`, which must then not return early.
   if (!usesOrderedViews(context.module)) HLSL2X_RUN(context, mergeEntry, /*onlyMain=*/true);
   HLSL2X_RUN(context, prune);
+  HLSL2X_RUN(context, splitLongChains);
   HLSL2X_RUN(context, markPairedResources);
   HLSL2X_RUN(context, nameVaryings, dialect);
   HLSL2X_RUN(context, shortenNames);

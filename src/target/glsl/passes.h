@@ -31,6 +31,12 @@ void legaliseTextures(lower::Context& context, const Dialect& dialect);
 /// Needs: lineariseResourceArrays and pairSamplers.
 void switchOnResourceIndices(lower::Context& context, const Dialect& dialect);
 
+/// Cuts long `else if` chains into pieces that follow one another. To a GLSL compiler each `else` is a level of
+/// nesting, of which drivers take few.
+///
+/// Needs: flattenSequences.
+void splitLongChains(lower::Context& context);
+
 /// Whether a lane that has discarded may still be needed by its neighbours, for derivatives or quad operations.
 bool needsHelperLanes(ir::Module& module);
 

@@ -25,6 +25,34 @@ bool isSignChange(const Expr& expr) {
   return expr.is(ExprKind::Convert) && isWord(expr.type) && isWord(expr.operand(0)->type);
 }
 
+/// Whether two expressions are the same variable, or the same member of one.
+bool isSameMember(const Expr& left, const Expr& right) {
+  if (left.kind != right.kind) return false;
+  if (left.is(ExprKind::Variable)) return left.variable == right.variable;
+  return (left.is(ExprKind::Contents) || (left.is(ExprKind::Member) && left.field == right.field)) &&
+         isSameMember(*left.operand(0), *right.operand(0));
+}
+
+/// For `mat3(m[0].xyz, m[1].xyz, m[2].xyz)`, the `m` of which GLSL's `mat3(m)` takes the same corner. Otherwise null.
+const Expr* matrixWithCorner(const Expr& construct) {
+  if (!construct.type->isMatrix() || !construct.is(ExprKind::Construct)) return nullptr;
+  const Expr* whole = nullptr;
+  for (unsigned index = 0; index < construct.operands.size(); ++index) {
+    const Expr* row = construct.operand(index);
+    if (row->is(ExprKind::Swizzle)) {
+      for (unsigned column = 0; column < row->type->columns; ++column)
+        if (row->components[column] != column) return nullptr;
+      row = row->operand(0);
+    }
+    if (!row->is(ExprKind::Index) || !row->operand(0)->type->isMatrix() ||
+        ir::literalValue(row->operand(1)) != ir::Scalar{index})
+      return nullptr;
+    if (whole && !isSameMember(*whole, *row->operand(0))) return nullptr;
+    whole = row->operand(0);
+  }
+  return whole;
+}
+
 const char* comparisonPattern(BinaryOp op) {
   static constexpr const char* kPatterns[] = {"lessThan($*)",         "lessThanEqual($*)", "greaterThan($*)",
                                               "greaterThanEqual($*)", "equal($*)",         "notEqual($*)"};
@@ -54,7 +82,7 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     return;
   }
   switch (expr.kind) {
-    case ExprKind::Literal: return writeLiteral(expr.value, expr.type->scalar, place);
+    case ExprKind::Literal: return writeLiteral(expr, place);
     case ExprKind::Zero: return writeZero(expr.type);
     case ExprKind::Convert:
     case ExprKind::Splat:
@@ -73,13 +101,15 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
   }
 }
 
-void Printer::writeLiteral(ir::Scalar value, ScalarKind kind, Precedence place) {
+void Printer::writeLiteral(const Expr& literal, Precedence place) {
+  const ir::Scalar value = literal.value;
+  const ScalarKind kind = literal.type->scalar;
   requireScalar(kind);
   const char* suffix = kLiteralSuffixes[static_cast<unsigned>(kind)];
   if (kind == ScalarKind::Bool) {
     out << (value.bits != 0 ? "true" : "false");
   } else if (ir::isInteger(kind)) {
-    writeNumber(target::integerDigits(value, kind), suffix, place);
+    writeNumber(digitsOf(literal), suffix, place);
   } else if (std::isfinite(value.asFloat())) {
     writeNumber(target::floatDigits(value.asFloat(), kind), suffix, place);
   } else {
@@ -92,12 +122,12 @@ void Printer::writeLiteral(ir::Scalar value, ScalarKind kind, Precedence place) 
 }
 
 void Printer::writeZero(const ir::Type* type) {
-  if (type->isScalar()) return writeLiteral({0}, type->scalar, Precedence::Assignment);
+  if (type->isScalar()) return writeArgument(*builder_.zero(type));
   if (type->is(ir::ObjectKind::SpirvType)) return refuse("the zero of an inline SPIR-V type");
   writeType(type);
   out << '(';
   if (type->isNumeric() || type->isObject()) {
-    writeLiteral({0}, type->isObject() ? ScalarKind::UInt64 : type->scalar, Precedence::Assignment);
+    writeZero(ir::scalarType(type->isObject() ? ScalarKind::UInt64 : type->scalar));
   } else if (ir::partCount(type) == 0) {
     out << '0';
   } else {
@@ -117,9 +147,11 @@ void Printer::writeConstructor(const Expr& expr, Precedence place) {
 
   writeType(expr.type);
   out << '(';
-  if (expr.type->isArray() || expr.type->isMatrix()) {
+  if (const Expr* whole = matrixWithCorner(expr)) {
+    writeArgument(*whole);
+  } else if (expr.type->isArray() || (expr.type->isMatrix() && expr.operand(0)->is(ExprKind::Construct))) {
     writeElements(expr.operands);
-  } else if (expr.type->isStruct() || expr.is(ExprKind::Convert)) {
+  } else if (!expr.type->isVector() || expr.is(ExprKind::Convert)) {
     writeArguments(expr.operands);
   } else {
     // A vector's constructor converts its arguments by itself.
@@ -244,7 +276,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
       return;
     }
     case Intrinsic::IsHelperLane:
-      if (entry_.stage != Stage::Pixel) return writeLiteral({0}, ScalarKind::Bool, place);
+      if (entry_.stage != Stage::Pixel) return writeZero(use.type);
       if (!options_.demote) break;
       require(Feature::Demote);
       return writeCall("helperInvocationEXT", {});

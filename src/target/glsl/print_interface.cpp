@@ -13,10 +13,10 @@ using ir::Storage;
 using ir::SystemValue;
 using ir::Variable;
 
-/// In the order of ir::Primitive.
+/// In the order of ir::Primitive. A geometry shader without inputs takes points.
 const char* primitiveName(Primitive primitive) {
-  static constexpr const char* kNames[] = {"",      "points",   "lines",           "triangles",
-                                           "quads", "isolines", "lines_adjacency", "triangles_adjacency"};
+  static constexpr const char* kNames[] = {"points", "points",   "lines",           "triangles",
+                                           "quads",  "isolines", "lines_adjacency", "triangles_adjacency"};
   return kNames[static_cast<unsigned>(primitive)];
 }
 
@@ -170,7 +170,11 @@ void Printer::writePixelLayout() {
     writeDefaults({"post_depth_coverage"}, "in");
   }
   if (requirements_.contains(Feature::Interlock)) writeDefaults({"pixel_interlock_ordered"}, "in");
-  if (hasAttribute(entry_, "vk::early_and_late_tests")) refuse("'vk::early_and_late_tests'");
+  // This only allows an optimisation, as do the promises about depth and stencil that go with it.
+  if (hasAttribute(entry_, "vk::early_and_late_tests") && dialect_.allows(Feature::EarlyAndLateTests)) {
+    require(Feature::EarlyAndLateTests);
+    writeDefaults({"early_and_late_fragment_tests_amd"}, "in");
+  }
 }
 
 void Printer::writeInterface(const Variable& variable) {
@@ -199,6 +203,11 @@ void Printer::writeVarying(const Variable& variable) {
   const bool betweenStages = isBetweenStages(variable, entry_.stage);
   const bool isArrayed = varying.rate == Rate::PerVertex || (varying.rate == Rate::PerPrimitive && !input);
   const ir::Type* type = isArrayed ? variable.type->element : variable.type;
+
+  constexpr uint32_t kLocationCount = 4095;  // glslang's limit, far above any driver's.
+  if (varying.location >= kLocationCount) refuse("the location " + std::to_string(varying.location));
+  if (!input && !betweenStages && ir::bitWidth(type->withoutArrays()->scalar) == 64)
+    refuse("a render target of 64-bit values");
 
   Qualifiers qualifiers;
   if (!betweenStages || dialect_.has(Feature::VaryingLocations))

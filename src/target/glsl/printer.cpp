@@ -132,7 +132,7 @@ void Printer::writeFunction(const ir::Function& function) {
     endDeclaration();
   };
   if (ordered) writeInterlock("begin");
-  writeStatements(function.body);
+  writeBody(function);
   if (ordered) writeInterlock("end");
   out.closeBlock();
   out.endLine();

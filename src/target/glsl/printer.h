@@ -82,7 +82,7 @@ class Printer final : public target::SourcePrinter {
 
   // print_expressions.cpp
   void writeExpr(const ir::Expr& expr, Precedence place) override;
-  void writeLiteral(ir::Scalar value, ir::ScalarKind kind, Precedence place);
+  void writeLiteral(const ir::Expr& literal, Precedence place);
   void writeZero(const ir::Type* type);
   void writeConstructor(const ir::Expr& expr, Precedence place);
   void writeOperator(const ir::Expr& expr, Precedence place);
