@@ -1,5 +1,6 @@
 #include "sema/annotations.h"
 
+#include "sema/conversions.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
 
@@ -149,8 +150,11 @@ void applyRegisters(Context& cx, Declared& declared, ir::Annotations& annotation
       cx.report(written.range, WrongRegisterClass, name, classes.front(), letter);
       continue;
     }
-    const uint32_t number =
-        written.number + (written.offset ? constantUnsigned(cx, *written.offset, "a register").value_or(0) : 0);
+    uint32_t number = written.number;
+    if (written.offset)
+      number +=
+          constantInteger(cx, cast(cx, analyseExpr(cx, *written.offset), ir::uintType(), written.range), "a register")
+              .value_or(0);
     if (!appliesToStage(cx, written)) continue;
     if (letter == 'c' && !cx.buffer && declared.site == Site::Global && !declared.offset) {
       declared.offset = llvm::SaturatingMultiply(number, 16U);

@@ -115,7 +115,6 @@ const ir::Object* objectOf(Builtin builtin) {
 }
 
 ScalarKind scalarKindOf(const Context& cx, Builtin builtin) {
-  const bool exact = cx.options.language.enable16BitTypes;
   switch (builtin) {
     case Builtin::Bool: return ScalarKind::Bool;
     case Builtin::Int:
@@ -126,11 +125,11 @@ ScalarKind scalarKindOf(const Context& cx, Builtin builtin) {
     case Builtin::Float32: return ScalarKind::Float;
     case Builtin::Double:
     case Builtin::Float64: return ScalarKind::Double;
-    case Builtin::Min10Float: return exact ? ScalarKind::Half : ScalarKind::Min10Float;
-    case Builtin::Min16Float: return exact ? ScalarKind::Half : ScalarKind::Min16Float;
-    case Builtin::Min12Int: return exact ? ScalarKind::Int16 : ScalarKind::Min12Int;
-    case Builtin::Min16Int: return exact ? ScalarKind::Int16 : ScalarKind::Min16Int;
-    case Builtin::Min16UInt: return exact ? ScalarKind::UInt16 : ScalarKind::Min16UInt;
+    case Builtin::Min10Float: return ScalarKind::Min10Float;
+    case Builtin::Min16Float: return ScalarKind::Min16Float;
+    case Builtin::Min12Int: return ScalarKind::Min12Int;
+    case Builtin::Min16Int: return ScalarKind::Min16Int;
+    case Builtin::Min16UInt: return ScalarKind::Min16UInt;
     case Builtin::Int16: return ScalarKind::Int16;
     case Builtin::UInt16: return ScalarKind::UInt16;
     case Builtin::Int64: return ScalarKind::Int64;
@@ -141,7 +140,7 @@ ScalarKind scalarKindOf(const Context& cx, Builtin builtin) {
   }
 }
 
-const ir::Type* numericType(Context& cx, const syntax::NamePart& part) {
+QualType numericType(Context& cx, const syntax::NamePart& part) {
   const syntax::BuiltinType builtin = part.identifier->builtin;
   const bool exact = cx.options.language.enable16BitTypes;
   if (builtin.kind >= Builtin::Min10Float) {
@@ -154,9 +153,16 @@ const ir::Type* numericType(Context& cx, const syntax::NamePart& part) {
       cx.report(part.location, PromotedPrecision, part.identifier->text,
                 builtin.kind == Builtin::Min10Float ? "min16float" : "min16int");
   }
-  const ScalarKind kind = scalarKindOf(cx, builtin.kind);
-  if (builtin.rows != 0) return ir::matrixType(kind, builtin.rows, builtin.columns);
-  return builtin.columns != 0 ? ir::vectorType(kind, builtin.columns) : ir::scalarType(kind);
+  QualType result;
+  ScalarKind kind = scalarKindOf(cx, builtin.kind);
+  if (exact && ir::isMinPrecision(kind))
+    result.writtenKind =
+        std::exchange(kind, ir::isFloat(kind) ? ScalarKind::Half : ir::integerKind(16, ir::isSigned(kind)));
+  if (builtin.rows != 0)
+    result.type = ir::matrixType(kind, builtin.rows, builtin.columns);
+  else
+    result.type = builtin.columns != 0 ? ir::vectorType(kind, builtin.columns) : ir::scalarType(kind);
+  return result;
 }
 
 const ir::Type* builtinStruct(Context& cx, llvm::StringRef name,
@@ -377,7 +383,7 @@ QualType resolveBuiltinType(Context& cx, const syntax::NamePart& part) {
     cx.report(part.location, WrongArguments, part.identifier->text, "no template arguments");
     return {};
   }
-  if (builtin.isNumeric()) return {numericType(cx, part)};
+  if (builtin.isNumeric()) return numericType(cx, part);
   if (builtin.kind == Builtin::Void) return {ir::voidType()};
   if (builtin.kind == Builtin::String) return {ir::stringType()};
   if (builtin.kind == Builtin::RayDesc) return {rayDescType(cx)};

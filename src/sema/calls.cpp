@@ -77,6 +77,12 @@ struct Choice {
   bool failed = false;
 };
 
+/// The type by which an argument overloads: see QualType::writtenKind. Only a variable remembers how it was written.
+const ir::Type* writtenTypeOf(const Context& cx, const ir::Expr* argument) {
+  const auto written = cx.writtenKinds.find(argument->type->isNumeric() ? ir::rootVariable(argument) : nullptr);
+  return written == cx.writtenKinds.end() ? argument->type : ir::withScalar(argument->type, written->second);
+}
+
 /// Ranks functions whose conversions cost the same.
 auto preferenceOf(const Context& cx, const Callable& callable, const Call& call) {
   const bool objectIsConst = call.object && !isWritable(cx, call.object);
@@ -84,7 +90,11 @@ auto preferenceOf(const Context& cx, const Callable& callable, const Call& call)
     const auto& [parameter, argument] = pair;
     return parameter.type.groupshared == (ir::addressSpaceOf(argument) == ir::AddressSpace::Groupshared);
   };
-  return std::tuple(callable.origin == nullptr, callable.origin ? specificity(callable.origin->first) : 0,
+  uint64_t writtenCost = 0;
+  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments))
+    writtenCost += conversionCost(writtenTypeOf(cx, argument), parameter.type.forOverloading());
+  return std::tuple(UINT64_MAX - writtenCost, callable.origin == nullptr,
+                    callable.origin ? specificity(callable.origin->first) : 0,
                     callable.declaration->isConstMethod == objectIsConst,
                     llvm::count_if(llvm::zip(callable.parameters, call.arguments), sharesMemory));
 }

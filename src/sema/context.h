@@ -48,9 +48,11 @@ struct Context {
   ir::Variable* looseUniforms = nullptr;
 
   llvm::DenseMap<const ir::Type*, Record*> records;
-  llvm::DenseSet<const ir::Variable*> assignedConstants;  ///< Const in the source, but not in the tree.
-  std::vector<Callable*> pendingMethods;                  ///< Analysed when the outermost struct is complete.
-  std::deque<Callable*> wantedInstances;                  ///< Analysed at the end of the unit.
+  llvm::DenseSet<const ir::Variable*> assignedConstants;             ///< Const in the source, but not in the tree.
+  llvm::DenseMap<const ir::Variable*, ir::ScalarKind> writtenKinds;  ///< See QualType::writtenKind.
+  std::vector<Callable*> pendingMethods;  ///< Analysed when the outermost struct is complete.
+  std::deque<Callable*> wantedInstances;  ///< Analysed at the end of the unit.
+  std::vector<Report> errorsInInstances;  ///< An instance outlives the Trial that made it, so its errors must too.
   unsigned recordDepth = 0;
   unsigned templateDepth = 0;
   unsigned instanceCount = 0;

@@ -45,6 +45,7 @@ ir::Expr* useVariable(Context& cx, Symbol& symbol, SourceRange where) {
   ir::Builder build = cx.at(where);
   ir::Expr* use = build.use(symbol.variable);
   symbol.used = true;
+  if (symbol.type.writtenKind) cx.writtenKinds[symbol.variable] = *symbol.type.writtenKind;
   if (symbol.endedLoop && cx.body) cx.body->outlivedLoops.insert(symbol.endedLoop);
   if (symbol.variable->isGlobal() || (cx.body && cx.body->callable.scope->kind != ScopeKind::Record) ||
       !crossesRecord(cx, symbol))

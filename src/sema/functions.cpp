@@ -277,7 +277,8 @@ Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& h
 
 bool haveSameParameters(const Callable& left, const Callable& right) {
   return llvm::equal(left.parameters, right.parameters, [](const Parameter& one, const Parameter& other) {
-    return one.type.type == other.type.type && (one.direction == Direction::In) == (other.direction == Direction::In);
+    return one.type.forOverloading() == other.type.forOverloading() &&
+           (one.direction == Direction::In) == (other.direction == Direction::In);
   });
 }
 

@@ -22,9 +22,24 @@ HLSL2X_ERROR(BitFieldBinding, "bit-field", "a bit-field cannot have a semantic, 
 HLSL2X_ERROR(EnumBase, "enum-type", "the type under an enum must be an integer, not '{0}'");
 HLSL2X_ERROR(EnumForward, "enum-type", "an enum can be declared before its definition only with its underlying type");
 HLSL2X_ERROR(EnumeratorRange, "enum-value", "{0} does not fit in '{1}'");
-HLSL2X_ERROR(StructTooLarge, "struct-size-limit", "struct is too large: the limit is {0} scalars or resources");
+HLSL2X_ERROR(StructTooLarge, "struct-size-limit", "struct is too large: the limit is {0} {1}");
 
 constexpr uint64_t kMostStructLeaves = uint64_t{1} << 26;
+constexpr uint64_t kMostNestedFields = 65536;
+
+/// A struct that holds two of another doubles with each level, and so would the cost of every walk over it.
+void checkSize(Context& cx, Record& record) {
+  const ir::Struct& definition = *record.type->record;
+  for (const ir::Field& field : definition.fields) {
+    const Record* inner = field.type->isNumeric() ? nullptr : cx.recordOf(field.type->withoutArrays());
+    record.nestedFields += 1 + (inner ? inner->nestedFields : 0);
+  }
+  if (record.nestedFields > kMostNestedFields)
+    cx.diagnostics.fatal(definition.range, StructTooLarge, kMostNestedFields,
+                         "fields, counting those of inner structs");
+  if (ir::leafCount(record.type) > kMostStructLeaves)
+    cx.diagnostics.fatal(definition.range, StructTooLarge, kMostStructLeaves, "scalars or resources");
+}
 
 Record* addRecord(Context& cx, const ir::Type* type, llvm::StringRef qualifiedName) {
   Record* record = cx.arena.make<Record>(type, cx.newScope(ScopeKind::Record, cx.scope));
@@ -220,8 +235,7 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
       analyseDeclaration(cx, *member);
   }
   record.state = State::Complete;
-  if (ir::leafCount(record.type) > kMostStructLeaves)
-    cx.diagnostics.fatal(definition.range, StructTooLarge, kMostStructLeaves);
+  checkSize(cx, record);
   if (--cx.recordDepth != 0) return;
   for (Callable* method : std::exchange(cx.pendingMethods, {})) analyseBody(cx, *method);
 }

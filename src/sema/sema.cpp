@@ -8,6 +8,18 @@
 namespace hlsl2x::sema {
 namespace {
 
+HLSL2X_ERROR(RestoredError, "template", "{0}");
+
+/// Restores the errors that a Trial took back, and keeps one of each: every instance of a template finds the same
+/// fault at the same place.
+void settleTemplateReports(Context& cx) {
+  std::set<std::pair<uint32_t, std::string>> seen;
+  const auto isNew = [&](const Report& report) { return seen.emplace(report.range.begin.id, report.message).second; };
+  std::erase_if(cx.diagnostics.reports(), [&](const Report& report) { return !isNew(report); });
+  for (const Report& error : cx.errorsInInstances)
+    if (isNew(error)) cx.report(error.range, RestoredError, error.message) = error;
+}
+
 /// Null if the source never spells the name.
 Scope* declareBuiltinNamespace(Context& cx, llvm::StringRef prefix) {
   const syntax::Identifier* name = cx.unit.identifiers.find(prefix.rtrim(':'));
@@ -36,6 +48,7 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
     cx.wantedInstances.pop_back();
     instantiateBody(cx, *instance);
   }
+  if (cx.instanceCount != 0) settleTemplateReports(cx);
   return module;
 }
 

@@ -30,9 +30,14 @@ struct QualType {
   bool globallyCoherent = false;
   syntax::MatrixOrder order = syntax::MatrixOrder::Unspecified;
   ir::Normalisation normalisation = ir::Normalisation::None;
+  /// With 16-bit types a minimum-precision type is an exact one, but it still overloads as this kind.
+  std::optional<ir::ScalarKind> writtenKind;
   const ir::InlineSpirv* spirv = nullptr;  ///< The vk::ext_* attributes of an alias.
 
   const ir::Type* operator->() const { return type; }
+  const ir::Type* forOverloading() const {
+    return writtenKind && type->isNumeric() ? ir::withScalar(type, *writtenKind) : type;
+  }
 };
 
 /// A template's argument: a type, or a value of that type.
@@ -123,6 +128,7 @@ struct Record {
   const ir::Type* type = nullptr;
   Scope* members = nullptr;
   State state = State::Declared;
+  uint64_t nestedFields = 0;  ///< Its own fields, and those of the structs in it at any depth.
   bool isScopedEnum = false;
   bool isInterface = false;
   bool isAnonymous = false;

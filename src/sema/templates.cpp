@@ -56,6 +56,12 @@ class Instantiating {
   llvm::SaveAndRestore<unsigned> depth_;
 };
 
+void keepErrors(Context& cx, size_t firstReport) {
+  const auto reports = llvm::drop_begin(cx.diagnostics.reports(), firstReport);
+  const auto first = llvm::find_if(reports, [](const Report& each) { return each.kind->level == Level::Error; });
+  if (first != reports.end()) cx.errorsInInstances.push_back(*first);
+}
+
 const syntax::Declarator& declaratorOf(const syntax::Decl& decl) {
   return decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef) ? decl.declarators.front() : decl.declarator;
 }
@@ -337,7 +343,9 @@ void instantiateMembers(Context& cx, Record& record, SourceRange where) {
   self->pattern = &primary;
   record.members->parent = cx.scope;
   record.instantiatedFrom = decl;
+  const size_t firstReport = cx.diagnostics.reports().size();
   defineStruct(cx, record, *decl);
+  keepErrors(cx, firstReport);
 
   primary.records.push_back(&record);
   for (const Pattern& member : std::vector(primary.outOfLineMembers)) defineOutOfLine(cx, record, member);
@@ -361,7 +369,9 @@ void instantiateBody(Context& cx, Callable& callable) {
     callable.scope = callable.unsized->scope;
   }
   if (!callable.declaration->body && callable.origin) adoptDefinition(cx, callable);
+  const size_t firstReport = cx.diagnostics.reports().size();
   analyseBody(cx, callable);
+  keepErrors(cx, firstReport);
 }
 
 }  // namespace hlsl2x::sema

@@ -217,6 +217,11 @@ bool containsResource(const ir::Type* type) {
   return ir::contains(type, [](const ir::Type* part) { return part->isResource(); });
 }
 
+bool isDescriptor(const ir::Type* type) {
+  const ir::Type* element = type->withoutArrays();
+  return element->isResource() || (element->is(ir::ObjectKind::SpirvType) && element->object.spirv->size == 0);
+}
+
 uint64_t sizeOf(const ir::Type* type) { return footprintOf(type).size; }
 
 }  // namespace hlsl2x::sema

@@ -26,6 +26,8 @@ bool derivesFrom(const ir::Type* derived, const ir::Type* base);
 /// Whether the type is made of numbers and nothing else.
 bool isPlainData(const ir::Type* type);
 bool containsResource(const ir::Type* type);
+/// A resource, an opaque SPIR-V type, or an array of either.
+bool isDescriptor(const ir::Type* type);
 /// The value of `sizeof`.
 uint64_t sizeOf(const ir::Type* type);
 

@@ -163,6 +163,16 @@ void declareBuffer(Context& cx, const syntax::Decl& decl) {
 
   const llvm::SaveAndRestore inside(cx.buffer, block);
   for (const syntax::Decl* member : decl.members) analyseDeclaration(cx, *member);
+
+  // As in DXC, a buffer is bound after the resources that are declared in it, and not at all if it holds nothing else.
+  const auto remove = [block](std::vector<ir::Variable*>& list) {
+    list.erase(std::find(list.rbegin(), list.rend(), block).base() - 1);
+  };
+  remove(cx.module.resources);
+  if (block->type->element->record->fields.empty())
+    remove(cx.module.globals);
+  else
+    cx.module.resources.push_back(block);
 }
 
 void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir::Expr* defaultValue) {
@@ -174,8 +184,7 @@ void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir
     cx.report(symbol.location, NotBindable, type, symbol.name->text);
     return;
   }
-  if (type->withoutArrays()->isResource() || declared.role != ResourceRole::Plain)
-    return bindResource(cx, symbol, declared);
+  if (isDescriptor(type) || declared.role != ResourceRole::Plain) return bindResource(cx, symbol, declared);
   if (containsResource(type)) return bindAggregate(cx, symbol, declared);
 
   ir::Field field = makeField(cx, declared);

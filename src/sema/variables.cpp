@@ -76,7 +76,9 @@ class VariableDeclaration {
     if (declared_.annotations->constantId) return declareSpecConstant();
     if (declared_.type.groupshared) return declareGroupshared();
     if (isPlainLocal()) return declareLocal();
-    if (declared_.has(Modifier::Static) || declared_.has(Modifier::Constexpr)) return declareStatic();
+    const ir::InlineSpirv* spirv = declared_.annotations->spirv;
+    if (declared_.has(Modifier::Static) || declared_.has(Modifier::Constexpr) || (spirv && spirv->storageClass))
+      return declareStatic();
     bindUniform(cx_, *symbol_, declared_, initialValue());
   }
 
@@ -103,7 +105,7 @@ class VariableDeclaration {
     if (!mayBeIncomplete && !requireComplete(cx_, declared_.type.type, declarator_.location)) return false;
     if (declared_.type->isVoid())
       cx_.report(declarator_.location, VoidVariable, name_);
-    else if (isUnsized() && !mayBeIncomplete && !(isUniform && declared_.type->withoutArrays()->isResource()))
+    else if (isUnsized() && !mayBeIncomplete && !(isUniform && isDescriptor(declared_.type.type)))
       cx_.report(declarator_.location, SizeMissing, name_);
     else
       return !declared_.type->isError();

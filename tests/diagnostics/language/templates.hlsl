@@ -13,6 +13,13 @@ void use() {
 template <> struct List<float, 2> {};  // error[specialisation]: already defined or in use
 
 //--- -T lib_6_8
+// A fault inside a struct is an error even where it is met while trying an overload.
+template <typename T> struct Broken { T::missing field; using type = int; };  // error[not-a-scope]: 'float' is not a struct
+template <typename T> typename Broken<T>::type choose(T) { return 1; }
+int choose(int) { return 2; }
+int use(float x) { return choose(x); }
+
+//--- -T lib_6_8
 template <int N>
 struct Endless { static const int value = Endless<N + 1>::value; };  // error[template-depth-limit]: the limit is 1024
 static const int value = Endless<0>::value;  // note: in 'Endless<0>'
