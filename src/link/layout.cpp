@@ -117,7 +117,10 @@ Layout Layouts::compute(const Type* type, LayoutRule rule, bool rowMajor) {
 
 Layout Layouts::ofMatrix(const Type* type, LayoutRule rule, bool rowMajor) {
   // Outside Direct3D's registers, a single row or column is a vector whatever its orientation.
-  if (rule != LayoutRule::Direct3DConstant && (type->rows == 1 || type->columns == 1)) rowMajor = type->rows == 1;
+  const bool thin = type->rows == 1 || type->columns == 1;
+  if (thin && rule != LayoutRule::Direct3DConstant) rowMajor = type->rows == 1;
+  // DXC's Vulkan layout has no column-major matrices of integers, so in storage buffers they keep Direct3D's bytes.
+  if (rule == LayoutRule::RelaxedStd430 && !thin && !rowMajor && !ir::isFloat(type->scalar)) rule = LayoutRule::Scalar;
   const unsigned lines = rowMajor ? type->rows : type->columns;
   const unsigned lineLength = rowMajor ? type->columns : type->rows;
   const Layout& line = of(ir::scalarOrVectorType(type->scalar, lineLength), rule);
@@ -154,6 +157,9 @@ Layout Layouts::ofStruct(const Type* type, LayoutRule rule) {
     if (!field.offset) {
       const bool checksPrecision = direct3D && record.annotations->block && member.layout->size != 0;
       if (checksPrecision && precision.startsRegister(field)) cursor = roundUp(cursor, kRegisterSize);
+      // Even an empty struct starts a register, unless it is a block's own member.
+      if (direct3D && !record.annotations->block && field.type->withoutArrays()->isStruct())
+        cursor = roundUp(cursor, kRegisterSize);
       member.offset = placeMember(cursor, *member.layout, rule);
     }
     cursor = saturate(uint64_t{member.offset} + member.layout->size);

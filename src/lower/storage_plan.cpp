@@ -216,7 +216,9 @@ const Stored* StoragePlanner::planAnew(const Layout& layout, Demands demands, Te
 const Stored* StoragePlanner::planVector(const Layout& layout, Demands demands) {
   const Type* vector = carrierOf(layout.type);
   const Type* scalar = ir::scalarType(vector->scalar);
-  if (exact_ || layouts_.of(vector, rule_).alignment <= demands.maxAlignment)
+  // The lines of a tight matrix are vectors of another rule than the buffer's.
+  if (exact_ ? &layout == &layouts_.of(layout.type, rule_)
+             : layouts_.of(vector, rule_).alignment <= demands.maxAlignment)
     return finish({.source = &layout, .type = vector});
   if (dialect_.packedVectors) return finish({.source = &layout, .type = vector, .packed = true});
   if (link::usesRegisters(rule_))

@@ -43,6 +43,15 @@ TEST(Direct3DLayout, SeparatesMinPrecisionOnlyAmongABlocksOwnMembers) {
   EXPECT_EQ(offsets("struct S { float a; min16float b; float c; }; ConstantBuffer<S> s;"), "0 4 8 / 12");
 }
 
+TEST(Direct3DLayout, StartsARegisterForAnEmptyStructOnlyInsideAnother) {
+  EXPECT_EQ(offsets("struct E {}; cbuffer C { float a; E e; float b; };"), "0 4 / 8");
+  EXPECT_EQ(offsets("struct E {}; struct S { float a; E e; float b; }; ConstantBuffer<S> s;"), "0 16 / 20");
+}
+
+TEST(Direct3DLayout, CountsFourBytesForEachHalfOfAMatrixsLastLine) {
+  EXPECT_EQ(offsets("cbuffer C { half2x2 a; half b; };", "-enable-16bit-types"), "0 24 / 26");
+}
+
 TEST(Direct3DLayout, PlacesUnannotatedMembersLast) {
   EXPECT_EQ(offsets("cbuffer C { float a; float2 b : packoffset(c2.y); float c : packoffset(c0); };"), "44 36 0 / 48");
   EXPECT_EQ(offsets("float a; float b : register(c3); float c : register(c1);"), "52 48 16 / 56");
