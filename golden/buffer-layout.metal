@@ -39,7 +39,13 @@ static Particle_storage packParticle(Particle value) {
     return stored;
 }
 
-static void main_body(uint id, constant Frame& frame, device Particle_storage* particles) {
+// Dispatch with threadgroups of 64 x 1 x 1.
+[[max_total_threads_per_threadgroup(64)]]
+kernel void main0(
+        uint3 dispatchThreadID [[thread_position_in_grid]],
+        constant Frame& frame [[buffer(0)]],
+        device Particle_storage* particles [[buffer(1)]]) {
+    uint id = dispatchThreadID.x;
     if (id >= frame.drag[1].count) {
         return;
     }
@@ -47,13 +53,4 @@ static void main_body(uint id, constant Frame& frame, device Particle_storage* p
     particle.velocity += (float3(frame.gravity) - frame.drag[id & 1u].value * particle.velocity) * frame.timeStep;
     particle.position += frame.toWorld * float4(particle.velocity, 0.0) * frame.timeStep;
     particles[id] = packParticle(particle);
-}
-
-// Dispatch with threadgroups of 64 x 1 x 1.
-[[max_total_threads_per_threadgroup(64)]]
-kernel void main0(
-        uint3 dispatchThreadID [[thread_position_in_grid]],
-        constant Frame& frame [[buffer(0)]],
-        device Particle_storage* particles [[buffer(1)]]) {
-    main_body(dispatchThreadID.x, frame, particles);
 }

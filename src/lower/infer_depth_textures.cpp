@@ -15,9 +15,9 @@ const ir::Type* asDepth(ir::Module& module, const ir::Type* type) {
   return module.objectType(object, type->element);
 }
 
-ir::Variable* depthViewOf(ir::Module& module, ir::Variable* texture) {
+ir::Variable* depthViewOf(ir::Module& module, ir::Variable* texture, bool isOnlyCompared) {
   const ir::Type* type = asDepth(module, texture->type);
-  if (!type->isArray() || type->length != 0) {
+  if (isOnlyCompared || !type->isArray() || type->length != 0) {
     texture->type = type;
     return texture;
   }
@@ -32,17 +32,23 @@ ir::Variable* depthViewOf(ir::Module& module, ir::Variable* texture) {
 
 void inferDepthTextures(Context& context) {
   ir::Module& module = context.module;
-  llvm::DenseMap<const ir::Variable*, ir::Variable*> views;
+  std::vector<ir::Expr*> compared;
+  std::vector<unsigned> otherUses(module.variableCount());
   ir::forEachExpr(module, [&](ir::Expr*& expr) {
+    if (expr->is(ir::ExprKind::Variable)) ++otherUses[expr->variable->id];
     if (!expr->is(ir::ExprKind::Intrinsic) || !ir::takesTexOperands(expr->intrinsic) || !expr->given(ir::Tex::Compare))
       return;
-    ir::Variable*& texture = ir::accessRoot(expr->operand(ir::Tex::Texture))->variable;
-    ir::Variable*& view = views[texture];
-    if (view == nullptr) view = depthViewOf(module, texture);
-    texture = view;
+    compared.push_back(ir::accessRoot(expr->operand(ir::Tex::Texture)));
+    --otherUses[compared.back()->variable->id];
   });
-  if (views.empty()) return;
+  if (compared.empty()) return;
 
+  llvm::DenseMap<const ir::Variable*, ir::Variable*> views;
+  for (ir::Expr* use : compared) {
+    ir::Variable*& view = views[use->variable];
+    if (view == nullptr) view = depthViewOf(module, use->variable, otherUses[use->variable->id] == 0);
+    use->variable = view;
+  }
   ir::forEachExpr(module, [](ir::Expr*& expr) {
     if (!expr->type->withoutArrays()->is(ir::ObjectKind::Texture)) return;
     expr->type = expr->is(ir::ExprKind::Variable) ? expr->variable->type : expr->operand(0)->type->element;

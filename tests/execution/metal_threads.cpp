@@ -9,6 +9,9 @@
 #include <vector>
 
 #include <ucontext.h>
+#ifdef __SSE__
+#include <pmmintrin.h>
+#endif
 
 namespace hlsl2x::execution {
 namespace {
@@ -71,6 +74,10 @@ class Threadgroup {
   static void runLane() {
     Lane& lane = *running->lane_;
     lane.firstFrame = __builtin_frame_address(0);
+#ifdef __SSE__
+    // A GPU takes denormal floats for zero. The setting belongs to the coroutine.
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
     running->kernel_(&running->runtime_, &lane.ids);
     lane.state = Lane::State::Done;
   }

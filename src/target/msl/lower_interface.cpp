@@ -73,14 +73,16 @@ class InterfaceLowering {
         if (isEvaluation(expr)) interpolants_.insert(ir::rootVariable(expr->operand(0)));
       });
     }
-    for (Variable* variable : entry_.interface) {
+    for (Variable* variable : entry_.interface)
       if (variable->storage == ir::Storage::Input) addInput(variable);
+    for (Variable* variable : entry_.interface)
       if (variable->storage == ir::Storage::Output) addOutput(variable);
-    }
     completeOutputs();
     if (program_.context.diagnostics.hasErrors()) return;
     for (ir::Function* function : module_.functions)
       ir::forEachExpr(function->body, [&](Expr*& expr) { expr = rewrite(expr); });
+
+    adoptSourceNames();
 
     // A builtin that an earlier pass added may have been pruned since.
     llvm::erase_if(module_.globals, [](const Variable* global) {
@@ -245,6 +247,28 @@ class InterfaceLowering {
     }
   }
 
+  /// Where the entry point only copies a builtin to a local, the builtin takes the local's place.
+  void adoptSourceNames() {
+    llvm::DenseMap<const Variable*, unsigned> uses;
+    ir::forEachExpr(module_, [&](Expr*& expr) {
+      if (expr->is(ExprKind::Variable) && expr->variable->storage == ir::Storage::Input) ++uses[expr->variable];
+    });
+    llvm::DenseMap<const Variable*, Variable*> adopted;
+    std::erase_if(entry_.function->body, [&](const ir::Stmt* stmt) {
+      const Expr* value = stmt->is(ir::StmtKind::Declare) ? stmt->variable->initialiser : nullptr;
+      if (value == nullptr || !value->is(ExprKind::Variable) || uses.lookup(value->variable) != 1 ||
+          entry_.stage == Stage::Mesh)
+        return false;
+      value->variable->name = stmt->variable->name;
+      adopted[stmt->variable] = value->variable;
+      return true;
+    });
+    if (adopted.empty()) return;
+    ir::forEachExpr(entry_.function->body, [&](Expr*& expr) {
+      if (expr->is(ExprKind::Variable)) expr->variable = adopted.lookup_or(expr->variable, expr->variable);
+    });
+  }
+
   Expr* rewrite(Expr* expr) {
     build_.at(expr);
     if (expr->is(ExprKind::Variable)) return rewriteVariable(expr);
@@ -298,7 +322,7 @@ class InterfaceLowering {
       return build_.intrinsic(Intrinsic::EvaluateAtSample, interpolant->type, {interpolant, sample});
     }
     if (mode.centroid) return build_.intrinsic(Intrinsic::EvaluateAtCentroid, interpolant->type, interpolant);
-    Expr* centre = build_.zero(ir::vectorType(ir::ScalarKind::Int, 2));
+    Expr* centre = build_.integer(ir::vectorType(ir::ScalarKind::Int, 2), 0);
     return build_.intrinsic(Intrinsic::EvaluateSnapped, interpolant->type, {interpolant, centre});
   }
 

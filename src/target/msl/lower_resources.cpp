@@ -70,7 +70,8 @@ class ResourceLowering {
       case Intrinsic::IncrementCounter: return addToCounter(use->operand(0), 1);
       case Intrinsic::DecrementCounter:
         return build_.binary(BinaryOp::Subtract, addToCounter(use->operand(0), UINT32_MAX), build_.u32(1));
-      case Intrinsic::QueryRayFlags: return rayFlagsOf(use->operand(0));
+      case Intrinsic::QueryRayFlags: return companionOf(use->operand(0), Kind::RayFlags, "_flags", ir::uintType());
+      case Intrinsic::QueryTrace: return completeTrace(use);
       default: return ir::takesTexOperands(use->intrinsic) ? lowerTextureOperation(use) : use;
     }
   }
@@ -139,10 +140,12 @@ class ResourceLowering {
     return build_.binary(BinaryOp::Divide, bytes, build_.u32(std::max(stride, 1U)));
   }
 
-  Expr* rayFlagsOf(Expr* query) {
-    const uint32_t fixed = query->type->object.parameter;
-    Expr* given = companionOf(query, Kind::RayFlags, "_flags", ir::uintType());
-    return fixed == 0 ? given : build_.binary(BinaryOp::Or, given, build_.u32(fixed));
+  /// Adds the flags of the query's type, and keeps only the eight bits of the mask that Direct3D has.
+  Expr* completeTrace(Expr* trace) {
+    if (const uint32_t fixed = trace->operand(0)->type->object.parameter)
+      trace->operand(2) = arithmetic(BinaryOp::Or, trace->operand(2), build_.u32(fixed));
+    trace->operand(3) = arithmetic(BinaryOp::And, trace->operand(3), build_.u32(0xFF));
+    return trace;
   }
 
   Expr* recordRayFlags(Expr* trace) {

@@ -26,7 +26,7 @@ void checkSupport(lower::Context& context, Program& program);
 ///
 /// Needs:  lowerRawBuffers, and buffers that still have the source's types.
 /// Leaves: no BufferLength, counter operation, QueryRayFlags, NonUniformIndex or subpass input. Every sampling has a
-///         Sampler operand. Arrays of handles have one dimension.
+///         Sampler operand, and every QueryTrace all its flags. Arrays of handles have one dimension.
 void lowerResources(lower::Context& context, Program& program);
 
 /// Gives each resource its buffer, texture or sampler index by the rule in docs/metal.md, and fills `Program::bound`.

@@ -212,13 +212,8 @@ void Printer::writeConstant(const ir::Variable& constant) {
     out << ' ' << constant.name << " = ";
     if (function != nullptr)
       out << "is_function_constant_defined(" << function->name << ") ? " << function->name << " : ";
-    if (constant.type->isArray() && constant.initialiser->is(ir::ExprKind::Construct)) {
-      out << '{';
-      writeElements(constant.initialiser->operands);
-      out << '}';
-    } else {
-      writeArgument(*constant.initialiser);
-    }
+    initialiser_ = constant.initialiser;
+    writeArgument(*constant.initialiser);
     out << ';';
   });
 }
@@ -229,6 +224,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
   if (variable.isConst && variable.initialiser != nullptr && variable.storage == Storage::Local) out << "const ";
   writeType(isQueries ? variable.type->element : variable.type);
   out << ' ' << variable.name;
+  initialiser_ = variable.initialiser;
   if (isQueries) out << '[' << variable.type->length << ']';
 }
 
@@ -288,7 +284,7 @@ void Printer::writeFunction(const ir::Function& function) {
       count, [&](size_t i) { writeParameter(i < own.size() ? *own[i] : *passed[i - own.size()]); },
       count > kMostOnOneLine);
   out.openBlock();
-  writeStatements(function.body);
+  writeBody(function);
   // In C++, reaching the end would let the compiler assume that it never happens.
   if (!function.result->isVoid() && ir::fallsThrough(function.body)) writeLine("return {};");
   out.closeBlock();

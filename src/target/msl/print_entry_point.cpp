@@ -72,7 +72,7 @@ void Printer::writeEntryPoint() {
     writeLine(program_.meshCounts->name + " = uint2(0u);");
     writeLine("threadgroup_barrier(mem_flags::mem_threadgroup);");
   }
-  writeStatements(entry.function->body);
+  writeBody(*entry.function);
   if (entry.stage == Stage::Mesh) {
     writeMeshEpilogue();
   } else if (entry.stage == Stage::Amplification) {

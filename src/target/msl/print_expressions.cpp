@@ -19,6 +19,8 @@ bool isPromoted(const ir::Type* type) {
   return type->isScalar() && ir::isInteger(type->scalar) && ir::bitWidth(type->scalar) == 16;
 }
 
+bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruct(); }
+
 bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
 
 /// Whether skipping the expression could show, if only to other lanes.
@@ -60,14 +62,14 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
 void Printer::writeExpr(const Expr& expr, Precedence place) {
   switch (expr.kind) {
     case ExprKind::Literal: return writeLiteral(expr, place);
-    case ExprKind::Zero: return writeZero(expr.type, place);
+
     case ExprKind::Member:
     case ExprKind::Index:
     case ExprKind::Contents:
     case ExprKind::Swizzle: {
       // A packed vector does not convert where a template or a matrix needs a vector.
       const bool unpacks =
-          expr.type->isVector() && &expr != destination_ && !expr.is(ExprKind::Swizzle) && lower::isPackedVector(&expr);
+          expr.type->isVector() && &expr != keptPacked_ && !expr.is(ExprKind::Swizzle) && lower::isPackedVector(&expr);
       if (!unpacks) return writePlace(expr);
       writeType(expr.type);
       out << '(';
@@ -78,9 +80,11 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Unary:
     case ExprKind::Binary: return writeOperator(expr, place);
     case ExprKind::Assign: return writeAssignment(expr, place);
+    case ExprKind::Zero:
     case ExprKind::Construct:
-      if (expr.type->isNumeric()) break;
-      writeType(expr.type);
+      if (expr.is(ExprKind::Zero) && !isAggregate(expr.type)) return writeZero(expr.type, place);
+      if (!isAggregate(expr.type)) break;
+      if (&expr != initialiser_) writeType(expr.type);
       out << '{';
       expr.type->isArray() ? writeElements(expr.operands) : writeArguments(expr.operands);
       out << '}';
@@ -106,11 +110,7 @@ void Printer::writePlace(const Expr& expr) {
       out << (isPointer(base) ? "->" : ".") << base.type->record->fields[expr.field].name;
       return;
     }
-    case ExprKind::Swizzle:
-      writePlace(*expr.operand(0));
-      out << '.';
-      for (unsigned i = 0; i < expr.type->columns; ++i) out << "xyzw"[expr.components[i]];
-      return;
+    case ExprKind::Swizzle: return writeWithPlaceOperand(expr, Precedence::Postfix);
     case ExprKind::Contents:
       if (!isPointer(expr)) return writePlace(*expr.operand(0));
       out << "(*";
@@ -156,7 +156,7 @@ void Printer::writeLiteral(const Expr& literal, Precedence place) {
     const llvm::StringRef name = std::isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY";
     return isHalf ? writeNumber(("half(" + name + ")").str(), "", place) : writeNumber(name, "", place);
   }
-  const std::string digits = target::integerDigits(literal.value, kind);
+  const std::string digits = digitsOf(literal);
   switch (kind) {
     // The least value has no literal: its digits alone are of a wider type.
     case ScalarKind::Int: return writeNumber(literal.value.asInt() == INT32_MIN ? "INT_MIN" : digits, "", place);
@@ -172,10 +172,6 @@ void Printer::writeLiteral(const Expr& literal, Precedence place) {
 void Printer::writeZero(const ir::Type* type, Precedence place) {
   if (type->isScalar()) return writeLiteral({.kind = ExprKind::Literal, .type = type}, place);
   writeType(type);
-  if (!type->isNumeric()) {
-    out << "{}";
-    return;
-  }
   out << '(';
   writeZero(ir::scalarType(type->scalar), Precedence::Assignment);
   out << ')';
@@ -208,9 +204,13 @@ void Printer::writeAssignment(const Expr& expr, Precedence place) {
     return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,
                         Precedence::Comma);
   }
-  const Expr* outer = std::exchange(destination_, expr.operand(0));
+  writeWithPlaceOperand(expr, place);
+}
+
+/// As the base class writes it, but without unpacking the first operand.
+void Printer::writeWithPlaceOperand(const Expr& expr, Precedence place) {
+  keptPacked_ = expr.operand(0);
   SourcePrinter::writeExpr(expr, place);
-  destination_ = outer;
 }
 
 void Printer::writeUserCall(const Expr& call) {

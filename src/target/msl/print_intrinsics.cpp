@@ -52,7 +52,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
     return use.operand(0)->is(ExprKind::Texel) ? writeTexelAtomic(use) : writeAtomic(use);
   if (use.is(Intrinsic::Barrier)) return writeBarrier(use);
   if (use.is(Intrinsic::TextureSize)) return writeTextureSize(use);
-  if (use.is(Intrinsic::QueryTrace)) return writeRayQueryStart(use);
+  if (use.is(Intrinsic::QueryTrace)) helpers_.add("toRayParams");
 
   const llvm::StringRef pattern = patternOf(use);
   if (pattern.empty()) internalError(llvm::Twine("no Metal spelling for ") + ir::infoOf(use.intrinsic).name);
@@ -218,14 +218,6 @@ void Printer::writeTextureSize(const Expr& use) {
     out << ')';
   }
   if (count > 1) out << ')';
-}
-
-void Printer::writeRayQueryStart(const Expr& use) {
-  const uint32_t fixedFlags = use.operand(0)->type->object.parameter;
-  helpers_.add("toRayParams");
-  const std::string flags = fixedFlags == 0 ? "$2" : "$2 | 0x" + llvm::utohexstr(fixedFlags) + "u";
-  writePattern("$0.reset(raytracing::ray($4, $6, $5, $7), $1, $3 & 0xFFu, toRayParams(" + flags + "))", use,
-               Precedence::Postfix);
 }
 
 }  // namespace hlsl2x::msl

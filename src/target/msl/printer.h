@@ -57,6 +57,7 @@ class Printer final : public target::SourcePrinter {
   void writeZero(const ir::Type* type, Precedence place);
   void writeOperator(const ir::Expr& expr, Precedence place);
   void writeAssignment(const ir::Expr& expr, Precedence place);
+  void writeWithPlaceOperand(const ir::Expr& expr, Precedence place);
   void writeUserCall(const ir::Expr& call);
 
   // print_intrinsics.cpp
@@ -72,12 +73,12 @@ class Printer final : public target::SourcePrinter {
   void writeTextureOperation(const ir::Expr& use);
   void writeTextureArguments(const ir::Expr& use);
   void writeTextureSize(const ir::Expr& use);
-  void writeRayQueryStart(const ir::Expr& use);
 
   Program& program_;
   HelperSet helpers_;
   llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
-  const ir::Expr* destination_ = nullptr;        ///< Of the assignment that is being written.
+  const ir::Expr* keptPacked_ = nullptr;         ///< The operand that is written next, if it must stay an l-value.
+  const ir::Expr* initialiser_ = nullptr;        ///< Of the variable that was declared last.
   bool isPrecise_ = false;
 };
 

@@ -87,7 +87,7 @@ llvm::StringRef bitPattern(const Expr& use, const ir::Type* type) {
   static constexpr llvm::StringLiteral kFromHalves[] = {
       "float(as_type<half>(ushort($0)))", "float2(as_type<half2>(ushort2($0)))", "float3(as_type<half3>(ushort3($0)))",
       "float4(as_type<half4>(ushort4($0)))"};
-  const bool isWord = ir::bitWidth(type->scalar) == 32, isUInt = type->scalar == ScalarKind::UInt;
+  const bool isNarrow = ir::bitWidth(type->scalar) <= 32, isUInt = type->scalar == ScalarKind::UInt;
   switch (use.intrinsic) {
     case Bitcast: return "as_type<$R>($0)";
     case F16ToF32: return kFromHalves[type->columns - 1];
@@ -97,10 +97,10 @@ llvm::StringRef bitPattern(const Expr& use, const ir::Type* type) {
           "uint4(as_type<ushort4>(half4($0)))"};
       return kToHalves[type->columns - 1];
     }
-    case CountBits: return isUInt ? "popcount($0)" : isWord ? "$R(popcount($0))" : "";
+    case CountBits: return isUInt ? "popcount($0)" : isNarrow ? "$R(popcount($0))" : "";
     // With no bit set, clz gives 32.
     case FirstBitHigh: return isUInt ? "31u - clz($0)" : "";
-    case ReverseBits: return ir::bitWidth(type->scalar) <= 32 ? "reverse_bits($0)" : "";
+    case ReverseBits: return isNarrow ? "reverse_bits($0)" : "";
     default: return "";
   }
 }
@@ -118,8 +118,9 @@ llvm::StringRef fragmentPattern(const Expr& use) {
     case EvaluateAtCentroid: return "$0.interpolate_at_centroid()";
     // Metal measures from the pixel's corner, and Direct3D in sixteenths from its centre.
     case EvaluateSnapped:
-      return use.operand(1)->is(ir::ExprKind::Zero) ? "$0.interpolate_at_center()"
-                                                    : "$0.interpolate_at_offset(float2(($1 + 8) & 15) / 16.0)";
+      return ir::literalValue(use.operand(1)) == ir::Scalar{0}
+                 ? "$0.interpolate_at_center()"
+                 : "$0.interpolate_at_offset(float2(($1 + 8) & 15) / 16.0)";
     case TargetSampleCount: return "get_num_samples()";
     case TargetSamplePosition: return "get_sample_position(uint($0)) - 0.5";
     case IsHelperLane: return "simd_is_helper_thread()";
@@ -162,6 +163,7 @@ llvm::StringRef wavePattern(const Expr& use, const ir::Type* type) {
 
 llvm::StringRef queryPattern(const Expr& use) {
   switch (use.intrinsic) {
+    case QueryTrace: return "$0.reset(raytracing::ray($4, $6, $5, $7), $1, $3, toRayParams($2))";
     case QueryProceed: return "$0.next()";
     case QueryAbort: return "$0.abort()";
     case QueryCommitTriangle: return "$0.commit_triangle_intersection()";
@@ -244,7 +246,7 @@ llvm::StringRef patternOf(const Expr& use) {
   if (isBetween(use, Bitcast, ReverseBits)) return bitPattern(use, type);
   if (isBetween(use, Ddx, IsHelperLane)) return fragmentPattern(use);
   if (isBetween(use, WaveIsFirstLane, QuadAll)) return wavePattern(use, type);
-  if (isBetween(use, QueryProceed, QueryFrontFace)) return queryPattern(use);
+  if (isBetween(use, QueryTrace, QueryFrontFace)) return queryPattern(use);
   switch (use.intrinsic) {
     case TextureLevels: return "$0.get_num_mip_levels()";
     case TextureSamples: return "$0.get_num_samples()";

@@ -1,0 +1,78 @@
+// Needs Metal Shading Language 3.0 or later.
+#include <metal_stdlib>
+using namespace metal;
+
+struct Camera {
+    float4x4 worldToClip;
+};
+
+struct Payload {
+    uint first;
+};
+
+struct VertexOut {
+    float4 position [[position]];
+    float clipDistance [[clip_distance]] [1];
+    float clip0 [[user(clip0)]];
+};
+
+struct PrimitiveOut {
+    uint primitiveID [[primitive_id]];
+};
+
+static void Expand_body(
+        uint corner,
+        constant Camera& camera,
+        const device packed_float3* positions,
+        const object_data Payload& work,
+        threadgroup array<VertexOut, 3>& vertices,
+        threadgroup array<PrimitiveOut, 1>& primitives,
+        threadgroup array<uint3, 1>& indices,
+        threadgroup uint2& meshCounts) {
+    meshCounts = uint2(3u, 1u);
+    float4 value = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
+    vertices[corner].position = value;
+    vertices[corner].clipDistance[0] = 1.0;
+    uint3 value_2 = uint3(0u, 1u, 2u);
+    indices[0u] = value_2;
+    uint value_3 = work.first / 3u;
+    primitives[0u].primitiveID = value_3;
+}
+
+struct Space0 {
+    constant Camera* camera [[id(0)]];
+    const device packed_float3* positions [[id(1)]];
+};
+
+using MeshOutput = mesh<VertexOut, PrimitiveOut, 3, 1, topology::triangle>;
+
+// Dispatch with threadgroups of 3 x 1 x 1.
+[[max_total_threads_per_threadgroup(3)]]
+[[mesh]] void Expand(
+        MeshOutput meshOutput,
+        const object_data Payload& work [[payload]],
+        uint groupIndex [[thread_index_in_threadgroup]],
+        constant Space0& space0 [[buffer(0)]]) {
+    constant Camera& camera = *space0.camera;
+    const device packed_float3* positions = space0.positions;
+    threadgroup array<VertexOut, 3> vertices;
+    threadgroup array<PrimitiveOut, 1> primitives;
+    threadgroup array<uint3, 1> indices;
+    threadgroup uint2 meshCounts;
+    meshCounts = uint2(0u);
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    Expand_body(groupIndex, camera, positions, work, vertices, primitives, indices, meshCounts);
+
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    if (groupIndex == 0u) meshOutput.set_primitive_count(meshCounts.y);
+    for (uint meshElement = groupIndex; meshElement < meshCounts.x; meshElement += 3u) {
+        vertices[meshElement].clip0 = vertices[meshElement].clipDistance[0];
+        meshOutput.set_vertex(meshElement, vertices[meshElement]);
+    }
+    for (uint meshElement = groupIndex; meshElement < meshCounts.y; meshElement += 3u) {
+        meshOutput.set_primitive(meshElement, primitives[meshElement]);
+        meshOutput.set_index(meshElement * 3u + 0u, uchar(indices[meshElement].x));
+        meshOutput.set_index(meshElement * 3u + 1u, uchar(indices[meshElement].y));
+        meshOutput.set_index(meshElement * 3u + 2u, uchar(indices[meshElement].z));
+    }
+}
