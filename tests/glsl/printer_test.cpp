@@ -93,9 +93,9 @@ TEST(Minifying, KeepsTokensApart) {
 }
 
 TEST(LineDirectives, AppearOnlyWhereCountingWouldGoWrong) {
-  const char* source = "float main(float x : X) : SV_Target {\n  x += 1;\n\n\n  x *= 2;\n  return x;\n}";
+  const char* source = "float main(float x : X) : SV_Target {\n  x += 1;\n\n\n  x *= 2;\n  x -= 3;\n  return x;\n}";
   const std::string vulkan = compileOrThrow(source, "-T ps_6_0 --target vulkan-glsl --line-directives");
-  EXPECT_THAT(vulkan, HasSubstr("    x += 1.0;\n\n#line 5 \"test.hlsl\"\n    x *= 2.0;\n    out_target = x;"));
+  EXPECT_THAT(vulkan, HasSubstr("    x += 1.0;\n\n#line 5 \"test.hlsl\"\n    x *= 2.0;\n    x -= 3.0;\n"));
   const std::string openGl = compileOrThrow(source, "-T ps_6_0 --target glsl --line-directives");
   EXPECT_THAT(openGl, HasSubstr("// Source 1 is test.hlsl\n"));
   EXPECT_THAT(openGl, HasSubstr("#line 5 1\n"));

@@ -26,8 +26,7 @@ TBuiltInResource resourceLimits() {
   TBuiltInResource limits = *GetDefaultResources();
   limits.maxComputeWorkGroupSizeZ = limits.maxComputeWorkGroupSizeX;
   limits.maxGeometryOutputVertices = limits.maxGeometryTotalOutputComponents;
-  limits.minProgramTexelOffset = -32;
-  limits.maxProgramTexelOffset = 31;
+
   return limits;
 }
 

@@ -111,7 +111,9 @@ void Printer::writeLiteral(const Expr& literal, Precedence place) {
   } else if (ir::isInteger(kind)) {
     writeNumber(digitsOf(literal), suffix, place);
   } else if (std::isfinite(value.asFloat())) {
-    writeNumber(target::floatDigits(value.asFloat(), kind), suffix, place);
+    // glslang folds constants from a literal's digits, without first rounding them to a half.
+    writeNumber(target::floatDigits(value.asFloat(), kind == ScalarKind::Half ? ScalarKind::Float : kind), suffix,
+                place);
   } else {
     // A division is a constant expression in every version, which a bit cast is not for every compiler.
     out << (std::isnan(value.asFloat()) ? "(0.0"

@@ -4,8 +4,18 @@
 
 #include "ir/fold.h"
 #include "target/glsl/printer.h"
+#include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::glsl {
+
+namespace {
+
+ir::InlineSpirv withCapability(ir::InlineSpirv attributes, uint32_t implied) {
+  if (implied != SpvCapabilityShader) attributes.capabilities.push_back(implied);
+  return attributes;
+}
+
+}  // namespace
 
 // GLSL can only attach capabilities and extensions to something else, so those of the entry point go with the first.
 void Printer::writeSpirvRequirements(const ir::InlineSpirv& spirv) {
@@ -42,7 +52,8 @@ std::vector<const ir::InlineSpirv*> Printer::functionAttributes() const {
 void Printer::writeSpirvInstruction(const ir::Function& function) {
   const ir::InlineSpirv& spirv = *function.annotations->spirv;
   out << "spirv_instruction(";
-  writeSpirvRequirements(spirv);
+  writeSpirvRequirements(
+      spirv.instructionSet.empty() ? withCapability(spirv, spirv::capabilityOfInstruction(*spirv.opcode)) : spirv);
   if (!spirv.instructionSet.empty()) {
     // glslang takes the name of any other set for that of an extension too.
     if (spirv.instructionSet != "GLSL.std.450" && !spirv.instructionSet.starts_with("SPV_"))
@@ -108,11 +119,15 @@ void Printer::writeSpirvType(const ir::SpirvTypeDefinition& definition) {
 
 void Printer::writeSpirvQualifiers(const ir::InlineSpirv& spirv) {
   const auto qualify = [&](const char* name, llvm::ArrayRef<uint32_t> words) {
-    writeSpirvWords(name, words, spirv);
+    writeSpirvWords(name, words, spirv.builtinInput || spirv.builtinOutput ? ir::InlineSpirv{} : spirv);
     out << ' ';
   };
   if (spirv.builtinInput || spirv.builtinOutput) {
-    qualify("spirv_decorate", {SpvDecorationBuiltIn, spirv.builtinInput ? *spirv.builtinInput : *spirv.builtinOutput});
+    const uint32_t builtIn = spirv.builtinInput ? *spirv.builtinInput : *spirv.builtinOutput;
+    writeSpirvWords("spirv_decorate", {SpvDecorationBuiltIn, builtIn},
+                    withCapability(spirv, spirv::capabilityOfBuiltIn(builtIn)));
+    out << ' ';
+    if (spirv.builtinInput && entry_.stage == Stage::Pixel) qualify("spirv_decorate", SpvDecorationFlat);
     qualify("spirv_storage_class", spirv.builtinInput ? SpvStorageClassInput : SpvStorageClassOutput);
   } else if (spirv.storageClass) {
     qualify("spirv_storage_class", *spirv.storageClass);
@@ -153,11 +168,13 @@ void Printer::writeSpirvExecutionModes() {
                        {.extensions = {"SPV_KHR_maximal_reconvergence"}});
   }
   for (const ir::InlineSpirv* spirv : functionAttributes())
-    for (const std::vector<uint32_t>& mode : spirv->executionModes) writeExecutionMode(mode);
+    for (const std::vector<uint32_t>& mode : spirv->executionModes)
+      writeExecutionMode(mode, {}, withCapability({}, spirv::capabilityOfMode(mode.front())));
   for (const ir::Expr* call : usage_.executionModes) {
     moveTo(call->range);
     out << (call->is(ir::Intrinsic::ExecutionMode) ? "spirv_execution_mode(" : "spirv_execution_mode_id(");
-    writeSpirvRequirements({});
+    writeSpirvRequirements(
+        withCapability({}, spirv::capabilityOfMode(ir::evaluateInteger(call->operand(0)).value_or(0))));
     for (const ir::Expr* operand : call->operands) {
       const std::optional<int64_t> value = ir::evaluateInteger(operand);
       if (!value) refuse("an execution mode with a specialisation constant");

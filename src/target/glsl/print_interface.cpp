@@ -128,10 +128,12 @@ void Printer::writeThreadGroupLayout() {
   if (requirements_.contains(Feature::ComputeDerivatives))
     writeDefaults({size[0] % 2 == 0 && size[1] % 2 == 0 ? "derivative_group_quadsNV" : "derivative_group_linearNV"},
                   "in");
-  if (entry_.stage == Stage::Mesh)
-    writeDefaults({primitiveName(entry_.outputPrimitive), "max_vertices = " + std::to_string(entry_.maxVertices),
-                   "max_primitives = " + std::to_string(entry_.maxPrimitives)},
-                  "out");
+  if (entry_.stage != Stage::Mesh) return;
+  limit("the number of vertices or primitives", std::max(entry_.maxVertices, entry_.maxPrimitives), kMostMeshOutputs);
+  writeDefaults(
+      {primitiveName(entry_.outputPrimitive), "max_vertices = " + std::to_string(std::max(entry_.maxVertices, 1u)),
+       "max_primitives = " + std::to_string(std::max(entry_.maxPrimitives, 1u))},
+      "out");
 }
 
 void Printer::writeTessellationLayout() {
@@ -189,6 +191,9 @@ void Printer::writeInterface(const Variable& variable) {
   if (!isBuiltIn(variable)) return writeVarying(variable);
 
   const SystemValue value = variable.varying->systemValue;
+  if (value == SystemValue::ClipDistance || value == SystemValue::CullDistance)
+    limit("the number of distances",
+          (variable.varying->rate == Rate::PerVertex ? variable.type->element : variable.type)->length, kMostDistances);
   const bool isPosition = value == SystemValue::Position && variable.storage == Storage::Output &&
                           variable.varying->rate == Rate::Invocation;
   if (isPosition && variable.annotations->precise) writeDefaults({}, "invariant gl_Position");
@@ -204,8 +209,7 @@ void Printer::writeVarying(const Variable& variable) {
   const bool isArrayed = varying.rate == Rate::PerVertex || (varying.rate == Rate::PerPrimitive && !input);
   const ir::Type* type = isArrayed ? variable.type->element : variable.type;
 
-  constexpr uint32_t kLocationCount = 4095;  // glslang's limit, far above any driver's.
-  if (varying.location >= kLocationCount) refuse("the location " + std::to_string(varying.location));
+  limit("the location", varying.location, kHighestLocation);
   if (!input && !betweenStages && ir::bitWidth(type->withoutArrays()->scalar) == 64)
     refuse("a render target of 64-bit values");
 

@@ -45,8 +45,7 @@ void Printer::writeResource(const Variable& variable) {
   const ir::Type* type = variable.type->withoutArrays();
   const VariableUsage& usage = usage_.of(variable);
   if (link::descriptorCount(variable.type) == 0) require(Feature::UnboundedArrays);
-  if (dialect_.isVulkan() && variable.type->isArray() && variable.type->element->isArray())
-    return refuse("an array of arrays of resources");
+
   if (type->object.access == ir::Access::RasterizerOrdered && entry_.stage == Stage::Pixel) require(Feature::Interlock);
 
   switch (type->object.kind) {
@@ -227,7 +226,9 @@ void Printer::writeMemoryQualifiers(const Variable& variable) {
     out << "coherent ";
 }
 
-Printer::Qualifiers Printer::slotQualifiers(DescriptorSlot slot) const {
+Printer::Qualifiers Printer::slotQualifiers(DescriptorSlot slot) {
+  limit("the descriptor set", slot.set, kHighestSet);
+  limit("the binding", slot.binding, kHighestBinding);
   Qualifiers qualifiers;
   if (dialect_.isVulkan()) qualifiers.push_back("set = " + std::to_string(slot.set));
   if (dialect_.has(Feature::Bindings)) qualifiers.push_back("binding = " + std::to_string(slot.binding));

@@ -27,6 +27,11 @@ bool isMadeOfLiterals(const Expr* expr) {
                                          llvm::all_of(expr->operands, isMadeOfLiterals));
 }
 
+bool isInOffsetRange(const Expr* offset) {
+  return offset->is(ExprKind::Literal) ? llvm::isInt<4>(offset->value.asInt())
+                                       : llvm::all_of(offset->operands, isInOffsetRange);
+}
+
 /// The name of a function's form that also returns the residency.
 std::string functionName(std::string plain, bool sparse, bool fromExtension = false) {
   if (!sparse) return fromExtension ? plain + "ARB" : plain;
@@ -76,6 +81,7 @@ void Printer::writeSample(const Expr& use, ir::Variable* sparseTexel) {
   if (use.is(Intrinsic::Sample)) requireDerivatives();
 
   if (offset && !isMadeOfLiterals(offset)) return refuse("a sample whose offset is not a constant");
+  if (offset && !isInOffsetRange(offset)) return refuse("a sample whose offset is not from -8 to 7");
   if (minLod) require(Feature::LodClamp);
 
   // Comparisons whose coordinate fills a vec4 have fewer forms.

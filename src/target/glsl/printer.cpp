@@ -14,6 +14,8 @@ using ir::Storage;
 
 namespace {
 
+HLSL2X_ERROR(AboveLimit, "glsl-limit", "{0} is {1}, but {2} takes at most {3}");
+
 bool hasSpirvStorage(const ir::Variable& variable) {
   const ir::InlineSpirv* spirv = variable.annotations->spirv;
   return spirv && (spirv->builtinInput || spirv->builtinOutput || spirv->storageClass);
@@ -96,6 +98,8 @@ void Printer::writeSpecConstant(const ir::Variable& variable) {
   const std::string macro = "SPEC_CONSTANT_" + id;
   writeComment(*variable.annotations);
   if (dialect_.isVulkan()) {
+    limit("the constant's id", *variable.annotations->constantId, kHighestConstantId);
+    if (!constantIds_.insert(*variable.annotations->constantId).second) refuse("a second constant with the id " + id);
     writeLayout({"constant_id = " + id});
   } else {
     out.directive("#ifndef " + macro);
@@ -162,6 +166,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
   const bool strict = context.options.language.strictIeee && element->isNumeric() && ir::isFloat(element->scalar);
   const bool precise = (variable.annotations->precise || strict) && dialect_.has(Feature::Precise);
   const bool isConst = variable.isConst && variable.initialiser && !element->isObject() && !hasSpirvStorage(variable);
+  if (hasSpirvStorage(variable) && !variable.isGlobal()) refuse("a local with an inline SPIR-V storage class");
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
   if (isConst && isConstant(*variable.initialiser)) {
     constants_.insert(&variable);
@@ -250,6 +255,10 @@ llvm::StringRef Printer::uniqueName(const llvm::Twine& wanted) {
   std::string name = stem;
   for (unsigned number = 2; !names_.insert(name).second; ++number) name = stem + std::to_string(number);
   return module.arena.save(name);
+}
+
+void Printer::limit(llvm::StringRef what, uint64_t number, uint64_t highest) {
+  if (number > highest) context.diagnostics.report(where_, AboveLimit, what, number, dialect_, highest);
 }
 
 void Printer::refuse(llvm::StringRef what) { context.diagnostics.report(where_, Inexpressible, what, dialect_); }

@@ -18,6 +18,10 @@ namespace hlsl2x::glsl {
 
 using target::Precedence;
 
+// glslang's limits, which the reference compiler thereby sets for the language.
+inline constexpr uint32_t kHighestSet = 62, kHighestBinding = 65534, kHighestLocation = 4094, kHighestConstantId = 2046;
+inline constexpr uint32_t kMostDistances = 8, kMostMeshOutputs = 256;
+
 /// What the passes decided that the tree does not say.
 struct PrinterOptions {
   ir::LayoutRule pointerRule = ir::LayoutRule::Std430;
@@ -62,6 +66,8 @@ class Printer final : public target::SourcePrinter {
   llvm::StringRef uniqueName(const llvm::Twine& wanted);
   void require(Feature feature) { requirements_.add(feature, where_); }
   void refuse(llvm::StringRef what);
+  /// Refuses a number that is above what GLSL compilers take.
+  void limit(llvm::StringRef what, uint64_t number, uint64_t highest);
   void moveTo(SourceRange range) { where_ = range.begin ? range : where_; }
 
   // print_types.cpp
@@ -119,7 +125,7 @@ class Printer final : public target::SourcePrinter {
   void writeImageResource(const ir::Variable& variable);
   void writeResourceName(const ir::Variable& variable, llvm::StringRef view = {});
   void writeMemoryQualifiers(const ir::Variable& variable);
-  Qualifiers slotQualifiers(DescriptorSlot slot) const;
+  Qualifiers slotQualifiers(DescriptorSlot slot);
   /// Some resources are declared more than once, with different types. Each `view` has a name of its own.
   llvm::StringRef viewName(const ir::Variable& variable, llvm::StringRef view);
   /// An expression of a resource type, through one of the resource's views.
@@ -173,6 +179,7 @@ class Printer final : public target::SourcePrinter {
   llvm::DenseMap<std::pair<const ir::Variable*, llvm::StringRef>, llvm::StringRef> views_;
   llvm::DenseSet<const ir::Variable*> constants_;
   llvm::SetVector<llvm::StringRef> instructions_;  ///< Declarations of the SPIR-V instructions that we call ourselves.
+  llvm::DenseSet<uint64_t> constantIds_;
   llvm::StringSet<> names_;
   llvm::SetVector<llvm::StringRef> files_;  ///< Where #line can only number them.
   bool wroteSpirvRequirements_ = false;

@@ -26,3 +26,7 @@ float4 main(uint index : INDEX) : SV_Target {
 //--- -T lib_6_3 --target vulkan-glsl
 [shader("raygeneration")] void first() {}   // note: choose one, such as 'first'
 [shader("raygeneration")] void second() {}  // error[glsl-entry-points]: this library has 2
+
+//--- -T ps_6_0 --target vulkan-glsl
+Texture2D far : register(t0, space100);  // error[glsl-limit]: the descriptor set is 100, but Vulkan GLSL takes at most 62
+float4 main() : SV_Target { return far.Load(0); }
