@@ -291,6 +291,8 @@ llvm::StringRef suggestName(const Expr* value) {
   if (value->is(ExprKind::Member)) return value->operand(0)->type->record->fields[value->field].name;
   if (value->is(ExprKind::Call)) return "result";
   if (value->is(ExprKind::Intrinsic) && takesTexOperands(value->intrinsic)) return "texel";
+    if (value->is(Intrinsic::TextureSize)) return "size";
+  if (value->is(Intrinsic::Mul)) return "product";
   const bool passesThrough = isAccess(value) || value->is(ExprKind::Convert) || value->is(ExprKind::Unary) ||
                              (value->is(ExprKind::Sequence) && !value->operands.empty());
   return passesThrough ? suggestName(value->operand(0)) : "value";

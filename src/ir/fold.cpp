@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kMaxConstantScalars = 1 << 22;
 
-using Known = llvm::DenseMap<const Variable*, Constant>;
+
 using Result = std::optional<Constant>;
 
 uint64_t scalarCount(const Type* type) {
@@ -70,7 +70,7 @@ void joinLeaves(const Type* type, llvm::function_ref<Scalar(ScalarKind)> next, C
 
 class Evaluator {
  public:
-  explicit Evaluator(const Known* given) : given_(given) {}
+  explicit Evaluator(KnownValues& known) : known_(known) {}
 
   Result value(const Expr* expr) {
     switch (expr->kind) {
@@ -114,14 +114,13 @@ class Evaluator {
            (variable->storage == Storage::Local || variable->storage == Storage::Static);
   }
 
-  Result variable(const Variable* variable) {
-    if (given_ != nullptr)
-      if (const auto found = given_->find(variable); found != given_->end()) return found->second;
-    if (const auto found = seen_.find(variable); found != seen_.end()) return found->second;
-    if (!hasFixedValue(variable)) return std::nullopt;
-    seen_[variable] = std::nullopt;  // An initialiser may name its own variable.
+  /// The reference lasts until the next evaluation.
+  const Result& variable(const Variable* variable) {
+    if (const auto found = known_.find(variable); found != known_.end()) return found->second;
+    if (!hasFixedValue(variable)) return none_;
+    known_[variable] = std::nullopt;  // An initialiser may name its own variable.
     Result result = value(variable->initialiser);
-    return seen_[variable] = std::move(result);
+    return known_[variable] = std::move(result);
   }
 
   Result part(const Expr* expr) {
@@ -133,7 +132,9 @@ class Evaluator {
       if (!index || index->front().bits >= partCount(base->type)) return std::nullopt;
       position = index->front().bits;
     }
-    const Result whole = value(base);
+    // A table is not copied to read one entry.
+    const Result computed = base->is(ExprKind::Variable) ? std::nullopt : value(base);
+    const Result& whole = base->is(ExprKind::Variable) ? variable(base->variable) : computed;
     if (!whole) return std::nullopt;
     const uint64_t count = scalarCount(expr->type);
     uint64_t first = expr->is(ExprKind::Index) ? position * count : 0;
@@ -148,7 +149,7 @@ class Evaluator {
       if (!stmt->is(StmtKind::Declare) || stmt->variable->initialiser == nullptr) return std::nullopt;
       Result saved = value(stmt->variable->initialiser);
       if (!saved) return std::nullopt;
-      seen_[stmt->variable] = std::move(saved);
+      known_[stmt->variable] = std::move(saved);
     }
     return expr->operands.empty() ? std::nullopt : value(expr->operand(0));
   }
@@ -221,15 +222,18 @@ class Evaluator {
     return result;
   }
 
-  const Known* given_;
-  llvm::DenseMap<const Variable*, Result> seen_;
+  KnownValues& known_;
+  const Result none_;
 };
 
 }  // namespace
 
-std::optional<Constant> evaluate(const Expr* expr) { return Evaluator(nullptr).value(expr); }
+std::optional<Constant> evaluate(const Expr* expr) {
+  KnownValues known;
+  return evaluate(expr, known);
+}
 
-std::optional<Constant> evaluate(const Expr* expr, const Known& known) { return Evaluator(&known).value(expr); }
+std::optional<Constant> evaluate(const Expr* expr, KnownValues& known) { return Evaluator(known).value(expr); }
 
 std::optional<int64_t> evaluateInteger(const Expr* expr) {
   const Result value = evaluate(expr);

@@ -16,8 +16,9 @@ using Constant = llvm::SmallVector<Scalar, 4>;
 /// The value of an expression made of literals, operators, pure intrinsics and const variables that have such
 /// initialisers. Specialisation constants, calls and integer division by zero give none.
 std::optional<Constant> evaluate(const Expr* expr);
-/// The same, with known values for some variables that are not constants.
-std::optional<Constant> evaluate(const Expr* expr, const llvm::DenseMap<const Variable*, Constant>& known);
+/// The values of variables, or that they have none. A caller may keep one to save work, or to give variables values.
+using KnownValues = llvm::DenseMap<const Variable*, std::optional<Constant>>;
+std::optional<Constant> evaluate(const Expr* expr, KnownValues& known);
 /// The same for a scalar or enum, converted to a 64-bit integer.
 std::optional<int64_t> evaluateInteger(const Expr* expr);
 

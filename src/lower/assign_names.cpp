@@ -50,9 +50,9 @@ class Namer {
  public:
   Namer(Module& module, NamePredicate isReserved) : module_(module), isReserved_(isReserved) {}
 
-  void run() {
+  void run(bool blockMembersAreGlobal) {
     const std::vector<Struct*> structs = usedStructs(module_);
-    nameGlobals(structs);
+    nameGlobals(structs, blockMembersAreGlobal);
     for (Struct* record : structs)
       if (!blocks_.contains(record)) nameFields(*record);
     for (Function* function : module_.functions) nameLocals(*function);
@@ -86,7 +86,7 @@ class Namer {
     return isBlock ? global.type->withoutArrays()->element->record : nullptr;
   }
 
-  void nameGlobals(llvm::ArrayRef<Struct*> structs) {
+  void nameGlobals(llvm::ArrayRef<Struct*> structs, bool blockMembersAreGlobal) {
     llvm::DenseSet<const Function*> wrappers;
     for (const EntryPoint* entry : module_.entryPoints) {
       wrappers.insert(entry->function);
@@ -94,7 +94,7 @@ class Namer {
     }
     const auto isDeclared = [](const Variable* global) { return !global->generated && global->storage < Storage::Input; };
     for (Variable* global : module_.globals) {
-      Struct* block = blockOf(*global);
+      Struct* block = blockMembersAreGlobal ? blockOf(*global) : nullptr;
       if (block != nullptr && blocks_.insert(block).second)
         for (Field& field : block->fields) claimGlobal(field.name);
     }
@@ -200,6 +200,6 @@ class Namer {
 
 }  // namespace
 
-void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved) { Namer(context.module, isReserved).run(); }
+void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal) { Namer(context.module, isReserved).run(blockMembersAreGlobal); }
 
 }  // namespace hlsl2x::lower

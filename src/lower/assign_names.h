@@ -8,9 +8,9 @@ namespace hlsl2x::lower {
 
 /// Gives every struct, field, function and variable a C identifier that the target does not reserve, and that hides
 /// nothing which its scope uses. Names that already qualify stay, and the source's own have the first claim.
-/// Members of cbuffers and of $Globals count as globals.
+/// With `blockMembersAreGlobal`, members of cbuffers and of $Globals count as globals, as they do in GLSL.
 ///
 /// The wrapper of an entry point is named by the caller, and keeps its name even if reserved.
-void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved);
+void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal = true);
 
 }  // namespace hlsl2x::lower

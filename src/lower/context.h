@@ -26,15 +26,15 @@ struct Context {
   std::function<void(const char* pass)> passEnded;
 
   /// Runs a pass, and stops the compile if it reported an error.
-  template <typename Pass, typename... Arguments>
-  void run(const char* name, Pass&& pass, Arguments&&... arguments) {
-    pass(*this, std::forward<Arguments>(arguments)...);
+  template <typename Pass>
+  void run(const char* name, const Pass& pass) {
+    pass(*this);
     if (diagnostics.hasErrors()) throw CompilationStopped{};
     passEnded(name);
   }
 };
 
 /// Runs `pass(context, arguments...)` under its own name.
-#define HLSL2X_RUN(context, pass, ...) (context).run(#pass, pass __VA_OPT__(, ) __VA_ARGS__)
+#define HLSL2X_RUN(context, pass, ...) (context).run(#pass, [&](::hlsl2x::lower::Context& self) { pass(self __VA_OPT__(, ) __VA_ARGS__); })
 
 }  // namespace hlsl2x::lower

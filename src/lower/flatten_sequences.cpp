@@ -272,7 +272,7 @@ class Flattener {
     if (expr->is(ExprKind::Assign) || isIncrement(expr)) result.left |= Footprints::ofReading(expr->operand(0));
     // An access or an assignment does not wait for the side effects of its operands, as a call does.
     const bool waits = expr->is(ExprKind::Call) || expr->is(ExprKind::Intrinsic) ||
-                       (expr->is(ExprKind::Assign) && expr->binary == BinaryOp::None && !writesInPlace(expr->operand(1)));
+                       (expr->is(ExprKind::Assign) && expr->binary == BinaryOp::None && !writesLate(expr->operand(1)));
     Footprint later = {waits ? 0 : result.left.reads, 0};
     for (Step& step : llvm::reverse(steps)) {
       const bool saved = step.split.left.conflictsWith(later);
@@ -284,10 +284,10 @@ class Flattener {
     return result;
   }
 
-  /// Whether the expression has an assignment or increment outside any call.
-  static bool writesInPlace(const Expr* expr) {
-    if (expr->is(ExprKind::Assign) || isIncrement(expr)) return true;
-    return !expr->is(ExprKind::Call) && llvm::any_of(expr->operands, writesInPlace);
+  /// Whether the expression has an increment outside any call, whose store may come after its value is used.
+  static bool writesLate(const Expr* expr) {
+    if (isIncrement(expr)) return true;
+    return !expr->is(ExprKind::Call) && llvm::any_of(expr->operands, writesLate);
   }
 
   void save(const Step& step, Block& out) {

@@ -7,13 +7,15 @@ namespace {
 
 using namespace ir;
 
-HLSL2X_ERROR(HandleWithoutRoot, "unassigned-resource", "this '{0}' is used, but is never given a global resource");
+HLSL2X_WARNING(HandleWithoutRoot, "uninitialized", "'{0}' is used, but is never given a resource");
 
 }  // namespace
 
 Expr* HandleDispatch::name(Handle handle, const Expr* source) {
   b_.at(source);
-  if (handle.roots.empty()) diagnostics_.fatal(source->range, HandleWithoutRoot, source->type);
+  // A member or parameter without a resource is common, behind a flag that says so.
+  if (handle.roots.empty() && source->is(ExprKind::Variable) && source->variable->storage != Storage::Parameter)
+    diagnostics_.report(source->range, HandleWithoutRoot, source->variable->name);
   if (handle.direct != nullptr && handle.effects.empty()) return handle.direct;
   if (handle.direct != nullptr) {
     const CodeForm form = formFor(handle.roots);
@@ -25,7 +27,7 @@ Expr* HandleDispatch::name(Handle handle, const Expr* source) {
     else
       handle.code = code;
   }
-  const Type* type = handle.roots[0]->type;
+  const Type* type = handle.roots.empty() ? source->type : handle.roots[0]->type;
   const bool usesCodeOnce = type->isArray() && !type->element->isArray();
   if (handle.roots.size() == 1 && handle.effects.empty() && (handle.code == nullptr || usesCodeOnce || !hasSideEffects(handle.code)))
     return codes_.decode(handle, handle.roots[0]);
@@ -86,6 +88,8 @@ Expr* HandleDispatch::expand(Expr* use, llvm::ArrayRef<Expr*> placeholders, Bloc
   if (placeholders.empty()) return eagerly != nullptr ? b_.save(*eagerly, b_.clone(use)) : b_.clone(use);
   Expr* placeholder = placeholders.front();
   const Handle& handle = placeholders_.find(placeholder)->second;
+    // Like Direct3D's null descriptor, a handle that was given no resource reads as zero and ignores writes.
+  if (handle.roots.empty()) return use->type->isVoid() ? b_.sequence({}, nullptr) : b_.zero(use->type);
   Expr* result = nullptr;
   for (Variable* root : llvm::reverse(handle.roots)) {
     Handle chosen = {.code = handle.code, .form = handle.form};

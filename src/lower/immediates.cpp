@@ -67,10 +67,10 @@ class Unroller {
         !variablesFeedingImmediates(loop.body, needsConstant_).contains(counter))
       return std::nullopt;
     std::vector<Scalar> values;
-    llvm::DenseMap<const Variable*, Constant> known;
+    KnownValues known;
     for (std::optional<Constant> value = evaluate(start); value; value = stepped(loop.step, known)) {
       values.push_back(value->front());
-      known[counter] = *value;
+      known = {{counter, value}};
       const std::optional<Constant> goesOn = evaluate(loop.expr, known);
       if (!goesOn) break;
       if (goesOn->front().bits == 0) return values;
@@ -79,7 +79,7 @@ class Unroller {
     return std::nullopt;
   }
 
-  std::optional<Constant> stepped(const Expr* step, const llvm::DenseMap<const Variable*, Constant>& known) {
+  std::optional<Constant> stepped(const Expr* step, KnownValues& known) {
     Expr* counter = step->operand(0);
     if (isIncrement(step)) {
       const bool up = step->unary == UnaryOp::PreIncrement || step->unary == UnaryOp::PostIncrement;

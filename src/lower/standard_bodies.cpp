@@ -82,7 +82,7 @@ std::string waveBody(const Expr& use) {
                 return result;)";
     case Intrinsic::WaveMultiPrefixSum: return multiPrefix("0", "+=");
     case Intrinsic::WaveMultiPrefixProduct: return multiPrefix("1", "*=");
-    case Intrinsic::WaveMultiPrefixBitAnd: return multiPrefix("~T(0)", "&=");
+    case Intrinsic::WaveMultiPrefixBitAnd: return multiPrefix("~(T)0", "&=");
     case Intrinsic::WaveMultiPrefixBitOr: return multiPrefix("0", "|=");
     case Intrinsic::WaveMultiPrefixBitXor: return multiPrefix("0", "^=");
     case Intrinsic::WaveMultiPrefixCountBits: return "return WaveMultiPrefixSum(uint(a), b);";
@@ -155,7 +155,7 @@ std::string standardBody(const Expr& use) {
     case Intrinsic::Refract:
       return R"(S cosine = dot(a, b);
                 S squared = 1 - c * c * (1 - cosine * cosine);
-                return squared < 0 ? T(0) : c * a - (c * cosine + sqrt(squared)) * b;)";
+                return squared < 0 ? (T)0 : c * a - (c * cosine + sqrt(squared)) * b;)";
     case Intrinsic::Determinant:
       return "return " + cofactorSum(0, std::string("0123", use.operand(0)->type->rows)) + ";";
     // Here `a` is the texture's sample count. These are Direct3D's standard patterns for 2, 4, 8 and 16 samples.
