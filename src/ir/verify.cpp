@@ -13,6 +13,17 @@ namespace {
 
 bool sameShape(const Type* a, const Type* b) { return a->rows == b->rows && a->columns == b->columns; }
 
+/// A handle may be given one whose element differs only in how it is stored, since its root takes its place.
+bool fits(const Type* a, const Type* b) {
+  if (a == b) return true;
+  if (a->isArray() && b->isArray()) return a->length == b->length && fits(a->element, b->element);
+  if (!a->isResource() || !b->isResource() || a->element != b->element) return false;
+  Object other = b->object;
+  other.normalisation = a->object.normalisation;
+  other.rowMajor = a->object.rowMajor;
+  return a->object == other;
+}
+
 bool constructIsValid(const Expr* expr) {
   const Type* type = expr->type;
   if (type->isVector() || (type->isMatrix() && expr->operands.size() != type->rows)) {
@@ -21,7 +32,7 @@ bool constructIsValid(const Expr* expr) {
     return count == type->components();
   }
   return expr->operands.size() == partCount(type) && llvm::all_of(llvm::enumerate(expr->operands), [&](auto part) {
-           return part.value()->type == partType(type, part.index());
+           return fits(part.value()->type, partType(type, part.index()));
          });
 }
 
@@ -31,7 +42,7 @@ bool callIsValid(const Expr* expr) {
   return llvm::all_of(llvm::zip(expr->operands, callee->parameters), [](auto pair) {
     const auto [argument, parameter] = pair;
     const bool written = parameter->direction == Direction::Out || parameter->direction == Direction::InOut;
-    return written || argument->type == parameter->type;
+    return written || fits(argument->type, parameter->type);
   });
 }
 
@@ -54,8 +65,8 @@ bool typesAgree(const Expr* expr) {
     case ExprKind::Binary:
       if (expr->binary == BinaryOp::Comma) return type == typeOf(1);
       return typeOf(0) == typeOf(1) && type == (isComparison(expr->binary) ? withScalar(typeOf(0), ScalarKind::Bool) : typeOf(0));
-    case ExprKind::Assign: return type == typeOf(0) && (expr->binary != BinaryOp::None || type == typeOf(1));
-    case ExprKind::Conditional: return typeOf(0) == boolType() && type == typeOf(1) && type == typeOf(2);
+    case ExprKind::Assign: return type == typeOf(0) && (expr->binary != BinaryOp::None || fits(type, typeOf(1)));
+    case ExprKind::Conditional: return typeOf(0) == boolType() && fits(type, typeOf(1)) && fits(type, typeOf(2));
     case ExprKind::Convert: return sameShape(type, typeOf(0));
     case ExprKind::Splat: return type->isNumeric() && typeOf(0) == scalarType(type->scalar);
     case ExprKind::Construct: return constructIsValid(expr);
@@ -89,11 +100,11 @@ class Verifier {
     if (stmt.variable != nullptr) {
       const Expr* initialiser = stmt.variable->initialiser;
       if (!declared_.insert(stmt.variable).second) fail("a variable is declared twice", initialiser);
-      if (initialiser != nullptr && initialiser->type != stmt.variable->type) fail("an initialiser has the wrong type", initialiser);
+      if (initialiser != nullptr && !fits(initialiser->type, stmt.variable->type)) fail("an initialiser has the wrong type", initialiser);
     }
     if ((stmt.is(StmtKind::If) || stmt.isLoop()) && stmt.expr != nullptr && stmt.expr->type != boolType())
       fail("a condition is not a bool", stmt.expr);
-    if (stmt.is(StmtKind::Return) && (stmt.expr != nullptr ? stmt.expr->type : voidType()) != function_->result)
+    if (stmt.is(StmtKind::Return) && !fits(stmt.expr != nullptr ? stmt.expr->type : voidType(), function_->result))
       fail("a return has the wrong type", stmt.expr);
   }
 

@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/importer.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -38,6 +39,9 @@ class Heaps {
       heap->binding->role = ResourceRole::Heap;
       heap->annotations = module.arena.make<Annotations>(Annotations{.globallyCoherent = coherent});
       heap->generated = true;
+      // Reflection needs the element type as it is now, before passes change it.
+      const bool samplers = use->type->is(ObjectKind::Sampler) || use->type->is(ObjectKind::ComparisonSampler);
+      heap->declared = module.arena.make<Variable>(samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap", Importer(module).import(heap->type));
     }
     return b_.at(use).index(b_.use(heap), use->operand(0));
   }

@@ -20,6 +20,7 @@ HLSL2X_ERROR(AtomicOnPrivateMemory, "atomic-destination",
 /// Why a parameter's argument may have to be built into the callee.
 enum class Need : uint8_t {
   None,
+    Table,  ///< A large value that is only read: worth reading in place if it cannot change.
   Object,       ///< A Reference: a copy serves unless the object is global.
   Identity,     ///< An atomic's destination, or an array of handles.
   Interpolant,  ///< The callee must be able to trace it to a stage input.
@@ -41,6 +42,12 @@ const Variable* originOf(const Expr* value) {
 bool isReadOnly(const Expr* place) {
   if (const Expr* buffer = accessedBuffer(place)) return buffer->type->isResource() && !buffer->type->object.writable();
   return rootVariable(place)->isConst;
+}
+
+/// Indexing a copy of such a value at run time would put all of it in scratch memory.
+bool isTable(const Type* type) {
+  constexpr uint64_t kLeastScalars = 32;
+  return !type->isNumeric() && leafCount(type) >= kLeastScalars && contains(type, [](const Type* part) { return part->isArray(); });
 }
 
 bool isGlobalPlace(const Expr* expr) {
@@ -114,7 +121,8 @@ class Specialiser {
         parameter->direction = written.contains(parameter) ? Direction::InOut : Direction::In;
       if (written.contains(parameter)) continue;
       if (isHandle && parameter->type->isArray()) demand(parameter, Need::Identity);
-      if (parameter->direction == Direction::In && feeding.contains(parameter) && needs_.lookup(parameter) == Need::None)
+      if (parameter->direction == Direction::In && isTable(parameter->type)) demand(parameter, Need::Table);
+      if (parameter->direction == Direction::In && feeding.contains(parameter) && needs_.lookup(parameter) <= Need::Table)
         demand(parameter, Need::Constant);
     }
     forEachExpr(function.body, [&](Expr*& expr) { findNeeds(expr); });
@@ -201,6 +209,7 @@ class Specialiser {
     pattern.expr = need == Need::Interpolant && !written ? traced(b_.clone(argument)) : argument;
     if (need == Need::Constant) return true;
     if (!isGlobalPlace(pattern.expr)) return false;
+    if (need == Need::Table) return isReadOnly(argument);
     // An object that cannot change is as well copied, unless that means copying arrays.
     if (need == Need::Object && isReadOnly(argument))
       return !written && contains(argument->type, [](const Type* part) { return part->isArray(); });
