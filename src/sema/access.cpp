@@ -22,7 +22,7 @@ HLSL2X_ERROR(SwizzleOutOfRange, "swizzle", "'{0}' names a component that '{1}' d
 
 HLSL2X_ERROR(NotABase, "not-a-base", "'{0}' is not a base of '{1}'");
 HLSL2X_ERROR(NotIndexable, "subscript", "a '{0}' cannot be subscripted");
-HLSL2X_ERROR(BadIndex, "subscript", "an index must be a scalar, not '{0}'");
+HLSL2X_ERROR(BadIndex, "subscript", "an index must be a number, not '{0}'");
 HLSL2X_ERROR(IndexOutOfRange, "index-out-of-range", "index {0} is outside '{1}'");
 HLSL2X_ERROR(HeapNeedsType, "heap-element", "assign an element of a descriptor heap to a resource before using it");
 HLSL2X_WARNING(ToleratedIndex, "array-bounds", "index {0} is outside '{1}'");
@@ -72,7 +72,8 @@ ir::Expr* selectComponents(Context& cx, ir::Expr* object, const syntax::Expr& me
 
 ir::Expr* convertIndex(Context& cx, ir::Expr* index) {
   if (isError(index)) return index;
-  if (!isArithmetic(index->type) || index->type->components() != 1) return cx.fail(index->range, BadIndex, index->type);
+  if (!isArithmetic(index->type) || index->type->components() != 1 || isScopedEnum(cx, index->type))
+    return cx.fail(index->range, BadIndex, index->type);
   const ScalarKind kind = index->type->scalar;
   return coerce(cx, index, ir::isSigned(kind) || isLiteral(kind) ? ir::intType() : ir::uintType());
 }
@@ -115,8 +116,7 @@ ir::Expr* subscript(Context& cx, ir::Expr* base, const syntax::Expr& expr, bool 
     ir::Expr* call = callOperator(cx, expr, syntax::Operator::Subscript, {base, index});
     return call ? call : cx.fail(expr.location, NotIndexable, settledType(base));
   }
-  // A buffer's subscript is a function that takes a uint, so a vector is truncated.
-  if (base->type->isObject() && index->type->isVector()) index = convert(cx, index, ir::uintType());
+
   index = checkRange(cx, base->type, convertIndex(cx, index), beforeMember);
   if (isError(index)) return index;
   if (!base->type->isScalar()) return build.index(base, index);
@@ -160,6 +160,8 @@ ir::Expr* selectBase(Context& cx, ir::Expr* object, const ir::Type* base) {
 
 ir::Expr* selectField(Context& cx, ir::Expr* object, const Symbol& field, SourceRange where) {
   const ir::Type* owner = field.scope->record->type;
+  if (const Symbol* holder = field.scope->record->holder; holder && object->type != owner)
+    object = selectField(cx, object, *holder, where);
   ir::Builder build = cx.at(where);
   ir::Expr* member = build.member(selectBase(cx, object, owner), field.field);
   return field.bitField ? build.bitField(member, owner->record->fields[field.field].bitFields[*field.bitField])

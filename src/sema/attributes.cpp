@@ -13,6 +13,7 @@ HLSL2X_ERROR(MisplacedAttribute, "attribute", "attribute '{0}' applies only to {
 HLSL2X_ERROR(WrongArgumentCount, "attribute", "attribute '{0}' takes {1}");
 HLSL2X_ERROR(NeedsString, "attribute", "this argument of '{0}' must be a string");
 HLSL2X_ERROR(UnknownImageFormat, "attribute", "'{0}' is not an image format");
+HLSL2X_ERROR(ConflictingHints, "attribute", "a loop cannot have both 'loop' and 'unroll'");
 HLSL2X_WARNING(UnknownAttribute, "unknown-attributes", "unknown attribute '{0}' is ignored");
 HLSL2X_WARNING(VulkanAttribute, "ignored-attributes", "attribute 'vk::{0}' means nothing to Direct3D, and is ignored");
 HLSL2X_WARNING(BadUnrollCount, "attribute-type",
@@ -269,7 +270,7 @@ struct Hint {
 
 constexpr Hint kHints[] = {
     {"unroll", ir::ControlHint::Unroll, Hint::Loops},     {"loop", ir::ControlHint::Loop, Hint::Loops},
-    {"fastopt", ir::ControlHint::Loop, Hint::Loops},      {"allow_uav_condition", ir::ControlHint::None, Hint::Loops},
+    {"fastopt", ir::ControlHint::None, Hint::Loops},      {"allow_uav_condition", ir::ControlHint::None, Hint::Loops},
     {"branch", ir::ControlHint::Branch, Hint::Branches},  {"flatten", ir::ControlHint::Flatten, Hint::Branches},
     {"forcecase", ir::ControlHint::None, Hint::Switches}, {"call", ir::ControlHint::None, Hint::Switches},
 };
@@ -306,6 +307,8 @@ void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt
     } else if (!suits(*hint, stmt)) {
       cx.report(attribute.range, MisplacedHint, attribute.name, kSubjects[hint->subject]);
     } else if (hint->hint != ir::ControlHint::None) {
+      if (stmt->isLoop() && stmt->hint != ir::ControlHint::None && stmt->hint != hint->hint)
+        cx.report(attribute.range, ConflictingHints);
       stmt->hint = hint->hint;
       if (hint->hint == ir::ControlHint::Unroll && !attribute.arguments.empty())
         stmt->unrollCount = unrollCount(cx, *attribute.arguments[0]);

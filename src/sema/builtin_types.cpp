@@ -312,7 +312,8 @@ class Instantiation {
   }
 
   const ir::Type* textureType(ir::Object object) {
-    if (!matches(object.multisampled ? "tv" : "t", 0, object.multisampled ? "a type and a sample count" : "one type"))
+    if (!matches(object.multisampled ? "tv" : "t", object.writable() ? 1 : 0,
+                 object.multisampled ? "a type and a sample count" : "one type"))
       return ir::errorType();
     const QualType element = arguments_.empty() ? QualType{ir::vectorType(ScalarKind::Float, 4)} : arguments_[0].type;
     if (!element->isScalar() && !element->isVector()) return fail(BadTexel, name_, element.type);

@@ -10,8 +10,6 @@ struct BuiltinFunction;
 // In intrinsic_calls.cpp.
 
 const BuiltinFunction* findBuiltinFunction(Context& cx, const syntax::Identifier* name);
-/// How well the function takes the arguments, to rank it among the shader's own overloads; none if it does not.
-std::optional<uint64_t> builtinCost(Context& cx, const BuiltinFunction& function, const Call& call);
 ir::Expr* callBuiltinFunction(Context& cx, const BuiltinFunction& function, Call& call);
 /// Checks a call against the signature in intrinsics.def.
 ir::Expr* callRegular(Context& cx, Call& call, ir::Intrinsic intrinsic);

@@ -21,6 +21,8 @@ HLSL2X_ERROR(AmbiguousCall, "ambiguous-call", "several versions of '{0}' take {1
 HLSL2X_ERROR(NotCallable, "not-callable", "a '{0}' cannot be called");
 HLSL2X_ERROR(MethodWithoutObject, "no-object", "'{0}' is not static, so it needs an object");
 HLSL2X_ERROR(NotGroupshared, "groupshared-argument", "this argument must be a groupshared variable");
+HLSL2X_ERROR(TruncatedOutput, "conversion", "an 'out' or 'inout' argument cannot be truncated from '{0}' to '{1}'");
+HLSL2X_WARNING(HiddenByBuiltin, "hidden-overload", "this calls the built-in '{0}', which hides the shader's own");
 HLSL2X_NOTE(Candidate, "this one {0}");
 
 constexpr size_t kMostCandidateNotes = 8;
@@ -143,6 +145,8 @@ ir::Expr* copyToLocal(Context& cx, ir::Expr* value, ir::Block& before) {
 
 ir::Expr* passArgument(Context& cx, const Parameter& parameter, ir::Expr* argument, ir::Block& before) {
   if (parameter.direction == Direction::In) return convert(cx, argument, parameter.type.type);
+  if (argument->type->isNumeric() && argument->type->components() > parameter.type->components())
+    return cx.fail(argument->range, TruncatedOutput, argument->type, parameter.type.type);
   argument = placeAfterEffects(cx, argument, before);
   // Shaders pass global resources as `inout` to say that their contents change.
   if (argument->type->withoutArrays()->isResource() && parameter.direction == Direction::InOut &&
@@ -195,14 +199,9 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   return build.sequence(std::move(before), build.call(function, operands));
 }
 
-ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& call,
-                        const BuiltinFunction* builtin = nullptr) {
+ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& call) {
   const Choice choice = choose(cx, overloads, call);
   if (choice.failed) return cx.at(call.range).error();
-  if (builtin && (!choice.best || choice.cost != 0)) {
-    const std::optional<uint64_t> cost = builtinCost(cx, *builtin, call);
-    if (cost && (!choice.best || *cost < choice.cost)) return callBuiltinFunction(cx, *builtin, call);
-  }
   if (choice.best && !choice.rival) return invoke(cx, versionForArrays(cx, *choice.best, call.arguments), call);
 
   Report& report =
@@ -216,6 +215,23 @@ ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& c
   return cx.at(call.range).error();
 }
 
+/// As in DXC, a built-in function that can take the arguments at all hides the shader's own of that name.
+bool builtinPrevails(Context& cx, const BuiltinFunction& builtin, llvm::ArrayRef<Overload> overloads,
+                     const Call& call) {
+  {
+    const Trial trial(cx);
+    Call copy = call;
+    for (ir::Expr*& argument : copy.arguments) argument = cx.at(call.range).clone(argument);
+    if (isError(callBuiltinFunction(cx, builtin, copy))) return false;
+  }
+  if (cx.options.convention == Convention::Native) {
+    const Choice choice = choose(cx, overloads, call);
+    if (choice.best && choice.cost == 0 && (!cx.body || choice.best != &cx.body->callable))
+      cx.report(call.location, HiddenByBuiltin, call.name).note(locationOf({choice.best}), Candidate, "is not called");
+  }
+  return true;
+}
+
 /// Adds the functions in the namespaces of the arguments' structs and enums.
 void gatherByArguments(const Context& cx, const syntax::Identifier* name, const Call& call, Overloads& overloads) {
   for (const ir::Expr* argument : call.arguments) {
@@ -223,8 +239,7 @@ void gatherByArguments(const Context& cx, const syntax::Identifier* name, const 
     if (!record) continue;
     Scope* scope = record->members;
     while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
-    if (scope != cx.globalScope || overloads.empty() || cx.scope->parent)
-      gatherOverloads(scope, name, false, overloads);
+    gatherOverloads(scope, name, false, overloads);
   }
 }
 
@@ -265,8 +280,9 @@ ir::Expr* callName(Context& cx, const syntax::Expr& expr, const syntax::Name& na
   if (symbol) gatherOverloads(found.qualifier ? found.qualifier : cx.scope, identifier, !found.qualifier, overloads);
   if (!found.qualifier && !isMethod) gatherByArguments(cx, identifier, call, overloads);
   const BuiltinFunction* builtin = reachesBuiltins(cx, found) ? findBuiltinFunction(cx, identifier) : nullptr;
-  if (!overloads.empty()) return callOverloads(cx, overloads, call, builtin);
-  if (builtin) return callBuiltinFunction(cx, *builtin, call);
+  if (builtin && (overloads.empty() || (!isMethod && builtinPrevails(cx, *builtin, overloads, call))))
+    return callBuiltinFunction(cx, *builtin, call);
+  if (!overloads.empty()) return callOverloads(cx, overloads, call);
   if (reachesVk(cx, found))
     if (ir::Expr* result = callVkFunction(cx, call)) return result;
   reportUnknown(cx, name, found, Want::Anything);

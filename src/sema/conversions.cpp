@@ -15,6 +15,7 @@ HLSL2X_ERROR(NoConversion, "conversion", "cannot convert from '{0}' to '{1}'");
 HLSL2X_ERROR(NeedsCast, "conversion", "cannot implicitly convert from '{0}' to '{1}'; add a cast");
 HLSL2X_WARNING(Truncation, "conversion", "implicit truncation from '{0}' to '{1}'");
 HLSL2X_WARNING(Narrowing, "conversion", "conversion from '{0}' to the smaller '{1}' may lose data");
+HLSL2X_WARNING(ConstantChanges, "constant-conversion", "{0} does not fit in '{1}', and loses its high bits");
 HLSL2X_WARNING(LiteralChanges, "literal-conversion", "implicit conversion to '{0}' drops the fraction of this number");
 
 /// The width that ranks a kind. Bool and literals have none, and take that of the other operand.
@@ -103,7 +104,16 @@ bool aggregateConverts(const Context& cx, const ir::Type* from, const ir::Type* 
   return how == Conversion::Explicit ? leavesConvert(source, target) : sameLeaves(source, target);
 }
 
-bool isScopedEnum(const Context& cx, const ir::Type* type) { return type->isEnum() && cx.recordOf(type)->isScopedEnum; }
+/// `unorm` and `row_major` describe the resource behind a handle, so they do not keep one handle from being another.
+bool areSameHandle(const ir::Type* one, const ir::Type* other) {
+  if (one->isArray() && other->isArray())
+    return one->length == other->length && areSameHandle(one->element, other->element);
+  if (!one->isResource() || !other->isResource() || one->element != other->element) return false;
+  ir::Object object = one->object;
+  object.normalisation = other->object.normalisation;
+  object.rowMajor = other->object.rowMajor;
+  return object == other->object;
+}
 
 /// Whether the value is a constant that the narrower kind holds exactly.
 bool survivesNarrowing(const ir::Expr* value, ScalarKind kind) {
@@ -118,13 +128,15 @@ void warnOfLoss(Context& cx, const ir::Expr* value, const ir::Type* type) {
   const ir::Type* from = value->type;
   if (!from->isNumeric() || !type->isNumeric()) return;
   if (type->components() < from->components()) cx.report(value->range, Truncation, settledType(value), type);
-  const unsigned bits = nominalBits(type->scalar);
-  if (bits != 0 && bits < nominalBits(from->scalar) && !survivesNarrowing(value, type->scalar))
-    cx.report(value->range, Narrowing, from, type);
-  if (value->is(ExprKind::Literal) && value->range.begin == value->range.end && type->isScalar() &&
-      ir::isFloat(from->scalar) && ir::isInteger(type->scalar) &&
-      std::trunc(value->value.asFloat()) != value->value.asFloat())
+  warnOfNarrowing(cx, value, type);
+  if (!value->is(ExprKind::Literal) || !type->isScalar() || !ir::isInteger(type->scalar)) return;
+  // DXC looks only at a number as it is written, not at one that it has computed.
+  const bool isOneToken = value->range.begin == value->range.end;
+  if (ir::isFloat(from->scalar) && isOneToken && std::trunc(value->value.asFloat()) != value->value.asFloat())
     cx.report(value->range, LiteralChanges, type);
+  if (from->scalar == ScalarKind::LiteralInt && isOneToken &&
+      !llvm::isUIntN(ir::bitWidth(type->scalar), value->value.bits))
+    cx.report(value->range, ConstantChanges, value->value.bits, type);
 }
 
 void appendRun(LeafRuns& runs, LeafRun run) {
@@ -196,8 +208,9 @@ bool leavesConvert(llvm::ArrayRef<LeafRun> from, llvm::ArrayRef<LeafRun> to) {
 bool canConvert(const Context& cx, const ir::Type* from, const ir::Type* to, Conversion how) {
   if (from == to) return true;
   if (from->isNumeric() && to->isNumeric()) return shapeConverts(from, to);
+  if (areSameHandle(from, to)) return true;
   if (to->isVoid() || from->isVoid()) return to->isVoid() && how == Conversion::Explicit;
-  if (from == cx.heapResource || from == cx.heapSampler) {
+  if (isHeapElement(cx, from)) {
     const bool isSampler = to->is(ir::ObjectKind::Sampler) || to->is(ir::ObjectKind::ComparisonSampler);
     return to->isResource() && isSampler == (from == cx.heapSampler);
   }
@@ -225,14 +238,20 @@ uint64_t conversionCost(const ir::Type* from, const ir::Type* to) {
   return cost;
 }
 
+void warnOfNarrowing(Context& cx, const ir::Expr* value, const ir::Type* type) {
+  const unsigned bits = nominalBits(type->scalar);
+  if (bits != 0 && bits < nominalBits(value->type->scalar) && !survivesNarrowing(value, type->scalar))
+    cx.report(value->range, Narrowing, value->type, type);
+}
+
 ir::Expr* unwrapBuffer(Context& cx, ir::Expr* value) {
   return isConstantBuffer(value->type) ? cx.at(value->range).contents(value) : value;
 }
 
 ir::Expr* coerce(Context& cx, ir::Expr* value, const ir::Type* type) {
-  if (value->type == type || isError(value)) return value;
+  if (value->type == type || isError(value) || areSameHandle(value->type, type)) return value;
   ir::Builder build = cx.at(value->range);
-  if (value->type == cx.heapResource || value->type == cx.heapSampler) {
+  if (isHeapElement(cx, value->type)) {
     value->type = type;
     return value;
   }

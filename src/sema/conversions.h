@@ -18,6 +18,13 @@ inline bool isConstantBuffer(const ir::Type* type) {
   return type->is(ir::ObjectKind::ConstantBuffer) || type->is(ir::ObjectKind::TextureBuffer);
 }
 
+inline bool isScopedEnum(const Context& cx, const ir::Type* type) {
+  return type->isEnum() && cx.recordOf(type)->isScopedEnum;
+}
+/// The value is `ResourceDescriptorHeap[i]` or `SamplerDescriptorHeap[i]`, and has not been converted yet.
+inline bool isHeapElement(const Context& cx, const ir::Type* type) {
+  return type == cx.heapResource || type == cx.heapSampler;
+}
 /// Whether two arrays are the same, except that one has no size.
 inline bool differOnlyInMissingSize(const ir::Type* one, const ir::Type* other) {
   return one->isArray() && other->isArray() && one->element == other->element &&
@@ -35,6 +42,7 @@ uint64_t conversionCost(const ir::Type* from, const ir::Type* to);
 
 /// An implicit conversion, with its errors and warnings.
 ir::Expr* convert(Context& cx, ir::Expr* value, const ir::Type* type);
+void warnOfNarrowing(Context& cx, const ir::Expr* value, const ir::Type* type);
 ir::Expr* cast(Context& cx, ir::Expr* value, const ir::Type* type, SourceRange where);
 /// A conversion that is known to exist, without warnings.
 ir::Expr* coerce(Context& cx, ir::Expr* value, const ir::Type* type);

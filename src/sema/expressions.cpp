@@ -29,7 +29,9 @@ ir::Expr* useThis(Context& cx, llvm::StringRef what, SourceRange where) {
 ir::Expr* useOwnField(Context& cx, const Symbol& field, SourceRange where) {
   ir::Expr* self = useThis(cx, field.name->text, where);
   if (isError(self)) return self;
-  const ir::Type* owner = field.scope->record->type;
+  const Record* record = field.scope->record;
+  while (record->holder && record->type != self->type) record = record->holder->scope->record;
+  const ir::Type* owner = record->type;
   if (self->type != owner && !derivesFrom(self->type, owner)) return cx.fail(where, NoObject, field.name->text);
   return selectField(cx, self, field, where);
 }
@@ -160,7 +162,7 @@ ir::Expr* analyseExpr(Context& cx, const syntax::Expr& expr) {
 }
 
 ir::Expr* discardValue(Context& cx, ir::Expr* value) {
-  if (value->type == cx.heapResource || value->type == cx.heapSampler) return value->operand(0);
+  if (isHeapElement(cx, value->type)) return value->operand(0);
   return value->is(ir::ExprKind::String) ? nothing(cx, value->range) : settle(cx, value);
 }
 

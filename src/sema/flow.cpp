@@ -121,10 +121,13 @@ void checkFlow(Context& cx, const Body& body) {
   checkReturns(cx, function, body.callable.declaration->body->range.end);
   // A failed expression may have hidden a write.
   if (cx.diagnostics.hasErrors()) return;
-  for (const ir::Variable* parameter : function.parameters)
-    if (parameter->direction == ir::Direction::Out && parameter->type->isNumeric() &&
-        !body.writtenParameters.contains(parameter))
+  for (const ir::Variable* parameter : function.parameters) {
+    // DXC follows only scalars, and a build that swaps us in may treat warnings as errors.
+    const bool isFollowed =
+        cx.options.convention == Convention::Dxc ? parameter->type->isScalar() : parameter->type->isNumeric();
+    if (parameter->direction == ir::Direction::Out && isFollowed && !body.writtenParameters.contains(parameter))
       cx.report(parameter->range, UnwrittenOutput, parameter->name);
+  }
 }
 
 }  // namespace hlsl2x::sema

@@ -20,7 +20,6 @@ HLSL2X_ERROR(BadParameterType, "parameter-type", "a parameter cannot be of type 
 HLSL2X_ERROR(BadResultType, "result-type", "a function cannot return '{0}'");
 HLSL2X_ERROR(GroupsharedParameter, "groupshared", "groupshared parameters need HLSL 202x");
 HLSL2X_ERROR(StreamNotInOut, "parameter-modifier", "a stream must be an 'inout' parameter");
-HLSL2X_ERROR(ConstOutput, "parameter-modifier", "an 'out' or 'inout' parameter cannot be const");
 HLSL2X_ERROR(DefaultMissing, "default-argument", "this parameter needs a default value, since one before it has one");
 HLSL2X_ERROR(DefaultRepeated, "default-argument",
              "an earlier declaration already gives this parameter a default value");
@@ -59,7 +58,7 @@ Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
   }
   if (type.groupshared && cx.version() <= 2021) cx.report(where, GroupsharedParameter);
   if (type->isStream() && direction != Direction::InOut) cx.report(written.type->range, StreamNotInOut);
-  if (written.type->has(Modifier::Const) && direction == Direction::Out) cx.report(where, ConstOutput);
+
   return {
       .type = type, .direction = direction, .defaultSource = written.declarator.initialiser, .defaultScope = cx.scope};
 }

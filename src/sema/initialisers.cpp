@@ -92,8 +92,7 @@ ir::Expr* assemble(Context& cx, const ir::Type* type, Operands operands, SourceR
   uint64_t count = 0;
   for (ir::Expr*& operand : operands) {
     if (isConstantBuffer(operand->type) && !containsResource(type)) operand = unwrapBuffer(cx, operand);
-    const bool isHeapElement = operand->type == cx.heapResource || operand->type == cx.heapSampler;
-    count += isHeapElement ? 1 : ir::leafCount(operand->type);
+    count += isHeapElement(cx, operand->type) ? 1 : ir::leafCount(operand->type);
   }
   if (type->isArray() && type->length == 0) {
     const uint64_t each = ir::leafCount(type->element);
@@ -125,7 +124,10 @@ ir::Expr* construct(Context& cx, const ir::Type* type, Operands arguments, Sourc
     ir::Expr* address = convert(cx, arguments[0], ir::scalarType(ir::ScalarKind::UInt64));
     return isError(address) ? address : cx.at(where).intrinsic(ir::Intrinsic::PointerCast, type, {address});
   }
-  if (type->isError() || type->isVector() || type->isMatrix()) return assemble(cx, type, arguments, where);
+  const bool fromSeveral =
+      arguments.size() == 1 && arguments[0]->type->isNumeric() && arguments[0]->type->components() > 1;
+  if (type->isError() || type->isVector() || type->isMatrix() || (type->isScalar() && fromSeveral))
+    return assemble(cx, type, arguments, where);
   if (arguments.empty() && type->is(ir::ObjectKind::RayQuery)) return cx.at(where).zero(type);
   if (arguments.size() == 1) return cast(cx, arguments[0], type, where);
   return type->isScalar() ? assemble(cx, type, arguments, where) : cx.fail(where, NoConstructor, type);

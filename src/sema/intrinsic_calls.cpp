@@ -8,7 +8,6 @@ struct BuiltinFunction {
   llvm::StringLiteral name;
   IrregularCall* call;  ///< Null for a regular one, whose `detail` is its ir::Intrinsic.
   unsigned detail = 0;
-  uint8_t arity = 0;  ///< Of an irregular one that takes only numbers.
 };
 
 namespace {
@@ -29,25 +28,25 @@ constexpr unsigned kAllMemory = ir::kUavMemory | ir::kGroupSharedMemory;
 
 // An irregular row comes first, so it wins over a regular one of the same name.
 constexpr BuiltinFunction kFunctions[] = {
-    {"mul", callMul, 0, 2},
-    {"transpose", callTranspose, 0, 1},
-    {"asfloat", callBitcast, number(ScalarKind::Float), 1},
-    {"asint", callBitcast, number(ScalarKind::Int), 1},
-    {"asuint", callBitcast, number(ScalarKind::UInt), 1},
-    {"asfloat16", callBitcast, number(ScalarKind::Half), 1},
-    {"asint16", callBitcast, number(ScalarKind::Int16), 1},
-    {"asuint16", callBitcast, number(ScalarKind::UInt16), 1},
-    {"and", callLogical, number(ir::BinaryOp::And), 2},
-    {"or", callLogical, number(ir::BinaryOp::Or), 2},
-    {"select", callSelect, 0, 3},
-    {"unpack_s8s16", callUnpack, number(ScalarKind::Int16), 1},
-    {"unpack_u8u16", callUnpack, number(ScalarKind::UInt16), 1},
-    {"unpack_s8s32", callUnpack, number(ScalarKind::Int), 1},
-    {"unpack_u8u32", callUnpack, number(ScalarKind::UInt), 1},
-    {"pack_s8", callPack, number(ScalarKind::PackedInt8), 1},
-    {"pack_u8", callPack, number(ScalarKind::PackedUInt8), 1},
-    {"pack_clamp_s8", callPackClamped, number(ScalarKind::PackedInt8), 1},
-    {"pack_clamp_u8", callPackClamped, number(ScalarKind::PackedUInt8), 1},
+    {"mul", callMul},
+    {"transpose", callTranspose},
+    {"asfloat", callBitcast, number(ScalarKind::Float)},
+    {"asint", callBitcast, number(ScalarKind::Int)},
+    {"asuint", callBitcast, number(ScalarKind::UInt)},
+    {"asfloat16", callBitcast, number(ScalarKind::Half)},
+    {"asint16", callBitcast, number(ScalarKind::Int16)},
+    {"asuint16", callBitcast, number(ScalarKind::UInt16)},
+    {"and", callLogical, number(ir::BinaryOp::And)},
+    {"or", callLogical, number(ir::BinaryOp::Or)},
+    {"select", callSelect},
+    {"unpack_s8s16", callUnpack, number(ScalarKind::Int16)},
+    {"unpack_u8u16", callUnpack, number(ScalarKind::UInt16)},
+    {"unpack_s8s32", callUnpack, number(ScalarKind::Int)},
+    {"unpack_u8u32", callUnpack, number(ScalarKind::UInt)},
+    {"pack_s8", callPack, number(ScalarKind::PackedInt8)},
+    {"pack_u8", callPack, number(ScalarKind::PackedUInt8)},
+    {"pack_clamp_s8", callPackClamped, number(ScalarKind::PackedInt8)},
+    {"pack_clamp_u8", callPackClamped, number(ScalarKind::PackedUInt8)},
     {"GroupMemoryBarrier", callFixedBarrier, barrier(ir::kGroupSharedMemory, ir::kGroupScope)},
     {"GroupMemoryBarrierWithGroupSync", callFixedBarrier,
      barrier(ir::kGroupSharedMemory, ir::kGroupScope | ir::kGroupSync)},
@@ -55,7 +54,7 @@ constexpr BuiltinFunction kFunctions[] = {
     {"DeviceMemoryBarrierWithGroupSync", callFixedBarrier, barrier(ir::kUavMemory, ir::kDeviceScope | ir::kGroupSync)},
     {"AllMemoryBarrier", callFixedBarrier, barrier(kAllMemory, ir::kDeviceScope)},
     {"AllMemoryBarrierWithGroupSync", callFixedBarrier, barrier(kAllMemory, ir::kDeviceScope | ir::kGroupSync)},
-    {"Barrier", callBarrier, 0, 2},
+    {"Barrier", callBarrier},
     {"InterlockedAdd", callAtomic},
     {"InterlockedAnd", callAtomic},
     {"InterlockedOr", callAtomic},
@@ -226,22 +225,6 @@ const BuiltinFunction* findBuiltinFunction(Context& cx, const syntax::Identifier
     cached = row - std::begin(kFunctions) + 1;
   }
   return cached <= std::size(kFunctions) ? &kFunctions[cached - 1] : nullptr;
-}
-
-std::optional<uint64_t> builtinCost(Context& cx, const BuiltinFunction& function, const Call& call) {
-  if (call.hasTemplateArguments()) return std::nullopt;
-  if (function.call) {
-    const auto isNumber = [](const ir::Expr* argument) { return isArithmetic(argument->type); };
-    if (function.arity == 0) return UINT64_MAX;
-    if (!llvm::all_of(call.arguments, isNumber)) return std::nullopt;
-    return call.arguments.size() == function.arity ? 0 : UINT64_MAX;
-  }
-  const std::optional<Signature> signature = match(cx, static_cast<Intrinsic>(function.detail), call.arguments);
-  if (!signature) return std::nullopt;
-  uint64_t cost = 0;
-  for (const auto& [slot, argument] : llvm::zip(signature->parameters, call.arguments))
-    cost += conversionCost(argument->type, typeOf(cx, slot, signature->overloaded));
-  return cost;
 }
 
 ir::Expr* callRegular(Context& cx, Call& call, Intrinsic intrinsic) {

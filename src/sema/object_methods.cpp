@@ -51,8 +51,9 @@ ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
 }
 
 const ir::Type* storedType(Context& cx, Call& call) {
-  if (call.arguments.size() < 2 || call.arguments[1]->type->scalar == ir::ScalarKind::LiteralInt)
-    return call.arguments.size() < 2 ? ir::uintType() : ir::withScalar(call.arguments[1]->type, ir::ScalarKind::UInt);
+  if (call.arguments.size() < 2 || cx.version() < 2018) return ir::uintType();
+  if (call.arguments[1]->type->scalar == ir::ScalarKind::LiteralInt)
+    return ir::withScalar(call.arguments[1]->type, ir::ScalarKind::UInt);
   call.arguments[1] = unwrapBuffer(cx, call.arguments[1]);
   return settledType(call.arguments[1]);
 }

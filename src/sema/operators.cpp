@@ -25,7 +25,6 @@ HLSL2X_ERROR(
     "operator '?:' short-circuits, so its condition must be a scalar; for '{0}' use 'select(condition, a, b)'");
 HLSL2X_WARNING(AmbiguousShift, "ambig-lit-shift",
                "the type of this shift is taken from its count; give the number a suffix such as 'u', or a cast");
-HLSL2X_WARNING(DivisionByZero, "division-by-zero", "integer division by zero is undefined");
 
 static_assert(static_cast<int>(Operator::Comma) == static_cast<int>(BinaryOp::Comma),
               "the binary operators of the two trees are in the same order");
@@ -66,8 +65,8 @@ std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, c
   const bool integersOnly = isShift(op) || isBitwise(op);
   if (!requireArithmetic(cx, expr, left, integersOnly) || !requireArithmetic(cx, expr, right, integersOnly))
     return std::nullopt;
-  const auto isScoped = [&](const ir::Type* type) { return type->isEnum() && cx.recordOf(type)->isScopedEnum; };
-  if (left->type != right->type && (isScoped(left->type) || isScoped(right->type))) {
+  if ((isScopedEnum(cx, left->type) || isScopedEnum(cx, right->type)) &&
+      (left->type != right->type || !ir::isComparison(op))) {
     cx.report(expr.location, Mismatch, syntax::spellingOf(expr.op), settledType(left), settledType(right));
     return std::nullopt;
   }
@@ -84,9 +83,6 @@ std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, c
     cx.report(expr.location, MinPrecisionDivision);
   else if (kind == ScalarKind::Double && op == BinaryOp::Remainder)
     cx.report(expr.location, DoubleRemainder);
-  else if (!ir::isFloat(kind) && right->is(ExprKind::Literal) && right->value.bits == 0 &&
-           !(cx.body && cx.body->inDeadCode))
-    cx.report(expr.location, DivisionByZero);
   return kind;
 }
 
@@ -183,6 +179,8 @@ ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* desti
   if (!kind) return build.error();
   if (destination->type->scalar == ScalarKind::Bool && !isBitwise(op))
     return cx.fail(expr.location, BadModifiedType, (syntax::spellingOf(expr.op) + "=").str(), destination->type);
+  if (!isShift(op) && value->type->isNumeric() && value->type->scalar == *kind)
+    warnOfNarrowing(cx, value, destination->type);
   value = convertRight(cx, op, value, ir::withScalar(withoutEnum(destination->type), *kind));
   return isError(value) ? value : build.assign(destination, value, op);
 }
@@ -290,10 +288,14 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   if (isArithmetic(then->type) && isArithmetic(otherwise->type))
     return chooseNumbers(cx, expr, condition, then, otherwise);
 
-  if (then->type != otherwise->type || then->type->kind == ir::TypeKind::String || condition->type->components() != 1)
+  for (const ir::Expr* arm : {then, otherwise})
+    if (!arm->type->isObject() && !arm->type->isVoid() && !isHeapElement(cx, arm->type) &&
+        !requireArithmetic(cx, expr, arm, false))
+      return build.error();
+  if (then->type != otherwise->type || condition->type->components() != 1)
     return cx.fail(expr.location, Mismatch, "?:", settledType(then), settledType(otherwise));
   condition = coerce(cx, condition, ir::boolType());
-  if (then->type == cx.heapResource || then->type == cx.heapSampler) {
+  if (isHeapElement(cx, then->type)) {
     then->operand(0) = build.conditional(condition, then->operand(0), otherwise->operand(0));
     return then;
   }

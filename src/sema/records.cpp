@@ -88,6 +88,17 @@ class FieldList {
  public:
   FieldList(Context& cx, const Record& record) : cx_(cx), fields_(record.type->record->fields) {}
 
+  /// `struct { ... };` is a field without a name, whose own fields are named as those of the struct around it.
+  void addAnonymous(const syntax::Decl& decl) {
+    Record* inner = cx_.recordOf(declareRecord(cx_, decl).type);
+    Symbol* holder = declareName(cx_, SymbolKind::Field, nullptr, decl.range.begin);
+    holder->field = fields_.size();
+    inner->holder = holder;
+    cx_.scope->import(cx_.arena, inner->members);
+    fields_.push_back({cx_.module.arena.save("unnamed" + llvm::Twine(holder->field)), inner->type, decl.range});
+    unitIsOpen_ = false;
+  }
+
   void add(const syntax::Decl& decl) {
     checkModifiers(cx_, *decl.type, Site::Field);
     const QualType base = resolveType(cx_, *decl.type);
@@ -231,6 +242,8 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
     if (member->is(syntax::DeclKind::Variables) && member->templates.empty() &&
         !member->type->has(syntax::Modifier::Static))
       fields.add(*member);
+    else if (member->is(syntax::DeclKind::Struct) && member->isDefinition && member->declarator.name.empty())
+      fields.addAnonymous(*member);
     else
       analyseDeclaration(cx, *member);
   }

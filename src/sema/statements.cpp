@@ -15,6 +15,8 @@ HLSL2X_ERROR(VectorCondition, "condition", "the condition of '{0}' must be a sca
 HLSL2X_ERROR(BadSelector, "condition", "'switch' needs a scalar, not '{0}'");
 HLSL2X_ERROR(MisplacedJump, "misplaced-statement", "'{0}' must be inside a {1}");
 HLSL2X_ERROR(MisplacedLabel, "misplaced-statement", "'{0}' must stand directly in the block of a 'switch'");
+HLSL2X_ERROR(SkipsInitialiser, "skipped-initialiser",
+             "this label jumps over the initialiser of '{0}'; put the case before it in braces");
 HLSL2X_ERROR(DuplicateLabel, "duplicate-case", "this 'switch' already has {0}");
 HLSL2X_ERROR(ReturnNeedsValue, "return-value", "'{0}' must return a '{1}'");
 HLSL2X_ERROR(ReturnHasValue, "return-value", "'{0}' is void, so it cannot return a value");
@@ -104,7 +106,7 @@ void leakLoopVariables(Context& cx, const Scope& loopScope, ir::Stmt* loop) {
   for (const Symbol* symbol = loopScope.newest; symbol; symbol = symbol->older) {
     if (!symbol->is(SymbolKind::Variable)) continue;
     const Symbol* earlier = cx.scope->find(symbol->name);
-    if (earlier && !earlier->endedLoop) cx.report(symbol->location, ForRedefinition, symbol->name->text);
+    if (earlier) cx.report(symbol->location, ForRedefinition, symbol->name->text);
     Symbol* leaked = cx.arena.make<Symbol>(*symbol);
     leaked->scope = cx.scope;
     leaked->endedLoop = loop;
@@ -162,8 +164,12 @@ class SwitchBuilder {
       } else if (stmt->is(StmtKind::Block) && llvm::any_of(stmt->statements, isLabel)) {
         const InScope scope(cx_);
         add(stmt->statements);
+        initialised_ = nullptr;
       } else {
         analyseStatement(cx_, *stmt, result_.cases.empty() ? unreachable_ : result_.cases.back().body);
+        const Symbol* newest = stmt->is(StmtKind::Declaration) ? cx_.scope->newest : nullptr;
+        if (newest && newest->hasInitialiser && newest->variable && !newest->variable->isGlobal())
+          initialised_ = newest;
       }
     }
   }
@@ -173,9 +179,7 @@ class SwitchBuilder {
     for (ir::SwitchCase& each : result_.cases) hoistOutlivingVariables(*cx_.body, each.body);
     hoistOutlivingVariables(*cx_.body, unreachable_);
     for (ir::Stmt* stmt : unreachable_) {
-      if (!stmt->is(ir::StmtKind::Declare)) continue;
-      if (!stmt->variable->isConst) stmt->variable->initialiser = nullptr;
-      before.push_back(stmt);
+      if (stmt->is(ir::StmtKind::Declare)) before.push_back(stmt);
     }
   }
 
@@ -183,6 +187,8 @@ class SwitchBuilder {
   static bool isLabel(const syntax::Stmt* stmt) { return stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default); }
 
   void addLabel(const syntax::Stmt& label) {
+    if (const Symbol* skipped = std::exchange(initialised_, nullptr))
+      cx_.report(label.range, SkipsInitialiser, skipped->name->text);
     if (result_.cases.empty() || !result_.cases.back().body.empty()) result_.cases.emplace_back();
     ir::SwitchCase& current = result_.cases.back();
     if (label.is(StmtKind::Default)) {
@@ -203,6 +209,7 @@ class SwitchBuilder {
   ir::Stmt& result_;
   ir::Block unreachable_;
   std::set<uint64_t> values_;
+  const Symbol* initialised_ = nullptr;  ///< A variable whose initialiser the next label would jump over.
   bool hasDefault_ = false;
 };
 

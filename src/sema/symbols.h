@@ -132,7 +132,8 @@ struct Record {
   bool isScopedEnum = false;
   bool isInterface = false;
   bool isAnonymous = false;
-  bool inTemplate = false;  ///< Its methods are analysed only if they are called.
+  bool inTemplate = false;         ///< Its methods are analysed only if they are called.
+  const Symbol* holder = nullptr;  ///< For `struct { ... };` inside another, the unnamed field that it is.
 
   // For an instance of a template.
   Template* origin = nullptr;

@@ -14,6 +14,7 @@ using ir::Tex;
 
 HLSL2X_ERROR(UnsupportedElement, "texture-element", "'{0}' cannot read a texture of '{1}'{2}");
 HLSL2X_ERROR(NoSubscript, "subscript", "a '{0}' has no {1}");
+HLSL2X_ERROR(LongSubscript, "subscript", "this subscript of a '{0}' has {1} components, so '{2}' is too long");
 HLSL2X_ERROR(WrongDimensionCount, "argument-count", "'GetDimensions' of a '{0}' takes {1} arguments, not {2}");
 
 bool hasMips(const ir::Object& texture) {
@@ -279,6 +280,8 @@ ir::Expr* selectTexel(Context& cx, ir::Expr* texture, ir::Expr* position, llvm::
   const auto integers = [&](ir::Expr* value, unsigned size) {
     const bool isSigned = value->type->scalar == ScalarKind::Int || value->type->scalar == ScalarKind::LiteralInt;
     const ir::Type* type = ir::scalarOrVectorType(isSigned ? ScalarKind::Int : ScalarKind::UInt, size);
+    if (value->type->isNumeric() && value->type->components() > size)
+      return cx.fail(value->range, LongSubscript, texture->type, size, value->type);
     return convert(cx, isArithmetic(value->type) ? coerce(cx, value, type->scalar) : value, type);
   };
   ir::Builder build = cx.at(where);

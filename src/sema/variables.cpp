@@ -92,7 +92,7 @@ class VariableDeclaration {
       return;
     }
     value_ = settle(cx_, analyseExpr(cx_, *declarator_.initialiser));
-    if (value_->type == cx_.heapResource || value_->type == cx_.heapSampler)
+    if (isHeapElement(cx_, value_->type))
       cx_.report(declarator_.location, AutoWithoutType, "a descriptor heap");
     else
       declared_.type = applyModifiers(cx_, {value_->type}, *declared_.written);

@@ -28,6 +28,10 @@ void call(float3 v, int i) {
   ResourceDescriptorHeap[0].Load(0);  // error[heap-element]: assign an element of a descriptor heap to a resource
 }
 
+//--- -T lib_6_8
+float saturate(float x) { return 0; }  // note: this one is not called
+float limit(float x) { return saturate(x); }  // warning[hidden-overload]: this calls the built-in 'saturate'
+
 //--- -T lib_6_6
 Texture2D<uint> ids;
 SamplerState plain;

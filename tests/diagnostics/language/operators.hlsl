@@ -10,7 +10,7 @@ void operate(bool2 mask, float3 v, float f, uint count, Pair pair, const int fix
   v + m;                      // error[operand-mismatch]: cannot combine 'float3' and 'float2x2'
   ++flag;                     // error[operand-type]: cannot change a 'bool'
   count = 1 << count;         // warning[ambig-lit-shift]: taken from its count
-  count /= 0;                 // warning[division-by-zero]: undefined
+  count = 0x100000000;        // warning[constant-conversion]: loses its high bits
   f == 1;                     // warning[unused-comparison]: was '=' meant?
   if (count = 1) {}           // warning[parentheses]: was '==' meant?
 

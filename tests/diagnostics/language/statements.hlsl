@@ -21,6 +21,8 @@ void run(int x, float2 v) {
   switch (x) {
     case 1:
     case 1: continue;  // error[duplicate-case]: already has a case 1 // error[misplaced-statement]: inside a loop
+    default: int y = 1;
+    case 2: y = 2;     // error[skipped-initialiser]: jumps over the initialiser of 'y'
     case x: break;     // error[not-constant]: must be an integer constant
   }
   [unroll] if (x) {}  // warning[attribute-statement]: applies only to loops

@@ -1,5 +1,5 @@
 // args: -HV 2018
-// expect result: 3 2 10 20 30 5 6 7 100 9 1 11
+// expect result: 3 2 10 20 30 5 6 7 -1 9 100 11 12
 RWStructuredBuffer<int> result;
 
 namespace outer {
@@ -20,9 +20,11 @@ enum Flags { First = 2, Second = First * 2, Both = First | Second };
 struct Shared { static int count; static int next() { return ++count; } };
 int Shared::count = 6;
 
-// The shader's own overloads stand beside the built-in ones.
+// The shader's own overloads are called only where no built-in one takes the arguments.
 int max(int a, int b, int c) { return max(a, max(b, c)); }
-float sign(float x) { return 100; }
+float sign(float x) { return 50; }
+float sign(struct Light light) { return 100; }
+struct Wrapper { int first; struct { int inner; }; int sum() { return first + inner; } };
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -41,7 +43,10 @@ void main() {
   result[7] = Shared::next();
   result[8] = sign(-1.0f);
   result[9] = max(3, 9, 4);
-  result[10] = sign(result[0]);
+  result[10] = sign(Light);
   outer::inner::Tag tag = {11};
   result[11] = open(tag);
+  Wrapper wrapper = {5, 0};
+  wrapper.inner = 7;
+  result[12] = wrapper.sum();
 }
