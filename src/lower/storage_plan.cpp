@@ -369,7 +369,8 @@ size_t StoragePlanner::houseTenant(Tenants tenants, Demands demands, Stored& hos
   // A relaxed vector may lie anywhere within a register, provided that we know where the registers are.
   if (layout.type->isVector() && demands.maxAlignment >= kRegisterSize) {
     const Layout& natural = layouts_.of(layout.type, rule_);
-    if (natural.alignment > own.maxAlignment && link::placeMember(first.offset, natural, rule_) == first.offset) {
+    if (natural.alignment > own.maxAlignment && natural.alignment <= kRegisterSize &&
+        link::placeMember(first.offset, natural, rule_) == first.offset) {
       own.maxAlignment = kAnyAlignment;
       host.alignment = std::max(host.alignment, kRegisterSize);
     }
