@@ -35,7 +35,8 @@ class Filler {
   uint32_t number(SPIRType::BaseType kind) {
     const uint32_t bits = random_();
     if (kind == SPIRType::Half) return 0x34003400 | (bits & 0x03FF03FF);
-    return kind == SPIRType::Float ? std::bit_cast<uint32_t>(0.25F + static_cast<float>(bits % 768) / 1024) : 1 + bits % 8;
+    return kind == SPIRType::Float ? std::bit_cast<uint32_t>(0.25F + static_cast<float>(bits % 768) / 1024)
+                                   : 1 + bits % 8;
   }
 
   void fillStruct(const SPIRType& record, uint32_t offset) {
@@ -63,11 +64,22 @@ class Filler {
   Words words_;
 };
 
+/// Always of 32 bits, with as many channels as the shader declares.
 VkFormat formatOf(spv::ImageFormat declared, SPIRType::BaseType kind) {
-  const bool one = declared == spv::ImageFormatR32f || declared == spv::ImageFormatR32i || declared == spv::ImageFormatR32ui;
-  if (kind == SPIRType::Float) return one ? VK_FORMAT_R32_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT;
-  if (kind == SPIRType::Int) return one ? VK_FORMAT_R32_SINT : VK_FORMAT_R32G32B32A32_SINT;
-  return one ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+  const auto choose = [&](VkFormat floats, VkFormat signedInts, VkFormat unsignedInts) {
+    return kind == SPIRType::Float ? floats : kind == SPIRType::Int ? signedInts : unsignedInts;
+  };
+  switch (declared) {
+    case spv::ImageFormatR16f:
+    case spv::ImageFormatR32f:
+    case spv::ImageFormatR32i:
+    case spv::ImageFormatR32ui: return choose(VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32_SINT, VK_FORMAT_R32_UINT);
+    case spv::ImageFormatRg16f:
+    case spv::ImageFormatRg32f:
+    case spv::ImageFormatRg32i:
+    case spv::ImageFormatRg32ui: return choose(VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32_SINT, VK_FORMAT_R32G32_UINT);
+    default: return choose(VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R32G32B32A32_UINT);
+  }
 }
 
 VkImageViewType viewOf(const SPIRType::ImageType& image) {
@@ -80,11 +92,13 @@ VkImageViewType viewOf(const SPIRType::ImageType& image) {
   }
 }
 
-Descriptor describe(const spirv_cross::Compiler& compiler, const spirv_cross::Resource& resource, VkDescriptorType kind) {
+Descriptor describe(const spirv_cross::Compiler& compiler, const spirv_cross::Resource& resource,
+                    VkDescriptorType kind) {
   const SPIRType& type = compiler.get_type(resource.type_id);
   Descriptor descriptor{.type = kind};
   if (!type.array.empty()) descriptor.count = type.array.front() != 0 ? type.array.front() : kUnboundedCount;
-  if (type.basetype == SPIRType::Struct) descriptor.contents = Filler(compiler).block(compiler.get_type(resource.base_type_id));
+  if (type.basetype == SPIRType::Struct)
+    descriptor.contents = Filler(compiler).block(compiler.get_type(resource.base_type_id));
   if (type.basetype != SPIRType::Image && type.basetype != SPIRType::SampledImage) return descriptor;
 
   const SPIRType::BaseType texel = compiler.get_type(type.image.type).basetype;
@@ -92,7 +106,8 @@ Descriptor describe(const spirv_cross::Compiler& compiler, const spirv_cross::Re
   descriptor.format = formatOf(type.image.format, texel);
   descriptor.contents = Filler(compiler).texels(texel);
   if (type.image.dim == spv::DimBuffer)
-    descriptor.type = type.image.sampled == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+    descriptor.type =
+        type.image.sampled == 2 ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
   return descriptor;
 }
 

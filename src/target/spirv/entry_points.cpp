@@ -2,8 +2,8 @@
 
 #include "support/internal_error.h"
 #include "target/spirv/attribute_modes.h"
-#include "target/spirv/messages.h"
 #include "target/spirv/implied_capabilities.h"
+#include "target/spirv/messages.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -51,6 +51,17 @@ SpvExecutionMode inputMode(Primitive primitive) {
   }
   return SpvExecutionModeTriangles;
 }
+
+/// A run of execution modes, of which an entry point may have one.
+struct ExclusiveModes {
+  SpvExecutionMode first, last;
+  const char* subject;
+};
+constexpr ExclusiveModes kExclusiveModes[] = {
+    {SpvExecutionModeDepthGreater, SpvExecutionModeDepthUnchanged, "depth"},
+    {SpvExecutionModeStencilRefUnchangedFrontAMD, SpvExecutionModeStencilRefLessFrontAMD, "front faces"},
+    {SpvExecutionModeStencilRefUnchangedBackAMD, SpvExecutionModeStencilRefLessBackAMD, "back faces"},
+};
 
 class EntryWriter {
  public:
@@ -166,7 +177,7 @@ class EntryWriter {
     if (greater || less || has(SystemValue::Depth, kOutput)) mode({SpvExecutionModeDepthReplacing});
     if (greater || less) mode({greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess});
     if (has(SystemValue::StencilRef, kOutput)) mode({SpvExecutionModeStencilRefReplacingEXT});
-    for (const ir::Attribute& attribute : entry_.attributes) addAttributeMode(modeOfAttribute(attribute.name));
+    for (const ir::Attribute& attribute : entry_.attributes) addAttributeMode(attribute);
     if (needsInterlock(state_.context.module, *entry_.function)) addInterlock();
 
     if (!entry_.waveOpsIncludeHelperLanes) return;
@@ -175,8 +186,18 @@ class EntryWriter {
     addMaximalReconvergence();
   }
 
-  void addAttributeMode(SpvExecutionMode which) {
-    if (which == SpvExecutionModeMax) return;
+  bool hasModeIn(uint32_t first, uint32_t last) const {
+    for (uint32_t kind = first; kind <= last; ++kind)
+      if (modes_.contains({kind, 0})) return true;
+    return false;
+  }
+
+  void addAttributeMode(const ir::Attribute& attribute) {
+    const SpvExecutionMode which = modeOfAttribute(attribute.name);
+    if (which == SpvExecutionModeMax || modes_.contains({which, 0})) return;
+    for (const auto& [first, last, subject] : kExclusiveModes)
+      if (which >= first && which <= last && hasModeIn(first, last))
+        state_.context.diagnostics.report(attribute.range, ConflictingTests, subject);
     mode({which});
     if (which == SpvExecutionModePostDepthCoverage)
       mode({SpvExecutionModeEarlyFragmentTests});
@@ -185,9 +206,9 @@ class EntryWriter {
   }
 
   void addInterlock() {
-    mode({has(SystemValue::SampleIndex, ir::Storage::Input) ? SpvExecutionModeSampleInterlockOrderedEXT
+    mode({has(SystemValue::SampleIndex, ir::Storage::Input)   ? SpvExecutionModeSampleInterlockOrderedEXT
           : has(SystemValue::ShadingRate, ir::Storage::Input) ? SpvExecutionModeShadingRateInterlockOrderedEXT
-          : SpvExecutionModePixelInterlockOrderedEXT});
+                                                              : SpvExecutionModePixelInterlockOrderedEXT});
   }
 
   void addMaximalReconvergence() {
@@ -205,7 +226,8 @@ class EntryWriter {
 
   void addInterface(WordList& operands) {
     for (const ir::Variable* variable : entry_.interface)
-      if (variable->storage != ir::Storage::RayPayload && variable->storage != ir::Storage::CallableData) globals_.insert(&state_.globals.of(*variable));
+      if (variable->storage != ir::Storage::RayPayload && variable->storage != ir::Storage::CallableData)
+        globals_.insert(&state_.globals.of(*variable));
     if (options_.bindings.keepUnused)
       for (const ir::Variable* resource : state_.context.module.globals)
         if (resource->binding && resource->binding->hasSlot) globals_.insert(&state_.globals.of(*resource));

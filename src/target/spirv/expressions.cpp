@@ -154,6 +154,7 @@ Id FunctionWriter::compute(const Expr& expr) {
 
 Id FunctionWriter::construct(const Type* type, Words parts) {
   if (type->isScalar()) return parts.front();
+  if (parts.empty()) return types.zero(type);
   const auto isConstant = [&](Id id) { return assembler.isConstant(id); };
   if (parts.size() == ir::partCount(type) && llvm::all_of(parts, isConstant))
     return assembler.constant(SpvOpConstantComposite, types.of(type), parts);

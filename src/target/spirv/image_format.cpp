@@ -76,7 +76,8 @@ const ImageFormat* imageFormatOf(const ir::Variable& texture, bool atomics, cons
 
   const bool guesses = options.convention == Convention::Dxc && !options.vulkan.unknownImageFormat;
   if (!guesses || !type->object.writable() || !type->element->isNumeric()) return kUnknown;
-  return formatWith(type->element->components(), ir::bitWidth(type->element->scalar), kind);
+  const unsigned bits = ir::bitWidth(type->element->scalar);
+  return bits > ir::bitWidth(kind) ? kUnknown : formatWith(type->element->components(), bits, kind);
 }
 
 }  // namespace hlsl2x::spirv

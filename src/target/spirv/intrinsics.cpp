@@ -5,6 +5,7 @@
 
 #include "ir/queries.h"
 #include "lower/expand_intrinsics.h"
+#include "target/spirv/messages.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -44,6 +45,17 @@ Id interpolate(FunctionWriter& w, const Expr& use, GLSLstd450 instruction) {
 Id streamOperation(FunctionWriter& w, const Expr& use, SpvOp plain, SpvOp onStream) {
   const uint64_t stream = use.operand(0)->value.bits;
   stream == 0 ? w.effect(plain) : w.effect(onStream, {w.types.u32(stream)});
+  return 0;
+}
+
+Id setMeshOutputCounts(FunctionWriter& w, const Expr& use) {
+  std::array<int64_t, 2> room = {};
+  for (const ir::EntryPoint* entry : w.state.context.module.entryPoints)
+    room = {std::max<int64_t>(room[0], entry->maxVertices), std::max<int64_t>(room[1], entry->maxPrimitives)};
+  for (const auto& [count, most] : llvm::zip(use.operands, room))
+    if (const int64_t known = ir::evaluateInteger(count).value_or(0); known > std::max<int64_t>(most, 1))
+      w.state.context.diagnostics.report(count->range, TooManyMeshOutputs, known, most);
+  w.effect(SpvOpSetMeshOutputsEXT, w.operandValues(use));
   return 0;
 }
 
@@ -115,14 +127,13 @@ std::optional<Id> writeOther(FunctionWriter& w, const Expr& use) {
 
     case Intrinsic::EmitVertex: return streamOperation(w, use, SpvOpEmitVertex, SpvOpEmitStreamVertex);
     case Intrinsic::EndPrimitive: return streamOperation(w, use, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
-    case Intrinsic::SetMeshOutputCounts: w.effect(SpvOpSetMeshOutputsEXT, w.operandValues(use)); return 0;
+    case Intrinsic::SetMeshOutputCounts: return setMeshOutputCounts(w, use);
     case Intrinsic::DispatchMesh: return dispatchMesh(w, use);
 
     case Intrinsic::BufferLength: return bufferLength(w, use.operand(0));
     case Intrinsic::NonUniformIndex: return w.value(use.operand(0));
     case Intrinsic::Printf: return print(w, use);
-    case Intrinsic::ReadClock:
-      return w.op(SpvOpReadClockKHR, use.type, w.operandValues(use));
+    case Intrinsic::ReadClock: return w.op(SpvOpReadClockKHR, use.type, w.operandValues(use));
     case Intrinsic::PointerCast: return pointerCast(w, use);
     case Intrinsic::ExecutionMode:
     case Intrinsic::ExecutionModeId: return addExecutionMode(w, use);

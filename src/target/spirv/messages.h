@@ -13,6 +13,11 @@ HLSL2X_ERROR(UnknownImageFormat, "spirv-image-format", "'{0}' is not an image fo
 HLSL2X_ERROR(MustBeConstant, "spirv-constant", "this operand is written into the SPIR-V, so it must be a constant");
 HLSL2X_ERROR(DerivativeGroupSize, "spirv-derivative-group",
              "derivatives need a thread group whose width and height are even, or that is one row of whole quads");
+HLSL2X_ERROR(ConflictingTests, "spirv-conflicting-tests",
+             "this contradicts what the shader has already promised about {0}");
+HLSL2X_ERROR(TooManyMeshOutputs, "mesh-output-count", "this count is {0}, but the shader has room for {1}");
+HLSL2X_ERROR(InvalidInlineSpirv, "spirv-inline", "the validator refuses this module, which has inline SPIR-V: {0}");
+HLSL2X_WARNING(NotVerified, "spirv-not-verified", "the validator is too old to read this module's inline SPIR-V: {0}");
 HLSL2X_ERROR(PastLimit, "spirv-limit", "SPIR-V allows at most {0} {1}");
 HLSL2X_WARNING(NotOptimised, "spirv-not-optimised",
                "the module is valid but not optimised, since SPIRV-Tools says: {0}");

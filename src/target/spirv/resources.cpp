@@ -147,6 +147,9 @@ void Globals::bind(Global& global, const Variable& variable, DescriptorSlot slot
 void Globals::finishResource(Global& global, const Variable& variable) {
   const ir::Annotations& annotations = *variable.annotations;
   const VulkanOptions& options = context_.options.vulkan;
+  // A decoration can only name what is declared before its target.
+  const bool linksCounter = options.reflectionDecorations && variable.binding->counterSlot;
+  const Id counter = linksCounter ? counterOf(variable).id : 0;
   bind(global, variable, variable.binding->slot, variable.name);
 
   const ir::Object& object = global.resource->object;
@@ -163,6 +166,7 @@ void Globals::finishResource(Global& global, const Variable& variable) {
   WordList operands{global.id, SpvDecorationUserTypeGOOGLE};
   appendText(operands, userTypeName(variable));
   assembler_.annotate(SpvOpDecorateString, operands);
+  if (linksCounter) assembler_.annotate(SpvOpDecorateId, {global.id, SpvDecorationCounterBuffer, counter});
 }
 
 const link::Layout& Globals::layoutOfArray(ir::ScalarKind kind) {
@@ -188,10 +192,6 @@ const Global& Globals::counterOf(const Variable& buffer) {
   Global counter = declareBuffer(buffer, layouts_.of(ir::uintType(), ir::LayoutRule::Scalar), "type.ACSBuffer.counter");
   assembler_.nameMember(counter.resourceType, 0, "counter");
   bind(counter, buffer, buffer.binding->counterSlot.value(), "counter.var." + buffer.name);
-  if (context_.options.vulkan.reflectionDecorations) {
-    assembler_.features.requireExtension("SPV_GOOGLE_hlsl_functionality1", 14);
-    assembler_.annotate(SpvOpDecorateId, {of(buffer).id, SpvDecorationCounterBuffer, counter.id});
-  }
   return *(counters_[&buffer] = keep(counter));
 }
 

@@ -4,6 +4,7 @@
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
+#include "lower/forward_copies.h"
 #include "lower/linearise_resource_arrays.h"
 #include "lower/lower_matrices.h"
 #include "lower/lower_raw_buffers.h"
@@ -19,8 +20,8 @@
 namespace hlsl2x::spirv {
 namespace {
 
-using lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout, lower::lowerMatrices,
-    lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
+using lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout,
+    lower::lowerMatrices, lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
 
 /// Vulkan leaves long shifts and the remainders of negative numbers undefined.
 constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemainder = false, .vectorLogic = true};
@@ -109,6 +110,7 @@ Consumer vulkanConsumer(const Options& options) {
 std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
   lower::runCommonPasses(context);
+  HLSL2X_RUN(context, lower::forwardCopies);
   HLSL2X_RUN(context, assignDescriptors);
   HLSL2X_RUN(context, lineariseResourceArrays);
   HLSL2X_RUN(context, lowerRawBuffers);

@@ -5,6 +5,7 @@
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "ir/walk.h"
 #include "support/internal_error.h"
 #include "target/spirv/assembler.h"
 #include "target/spirv/check_reflection.h"
@@ -72,8 +73,29 @@ void optimise(lower::Context& context, std::string& module) {
     context.diagnostics.report(context.module.entryPoints.front()->function->range, NotOptimised, log);
 }
 
+bool hasInlineSpirv(ir::Module& module) {
+  bool found = llvm::any_of(module.functions, [](const ir::Function* each) { return each->annotations->spirv; });
+  ir::forEachVariable(module, [&](ir::Variable& variable) {
+    found = found || variable.annotations->spirv || variable.type->withoutArrays()->is(ir::ObjectKind::SpirvType);
+  });
+  ir::forEachExpr(module, [&](ir::Expr*& expr) {
+    found = found || expr->is(ir::Intrinsic::ExecutionMode) || expr->is(ir::Intrinsic::ExecutionModeId);
+  });
+  return found;
+}
+
+bool canParse(llvm::StringRef module) {
+  std::string text;
+  return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
+}
+
 void verify(lower::Context& context, const std::string& module) {
   std::string complaint = validate(module, context.options);
+  if (!complaint.empty() && hasInlineSpirv(context.module)) {
+    const SourceRange where = context.module.entryPoints.front()->function->range;
+    context.diagnostics.report(where, canParse(module) ? InvalidInlineSpirv : NotVerified, complaint);
+    return;
+  }
   if (complaint.empty()) complaint = checkReflection(module, context.module);
   if (!complaint.empty()) internalError("the SPIR-V is wrong: " + complaint);
 }

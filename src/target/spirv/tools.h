@@ -11,7 +11,7 @@
 namespace hlsl2x::spirv {
 
 /// Verifies and optimises a new module, as far as `options.vulkan` asks. `context.module` is the lowered tree that it
-/// was made from. A module that fails verification is an internal error.
+/// was made from. A module that fails verification is an internal error, unless it has inline SPIR-V.
 std::string finish(lower::Context& context, std::string module);
 
 /// One module with the entry points of all.

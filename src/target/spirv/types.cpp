@@ -87,10 +87,12 @@ Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, co
   WordList members;
   for (const auto& [i, field] : llvm::enumerate(record.fields))
     members.push_back(layout ? inBuffer(*layout->members[i].layout) : of(field.type));
+  // Mesa cannot pass or return a struct without members.
+  if (members.empty() && !layout) members.push_back(of(ir::uintType()));
   const Id id = assembler_.distinctType(SpvOpTypeStruct, members);
   assembler_.name(id, name);
   applyInlineSpirv(*record.annotations, id);
-  for (uint32_t i = 0; i < members.size(); ++i) {
+  for (uint32_t i = 0; i < record.fields.size(); ++i) {
     const ir::Field& field = record.fields[i];
     assembler_.nameMember(id, i, field.name);
     if (field.minPrecision) assembler_.decorateMember(id, i, SpvDecorationRelaxedPrecision);
@@ -162,6 +164,7 @@ Id Types::constant(const Type* type, llvm::ArrayRef<ir::Scalar> leaves) { return
 
 Id Types::takeConstant(const Type* type, llvm::ArrayRef<ir::Scalar>& leaves) {
   if (type->isScalar() || type->isEnum()) return scalar(ir::machineKind(type->scalar), leaves.consume_front());
+  if (ir::partCount(type) == 0) return zero(type);
   WordList parts;
   for (unsigned i = 0; i < ir::partCount(type); ++i) parts.push_back(takeConstant(ir::partType(type, i), leaves));
   return assembler_.constant(SpvOpConstantComposite, of(type), parts);

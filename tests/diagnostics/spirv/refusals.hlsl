@@ -32,3 +32,21 @@ int flags;
 float main() : SV_Target {
   return flags & 4;  // error[legacy-glsl]: GLSL ES 1.00 has no operations on bits
 }
+
+//--- -T ps_6_0 --target spirv
+[[vk::early_and_late_tests]] [[vk::stencil_ref_unchanged_back]]
+[[vk::stencil_ref_less_equal_back]]  // error[spirv-conflicting-tests]: back faces
+uint main() : SV_StencilRef { return 1; }
+
+//--- -T ms_6_5 --target spirv
+struct Vertex { float4 position : SV_Position; };
+[numthreads(1, 1, 1)] [outputtopology("triangle")]
+void main(out vertices Vertex corners[3], out indices uint3 triangles[1]) {
+  SetMeshOutputCounts(3, 2);  // error[mesh-output-count]: room for 1
+  corners[0].position = 0;
+  triangles[0] = 0;
+}
+
+//--- -T ps_6_0 --target spirv --verify
+[[vk::ext_instruction(128)]] float addIntegers(float a, float b);
+float main(float a : A) : SV_Target { return addIntegers(a, a); }  // error[spirv-inline]: IAdd
