@@ -31,7 +31,6 @@ HLSL2X_ERROR(OpacityMicromaps, "opacity-micromaps",
 HLSL2X_ERROR(VulkanOnlyType, "vulkan-only", "'{0}' does not exist in Direct3D");
 HLSL2X_ERROR(WorkGraphType, "work-graphs", "'{0}' belongs to work graphs, which are not supported");
 HLSL2X_ERROR(GlobalOnlyType, "ignored-type", "'{0}' is not a type that shader code can use");
-HLSL2X_WARNING(PromotedPrecision, "conversion", "'{0}' is promoted to '{1}'");
 
 constexpr int64_t kForceMicromapState = 0x400;
 
@@ -149,9 +148,6 @@ QualType numericType(Context& cx, const syntax::NamePart& part) {
       cx.report(part.location, Needs16BitTypes, part.identifier->text);
     else if (cx.version() < 2018 && isOneOf({Builtin::Int32, Builtin::UInt32, Builtin::Float32, Builtin::Float64}))
       cx.report(part.location, NeedsHlsl2018, part.identifier->text);
-    else if (!exact && isOneOf({Builtin::Min10Float, Builtin::Min12Int}))
-      cx.report(part.location, PromotedPrecision, part.identifier->text,
-                builtin.kind == Builtin::Min10Float ? "min16float" : "min16int");
   }
   QualType result;
   ScalarKind kind = scalarKindOf(cx, builtin.kind);

@@ -305,7 +305,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
   if (skipWorkGraphFunction(cx, decl)) return;
   Scope* home = name.isQualified() ? lookup(cx, name).qualifier : cx.scope;
   if (!home) return;
-  while (home->kind == ScopeKind::Block || home->kind == ScopeKind::TemplateParameters) home = home->parent;
+  while (home->kind != ScopeKind::Namespace && (home->kind != ScopeKind::Record || cx.body)) home = home->parent;
   const Elsewhere inside(cx, name.isQualified() ? outOfLineScope(cx, home) : home);
 
   Callable* callable = resolveSignature(cx, decl, *home);
