@@ -12,6 +12,6 @@ SamplerState sharply : register(s2);
 
 float4 main(Sprite sprite) : SV_Target {
   float3 place = float3(sprite.uv, sprite.layer);
-  min16float lit = (min16float)shadowMap.SampleCmpLevelZero(shadowTest, sprite.uv, 0.5);
+  float lit = shadowMap.SampleCmpLevelZero(shadowTest, sprite.uv, 0.5);
   return float4(atlas.Sample(smoothly, place).rgb * tint * lit, atlas.Sample(sharply, place).a);
 }

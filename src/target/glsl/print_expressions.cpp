@@ -135,7 +135,7 @@ void Printer::writeZero(const ir::Type* type) {
   } else {
     for (unsigned part = 0; part < ir::partCount(type); ++part) {
       if (part != 0) out << ", ";
-      writeZero(ir::partType(type, part));
+      writeZero(ir::partType(declarable(type), part));
     }
   }
   out << ')';
@@ -151,6 +151,10 @@ void Printer::writeConstructor(const Expr& expr, Precedence place) {
   out << '(';
   if (const Expr* whole = matrixWithCorner(expr)) {
     writeArgument(*whole);
+  } else if (wrapsElements(expr.type)) {
+    ir::ExprList elements;
+    for (Expr* element : expr.operands) elements.push_back(builder_.construct(declarable(expr.type)->element, element));
+    writeElements(elements);
   } else if (expr.type->isArray() || (expr.type->isMatrix() && expr.operand(0)->is(ExprKind::Construct))) {
     writeElements(expr.operands);
   } else if (!expr.type->isVector() || expr.is(ExprKind::Convert)) {
@@ -229,6 +233,8 @@ void Printer::writeAccess(const Expr& expr, Precedence place) {
     if (base.is(ExprKind::Variable) && isInOwnBlock(*base.variable) &&
         base.variable->varying->rate == ir::Rate::PerVertex)
       out << ".value";
+    else if (wrapsElements(base.type))
+      out << ".items";
   }
 }
 

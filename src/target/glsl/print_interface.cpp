@@ -238,7 +238,7 @@ void Printer::writeVarying(const Variable& variable) {
   } else {
     if (betweenStages) writeInterpolation(variable);
     out << (input ? "in " : "out ");
-    writePrecision(variable);
+
     writeType(type->withoutArrays());
     out << ' ' << variable.name;
   }

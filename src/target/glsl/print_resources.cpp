@@ -67,6 +67,7 @@ void Printer::writeResource(const Variable& variable) {
     default: break;
   }
 
+  if (type->is(ObjectKind::SpirvType)) return refuse("a resource of an inline SPIR-V type");
   const bool isScene = type->is(ObjectKind::AccelerationStructure);
   if (isScene && !requirements_.contains(Feature::RayStage)) require(Feature::RayQuery);
   if (!isScene && !dialect_.isVulkan()) return;

@@ -44,7 +44,10 @@ void Printer::writeType(const Type* type) {
     case ir::TypeKind::Scalar:
     case ir::TypeKind::Vector:
     case ir::TypeKind::Matrix: return writeNumericType(type);
-    case ir::TypeKind::Array: writeType(type->withoutArrays()); return writeArraySizes(type);
+    case ir::TypeKind::Array:
+      type = declarable(type);
+      writeType(type->withoutArrays());
+      return writeArraySizes(type);
     case ir::TypeKind::Struct:
       noteStruct(*type->record);
       out << type->record->name;
@@ -81,13 +84,13 @@ void Printer::writeNumericType(const Type* type) {
 }
 
 void Printer::writeDeclarator(const Type* type, llvm::StringRef name) {
+  type = declarable(type);
   writeType(type->withoutArrays());
   out << ' ' << name;
   writeArraySizes(type);
 }
 
 void Printer::writeArraySizes(const Type* type) {
-  if (type->isArray() && type->element->isArray()) require(Feature::ArraysOfArrays);
   for (; type->isArray(); type = type->element) {
     out << '[';
     if (type->length != 0) out << type->length;
@@ -95,10 +98,28 @@ void Printer::writeArraySizes(const Type* type) {
   }
 }
 
+bool Printer::wrapsElements(const Type* type) const {
+  return type->isArray() && type->element->isArray() && !dialect_.has(Feature::ArraysOfArrays);
+}
+
+const Type* Printer::declarable(const Type* type) {
+  if (!wrapsElements(type)) return type;
+  const Type*& wrapper = wrappers_[type->element];
+  if (!wrapper) {
+    const Type* leaf = type->withoutArrays();
+    ir::Struct* record =
+        context.module.addStruct(uniqueName((leaf->isStruct() ? leaf->record->name.str() : describe(leaf)) + "_array"));
+    record->fields.push_back({.name = "items", .type = type->element});
+    wrapper = record->type;
+  }
+  return context.module.arrayType(wrapper, type->length);
+}
+
 void Printer::noteStruct(const ir::Struct& record) {
   if (structs_.contains(&record)) return;
   for (const ir::Field& field : record.fields)
-    if (const Type* element = field.type->withoutArrays(); element->isStruct()) noteStruct(*element->record);
+    if (const Type* element = declarable(field.type)->withoutArrays(); element->isStruct())
+      noteStruct(*element->record);
   structs_.insert(&record);
 }
 

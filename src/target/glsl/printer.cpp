@@ -70,6 +70,7 @@ void Printer::writeHeader() {
   for (const auto& [number, file] : llvm::enumerate(files_))
     out.comment(("// Source " + llvm::Twine(number + 1) + " is " + file).str());
   if (!dialect_.isEs()) return;
+  // Min-precision values are highp too: beside a mediump operand, GLSL would also narrow what the source has widened.
   out.blankLine();
   for (const char* type : {"float", "int"}) {
     out << "precision highp " << type;
@@ -155,7 +156,6 @@ void Printer::writeParameters(const ir::Function& function) {
       out << "spirv_by_reference ";
     else if (parameter->direction != ir::Direction::In)
       out << (parameter->direction == ir::Direction::Out ? "out " : "inout ");
-    writePrecision(*parameter);
     writeDeclarator(parameter->type, parameter->name);
   }
   out << ')';
@@ -176,15 +176,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
   } else if (isConst && !variable.isGlobal() && dialect_.has(Feature::RuntimeConst)) {
     out << "const ";
   }
-  writePrecision(variable);
   writeDeclarator(variable.type, variable.name);
-}
-
-void Printer::writePrecision(const ir::Variable& variable) {
-  const ir::Type* element = variable.type->withoutArrays();
-  const bool hasPrecision =
-      element->isNumeric() && element->scalar != ir::ScalarKind::Bool && ir::bitWidth(element->scalar) == 32;
-  if (variable.minPrecision && hasPrecision && dialect_.api != Dialect::Api::OpenGl) out << "mediump ";
 }
 
 bool Printer::isConstant(const Expr& expr) const {

@@ -54,7 +54,7 @@ class Printer final : public target::SourcePrinter {
   void writeFunction(const ir::Function& function);
   void writeParameters(const ir::Function& function);
   void writeLocal(const ir::Variable& variable) override;
-  void writePrecision(const ir::Variable& variable);
+
   void writeStatement(const ir::Stmt& stmt) override;
   void writeHint(const ir::Stmt& stmt) override;
   void writeLineDirective(unsigned line, llvm::StringRef file) override;
@@ -75,6 +75,9 @@ class Printer final : public target::SourcePrinter {
   void writeNumericType(const ir::Type* type);
   void writeDeclarator(const ir::Type* type, llvm::StringRef name);
   void writeArraySizes(const ir::Type* type);
+  /// Dialects without arrays of arrays get arrays of structs that each hold an array, which has the same layout.
+  bool wrapsElements(const ir::Type* type) const;
+  const ir::Type* declarable(const ir::Type* type);
   void requireScalar(ir::ScalarKind kind);
   void noteStruct(const ir::Struct& record);
   llvm::StringRef pointerName(const ir::Type* pointer);
@@ -177,6 +180,7 @@ class Printer final : public target::SourcePrinter {
   llvm::SetVector<const ir::Struct*> structs_;  ///< Each after those that it holds.
   llvm::MapVector<const ir::Type*, llvm::StringRef> pointers_;
   llvm::DenseMap<std::pair<const ir::Variable*, llvm::StringRef>, llvm::StringRef> views_;
+  llvm::DenseMap<const ir::Type*, const ir::Type*> wrappers_;
   llvm::DenseSet<const ir::Variable*> constants_;
   llvm::SetVector<llvm::StringRef> instructions_;  ///< Declarations of the SPIR-V instructions that we call ourselves.
   llvm::DenseSet<uint64_t> constantIds_;

@@ -1,0 +1,42 @@
+#include <gmock/gmock.h>
+
+#include "target/spirv/tools.h"
+#include "tests/support/compile.h"
+
+namespace hlsl2x::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string throughGlslang(std::string_view source, const std::string& arguments) {
+  return spirv::disassemble(compileOrThrow(source, arguments + " --via glslang --verify"));
+}
+
+TEST(Glslang, JoinsTheEntryPointsOfALibrary) {
+  const std::string module = throughGlslang(R"(
+    struct Payload { float light; };
+    RaytracingAccelerationStructure scene;
+    RWTexture2D<float> image;
+    [shader("raygeneration")] void castRays() {
+      Payload payload = {0};
+      TraceRay(scene, 0, 255, 0, 1, 0, (RayDesc)0, payload);
+      image[DispatchRaysIndex().xy] = payload.light;
+    }
+    [shader("miss")] void sky(inout Payload payload) { payload.light = 1; })",
+                                            "-T lib_6_3");
+  EXPECT_THAT(module, testing::ContainsRegex("OpEntryPoint RayGeneration[A-Z]+ [^ ]+ \"castRays\""));
+  EXPECT_THAT(module, testing::ContainsRegex("OpEntryPoint Miss[A-Z]+ [^ ]+ \"sky\""));
+}
+
+TEST(Glslang, LeavesSpacingAndWindingToAHullShaderThatItCannotSee) {
+  const std::string module = throughGlslang(R"(
+    struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+    [domain("tri")] float4 main(Factors factors, float3 at : SV_DomainLocation) : SV_Position { return at.xyzz; })",
+                                            "-T ds_6_0");
+  EXPECT_THAT(module, HasSubstr(" Triangles"));
+  EXPECT_THAT(module, Not(testing::ContainsRegex("Spacing|VertexOrder")));
+}
+
+}  // namespace
+}  // namespace hlsl2x::test
