@@ -17,6 +17,15 @@ HLSL2X_ERROR(NoFreeRegisters, "registers-exhausted",
 
 constexpr uint64_t kRegisterCount = uint64_t{1} << 32;
 
+/// When DXC finds a register for a resource that names none.
+enum class Turn : uint8_t { First, InOrder, InStruct, Last };
+
+Turn turnOf(const ir::Variable& resource) {
+  if (resource.binding->role == ir::ResourceRole::Globals) return Turn::First;
+  if (resource.binding->aggregate) return Turn::InStruct;
+  return resource.type->withoutArrays()->is(ir::ObjectKind::TextureBuffer) ? Turn::Last : Turn::InOrder;
+}
+
 class RegisterAllocator {
  public:
   RegisterAllocator(const Options& options, Diagnostics& diagnostics, RegisterUse use)
@@ -28,9 +37,9 @@ class RegisterAllocator {
   void run(const ir::Module& module) {
     for (const Declaration& declaration : declarationsOf(module)) placeExplicit(declaration);
     if (strict_) checkOverlap();
-    for (const bool globals : {true, false})
+    for (const Turn turn : {Turn::First, Turn::InOrder, Turn::InStruct, Turn::Last})
       for (ir::Variable* resource : unplaced_)
-        if (globals == (resource->binding->role == ir::ResourceRole::Globals)) placeInFirstFree(*resource);
+        if (turnOf(*resource) == turn) placeInFirstFree(*resource);
   }
 
  private:

@@ -95,6 +95,11 @@ TEST(Direct3DRegisters, AreGivenOnlyToWhatIsUsed) {
       "B=b1.0 $Globals=b0.0 u=u0.3");
 }
 
+TEST(Direct3DRegisters, GoToTextureBuffersLast) {
+  EXPECT_EQ(slots("tbuffer T { uint a; }; Buffer<uint> t; RWBuffer<uint> u;", "u[0] = a + t[0];", "--target dxil"),
+            "T=t1.0 t=t0.0 u=u0.0");
+}
+
 TEST(OpenGlUnits, FollowRegistersWhereTheyAreFree) {
   EXPECT_EQ(slots(kRegistered, kUseRegistered, "--target glsl"), "t=0.1 u=0.0+3 B=0.1 far=0.2");
   EXPECT_EQ(slots(kRegistered, kUseRegistered, "--target glsl --shift t=8 --shift u=2000"),

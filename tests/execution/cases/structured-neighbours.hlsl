@@ -1,5 +1,5 @@
 // Each thread writes one part of a tight element, and must leave its neighbours' bytes alone.
-// buffer particles: 0.0*8 0*2  1.0..8.0 0 5
+// buffer particles: 0.0*8 0*2  1.0..8.0 0 1
 // expect particles: 1.0..8.0 0 1  30.0 2.0 10.0 5.0 5.0 12.0 7.0 -8.0 1 0
 // expect points: 1.0..3.0 5.0..7.0
 struct Particle { float3 position; float age; float3 velocity; float mass; bool2 flags; };
