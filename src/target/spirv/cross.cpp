@@ -87,7 +87,7 @@ std::string toGlsl(lower::Context& context, llvm::StringRef module) {
   settings.version = options.openGl.version != 0 ? options.openGl.version : settings.es ? 310 : 450;
   settings.vulkan_semantics = options.target == Target::VulkanGlsl;
   settings.enable_420pack_extension = false;
-  settings.emit_push_constant_as_uniform_buffer = true;
+  settings.emit_push_constant_as_uniform_buffer = !isLegacyGlsl(options);
   settings.relax_nan_checks = isLegacyGlsl(options);
   settings.vertex.support_nonzero_base_instance = false;
   settings.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
@@ -150,18 +150,33 @@ void crossCompile(lower::Context& context, std::string& output) {
   }
 }
 
+void refuseUnboundedArrays(lower::Context& context) {
+  for (const ir::Variable* global : context.module.globals)
+    if (global->binding && global->type->isArray() && global->type->length == 0)
+      context.diagnostics.fatal(global->range, CrossRefused,
+                                "'" + global->name.str() + "' is an array without a length");
+}
+
 Consumer crossConsumer(const Options& options) {
   Consumer consumer = vulkanConsumer(options);
   consumer.buffers.anyLayout = false;
   consumer.buffers.constantRule = ir::LayoutRule::Std140;
   consumer.buffers.storageRule = consumer.buffers.pushConstantRule = ir::LayoutRule::Std430;
-  if (options.target == Target::VulkanGlsl || options.target == Target::Msl) return consumer;
+  if (options.target == Target::VulkanGlsl) return consumer;
+  consumer.lastPass = refuseUnboundedArrays;
+  if (options.target == Target::Msl) return consumer;
 
   consumer.wrap.vertexIdCountsBase = consumer.wrap.instanceIdCountsBase = false;
   consumer.buffers.pushConstantRule = ir::LayoutRule::Std140;
   consumer.buffers.offsets = lower::BufferDialect::Reach::Nowhere;
   consumer.buffers.columnMajor = lower::BufferDialect::Reach::BlockMembers;
-  if (isLegacyGlsl(options)) consumer.chooseBody = legacyBody;
+  if (!isLegacyGlsl(options)) return consumer;
+
+  // Uniforms are set one by one, so they have no layout to restate.
+  consumer.buffers.anyLayout = true;
+  consumer.buffers.offsets = consumer.buffers.columnMajor = lower::BufferDialect::Reach::Anywhere;
+  consumer.chooseBody = legacyBody;
+  consumer.lastPass = prepareLegacyGlsl;
   return consumer;
 }
 
@@ -179,7 +194,6 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
                          outer.compileLibrary, outer.passEnded};
 
   std::string output = finish(context, lowerAndWrite(context, crossConsumer(options)));
-  if (isLegacyGlsl(options)) HLSL2X_RUN(context, checkLegacyGlsl);
   HLSL2X_RUN(context, crossCompile, output);
   return output;
 }

@@ -1,6 +1,6 @@
 #include "target/spirv/legacy_glsl.h"
 
-#include "ir/queries.h"
+#include "ir/builder.h"
 #include "ir/walk.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
@@ -12,6 +12,8 @@ using ir::BinaryOp;
 using ir::Expr;
 using ir::ExprKind;
 using ir::Intrinsic;
+using ir::ScalarKind;
+using ir::SystemValue;
 
 bool usesBits(const Expr& expr) {
   if (expr.is(ExprKind::Unary)) return expr.unary == ir::UnaryOp::Complement;
@@ -21,22 +23,49 @@ bool usesBits(const Expr& expr) {
          expr.intrinsic <= Intrinsic::ReverseBits;
 }
 
-/// What the node needs that the version does not have, or null.
-const char* lackedBy(const Expr& expr, bool es) {
-  const ir::Type* type = expr.type;
-  if (usesBits(expr)) return "operations on bits";
-  // A literal index is written as an int.
-  if (type->isNumeric() && !expr.is(ExprKind::Literal) && type->scalar != ir::ScalarKind::Bool &&
-      type->scalar != ir::ScalarKind::Int && type->scalar != ir::ScalarKind::Float)
+/// What the type needs that the version does not have, or null.
+const char* lackedBy(const ir::Type* type, bool es) {
+  const auto has = [&](auto test) { return ir::contains(type, test); };
+  if (has([](const ir::Type* part) {
+        return part->isNumeric() && part->scalar != ScalarKind::Bool && part->scalar != ScalarKind::Int &&
+               part->scalar != ScalarKind::Float;
+      }))
     return "numbers other than int and float";
-  if (type->is(ir::ObjectKind::Texture) && (type->object.writable() || type->object.multisampled ||
-                                            type->object.arrayed || ir::texelKind(type) != ir::ScalarKind::Float))
-    return "writable, multisampled, layered or integer textures";
-  if (expr.is(Intrinsic::Gather)) return "gathers";
-  if (!es) return nullptr;
-  if (type->isMatrix() && type->rows != type->columns) return "matrices that are not square";
-  const bool isWholeArray = expr.is(ExprKind::Construct) || expr.is(ExprKind::Zero) || expr.is(ExprKind::Assign);
-  return type->isArray() && isWholeArray ? "values of whole arrays" : nullptr;
+  if (es && has([](const ir::Type* part) { return part->isMatrix() && part->rows != part->columns; }))
+    return "matrices that are not square";
+  if (type->is(ir::ObjectKind::ConstantBuffer)) return lackedBy(type->element, es);
+  if (type->isResource() && type->element && !type->is(ir::ObjectKind::Texture)) return "storage buffers";
+  const ir::Object& texture = type->object;
+  const bool unusual =
+      type->is(ir::ObjectKind::Texture) &&
+      (texture.writable() || texture.multisampled || texture.arrayed || ir::texelKind(type) != ScalarKind::Float);
+  return unusual ? "writable, multisampled, layered or integer textures" : nullptr;
+}
+
+const char* lackedBy(const Expr& expr, bool es) {
+  if (usesBits(expr)) return "operations on bits";
+  if (expr.is(Intrinsic::Gather) || expr.is(Intrinsic::TexelLoad)) return "loads or gathers of texels";
+  const ir::Varying* varying = expr.is(ExprKind::Variable) ? expr.variable->varying : nullptr;
+  if (es && varying && varying->systemValue >= SystemValue::Depth &&
+      varying->systemValue <= SystemValue::DepthLessEqual)
+    return "depth output";
+  const bool isWhole = expr.is(ExprKind::Construct) || expr.is(ExprKind::Zero) || expr.is(ExprKind::Assign);
+  if (es && expr.type->isArray() && isWhole) return "values of whole arrays";
+  // A literal index is written as an int.
+  return expr.is(ExprKind::Literal) ? nullptr : lackedBy(expr.type, es);
+}
+
+/// gl_FragData always has four.
+void widenTargets(ir::Module& module) {
+  const ir::Type* float4 = ir::vectorType(ScalarKind::Float, 4);
+  ir::Builder b(module);
+  ir::forEachExpr(module, [&](Expr*& expr) {
+    const ir::Varying* varying = expr->is(ExprKind::Variable) ? expr->variable->varying : nullptr;
+    if (!varying || varying->systemValue != SystemValue::Target || expr->type->isArray() || expr->type == float4)
+      return;
+    expr->variable->type = float4;
+    expr = b.at(expr).slice(b.use(expr->variable), 0, expr->type->columns);
+  });
 }
 
 }  // namespace
@@ -70,7 +99,7 @@ std::string legacyBody(const Expr& use) {
   }
 }
 
-void checkLegacyGlsl(lower::Context& context) {
+void prepareLegacyGlsl(lower::Context& context) {
   const bool es = context.options.target == Target::Essl;
   const ir::EntryPoint& entry = *context.module.entryPoints.front();
   const char* version = es ? "GLSL ES 1.00" : "GLSL 1.20";
@@ -80,6 +109,13 @@ void checkLegacyGlsl(lower::Context& context) {
     if (const char* lacked = lackedBy(*expr, es))
       context.diagnostics.fatal(expr->range, NotInLegacyGlsl, version, lacked);
   });
+  // SPIRV-Cross spells a switch out only for ES.
+  for (const ir::Function* function : context.module.functions)
+    ir::forEachStmt(function->body, [&](ir::Stmt& stmt) {
+      if (!es && stmt.is(ir::StmtKind::Switch))
+        context.diagnostics.fatal(stmt.range, NotInLegacyGlsl, version, "switch");
+    });
+  widenTargets(context.module);
 }
 
 }  // namespace hlsl2x::spirv

@@ -13,7 +13,7 @@ bool isLegacyGlsl(const Options& options);
 /// A lower::BodyChooser for those versions.
 std::string legacyBody(const ir::Expr& use);
 
-/// Reports what those versions lack, and SPIRV-Cross would print all the same.
-void checkLegacyGlsl(lower::Context& context);
+/// Reports what those versions lack and SPIRV-Cross would print all the same, and gives each target four components.
+void prepareLegacyGlsl(lower::Context& context);
 
 }  // namespace hlsl2x::spirv

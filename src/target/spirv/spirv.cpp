@@ -4,7 +4,6 @@
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
-#include "lower/forward_copies.h"
 #include "lower/linearise_resource_arrays.h"
 #include "lower/lower_matrices.h"
 #include "lower/lower_raw_buffers.h"
@@ -110,7 +109,6 @@ Consumer vulkanConsumer(const Options& options) {
 std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
   lower::runCommonPasses(context);
-  HLSL2X_RUN(context, lower::forwardCopies);
   HLSL2X_RUN(context, assignDescriptors);
   HLSL2X_RUN(context, lineariseResourceArrays);
   HLSL2X_RUN(context, lowerRawBuffers);
@@ -119,6 +117,7 @@ std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, kOperators);
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, prune);
+  if (consumer.lastPass) context.run("prepareForSpirvCross", consumer.lastPass);
   std::string bytes;
   HLSL2X_RUN(context, writeModule, lower::pointerRule(context.options, consumer.buffers), bytes);
   return bytes;

@@ -13,6 +13,7 @@ struct Consumer {
   lower::WrapOptions wrap;
   lower::BufferDialect buffers;
   std::string (*chooseBody)(const ir::Expr& use);  ///< See lower::BodyChooser.
+  void (*lastPass)(lower::Context& context) = nullptr;
 };
 
 Consumer vulkanConsumer(const Options& options);
