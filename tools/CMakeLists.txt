@@ -18,3 +18,7 @@ endif()
 add_custom_command(TARGET hlsl2x POST_BUILD WORKING_DIRECTORY $<TARGET_FILE_DIR:hlsl2x>
   COMMAND ${CMAKE_COMMAND} -E $<IF:$<BOOL:${WIN32}>,copy,create_symlink> $<TARGET_FILE_NAME:hlsl2x>
           hlsl2x-dxc${CMAKE_EXECUTABLE_SUFFIX})
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(run-time)
+endif()

@@ -34,8 +34,9 @@ struct Job {
   std::string headerNamespace;  ///< By default the source's name.
   bool embedInHeader = false;
   bool colourTable = false;
-  std::string depfileTarget;  ///< By default the files that the job writes.
-  std::string commandLine;    ///< Quoted at the top of the reproducer.
+  std::string depfileTarget;         ///< By default the files that the job writes.
+  std::string commandLine;           ///< Quoted at the top of the reproducer.
+  std::vector<Diagnostic> warnings;  ///< About the command line. They come before the shader's own diagnostics.
   DiagnosticFormat diagnosticFormat = DiagnosticFormat::Clang;
   bool listIncludes = false;
   bool reportTimes = false;

@@ -1,5 +1,6 @@
 #include "hlsl2x/dxc.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -75,8 +76,14 @@ void settleInput(DxcFlags& flags) {
     inputs.erase(inputs.begin() + (flags.inputsBeforePreprocess == 0 ? 0 : 1));
   }
   if (inputs.empty()) usageError("no input file; try --help");
-  if (inputs.size() > 1) usageError("more than one input file: '" + llvm::join(inputs, "', '") + "'");
-  flags.job().request.path = inputs.front();
+  flags.job().request.path = inputs.back();
+  inputs.pop_back();
+  const WarningOptions& warnings = flags.options().warnings;
+  if (inputs.empty() || warnings.silent || llvm::is_contained(warnings.switches, "no-unused-command-line-argument"))
+    return;
+  flags.job().warnings.push_back(
+      {Severity::Warning, "unused-command-line-argument",
+       "as in DXC, only the last input file is compiled; ignoring '" + llvm::join(inputs, "', '") + "'"});
 }
 
 void settleFiles(DxcFlags& flags) {

@@ -77,6 +77,8 @@ class Session::Compilation {
     } catch (const TreeDumped&) {
     } catch (const std::exception& error) {
       fault = describeInternalError(request_, error.what());
+    } catch (...) {
+      fault = describeInternalError(request_, "an exception of an unknown type");
     }
     finish(std::move(fault));
     return std::move(result_);

@@ -151,6 +151,8 @@ uint64_t claimFiles(const Variant& variant, llvm::StringSet<>& claimed) {
     const JobFiles files = filesOf(variant, target);
     for (const std::string* path : {&files.code, &files.reflection, &files.header}) {
       if (path->empty()) continue;
+      if (*path == variant.source->path)
+        manifestError(variant.set->range, "'" + *path + "' would replace its own source");
       if (!claimed.insert(*path).second)
         manifestError(variant.set->range, "two compiles would write '" + *path +
                                               "'; tell them apart with {variant}, {target}, {folder} or {name}");

@@ -54,7 +54,7 @@ void deliver(std::vector<OutputFile> files, JobResult& outcome) {
 }
 
 JobResult runJob(driver::Session& session, const Job& job) {
-  JobResult outcome;
+  JobResult outcome{.diagnostics = job.warnings};
   if (!job.files.reproducer.empty()) deliver({{job.files.reproducer, reproducer(session, job)}}, outcome);
 
   auto [result, files] = pipeline::render(session, job);

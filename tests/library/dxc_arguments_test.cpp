@@ -72,10 +72,11 @@ TEST(DxcArguments, NameWhatIsWrong) {
   EXPECT_THAT(refusal({"-HV", "2020"}), HasSubstr("2016, 2017, 2018, 2021, 202x"));
   EXPECT_THAT(refusal({"-Zpr", "-Zpc"}), HasSubstr("contradict"));
   EXPECT_THAT(refusal({"-T", "ps_6_0", "-enable-16bit-types"}), HasSubstr("shader model 6.2"));
-  EXPECT_THAT(refusal({"b.hlsl"}), HasSubstr("more than one input"));
 }
 
 TEST(DxcArguments, ChooseTheFilesAsDxcDoes) {
+  EXPECT_EQ(parse({"b.hlsl"}).request.path, "b.hlsl");
+  EXPECT_THAT(parse({"b.hlsl"}).warnings.at(0).message, HasSubstr("ignoring 'a.hlsl'"));
   EXPECT_EQ(parse({"-P"}).files.code, "a.i");
   EXPECT_EQ(parse({"-P", "-Fi", "b.i"}).files.code, "b.i");
   EXPECT_EQ(parse({"-P", "c.i"}).files.code, "c.i");

@@ -32,6 +32,7 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "exclude": {"A": 2})"), HasSubstr("2:45 'A' is never 2"));
   EXPECT_THAT(shaderRefusal(R"("output": "{nmae}")"), HasSubstr("2:11 unknown placeholder {nmae}"));
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "output": "x")"), HasSubstr("two compiles would write 'x'"));
+  EXPECT_THAT(shaderRefusal(R"("output": "{name}.hlsl")"), HasSubstr("would replace its own source"));
   EXPECT_EQ(shaderRefusal(R"("source": "c.hlsl")"), "2:1 the key 'source' is given twice");
   EXPECT_THAT(shaderRefusal(R"("entries": ["a" "b"])"), HasSubstr("2:17 invalid JSON"));
   EXPECT_THAT(refusal(R"({"version": 2, "novelty": 1})"), HasSubstr("1:13 this hlsl2x reads only version 1"));
