@@ -293,11 +293,19 @@ name returns [Name value]
   : (VALUE_NAME | TYPE_NAME | CONSTRUCTOR) restOfName {$value = $restOfName.value;}
   ;
 
+// After a name's first word.
 restOfName returns [Name value]
-@init { const Token& first = last(); NamePartList parts{build->namePart()}; }
-  : templateArguments[&parts.back()]?
-    (QUALIFIES VALUE_NAME {parts.push_back(build->namePart());} templateArguments[&parts.back()]?)*
-    {$value = build->name(first, parts);}
+  : longName {$value = $longName.value;}
+  | {$value = build->plainName();}
+  ;
+
+longName returns [Name value]
+@init { const Token& firstWord = last(); NamePartList parts{build->namePart()}; }
+  : (templateArguments[&parts.back()] | namePart[&parts]) namePart[&parts]* {$value = build->name(firstWord, parts);}
+  ;
+
+namePart[NamePartList* into]
+  : QUALIFIES VALUE_NAME {$into->push_back(build->namePart());} templateArguments[&$into->back()]?
   ;
 
 templateArguments[NamePart* part]
@@ -431,7 +439,9 @@ sizeOperand returns [const Type* ofType = nullptr, const Expr* ofValue = nullptr
 
 primary returns [const Expr* node]
 @init { expecting("an expression"); }
-  : VALUE_NAME restOfName {$node = build->nameExpression($restOfName.value, span());}
+  : VALUE_NAME ( longName {$node = build->nameExpression($longName.value, span());}
+               | {$node = build->nameExpression(build->plainName(), last().location);}
+               )
   | (NUMBER | CHARACTER_LITERAL) {$node = build->number();}
   | ('true' | 'false') {$node = build->truthValue();}
   | 'this' {$node = build->expression(ExprKind::This, span());}

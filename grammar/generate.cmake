@@ -36,8 +36,12 @@ if(parser MATCHES "adaptivePredict")
   message(FATAL_ERROR "One token must decide every choice in ${grammar}: see adaptivePredict in ${OUTPUT}/raw")
 endif()
 
-# Only prediction reads the grammar's automaton and name tables. ANTLR 4.7 would build them whenever the program starts.
+# Only prediction needs the grammar's automaton, its name tables and the runtime's Parser class. Building the first two
+# and linking the third would each cost more at start-up than parsing a small shader does.
+string(REGEX REPLACE "\n  (_interpreter = new|delete _interpreter|HlslParser::initialize)[^\n]*" "" parser "${parser}")
 string(REPLACE "HlslParser::Initializer HlslParser::_init;" "" parser "${parser}")
 string(REGEX REPLACE "(HlslParser::_(rule|literal|symbolic)Names) = {\n(  [^\n]*\n)*};" "\\1;" parser "${parser}")
 file(WRITE ${OUTPUT}/HlslParser.cpp "${parser}")
-file(COPY_FILE ${OUTPUT}/raw/HlslParser.h ${OUTPUT}/HlslParser.h)
+file(READ ${OUTPUT}/raw/HlslParser.h header)
+string(REPLACE " override" "" header "${header}")
+file(WRITE ${OUTPUT}/HlslParser.h "${header}")

@@ -64,6 +64,7 @@ Expr* TreeBuilder::expression(ExprKind kind, SourceRange range, List<Expr> opera
   Expr* expr = arena_.make<Expr>(kind);
   expr->location = range.begin;
   expr->range = range;
+  if (operands.empty()) return expr;
   expr->operands = arena_.copy(operands);
   for (const Expr* operand : operands) expr->height = std::max(expr->height, operand->height + 1);
   if (expr->height > kMaxChain) diagnostics_.fatal(range.end, diag::ChainTooLong, "chain of operators", kMaxChain);

@@ -20,29 +20,34 @@ bool isProfile(llvm::StringRef text) {
          (text.size() == 2 || text[2] == '_');
 }
 
-llvm::StringRef lastLine(llvm::StringRef text) { return text.substr(text.rfind('\n') + 1); }
+bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+llvm::StringRef withoutLastBlanks(llvm::StringRef text) {
+  while (!text.empty() && isBlank(text.back())) text = text.drop_back();
+  return text;
+}
 
 /// The comment that has the lines just above the end of the text to itself.
 llvm::StringRef commentAbove(llvm::StringRef text) {
-  text = text.rtrim(" \t");
+  text = withoutLastBlanks(text);
   if (!text.consume_back("\n")) return {};
-  text = text.rtrim(" \t\r");
-  const char* const end = text.end();
-  const char* start = end;
-  if (const size_t open = text.ends_with("*/") ? text.rfind("/*") : llvm::StringRef::npos;
-      open != llvm::StringRef::npos && lastLine(text.take_front(open)).trim().empty())
-    return text.substr(open);
-  while (lastLine(text).ltrim().starts_with("//")) {
-    start = lastLine(text).ltrim().begin();
-    text = text.drop_back(lastLine(text).size());
-    text.consume_back("\n");
+  text = withoutLastBlanks(text);
+  const char* start = text.end();
+  const bool isBlock = text.ends_with("*/");
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    const size_t lineStart = rest.rfind('\n') + 1;
+    const llvm::StringRef line = rest.substr(lineStart).drop_while(isBlank);
+    if (isBlock && line.starts_with("/*")) return text.substr(line.begin() - text.begin());
+    if (isBlock ? line.contains("/*") : !line.starts_with("//")) break;
+    if (!isBlock) start = line.begin();
+    rest = rest.take_front(std::max<size_t>(lineStart, 1) - 1);
   }
-  return {start, static_cast<size_t>(end - start)};
+  return text.substr(start - text.begin());
 }
 
 llvm::StringRef commentBeside(llvm::StringRef text) {
-  text = text.ltrim(" \t");
-  if (text.starts_with("//")) return text.take_front(text.find('\n')).rtrim();
+  text = text.drop_while(isBlank);
+  if (text.starts_with("//")) return withoutLastBlanks(text.take_front(text.find('\n')));
   const size_t close = text.starts_with("/*") ? text.find("*/", 2) : llvm::StringRef::npos;
   return close == llvm::StringRef::npos ? llvm::StringRef() : text.take_front(close + 2);
 }
@@ -222,7 +227,7 @@ void TreeBuilder::function(Decl* decl, const Declarator& declarator, ParameterLi
 
 Declarator TreeBuilder::conversionName() {
   reader_.requireVersion(last().location, "overloaded operators", 2021);
-  return {name(last(), {namePart()}), last().location};
+  return {plainName(), last().location};
 }
 
 void TreeBuilder::beginBuffer(Decl* decl) {

@@ -23,6 +23,17 @@ constexpr auto kIsWordByte = [] {
 
 bool isWordByte(char c) { return kIsWordByte[static_cast<unsigned char>(c)]; }
 
+/// What a token is, where its first byte alone says so.
+constexpr auto kCommonTokens = [] {
+  std::array<TokenKind, 256> table = {};
+  for (unsigned c = 0; c < 128; ++c)
+    if (kIsWordByte[c] && (c < '0' || c > '9')) table[c] = Word;
+  constexpr std::string_view kSingles = "()[]{};,";
+  for (size_t index = 0; index < kSingles.size(); ++index)
+    table[kSingles[index]] = static_cast<TokenKind>(static_cast<size_t>(LeftParen) + index);
+  return table;
+}();
+
 /// The length of a backslash and line end at this place, or 0. Spaces may stand between the two.
 size_t spliceLength(const char* at) {
   if (*at != '\\') return 0;
@@ -143,6 +154,11 @@ class Lexer {
         flags |= kAfterSpace;
         while (*++at == ' ') continue;
       }
+      if (const char* next = lexCommonToken(at, flags)) {
+        at = next;
+        flags = 0;
+        continue;
+      }
       if (static_cast<unsigned char>(*at) <= ' ' || *at == '/' || *at == '\\') {
         if (at == end_) break;
         if (const char* next = skipSpace(at, flags); next != at) {
@@ -214,7 +230,21 @@ class Lexer {
     return end_;
   }
 
-  LLVM_ATTRIBUTE_ALWAYS_INLINE const char* lexToken(const char* first, uint8_t flags) {
+  /// Words and single punctuators are most of any file, and need none of the other checks. Null for anything else.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE const char* lexCommonToken(const char* first, uint8_t flags) {
+    const TokenKind kind = kCommonTokens[static_cast<unsigned char>(*first)];
+    if (kind == None) return nullptr;
+    const char* last = first + 1;
+    uint32_t hash = 0;
+    if (kind == Word) {
+      for (hash = hashStep(0, *first); isWordByte(*last); ++last) hash = hashStep(hash, *last);
+      if (*last == '\\') return nullptr;
+    }
+    add(kind, flags, first, last, hash);
+    return last;
+  }
+
+  const char* lexToken(const char* first, uint8_t flags) {
     if (directive_ != kNoDirective)
       if (const char* last = lexHeaderName(first, flags)) return last;
     const char* last = first;

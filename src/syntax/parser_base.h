@@ -1,7 +1,7 @@
 // The base classes of the generated parser.
 //
 // ANTLR's runtime is built for grammars that need prediction, and pays for that at every token. Ours needs none, so
-// the members here hide the names that generated code calls with inline versions that keep no parse tree.
+// these classes supply the names that generated code calls, in inline versions that keep no parse tree.
 #pragma once
 
 #include <exception>
@@ -76,9 +76,10 @@ class FrameStack {
   char* limit_ = nullptr;
 };
 
-class ParserBase : public antlr4::Parser {
+class ParserBase {
  public:
-  using antlr4::Parser::Parser;
+  explicit ParserBase(antlr4::TokenStream*) {}
+  virtual ~ParserBase() = default;
 
   void attach(TokenReader& tokens, TreeBuilder& builder) {
     _input = reader = &tokens;
@@ -161,11 +162,10 @@ class ParserBase : public antlr4::Parser {
   static Finally<Action> finally(Action action) {
     return {action};
   }
+  static size_t getState() { return 0; }
   static void setState(size_t) {}
   static void enterOuterAlt(RuleFrame*, size_t) {}
 
-  using antlr4::Parser::enterOuterAlt;
-  using antlr4::Parser::enterRule;
   void enterRule(RuleFrame* frame, size_t, size_t) {
     frame->caller = std::exchange(frame_, frame);
     frame->first = reader->position();
@@ -175,16 +175,12 @@ class ParserBase : public antlr4::Parser {
     _tracker.freeAfter(*frame_);
     frame_ = frame_->caller;
   }
-  antlr4::Token* consume() final {
-    reader->consume();
-    return nullptr;
-  }
-  antlr4::Token* match(size_t kind) final {
+  void consume() { reader->consume(); }
+  void match(size_t kind) {
     if (reader->LA(1) == kind) [[likely]]
       reader->consume();
     else
       reader->reportMissing(static_cast<TokenKind>(kind), first(), frame_->expects);
-    return nullptr;
   }
 
  private:

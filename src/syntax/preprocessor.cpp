@@ -35,7 +35,8 @@ std::string joinStrings(llvm::ArrayRef<Token> tokens) {
 }  // namespace
 
 std::vector<Token> Preprocessor::run(FileId file) {
-  output_.reserve(16384);
+  // Room that is never touched costs nothing, and growing would touch everything twice.
+  output_.reserve(size_t{1} << 17);
   defineBuiltinMacros();
   readFile(sources_.addText("<built-in>", predefinedMacros(options_), false));
   llvm::SmallVector<std::pair<llvm::StringRef, const Macro*>, 6> watched;
@@ -63,24 +64,34 @@ void Preprocessor::readFile(FileId file) {
   enter(file, {});
   unit_.start = files_.back().origin.start;
   for (;;) {
-    // Most tokens are neither macros nor directives, and go straight from the file to the output.
-    if (replacements_.empty() && pendingFlags_ == 0) {
-      OpenFile& open = files_.back();
-      const TokenOrigin origin = open.origin;
-      const LexedToken* at = open.at;
-      for (; at->kind < ShiftRight && !at->is(EndOfFile); ++at) {
-        Token token = convert(origin, *at);
-        if (token.is(Word) && token.identifier->macro) break;
-        token.flags |= matrixOrder_;
-        output_.push_back(token);
-      }
-      open.at = at;
-    }
+    if (replacements_.empty() && pendingFlags_ == 0) copyPlainTokens();
     const Token token = readExpanded();
     if (token.is(EndOfFile)) break;
     emit(token);
   }
   leave();
+}
+
+/// Most tokens are neither macros nor directives, and go straight from the file to the output.
+void Preprocessor::copyPlainTokens() {
+  OpenFile& open = files_.back();
+  IdentifierTable& identifiers = unit_.identifiers;
+  const TokenOrigin origin = open.origin;
+  const uint8_t matrixOrder = matrixOrder_;
+  const LexedToken* at = open.at;
+  for (; at->kind < ShiftRight && !at->is(EndOfFile); ++at) {
+    Token token{at->kind, static_cast<uint8_t>(at->flags | matrixOrder), 0, origin.locationOf(*at)};
+    if (at->flags & kSpliced) break;
+    if (at->is(Word)) {
+      token.identifier = identifiers.get(origin.textOf(*at), at->link);
+      if (token.identifier->macro) break;
+    } else {
+      token.length = at->length;
+      token.text = origin.text + at->offset;
+    }
+    output_.push_back(token);
+  }
+  open.at = at;
 }
 
 void Preprocessor::enter(FileId file, SourceLocation includedAt) {

@@ -81,6 +81,7 @@ class Preprocessor {
 
   // preprocessor.cpp
   void readFile(FileId file);
+  void copyPlainTokens();
   void enter(FileId file, SourceLocation includedAt);
   void leave();
   Token convert(const TokenOrigin& origin, const LexedToken& lexed);

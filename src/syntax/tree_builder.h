@@ -104,6 +104,9 @@ class TreeBuilder {
   void endEnum(Decl* decl, const DeclaratorList& enumerators, SourceRange range);
 
   NamePart namePart() { return {last().identifier, last().location}; }
+  Name plainName() {
+    return {*arena_.make<NamePart>(last().identifier, last().location), (last().flags & kGlobalName) != 0};
+  }
   Name name(const Token& first, const NamePartList& parts) { return {copy(parts), (first.flags & kGlobalName) != 0}; }
   void templateArguments(NamePart* part, const TemplateArgumentList& arguments);
 
