@@ -1,5 +1,6 @@
 // args: -T lib_6_3
 // targets: vulkan-glsl
+
 struct Payload { float3 colour; };
 struct Shadow { bool blocked; };
 

@@ -6,8 +6,6 @@ struct Shadow {
     bool blocked;
 };
 
-// args: -T lib_6_3
-// targets: vulkan-glsl
 struct Payload {
     vec3 colour;
 };

@@ -1,5 +1,6 @@
 // args: -T ms_6_5
 // targets: vulkan-glsl
+
 struct Vertex { float4 position : SV_Position; float2 uv : TEXCOORD0; };
 struct Primitive { uint layer : SV_RenderTargetArrayIndex; };
 

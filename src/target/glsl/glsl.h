@@ -14,4 +14,8 @@ std::string generate(lower::Context& context);
 /// SPIR-V module, already optimised and verified if the options ask for that.
 std::string generateSpirv(lower::Context& context);
 
+/// For the GLSL or ESSL that SPIRV-Cross printed of the module's entry point, which its version does not always allow:
+/// stops the compile if glslang refuses it.
+void checkForeignText(const std::string& text, lower::Context& context);
+
 }  // namespace hlsl2x::glsl

@@ -10,6 +10,8 @@
 #include <spirv/unified1/spirv.h>
 
 #include "support/internal_error.h"
+#include "target/glsl/glsl.h"
+#include "target/spirv/messages.h"
 #include "target/spirv/spirv.h"
 
 namespace hlsl2x::glsl {
@@ -20,6 +22,9 @@ constexpr EShLanguage kLanguages[] = {EShLangVertex,   EShLangTessControl, EShLa
                                       EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
                                       EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
                                       EShLangMiss,     EShLangCallable};
+
+/// Its tables of built-ins take a tenth of a second to build, so they are kept for as long as the process lives.
+void startGlslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
 /// glslang's own limits are a small GPU's. Ours are Direct3D's, and have been checked.
 TBuiltInResource resourceLimits() {
@@ -62,8 +67,7 @@ void dropTessellationDefaults(Words& words) {
 }  // namespace
 
 std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& entry, lower::Context& context) {
-  // Its tables of built-ins take a tenth of a second to build, so they are kept for as long as the process lives.
-  [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
+  startGlslang();
 
   const VulkanOptions& options = context.options.vulkan;
   const EShLanguage language = kLanguages[static_cast<unsigned>(entry.stage)];
@@ -98,6 +102,19 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   renameEntryPoint(words, options.entryPointName.empty() ? entry.name : llvm::StringRef(options.entryPointName));
   if (entry.stage == Stage::Domain && entry.outputPrimitive == ir::Primitive::None) dropTessellationDefaults(words);
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+void checkForeignText(const std::string& text, lower::Context& context) {
+  startGlslang();
+  const ir::EntryPoint& entry = *context.module.entryPoints.front();
+  const char* source = text.c_str();
+  glslang::TShader shader(kLanguages[static_cast<unsigned>(entry.stage)]);
+  shader.setStrings(&source, 1);
+  const TBuiltInResource limits = resourceLimits();
+  constexpr int kVersionWithoutDirective = 100;
+  if (shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings)) return;
+  const llvm::StringRef firstError = llvm::StringRef(shader.getInfoLog()).split('\n').first.trim();
+  context.diagnostics.fatal(entry.function->range, spirv::CrossRefused, firstError);
 }
 
 }  // namespace hlsl2x::glsl

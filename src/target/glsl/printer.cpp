@@ -65,8 +65,7 @@ std::string Printer::print() {
 void Printer::writeHeader() {
   const char* profile = dialect_.isVulkan() ? "" : dialect_.isEs() ? " es" : " core";
   out.directive("#version " + std::to_string(dialect_.isVulkan() ? 460 : dialect_.version) + profile);
-  for (const llvm::StringRef extension : requirements_.extensions())
-    out.directive(("#extension " + extension + " : require").str());
+  for (const llvm::StringRef extension : requirements_.extensions()) writeExtension(extension);
   for (const auto& [number, file] : llvm::enumerate(files_))
     out.comment(("// Source " + llvm::Twine(number + 1) + " is " + file).str());
   if (!dialect_.isEs()) return;
@@ -76,6 +75,18 @@ void Printer::writeHeader() {
     out << "precision highp " << type;
     endDeclaration();
   }
+}
+
+void Printer::writeExtension(llvm::StringRef name) {
+  // WebGL has this one under a name of its own.
+  const bool hasWebName = dialect_.version == 300 && name == "GL_EXT_clip_cull_distance";
+  if (hasWebName) {
+    out.directive("#ifdef GL_ANGLE_clip_cull_distance");
+    out.directive("#extension GL_ANGLE_clip_cull_distance : require");
+    out.directive("#else");
+  }
+  out.directive(("#extension " + name + " : require").str());
+  if (hasWebName) out.directive("#endif");
 }
 
 void Printer::writeGlobal(const ir::Variable& variable) {

@@ -49,6 +49,7 @@ class Printer final : public target::SourcePrinter {
 
   // printer.cpp: the shader's outline, its functions and its plain variables.
   void writeHeader();
+  void writeExtension(llvm::StringRef name);
   void writeGlobal(const ir::Variable& variable);
   void writeSpecConstant(const ir::Variable& variable);
   void writeFunction(const ir::Function& function);
