@@ -30,13 +30,13 @@ static void Expand_body(
         threadgroup array<uint3, 1>& indices,
         threadgroup uint2& meshCounts) {
     meshCounts = uint2(3u, 1u);
-    float4 value = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
-    vertices[corner].position = value;
+    float4 product = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
+    vertices[corner].position = product;
     vertices[corner].clipDistance[0] = 1.0;
-    uint3 value_2 = uint3(0u, 1u, 2u);
-    indices[0u] = value_2;
-    uint value_3 = work.first / 3u;
-    primitives[0u].primitiveID = value_3;
+    uint3 value = uint3(0u, 1u, 2u);
+    indices[0u] = value;
+    uint value_2 = work.first / 3u;
+    primitives[0u].primitiveID = value_2;
 }
 
 struct Space0 {

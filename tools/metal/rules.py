@@ -77,7 +77,7 @@ RULES = {
 MODIFIERS = re.compile(r"flat|\w+_perspective|index|invariant|raster_order_group|maybe_unused")
 FUNCTION_ATTRIBUTES = {"early_fragment_tests": "fragment", "patch": "vertex", "max_total_threads_per_threadgroup": GROUPS,
                        **{stage: stage for stage in STAGES}}
-OTHER_ATTRIBUTES = {"id", "function_constant", "maybe_unused", "fallthrough"}
+OTHER_ATTRIBUTES = {"id", "function_constant", "maybe_unused", "fallthrough", "clang"}
 TABLE_SIZES = {"buffer": 31, "texture": 128, "sampler": 16}
 FORBIDDEN = {"double", "goto", "new", "delete", "throw", "try", "catch", "virtual", "register", "thread_local",
              "dynamic_cast", "typeid"}

@@ -8,8 +8,6 @@ from rules import TABLE_SIZES, threadgroup_variable_end
 from source import STAGES, Function, Unit
 
 FLOAT_LITERAL = re.compile(r"((?:\d+\.\d*|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)([hH]?)")
-# C++ for OpenCL takes only its own address spaces after a method's parameters. __constant is one that nothing has.
-METHOD_SPACES = {"constant": "__generic", "object_data": "__constant"}
 
 
 class NoKernel(Exception):
@@ -69,17 +67,19 @@ def for_checking(unit: Unit, path: Path) -> str:
     for token, word in enumerate(unit.words):
         if word == "?":
             load_arms(edit, token)
-        elif word in METHOD_SPACES and unit.words[token + 1] == "{":
+        elif word in ("constant", "object_data") and unit.words[token + 1] == "{":
             retarget_method(edit, token)
     return edit.text(path)
 
 
 def retarget_method(edit: Edit, qualifier: int):
-    """Gives the method, and the reference that it returns, the stand-in for its address space."""
+    """C++ for OpenCL takes only its own address spaces after a method's parameters. The method and the reference that it
+    returns become generic; where that would declare it twice, they become __constant, which no object is."""
     words, token = edit.unit.words, qualifier
+    stand_in = "__constant" if words[qualifier] == "object_data" and words[qualifier - 1] == "const" else "__generic"
     while words[token] not in ("{", "}", ";"):
         if words[token] == words[qualifier]:
-            edit.words[token] = METHOD_SPACES[words[qualifier]]
+            edit.words[token] = stand_in
         token -= 1
 
 

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "link/binding_support.h"
 #include "link/bindings.h"
 #include "target/msl/passes.h"
 
@@ -116,8 +117,7 @@ class IndexAssigner {
   }
 
   static void setSlot(Binding& binding, DescriptorSlot slot, bool inArgumentBuffer) {
-    binding.slot = slot;
-    binding.hasSlot = true;
+    link::setSlot(binding, slot);
     binding.inArgumentBuffer = inArgumentBuffer;
   }
 
@@ -146,11 +146,7 @@ class IndexAssigner {
     if (binding.role == ir::ResourceRole::Globals) slot = chosen.globals;
     if (binding.role == ir::ResourceRole::Heap)
       slot = isSampler(resource.type) ? chosen.samplerHeap : chosen.resourceHeap;
-    for (const BindingOverride& entry : chosen.overrides) {
-      if (entry.registerClass == binding.registerClass && entry.number == binding.registerNumber &&
-          entry.space == binding.space)
-        slot = entry.slot;
-    }
+    if (!slot) slot = link::overrideOf(chosen, binding);
     return slot ? std::optional(slot->binding) : std::nullopt;
   }
 
@@ -160,11 +156,7 @@ class IndexAssigner {
     if (binding.registerClass == 0 || options_.metal.indices == Indices::Default) return std::nullopt;
     if (options_.metal.indices == Indices::SdlGpu) return sdl_.indexOf(binding, tableOf(resource.type));
     if (resource.annotations->binding) return resource.annotations->binding->binding;
-    int32_t amount = 0;
-    for (const BindingShift& shift : options_.bindings.shifts)
-      if (shift.registerClass == binding.registerClass && shift.space.value_or(binding.space) == binding.space)
-        amount = shift.amount;
-    return binding.registerNumber + amount;
+    return binding.registerNumber + link::shiftOf(options_.bindings, binding.registerClass, binding.space);
   }
 
   uint32_t firstFree(Table table, uint32_t count) const {

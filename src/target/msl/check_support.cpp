@@ -13,7 +13,6 @@ HLSL2X_ERROR(kSeveralEntryPoints, "metal-entry-points",
              "a Metal file holds one entry point, and this library has {0}; choose one with -E");
 
 bool isWide(ScalarKind kind) { return kind == ScalarKind::Int64 || kind == ScalarKind::UInt64; }
-bool isBetween(Intrinsic intrinsic, Intrinsic first, Intrinsic last) { return intrinsic >= first && intrinsic <= last; }
 
 /// A buffer may hold doubles so long as the shader does nothing with them but copy the structs that they are in.
 void checkType(Program& program, const ir::Type* type, SourceRange range) {
@@ -94,7 +93,7 @@ void checkIntrinsic(Program& program, const Expr& use) {
     default: break;
   }
   if (ir::takesTexOperands(use.intrinsic)) checkTextureOperation(program, use);
-  if (isBetween(use.intrinsic, Intrinsic::WaveIsFirstLane, Intrinsic::QuadAll)) checkWaveOperation(program, use);
+  if (isBetween(use, Intrinsic::WaveIsFirstLane, Intrinsic::QuadAll)) checkWaveOperation(program, use);
 }
 
 void checkAtomic(Program& program, const Expr& atomic, bool isResultUsed) {

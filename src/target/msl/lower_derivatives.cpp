@@ -73,7 +73,7 @@ void lowerDerivatives(lower::Context& context, Program& program) {
   bool usesQuads = false;
   ir::forEachExpr(context.module, [&](Expr*& expr) {
     if (!expr->is(ir::ExprKind::Intrinsic)) return;
-    const bool readsQuad = expr->intrinsic >= Intrinsic::QuadReadLaneAt && expr->intrinsic <= Intrinsic::QuadAll;
+    const bool readsQuad = isBetween(*expr, Intrinsic::QuadReadLaneAt, Intrinsic::QuadAll);
     // Before shader model 6.6, Direct3D does not say which threads make a quad.
     usesQuads |=
         readsQuad ? context.options.shaderModel >= 66 : ir::infoOf(expr->intrinsic).stages == ir::traits::Derivatives;

@@ -54,9 +54,11 @@ std::string interpolationOf(const ir::Interpolation& mode) {
 }
 
 bool isEvaluation(const Expr* expr) {
-  return expr->is(Intrinsic::EvaluateAtSample) || expr->is(Intrinsic::EvaluateAtCentroid) ||
-         expr->is(Intrinsic::EvaluateSnapped);
+  return isBetween(*expr, Intrinsic::EvaluateAtSample, Intrinsic::EvaluateSnapped);
 }
+
+/// Metal shades every pixel, which is rate 0, and has one device for each pipeline.
+bool isAlwaysZero(SystemValue input) { return input == SystemValue::ShadingRate || input == SystemValue::DeviceIndex; }
 
 bool isInterpolated(const Variable* input) {
   return input->varying->systemValue == SystemValue::None && !input->varying->interpolation.flat;
@@ -171,7 +173,7 @@ class InterfaceLowering {
     if (input->varying->rate == ir::Rate::PerVertex && entry_.stage == Stage::Pixel)
       return program_.refuse(input->range, "'GetAttributeAtVertex'");
     if (value == SystemValue::None) return addUserInput(input);
-    if (value == SystemValue::HelperInvocation) return;
+    if (value == SystemValue::HelperInvocation || isAlwaysZero(value)) return;
     if (interpolants_.contains(input) && ir::isFloat(input->type->withoutArrays()->scalar))
       return program_.refuse(input->range, "way to evaluate " + nameInMessages(input) + " at another place");
     if (value == SystemValue::ClipDistance) {
@@ -288,9 +290,13 @@ class InterfaceLowering {
   Expr* rewriteVariable(Expr* use) {
     Variable* variable = use->variable;
     if (variable->varying == nullptr) return use;
-    if (Variable* builtin = builtins_.lookup(variable)) return build_.use(builtin);
-    if (variable->varying->systemValue == SystemValue::HelperInvocation)
-      return build_.intrinsic(Intrinsic::IsHelperLane, use->type, {});
+    const SystemValue value = variable->varying->systemValue;
+    if (Variable* builtin = builtins_.lookup(variable)) {
+      const bool isPerSample = value == SystemValue::Position && variable->varying->interpolation.sample;
+      return isPerSample ? positionOfSample(builtin) : build_.use(builtin);
+    }
+    if (isAlwaysZero(value)) return build_.zero(use->type);
+    if (value == SystemValue::HelperInvocation) return build_.intrinsic(Intrinsic::IsHelperLane, use->type, {});
     const Place place = places_.lookup(variable);
     if (place.owner == nullptr || isArrayed(*place.owner)) return use;
 
@@ -300,6 +306,16 @@ class InterfaceLowering {
     const StageStruct::Member& declared = place.owner->members[place.field];
     if (declared.copiedClipDistance) return build_.constructEach(use->type, member);
     return declared.interpolant.empty() ? member(0) : interpolated(member(0), variable->varying->interpolation);
+  }
+
+  Expr* sampleId() { return build_.use(program_.builtin("sample_id", "sampleId", ir::uintType())); }
+
+  /// Metal's position is always the pixel's centre.
+  Expr* positionOfSample(Variable* position) {
+    Expr* offset =
+        build_.intrinsic(Intrinsic::TargetSamplePosition, ir::vectorType(ir::ScalarKind::Float, 2), sampleId());
+    return build_.binary(ir::BinaryOp::Add, build_.use(position),
+                         build_.construct(position->type, {offset, build_.f32(0), build_.f32(0)}));
   }
 
   Expr* rewriteIndex(Expr* element) {
@@ -317,10 +333,7 @@ class InterfaceLowering {
 
   /// An interpolant where its declaration would have put it. Snapping to no offset is the pixel's centre.
   Expr* interpolated(Expr* interpolant, const ir::Interpolation& mode) {
-    if (mode.sample) {
-      Expr* sample = build_.use(program_.builtin("sample_id", "sampleId", ir::uintType()));
-      return build_.intrinsic(Intrinsic::EvaluateAtSample, interpolant->type, {interpolant, sample});
-    }
+    if (mode.sample) return build_.intrinsic(Intrinsic::EvaluateAtSample, interpolant->type, {interpolant, sampleId()});
     if (mode.centroid) return build_.intrinsic(Intrinsic::EvaluateAtCentroid, interpolant->type, interpolant);
     Expr* centre = build_.integer(ir::vectorType(ir::ScalarKind::Int, 2), 0);
     return build_.intrinsic(Intrinsic::EvaluateSnapped, interpolant->type, {interpolant, centre});

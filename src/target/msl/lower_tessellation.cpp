@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/builder.h"
+#include "ir/queries.h"
 #include "ir/walk.h"
 #include "target/msl/passes.h"
 
@@ -38,6 +39,7 @@ class TessellationLowering {
     entry_.threadGroupSize = {std::max(1U, entry_.inputControlPoints), 1, 1};
     thread_ = program_.builtin("thread_index_in_threadgroup", "threadIndex", ir::uintType());
     patch_ = program_.builtin("threadgroup_position_in_grid", "patchId", ir::uintType());
+    ir::Block start = shareInputs();
     ir::Block& body = entry_.function->body;
     ir::Block ending(body.end() - 2, body.end());
     body.resize(body.size() - 2);
@@ -45,7 +47,6 @@ class TessellationLowering {
     ending[0]->expr->operand(0) = build_.u32(ir::kUavMemory);
     storeFactors(ending[1]->body);
 
-    ir::Block start = shareInputs();
     replaceIds(ending, thread_);
     llvm::append_range(start, forEachControlPoint(std::move(body)));
     llvm::append_range(start, ending);
@@ -62,13 +63,13 @@ class TessellationLowering {
   void lowerDomain() {
     for (Variable* input : entry_.interface) {
       if (input->storage != Storage::Input || input->varying->rate == Rate::Invocation) continue;
-      if (isFactor(input)) input->type = ir::vectorType(ir::ScalarKind::Float, input->type->length);
+
       makeAttribute(*input);
     }
     const ir::Type* float2 = ir::vectorType(ir::ScalarKind::Float, 2);
     ir::forEachExpr(entry_.function->body, [&](Expr*& expr) {
       if (!expr->is(ExprKind::Variable) || expr->variable->storage != Storage::Input) return;
-      expr->type = expr->variable->type;
+
       const SystemValue value = expr->variable->varying->systemValue;
       if (value == SystemValue::PrimitiveId) expr = build_.use(program_.builtin("patch_id", "patchId", expr->type));
       if (value != SystemValue::DomainLocation) return;
@@ -85,10 +86,19 @@ class TessellationLowering {
   }
 
  private:
-  /// Whatever its semantic, the application feeds it by the location in the reflection.
+  /// Whatever its semantic, the application feeds it by the location in the reflection. An array of factors or
+  /// distances becomes a vector.
   void makeAttribute(Variable& input) {
-    const ir::Type* element = input.varying->rate == Rate::PerVertex ? input.type->element : input.type;
-    if (element->isArray()) program_.refuse(input.range, "clip or cull distances in control points");
+    const bool isPerVertex = input.varying->rate == Rate::PerVertex;
+    if (const ir::Type* array = isPerVertex ? input.type->element : input.type; array->isArray()) {
+      if (array->length > 4) program_.refuse(input.range, "control points with more than four clip or cull distances");
+      const ir::Type* vector = ir::vectorType(ir::ScalarKind::Float, std::clamp(array->length, 2U, 4U));
+      input.type = isPerVertex ? module_.arrayType(vector, input.type->length) : vector;
+      ir::forEachExpr(entry_.function->body, [&](Expr*& expr) {
+        if (ir::rootVariable(expr) == &input)
+          expr->type = expr->is(ExprKind::Variable) ? input.type : ir::partType(expr->operand(0)->type);
+      });
+    }
     input.varying->systemValue = SystemValue::None;
     input.varying->location = attributeCount_++;
   }

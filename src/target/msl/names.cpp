@@ -177,7 +177,7 @@ void nameDeclarations(lower::Context& context, Program& program) {
   for (ir::Variable* global : module.globals)
     if (isProgramConstant(*global)) avoidLibrary(global->name);
   addPrintedNames(program);
-  lower::assignNames(context, isReserved);
+  lower::assignNames(context, isReserved, /*blockMembersAreGlobal=*/false);
 }
 
 }  // namespace hlsl2x::msl

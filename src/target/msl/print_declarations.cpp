@@ -139,7 +139,7 @@ void Printer::writeResourceType(const ir::Variable& resource, char indirection) 
     out << (isSampler(type) ? "sampler" : "raytracing::instance_acceleration_structure");
     return;
   }
-  const bool isBlock = type->is(ObjectKind::ConstantBuffer) || type->is(ObjectKind::TextureBuffer);
+
   if (type->is(ObjectKind::ConstantBuffer) || resource.binding->role == ir::ResourceRole::BufferSizes)
     out << "constant ";
   else if (type->object.writable())
@@ -148,7 +148,7 @@ void Printer::writeResourceType(const ir::Variable& resource, char indirection) 
     out << "const device ";
   const bool isRaw = type->is(ObjectKind::ByteAddressBuffer);
   writeStoredType(isRaw ? ir::uintType() : type->element, resource.binding->rule == ir::LayoutRule::Scalar);
-  out << (isBlock ? indirection : '*');
+  out << (isBlock(type) ? indirection : '*');
 }
 
 void Printer::writeResourceVariableType(const ir::Variable& resource) {

@@ -31,10 +31,6 @@ std::string describeTessellator(const ir::EntryPoint& entry) {
          std::to_string(static_cast<int>(entry.maxTessFactor)) + ".";
 }
 
-bool isBlock(const ir::Type* type) {
-  return type->is(ir::ObjectKind::ConstantBuffer) || type->is(ir::ObjectKind::TextureBuffer);
-}
-
 }  // namespace
 
 void Printer::writeLine(const llvm::Twine& text) {

@@ -51,6 +51,14 @@ const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
 
 std::string versionName(unsigned version) { return std::to_string(version / 10) + "." + std::to_string(version % 10); }
 
+bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic last) {
+  return use.is(ir::ExprKind::Intrinsic) && use.intrinsic >= first && use.intrinsic <= last;
+}
+
+bool isBlock(const ir::Type* type) {
+  return type->is(ir::ObjectKind::ConstantBuffer) || type->is(ir::ObjectKind::TextureBuffer);
+}
+
 bool isSampler(const ir::Type* type) {
   type = type->withoutArrays();
   return type->is(ir::ObjectKind::Sampler) || type->is(ir::ObjectKind::ComparisonSampler);

@@ -95,8 +95,13 @@ struct Program {
 /// Such as "2.4".
 std::string versionName(unsigned version);
 
+/// Whether this is one of the intrinsics from `first` to `last` in intrinsics.def.
+bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic last);
+
 /// Whether a resource is bound with `[[buffer(n)]]` if it is not an array.
 bool isBuffer(const ir::Type* type);
+/// A constant or texture buffer: one value, not an array of them.
+bool isBlock(const ir::Type* type);
 bool isSampler(const ir::Type* type);
 /// Whether an array of resources is bound as a buffer of its descriptors.
 bool isDescriptorTable(const ir::Type* type);

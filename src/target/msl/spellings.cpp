@@ -233,10 +233,6 @@ std::string laneBody(const Expr& use, const ir::Type* type) {
          (isPrefix ? "if (lane < WaveGetLaneIndex()) " : "") + "total = " + combined + "; } return total;";
 }
 
-bool isBetween(const Expr& use, ir::Intrinsic first, ir::Intrinsic last) {
-  return use.intrinsic >= first && use.intrinsic <= last;
-}
-
 }  // namespace
 
 llvm::StringRef patternOf(const Expr& use) {
