@@ -1,6 +1,7 @@
 #include "sema/calls.h"
 
 #include "ir/queries.h"
+#include "ir/walk.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
@@ -22,10 +23,13 @@ HLSL2X_ERROR(NotCallable, "not-callable", "a '{0}' cannot be called");
 HLSL2X_ERROR(MethodWithoutObject, "no-object", "'{0}' is not static, so it needs an object");
 HLSL2X_ERROR(NotGroupshared, "groupshared-argument", "this argument must be a groupshared variable");
 HLSL2X_ERROR(TruncatedOutput, "conversion", "an 'out' or 'inout' argument cannot be truncated from '{0}' to '{1}'");
+HLSL2X_ERROR(DefaultTooLarge, "limit-default-argument",
+             "this default argument expands past the limit of {0} operations");
 HLSL2X_WARNING(HiddenByBuiltin, "hidden-overload", "this calls the built-in '{0}', which hides the shader's own");
 HLSL2X_NOTE(Candidate, "this one {0}");
 
 constexpr size_t kMostCandidateNotes = 8;
+constexpr size_t kLargestDefault = 4096;
 /// Makes `f(in T)` win over `f(out T)` for an argument that cannot be written.
 constexpr uint64_t kUnwritableCost = uint64_t{1} << 60;
 
@@ -339,7 +343,12 @@ ir::Expr* defaultArgument(Context& cx, Parameter& parameter) {
     // An argument that calls its own function finds this, and stops.
     parameter.defaultValue = cx.at(parameter.defaultSource->range).error();
     const Elsewhere declaration(cx, parameter.defaultScope);
-    parameter.defaultValue = analyseInitialiser(cx, *parameter.defaultSource, parameter.type.type);
+    ir::Expr* value = analyseInitialiser(cx, *parameter.defaultSource, parameter.type.type);
+    // Defaults that call functions with defaults would double with each level.
+    size_t size = 0;
+    ir::forEachExpr(value, [&](ir::Expr*&) { ++size; });
+    if (size > kLargestDefault) cx.diagnostics.fatal(value->range, DefaultTooLarge, kLargestDefault);
+    parameter.defaultValue = value;
   }
   return cx.at(parameter.defaultValue->range).clone(parameter.defaultValue);
 }

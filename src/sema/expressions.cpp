@@ -177,8 +177,8 @@ const syntax::Expr& withoutParentheses(const syntax::Expr& expr) {
 }
 
 Guarded::Guarded(Context& cx, const ir::Expr* condition, bool taken) {
-  if (!cx.body || cx.body->inDeadCode || !condition->type->isScalar()) return;
-  const std::optional<int64_t> value = ir::evaluateInteger(condition);
+  if (!cx.body || cx.body->inDeadCode) return;
+  const std::optional<int64_t> value = knownInteger(cx, condition);
   if (!value || (*value != 0) == taken) return;
   killed_ = cx.body;
   killed_->inDeadCode = true;
@@ -188,11 +188,16 @@ Guarded::~Guarded() {
   if (killed_) killed_->inDeadCode = false;
 }
 
+std::optional<int64_t> knownInteger(Context& cx, const ir::Expr* value) {
+  if (!isArithmetic(value->type) || value->type->components() != 1 || ir::isFloat(value->type->scalar))
+    return std::nullopt;
+  const std::optional<ir::Constant> constant = ir::evaluate(value, cx.constants);
+  return constant ? std::optional(constant->front().asInt()) : std::nullopt;
+}
+
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what) {
   if (isError(value)) return std::nullopt;
-  std::optional<int64_t> result;
-  if (isArithmetic(value->type) && value->type->components() == 1 && !ir::isFloat(value->type->scalar))
-    if (const std::optional<ir::Constant> constant = ir::evaluate(value)) result = constant->front().asInt();
+  const std::optional<int64_t> result = knownInteger(cx, value);
   if (!result) cx.report(value->range, NotConstant, what);
   return result;
 }

@@ -28,11 +28,18 @@ class Guarded {
   Body* killed_ = nullptr;
 };
 
+/// The value of a constant integer, bool or enum.
+std::optional<int64_t> knownInteger(Context& cx, const ir::Expr* value);
 /// Reports an expression that is not an integer constant, calling it `what`.
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what);
 std::optional<int64_t> constantInteger(Context& cx, const syntax::Expr& expr, llvm::StringRef what);
 /// The same, for one that must also fit a uint.
 std::optional<uint32_t> constantUnsigned(Context& cx, const syntax::Expr& expr, llvm::StringRef what);
+
+// In spelling.cpp.
+
+/// The source of `function(arguments)`, or nothing if an argument is of a kind that cannot be written out.
+std::string spellAsCall(llvm::StringRef function, syntax::List<syntax::Expr> arguments);
 
 // In operators.cpp.
 

@@ -1,7 +1,5 @@
 #include "sema/lookup.h"
 
-#include <llvm/Support/SaveAndRestore.h>
-
 #include "sema/builtins.h"
 #include "sema/types.h"
 #include "syntax/parse.h"
@@ -23,6 +21,21 @@ HLSL2X_NOTE(PreviousDefinition, "previous definition is here");
 /// Suggestions cost a search of every name, and stop helping after the first screen of errors.
 constexpr unsigned kMostErrorsWithSuggestions = 50;
 
+/// Visits a scope and then, depth first, each that it imports, once. Where `visit` gives true, the imports of that
+/// scope are left out.
+template <typename Visit>
+void forEachImported(Scope* scope, Visit visit) {
+  if (visit(*scope) || !scope->imports) return;
+  llvm::SmallPtrSet<const Scope*, 8> seen = {scope};
+  llvm::SmallVector<const Scope::Import*, 8> pending = {scope->imports};
+  while (!pending.empty()) {
+    const Scope::Import* import = pending.pop_back_val();
+    if (import->next) pending.push_back(import->next);
+    if (seen.insert(import->scope).second && !visit(*import->scope) && import->scope->imports)
+      pending.push_back(import->scope->imports);
+  }
+}
+
 class Speller {
  public:
   explicit Speller(llvm::StringRef written)
@@ -38,12 +51,11 @@ class Speller {
   }
 
   void considerMembers(Scope* scope, Want want) {
-    if (scope->searching) return;
-    const llvm::SaveAndRestore searching(scope->searching, true);
-    for (const Symbol* symbol = scope->newest; symbol; symbol = symbol->older)
-      if (want == Want::Anything || symbol->namesType()) consider(symbol->name->text);
-    for (const Scope::Import* import = scope->imports; import; import = import->next)
-      considerMembers(import->scope, want);
+    forEachImported(scope, [&](const Scope& each) {
+      for (const Symbol* symbol = each.newest; symbol; symbol = symbol->older)
+        if (want == Want::Anything || symbol->namesType()) consider(symbol->name->text);
+      return false;
+    });
   }
 
   llvm::StringRef best() const { return best_; }
@@ -116,30 +128,35 @@ Scope* enter(Context& cx, Scope* qualifier, const syntax::NamePart& part) {
   return usable ? record->members : nullptr;
 }
 
-/// Gives whether the scope itself declares the name, which hides those further out.
+/// Gives whether the scope or a base declares the name, which hides those further out. A used namespace hides nothing.
 bool gatherFrom(Scope* scope, const syntax::Identifier* name, Overloads& overloads) {
-  const Symbol* own = scope->find(name);
-  if (own && own->is(SymbolKind::Functions)) llvm::append_range(overloads, *own->overloads);
-  if (!scope->imports || scope->searching || (own && scope->kind == ScopeKind::Record)) return own != nullptr;
+  bool hides = false;
+  forEachImported(scope, [&](const Scope& each) {
+    const Symbol* symbol = each.find(name);
+    if (!symbol) return false;
+    if (symbol->is(SymbolKind::Functions)) llvm::append_range(overloads, *symbol->overloads);
+    hides |= &each == scope || each.kind == ScopeKind::Record;
+    return each.kind == ScopeKind::Record;
+  });
+  return hides;
+}
 
-  const llvm::SaveAndRestore searching(scope->searching, true);
-  bool imported = false;
-  for (const Scope::Import* import = scope->imports; import; import = import->next)
-    imported |= gatherFrom(import->scope, name, overloads);
-  return own || (imported && scope->kind == ScopeKind::Record);
+Symbol* findHere(const Scope& scope, const syntax::Identifier* name, Want want) {
+  Symbol* symbol = scope.find(name);
+  while (symbol && want == Want::Type && !symbol->namesType()) symbol = symbol->hidden;
+  return symbol;
 }
 
 }  // namespace
 
 Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
-  for (Symbol* symbol = scope->find(name); symbol; symbol = symbol->hidden)
-    if (want == Want::Anything || symbol->namesType()) return symbol;
-  if (!scope->imports || scope->searching) return nullptr;
-
-  const llvm::SaveAndRestore searching(scope->searching, true);
-  for (const Scope::Import* import = scope->imports; import; import = import->next)
-    if (Symbol* symbol = lookupMember(import->scope, name, want)) return symbol;
-  return nullptr;
+  if (!scope->imports) return findHere(*scope, name, want);
+  Symbol* found = nullptr;
+  forEachImported(scope, [&](const Scope& each) {
+    if (!found) found = findHere(each, name, want);
+    return found != nullptr;
+  });
+  return found;
 }
 
 Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want) {

@@ -19,10 +19,8 @@ HLSL2X_ERROR(MinPrecisionDivision, "operand-type",
              "signed minimum-precision integers cannot be divided; cast to 'int'");
 HLSL2X_ERROR(DoubleRemainder, "operand-type", "operator '%' does not take doubles; cast to 'float'");
 HLSL2X_ERROR(VectorLogic, "vector-logic",
-             "operator '{0}' short-circuits, so it needs scalars; for '{1}' use '{2}(a, b)'");
-HLSL2X_ERROR(
-    VectorCondition, "vector-logic",
-    "operator '?:' short-circuits, so its condition must be a scalar; for '{0}' use 'select(condition, a, b)'");
+             "operator '{0}' short-circuits, so it can test only scalars; for '{1}' use '{2}'");
+HLSL2X_NOTE(WriteInstead, "write it as a call");
 HLSL2X_WARNING(AmbiguousShift, "ambig-lit-shift",
                "the type of this shift is taken from its count; give the number a suffix such as 'u', or a cast");
 
@@ -33,12 +31,22 @@ BinaryOp binaryOpOf(Operator op) { return static_cast<BinaryOp>(op); }
 bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
 bool isBitwise(BinaryOp op) { return op >= BinaryOp::And && op <= BinaryOp::Xor; }
 
+llvm::StringRef operatorOf(const syntax::Expr& expr) {
+  return expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
+}
+
+ir::Expr* refuseVectorLogic(Context& cx, const syntax::Expr& expr, const ir::Type* tested, llvm::StringRef function) {
+  Report& report = cx.report(expr.location, VectorLogic, operatorOf(expr), tested, function);
+  const std::string replacement = spellAsCall(function, expr.operands);
+  if (!replacement.empty()) report.note(expr.range, WriteInstead).notes.back().suggest(replacement);
+  return cx.at(expr.range).error();
+}
+
 bool requireArithmetic(Context& cx, const syntax::Expr& expr, const ir::Expr* operand, bool integersOnly) {
-  const llvm::StringRef spelling = expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
   if (!isArithmetic(operand->type))
-    cx.report(expr.location, NotNumeric, spelling, operand->type);
+    cx.report(expr.location, NotNumeric, operatorOf(expr), operand->type);
   else if (integersOnly && ir::isFloat(operand->type->scalar))
-    cx.report(expr.location, NotInteger, spelling, settledType(operand));
+    cx.report(expr.location, NotInteger, operatorOf(expr), settledType(operand));
   else
     return true;
   return false;
@@ -97,8 +105,8 @@ ir::Expr* convertRight(Context& cx, BinaryOp op, ir::Expr* right, const ir::Type
 
 const ir::Type* operationShape(Context& cx, const syntax::Expr& expr, const ir::Expr* left, const ir::Expr* right) {
   const ir::Type* shape = commonShape(withoutEnum(left->type), withoutEnum(right->type));
-  const llvm::StringRef spelling = expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
-  if (!shape) cx.report(expr.location, Mismatch, spelling, settledType(left), settledType(right));
+
+  if (!shape) cx.report(expr.location, Mismatch, operatorOf(expr), settledType(left), settledType(right));
   return shape;
 }
 
@@ -109,8 +117,8 @@ ir::Expr* analyseLogical(Context& cx, const syntax::Expr& expr, ir::Expr* left, 
   if (!shape) return build.error();
   const bool isAnd = expr.op == Operator::LogicalAnd;
   if (cx.version() >= 2021 && (!withoutEnum(left->type)->isScalar() || !withoutEnum(right->type)->isScalar())) {
-    const ir::Expr* culprit = withoutEnum(left->type)->isScalar() ? right : left;
-    return cx.fail(expr.location, VectorLogic, syntax::spellingOf(expr.op), culprit->type, isAnd ? "and" : "or");
+    return refuseVectorLogic(cx, expr, (withoutEnum(left->type)->isScalar() ? right : left)->type,
+                             isAnd ? "and" : "or");
   }
   const ir::Type* type = ir::withScalar(shape, ScalarKind::Bool);
   left = convert(cx, left, type);
@@ -284,7 +292,7 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
     return build.error();
   if (cx.version() >= 2021 && !withoutEnum(condition->type)->isScalar())
-    return cx.fail(expr.location, VectorCondition, condition->type);
+    return refuseVectorLogic(cx, expr, condition->type, "select");
   if (isArithmetic(then->type) && isArithmetic(otherwise->type))
     return chooseNumbers(cx, expr, condition, then, otherwise);
 

@@ -22,7 +22,7 @@ HLSL2X_ERROR(BitFieldBinding, "bit-field", "a bit-field cannot have a semantic, 
 HLSL2X_ERROR(EnumBase, "enum-type", "the type under an enum must be an integer, not '{0}'");
 HLSL2X_ERROR(EnumForward, "enum-type", "an enum can be declared before its definition only with its underlying type");
 HLSL2X_ERROR(EnumeratorRange, "enum-value", "{0} does not fit in '{1}'");
-HLSL2X_ERROR(StructTooLarge, "struct-size-limit", "struct is too large: the limit is {0} {1}");
+HLSL2X_ERROR(StructTooLarge, "limit-struct-size", "struct is too large: the limit is {0} {1}");
 
 constexpr uint64_t kMostStructLeaves = uint64_t{1} << 26;
 constexpr uint64_t kMostNestedFields = 65536;

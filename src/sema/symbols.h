@@ -108,7 +108,6 @@ struct Scope {
   llvm::StringRef prefix;  ///< Qualifies the names declared here: "sky::".
   Record* record = nullptr;
   Import* imports = nullptr;
-  bool searching = false;  ///< Breaks cycles of imports.
 
   Symbol* newest = nullptr;
   uint64_t filter = 0;  ///< A bit for each name's id modulo 64, which rules out most searches.

@@ -17,8 +17,8 @@ HLSL2X_ERROR(NothingToSpecialise, "specialisation", "no template '{0}' fits this
 HLSL2X_ERROR(LateSpecialisation, "specialisation",
              "'{0}' is already defined or in use, so it cannot be specialised now");
 HLSL2X_ERROR(PartialFunction, "specialisation", "a function template cannot be partly specialised; overload it");
-HLSL2X_ERROR(TooDeep, "template-depth-limit", "templates are nested too deeply: the limit is {0} levels");
-HLSL2X_ERROR(TooMany, "template-count-limit", "too many instances of templates: the limit is {0}");
+HLSL2X_ERROR(TooDeep, "limit-template-depth", "templates are nested too deeply: the limit is {0} levels");
+HLSL2X_ERROR(TooMany, "limit-template-count", "too many instances of templates: the limit is {0}");
 HLSL2X_NOTE(InInstance, "in '{0}', which is first needed here");
 
 constexpr unsigned kDeepestInstance = 1024;

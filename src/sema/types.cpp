@@ -23,7 +23,7 @@ HLSL2X_ERROR(NormOnNonFloat, "modifier-type", "'{0}' applies only to floating-po
 HLSL2X_ERROR(SignOnNonInteger, "modifier-type", "'{0}' applies only to integer types, not to '{1}'");
 HLSL2X_ERROR(CoherentNonUav, "modifier-type", "'{0}' applies only to writable resources, not to '{1}'");
 HLSL2X_ERROR(ArraySizeNotPositive, "array-size", "the size of an array must be at least 1, not {0}");
-HLSL2X_ERROR(ArrayTooLarge, "array-size-limit", "array is too large: the limit is {0} scalars or resources");
+HLSL2X_ERROR(ArrayTooLarge, "limit-array-size", "array is too large: the limit is {0} scalars or resources");
 HLSL2X_ERROR(InnerSizeMissing, "array-size", "only the first dimension of an array may be left out");
 HLSL2X_ERROR(BadArrayElement, "array-element", "there are no arrays of '{0}'");
 

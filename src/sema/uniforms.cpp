@@ -13,7 +13,7 @@ using ir::ResourceRole;
 
 HLSL2X_ERROR(NotBindable, "uniform-type", "the application cannot supply a '{0}'; declare '{1}' static or local");
 HLSL2X_ERROR(NotAStruct, "uniform-type", "a push constant or shader record must be a struct of numbers, not '{0}'");
-HLSL2X_ERROR(TooManyResources, "resource-struct-limit",
+HLSL2X_ERROR(TooManyResources, "limit-struct-resources",
              "'{0}' has too many parts: the limit is {1} resources in structs");
 
 constexpr uint64_t kMostSplitResources = 4096;

@@ -248,6 +248,7 @@ class VariableDeclaration {
         analyseInitialiser(cx_, *declarator_.initialiser, isUnsized() ? variable->type : declared_.type.type);
     if (found.symbol->used) cx_.report(declarator_.location, OwnInitialiser, name_);
     if (found.symbol->used || isError(value)) return;
+    cx_.constants.clear();
     variable->type = value->type;
     variable->initialiser = value;
     initialiseLast(variable);

@@ -23,7 +23,7 @@ float16_t small;                                      // error[needs-16-bit-type
 static float sizeless[];                              // error[array-size]: needs a size or an initialiser
 static float empty[0];                                // error[array-size]: at least 1
 static float varying[gain];                           // error[not-constant]: must be an integer constant
-static float huge[4096][4097];                        // error[array-size-limit]: the limit is 16777216
+static float huge[4096][4097];                        // error[limit-array-size]: the limit is 16777216
 static const int itself = itself + 1;                 // error[own-initialiser]: used in its own initialiser
 texture legacy;                                       // warning[effects-syntax]: 'legacy' is ignored
 [[vk::constant_id(0)]] const float2 pair = 1;         // error[constant-id]: must be a scalar

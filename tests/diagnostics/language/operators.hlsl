@@ -3,8 +3,8 @@ cbuffer Frame { float time; }
 StructuredBuffer<int> numbers;
 
 void operate(bool2 mask, float3 v, float f, uint count, Pair pair, const int fixed, float2x2 m, bool flag) {
-  bool2 both = mask && mask;  // error[vector-logic]: use 'and(a, b)'
-  float2 picked = mask ? 1 : 2;  // error[vector-logic]: use 'select(condition, a, b)'
+  bool2 both = mask && mask;  // error[vector-logic]: use 'and' // note: write it as a call
+  float2 picked = mask ? 1 : 2;  // error[vector-logic]: use 'select' // note: write it as a call
   f = f & 1;                  // error[operand-type]: operator '&' needs integers, not 'float'
   pair + pair;                // error[operand-type]: needs a scalar, vector or matrix, not 'Pair'
   v + m;                      // error[operand-mismatch]: cannot combine 'float3' and 'float2x2'

@@ -21,5 +21,5 @@ int use(float x) { return choose(x); }
 
 //--- -T lib_6_8
 template <int N>
-struct Endless { static const int value = Endless<N + 1>::value; };  // error[template-depth-limit]: the limit is 1024
+struct Endless { static const int value = Endless<N + 1>::value; };  // error[limit-template-depth]: the limit is 1024
 static const int value = Endless<0>::value;  // note: in 'Endless<0>'
