@@ -1,10 +1,16 @@
 #include "pipeline/output_files.h"
 
+#include <cstdio>
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
+
+#ifdef __linux__
+#include <fcntl.h>
+#endif
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -33,7 +39,8 @@ class Replacement {
   std::error_code write(const OutputFile& file) {
     destination_ = file.path;
     fs::file_status status;
-    if (!fs::status(file.path, status, /*follow=*/false) && !fs::is_regular_file(status)) {
+    exists_ = !fs::status(file.path, status, /*follow=*/false);
+    if (exists_ && !fs::is_regular_file(status)) {
       // A link keeps pointing where it did; a device or a pipe cannot be replaced, only written to.
       if (!fs::is_regular_file(file.path) || fs::real_path(file.path, destination_)) return writeInPlace(file);
     }
@@ -50,6 +57,12 @@ class Replacement {
 
   std::error_code commit() {
     if (temporary_.empty()) return {};
+#if defined(__linux__) && defined(RENAME_EXCHANGE)
+    // As atomic as a rename, but ext4 answers a rename over a file by writing to the disk at once, which takes a
+    // tenth of a whole compile. The old contents are now the temporary file, and go with it.
+    if (exists_ && renameat2(AT_FDCWD, temporary_.c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) == 0)
+      return {};
+#endif
     const std::error_code error = fs::rename(temporary_, destination_);
     if (!error) temporary_.clear();
     return error;
@@ -77,6 +90,7 @@ class Replacement {
 
   llvm::SmallString<128> destination_;
   std::string temporary_;
+  bool exists_ = false;
 };
 
 Diagnostic cannotWrite(const std::string& path, std::error_code error) {
