@@ -38,7 +38,9 @@ std::string generate(lower::Context& context, const syntax::Unit& unit) {
   if (route == Route::SpirvCross) {
     if (isBinary(target) || target == Target::Llvm)
       context.diagnostics.fatal({}, WrongRoute, std::string(targetName(target)), "SPIRV-Cross");
-    return spirv::generateThroughSpirvCross(context);
+    std::string text = spirv::generateThroughSpirvCross(context);
+    if (target == Target::Glsl || target == Target::Essl) glsl::checkForeignText(text, context);
+    return text;
   }
   switch (target) {
     case Target::VulkanGlsl:
