@@ -58,6 +58,8 @@ Variable* Cloner::cloneVariable(const Variable& source) {
   copy->direction = source.direction;
   copy->isConst = source.isConst;
   copy->generated = source.generated;
+  // What was no constant may become one in a specialised copy.
+  if (source.value && !source.value->empty()) copy->value = source.value;
   const Type* leaf = source.type->withoutArrays();
   copy->minPrecision = source.minPrecision || (leaf->isNumeric() && isMinPrecision(leaf->scalar));
   copy->annotations = source.annotations;

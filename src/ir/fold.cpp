@@ -68,6 +68,10 @@ void joinLeaves(const Type* type, llvm::function_ref<Scalar(ScalarKind)> next, C
   }
 }
 
+bool hasFixedValue(const Variable& variable) {
+  return variable.isConst && variable.initialiser != nullptr && (variable.storage == Storage::Local || variable.storage == Storage::Static);
+}
+
 class Evaluator {
  public:
   explicit Evaluator(KnownValues& known) : known_(known) {}
@@ -77,7 +81,7 @@ class Evaluator {
       case ExprKind::Literal: return Constant{expr->value};
       case ExprKind::Zero:
         return canBeConstant(expr->type) ? Result(Constant(scalarCount(expr->type), Scalar{0})) : std::nullopt;
-      case ExprKind::Variable: return variable(expr->variable);
+      case ExprKind::Variable: return Result(variable(expr->variable));
       case ExprKind::Member:
       case ExprKind::Index: return part(expr);
       case ExprKind::Conditional: {
@@ -109,18 +113,16 @@ class Evaluator {
   }
 
  private:
-  static bool hasFixedValue(const Variable* variable) {
-    return variable->isConst && variable->initialiser != nullptr &&
-           (variable->storage == Storage::Local || variable->storage == Storage::Static);
-  }
-
-  /// The reference lasts until the next evaluation.
-  const Result& variable(const Variable* variable) {
-    if (const auto found = known_.find(variable); found != known_.end()) return found->second;
-    if (!hasFixedValue(variable)) return none_;
-    known_[variable] = std::nullopt;  // An initialiser may name its own variable.
-    Result result = value(variable->initialiser);
-    return known_[variable] = std::move(result);
+  /// The scalars last until the next evaluation.
+  std::optional<llvm::ArrayRef<Scalar>> variable(const Variable* variable) {
+    if (hasFixedValue(*variable) && variable->value) return variable->value->empty() ? std::nullopt : variable->value;
+    if (!known_.contains(variable)) {
+      if (!hasFixedValue(*variable)) return std::nullopt;
+      known_[variable] = std::nullopt;  // An initialiser may name its own variable.
+      Result result = value(variable->initialiser);
+      known_[variable] = std::move(result);
+    }
+    return known_[variable];
   }
 
   Result part(const Expr* expr) {
@@ -134,13 +136,13 @@ class Evaluator {
     }
     // A table is not copied to read one entry.
     const Result computed = base->is(ExprKind::Variable) ? std::nullopt : value(base);
-    const Result& whole = base->is(ExprKind::Variable) ? variable(base->variable) : computed;
+    const std::optional<llvm::ArrayRef<Scalar>> whole = base->is(ExprKind::Variable) ? variable(base->variable) : std::optional<llvm::ArrayRef<Scalar>>(computed);
     if (!whole) return std::nullopt;
     const uint64_t count = scalarCount(expr->type);
     uint64_t first = expr->is(ExprKind::Index) ? position * count : 0;
     for (unsigned field = 0; expr->is(ExprKind::Member) && field < position; ++field)
       first += scalarCount(partType(base->type, field));
-    return Constant(llvm::ArrayRef(*whole).slice(first, count));
+    return Constant(whole->slice(first, count));
   }
 
   /// Only the kind that saves values for reuse.
@@ -223,7 +225,7 @@ class Evaluator {
   }
 
   KnownValues& known_;
-  const Result none_;
+  
 };
 
 }  // namespace
@@ -234,6 +236,12 @@ std::optional<Constant> evaluate(const Expr* expr) {
 }
 
 std::optional<Constant> evaluate(const Expr* expr, KnownValues& known) { return Evaluator(known).value(expr); }
+
+void rememberValue(Arena& arena, Variable& variable) {
+  if (!hasFixedValue(variable)) return;
+  const Result value = evaluate(variable.initialiser);
+  if (!value || !value->empty()) variable.value = value ? arena.copy<Scalar>(*value) : llvm::ArrayRef<Scalar>();
+}
 
 std::optional<int64_t> evaluateInteger(const Expr* expr) {
   const Result value = evaluate(expr);

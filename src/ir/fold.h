@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include "ir/tree.h"
+#include "support/arena.h"
 
 namespace hlsl2x::ir {
 
@@ -16,11 +17,14 @@ using Constant = llvm::SmallVector<Scalar, 4>;
 /// The value of an expression made of literals, operators, pure intrinsics and const variables that have such
 /// initialisers. Specialisation constants, calls and integer division by zero give none.
 std::optional<Constant> evaluate(const Expr* expr);
-/// The values of variables, or that they have none. A caller may keep one to save work, or to give variables values.
+/// The values of variables, or that they have none. With it, a caller can give values to variables that are not const.
 using KnownValues = llvm::DenseMap<const Variable*, std::optional<Constant>>;
 std::optional<Constant> evaluate(const Expr* expr, KnownValues& known);
 /// The same for a scalar or enum, converted to a 64-bit integer.
 std::optional<int64_t> evaluateInteger(const Expr* expr);
+
+/// Evaluates a const variable's finished initialiser once, so that its uses need not.
+void rememberValue(Arena& arena, Variable& variable);
 
 Scalar convertScalar(Scalar value, ScalarKind from, ScalarKind to);
 /// The value as it is stored in `bitWidth(kind)` bits.

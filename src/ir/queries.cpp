@@ -68,6 +68,11 @@ AddressSpace addressSpaceOf(const Expr* expr) {
   return root->storage >= Storage::Input ? AddressSpace::Interface : AddressSpace::Thread;
 }
 
+bool isTable(const Type* type) {
+  constexpr uint64_t kLeastScalars = 32;
+  return !type->isNumeric() && leafCount(type) >= kLeastScalars && contains(type, [](const Type* part) { return part->isArray(); });
+}
+
 bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }
 
 bool isComparison(BinaryOp op) { return op >= BinaryOp::Less && op <= BinaryOp::NotEqual; }

@@ -23,6 +23,9 @@ AddressSpace addressSpaceOf(const Expr* expr);
 /// The innermost operand of a chain of accesses that is a resource or a buffer pointer, or null.
 Expr* accessedBuffer(const Expr* expr);
 
+/// Whether indexing a copy of such a value at run time would put more in scratch memory than fits in registers.
+bool isTable(const Type* type);
+
 bool isIncrement(const Expr* expr);  ///< Or a decrement.
 bool isComparison(BinaryOp op);
 /// Whether the node may change its operand, which is then an l-value.

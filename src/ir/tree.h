@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
@@ -72,6 +73,8 @@ struct Variable {
   uint32_t id = 0;            ///< Dense within the module, for side tables.
   /// After extractEntry, a global's is constant (see `evaluate`) or null, and the prologue does the rest.
   Expr* initialiser = nullptr;
+  /// What `rememberValue` found: the scalars of a const variable, or none of them if it is no constant.
+  std::optional<llvm::ArrayRef<Scalar>> value;
   const Annotations* annotations = &kNoAnnotations;
   Binding* binding = nullptr;          ///< For Storage::Resource.
   Varying* varying = nullptr;          ///< For Storage::Input and Output.

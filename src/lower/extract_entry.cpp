@@ -60,7 +60,7 @@ void sortGlobals(Module& module) {
 /// Leaves each static with a constant initialiser or none, and returns the assignments that do the rest.
 Block separateInitialisers(Module& module) {
     Block assignments;
-  KnownValues known;
+  
   for (Variable* global : module.globals) {
     if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
     Builder b(module, global->range);
@@ -68,7 +68,7 @@ Block separateInitialisers(Module& module) {
     if (initialiser == nullptr && !containsHandle(global->type)) initialiser = b.zero(global->type);
     if (initialiser == nullptr) continue;
     if (global->storage == Storage::Static && isPlainConstant(initialiser) && !containsHandle(global->type)) continue;
-    if (const std::optional<Constant> value = evaluate(initialiser, known)) {
+    if (const std::optional<Constant> value = evaluate(initialiser)) {
       initialiser = b.constant(global->type, *value);
       continue;
     }

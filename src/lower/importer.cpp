@@ -20,15 +20,26 @@ bool reassemblesResources(const Expr* value) {
   return containsHandle(value->type) && isFixed(value, isFixed);
 }
 
-}  // namespace
-
 /// The value of a condition whose own logic has been decided already, as far as it can be.
-std::optional<bool> Importer::decide(const Expr* copy, const Expr* source) {
+std::optional<bool> decide(const Expr* copy, const Expr* source) {
   if (copy->is(ExprKind::Literal)) return copy->value.bits != 0;
   if (isLogic(source)) return std::nullopt;
-  const std::optional<Constant> value = evaluate(source, constants_);
-  return value ? std::optional(value->front().bits != 0) : std::nullopt;
+  const std::optional<int64_t> value = evaluateInteger(source);
+  return value ? std::optional(*value != 0) : std::nullopt;
 }
+
+/// Where a constant path leads in a global struct or array that sema has split into resources, or null. Going
+/// straight there leaves the other elements unused, so that they need no descriptors.
+const Expr* partOfSplitGlobal(const Expr* expr) {
+  if (expr->is(ExprKind::Variable)) return expr->variable->isConst && expr->variable->isGlobal() ? expr->variable->initialiser : nullptr;
+  const Expr* whole = expr->is(ExprKind::Member) || expr->is(ExprKind::Index) ? partOfSplitGlobal(expr->operand(0)) : nullptr;
+  if (whole == nullptr || !whole->is(ExprKind::Construct) || whole->type->isNumeric()) return nullptr;
+  if (expr->is(ExprKind::Member)) return whole->operand(expr->field);
+  const std::optional<Constant> index = evaluate(expr->operand(1));
+  return index && index->front().bits < whole->operands.size() ? whole->operand(index->front().bits) : nullptr;
+}
+
+}  // namespace
 
 void Importer::complete() {
   while (!pendingFunctions_.empty() || !pendingGlobals_.empty()) {
@@ -108,17 +119,6 @@ Expr* Importer::clone(const Expr* expr) {
   const bool mayBeSplit = expr != nullptr && isAccess(expr) && !expr->type->isNumeric();
   const Expr* part = mayBeSplit ? partOfSplitGlobal(expr) : nullptr;
   return Cloner::clone(part != nullptr && reassemblesResources(part) ? part : expr);
-}
-
-/// Where a constant path leads in a global struct or array that sema has split into resources, or null. Going
-/// straight there leaves the other elements unused, so that they need no descriptors.
-const Expr* Importer::partOfSplitGlobal(const Expr* expr) {
-  if (expr->is(ExprKind::Variable)) return expr->variable->isConst && expr->variable->isGlobal() ? expr->variable->initialiser : nullptr;
-  const Expr* whole = expr->is(ExprKind::Member) || expr->is(ExprKind::Index) ? partOfSplitGlobal(expr->operand(0)) : nullptr;
-  if (whole == nullptr || !whole->is(ExprKind::Construct) || whole->type->isNumeric()) return nullptr;
-  if (expr->is(ExprKind::Member)) return whole->operand(expr->field);
-  const std::optional<Constant> index = evaluate(expr->operand(1), constants_);
-  return index && index->front().bits < whole->operands.size() ? whole->operand(index->front().bits) : nullptr;
 }
 
 Expr* Importer::cloneLogic(const Expr* expr) {

@@ -6,7 +6,6 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include "ir/cloner.h"
-#include "ir/fold.h"
 
 namespace hlsl2x::lower {
 
@@ -33,15 +32,12 @@ class Importer final : public ir::Cloner {
   ir::Expr* finish(ir::Expr* copy) override;
   void cloneStatement(const ir::Stmt& stmt, ir::Block& block) override;
   ir::Expr* cloneLogic(const ir::Expr* expr);
-  const ir::Expr* partOfSplitGlobal(const ir::Expr* expr);
-  std::optional<bool> decide(const ir::Expr* copy, const ir::Expr* source);
 
   llvm::DenseMap<const ir::Type*, const ir::Type*> types_;
   llvm::DenseMap<const ir::Function*, ir::Function*> functions_;
   std::vector<std::pair<const ir::Function*, ir::Function*>> pendingFunctions_;
   std::vector<ir::Variable*> pendingGlobals_;
   llvm::DenseMap<const ir::Variable*, ir::Variable*> globals_;
-  ir::KnownValues constants_;
 };
 
 }  // namespace hlsl2x::lower

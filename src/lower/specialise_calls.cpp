@@ -44,12 +44,6 @@ bool isReadOnly(const Expr* place) {
   return rootVariable(place)->isConst;
 }
 
-/// Indexing a copy of such a value at run time would put all of it in scratch memory.
-bool isTable(const Type* type) {
-  constexpr uint64_t kLeastScalars = 32;
-  return !type->isNumeric() && leafCount(type) >= kLeastScalars && contains(type, [](const Type* part) { return part->isArray(); });
-}
-
 bool isGlobalPlace(const Expr* expr) {
   const Variable* root = rootVariable(expr);
   return accessedBuffer(expr) != nullptr || (root != nullptr && root->isGlobal());
