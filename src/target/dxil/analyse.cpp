@@ -84,14 +84,11 @@ class Analysis {
   }
 
   void noteAccess(const Instruction& call, Op op) {
-    Resource& resource = program_.resourceOf(operandOf(call, 0));
-    if (op == Op::UpdateCounter) {
-      resource.hasCounter = true;
-    } else if (op == Op::TextureLoad || op == Op::BufferLoad) {
+    const Resource& resource = program_.resourceOf(operandOf(call, 0));
+    if (op == Op::TextureLoad || op == Op::BufferLoad) {
       flags_.set(Flag::TypedUAVLoadAdditionalFormats, resource.isUav() && resource.components > 1);
       flags_.set(Flag::AdvancedTextureOps, op == Op::TextureLoad && hasVariableOffset(call, 5));
     } else if (call.getType()->isIntegerTy(64)) {
-      resource.hasWideAtomics = true;
       flags_.set(Flag::AtomicInt64OnTypedResource, resource.isTyped());
       flags_.set(Flag::AtomicInt64OnHeapResource, resource.isHeap());
     }
@@ -104,8 +101,6 @@ class Analysis {
     if (readsSignature(op) || writesSignature(op)) noteElement(call, op);
     if (isSampling(op)) noteSampling(call, op);
     switch (op) {
-      case Op::PendingHandle: program_.resourceOf(&call).used = true; break;
-      case Op::UpdateCounter:
       case Op::TextureLoad:
       case Op::BufferLoad:
       case Op::Atomic:
@@ -192,6 +187,18 @@ const Value* accessedMemory(const Instruction& instruction) {
   const Value* address = operand->get();
   while (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(address)) address = element->getPointerOperand();
   return address;
+}
+
+void noteResourceUses(Program& program) {
+  for (const llvm::Function& function : program.module) {
+    for (const Instruction& call : llvm::instructions(function)) {
+      const Op op = operationOf(&call);
+      if (op == Op::PendingHandle) program.resourceOf(&call).used = true;
+      if (op == Op::UpdateCounter) program.resourceOf(operandOf(call, 0)).hasCounter = true;
+      if ((op == Op::Atomic || op == Op::AtomicCompareExchange) && call.getType()->isIntegerTy(64))
+        program.resourceOf(operandOf(call, 0)).hasWideAtomics = true;
+    }
+  }
 }
 
 void analyse(Program& program) { Analysis(program).run(); }

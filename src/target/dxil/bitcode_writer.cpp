@@ -314,7 +314,7 @@ class BitcodeWriter {
     const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction);
     addTyped(instruction.getOperand(0));
     addValue(instruction.getOperand(1));
-    operands_.push_back(comparison ? comparison->getPredicate() : binaryCode(instruction));
+    operands_.push_back(comparison ? uint64_t{comparison->getPredicate()} : binaryCode(instruction));
     if (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.isFast()) operands_.push_back(kFastMathFlags);
     return comparison ? bitc::FUNC_CODE_INST_CMP2 : bitc::FUNC_CODE_INST_BINOP;
   }

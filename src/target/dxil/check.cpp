@@ -130,33 +130,15 @@ class Checker {
       refuse(&call, diag::IndexOutOfRange, element.name);
   }
 
-  void checkDerivatives(const Instruction& call) {
-    if (!shader_.hasThreadGroup()) return;
-    const auto [x, y, z] = shader_.entry->threadGroupSize;
-    if (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0) refuse(&call, diag::DerivativeGroup);
-  }
-
   void checkOperation(const Instruction& call) {
     const Op op = operationOf(&call);
     if (readsSignature(op) || writesSignature(op)) checkElement(call, op);
-    if (takesDerivatives(op)) checkDerivatives(call);
     if (isSampling(op) || op == Op::TextureLoad) checkOffsets(call, op == Op::TextureLoad ? 5 : 6);
     switch (op) {
       case Op::PendingHandle:
         if (const Resource& resource = program_.resourceOf(&call);
             !isBelow(operandOf(call, 1), resource.count) && !resource.isHeap())
           refuse(&call, diag::IndexOutOfRange, resource.variable->name);
-        break;
-      case Op::SampleBias:
-      case Op::SampleCmpBias:
-        if (const auto* bias = llvm::dyn_cast<llvm::ConstantFP>(operandOf(call, op == Op::SampleBias ? 9 : 10)))
-          if (const float value = bias->getValue().convertToFloat(); value < -16 || value > 15.99F)
-            refuse(&call, diag::BiasRange);
-        break;
-      case Op::FullyMapped:
-        if (const auto* status = llvm::dyn_cast<llvm::ExtractValueInst>(operandOf(call, 0));
-            !status || status->getIndices().front() != 4)
-          refuse(&call, diag::BadStatus);
         break;
       case Op::UpdateCounter: {
         const Resource& resource = program_.resourceOf(operandOf(call, 0));

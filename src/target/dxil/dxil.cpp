@@ -18,6 +18,7 @@ using ir::Intrinsic;
 
 std::string missingIntrinsic(const ir::Expr& use, unsigned shaderModel) {
   switch (use.intrinsic) {
+    case Intrinsic::AddUint64:
     case Intrinsic::Atan2:
     case Intrinsic::Determinant:
     case Intrinsic::FaceForward:
@@ -81,6 +82,7 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature) {
   step(program, "emit", emit, Calls::Inlined);
   step(program, "optimise", optimise);
   step(program, "legalise", legalise);
+  step(program, "noteResourceUses", noteResourceUses);
   step(program, "analyse", analyse);
   step(program, "check", check);
   step(program, "finish", finish);
@@ -95,6 +97,7 @@ std::string generateLlvm(lower::Context& context) {
   step(program, "emit", emit, Calls::Kept);
   step(program, "tidy", tidy);
   step(program, "legalise", legalise);
+  step(program, "noteResourceUses", noteResourceUses);
   step(program, "finish", finish);
   step(program, "addMetadata", addMetadata);
   std::string text;

@@ -113,6 +113,12 @@ Scalars Emitter::splitWords(Value* value) {
   return {low, builder_.CreateTrunc(builder_.CreateLShr(value, 32), builder_.getInt32Ty())};
 }
 
+/// DXIL can only test a status where it is read, so a variable holds the answer.
+Value* Emitter::statusOf(Value* read) {
+  Value* isMapped = operation(Op::FullyMapped, {builder_.CreateExtractValue(read, kStatusField)});
+  return represent(isMapped, builder_.getInt32Ty());
+}
+
 Scalars Emitter::loadBuffer(const Place& place) {
   llvm::Type* type = typeOf(place.type->scalar);
   llvm::Type* stored = recordType(ir::scalarType(place.type->scalar));
@@ -175,7 +181,7 @@ Scalars Emitter::loadRun(const Place& place, uint32_t position, llvm::Type* type
     operands.append({i8((1U << count) - 1), i32(place.outer ? bytesOf(type) : std::min(bytesOf(type), 4U))});
   auto* read = llvm::cast<llvm::CallInst>(operation(isRawLoad ? Op::RawBufferLoad : Op::BufferLoad, operands, type));
   if (place.isImmutable) read->setDoesNotAccessMemory();
-  if (place.status) *place.status = builder_.CreateExtractValue(read, kStatusField);
+  if (place.status) *place.status = statusOf(read);
   return extract(read, count);
 }
 
@@ -247,7 +253,7 @@ Value* Emitter::atomic(const ir::Expr& use) {
   if (target.kind == Place::Kind::Buffer)
     return resourceAtomic(use, target.handle, Scalars(ScalarList(bufferAddress(target, position))), operands);
 
-  const bool isShared = target.kind != Place::Kind::Values && target.kind != Place::Kind::Varying &&
+  const bool isShared = (target.kind == Place::Kind::Memory || target.kind == Place::Kind::Record) &&
                         target.slots.front()->getType()->getPointerAddressSpace() == kGroupSharedSpace;
   if (!isShared) refuse(diag::Unsupported, "an atomic operation outside groupshared memory and writable resources");
   const auto [pointer, stored] = address(target, position);

@@ -214,7 +214,7 @@ void Emitter::bind(const ir::Variable& variable, const Place& value, bool mayAli
   }
   Place own = allocate(variable.type, variable.name);
   own.isPrecise = isPrecise;
-  store(own, load(value));
+  copy(own, value);
   places_[&variable] = own;
 }
 

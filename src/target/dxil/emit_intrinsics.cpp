@@ -25,7 +25,7 @@ Op directOperation(Intrinsic intrinsic, ScalarKind kind) {
 #define SAME(name) case Intrinsic::name: return Op::name;
     SAME(Acos) SAME(Asin) SAME(Atan) SAME(Ceil) SAME(Cos) SAME(Cosh) SAME(Exp2) SAME(Floor) SAME(Fma) SAME(Frac)
     SAME(Log2) SAME(Round) SAME(Rsqrt) SAME(Saturate) SAME(Sin) SAME(Sinh) SAME(Sqrt) SAME(Tan) SAME(Tanh) SAME(Trunc)
-    SAME(F16ToF32) SAME(F32ToF16) SAME(CountBits) SAME(FirstBitLow) SAME(ReverseBits) SAME(FullyMapped)
+    SAME(F16ToF32) SAME(F32ToF16) SAME(CountBits) SAME(FirstBitLow) SAME(ReverseBits) 
     SAME(DdxCoarse) SAME(DdxFine) SAME(DdyCoarse) SAME(DdyFine)
     SAME(WaveIsFirstLane) SAME(WaveLaneIndex) SAME(WaveLaneCount) SAME(WaveAnyTrue) SAME(WaveAllTrue)
     SAME(WaveCountBits) SAME(WavePrefixCountBits) SAME(WaveAllEqual) SAME(WaveReadLaneFirst)
@@ -136,6 +136,7 @@ Value* Emitter::componentwise(const ir::Expr& use, ScalarList operands) {
     case Intrinsic::IsFinite: return classify(Op::IsFinite);
     case Intrinsic::IsNormal: return classify(Op::IsNormal);
     case Intrinsic::NonUniformIndex: return a;
+    case Intrinsic::FullyMapped: return builder_.CreateIsNotNull(a);
     case Intrinsic::Select: return select(a, operands[1], operands[2]);
     case Intrinsic::Bitcast: return builder_.CreateBitCast(a, typeOf(use.type->scalar));
     case Intrinsic::MakeDouble: return joinWords(a, operands[1], builder_.getDoubleTy());
@@ -311,13 +312,6 @@ std::optional<Scalars> Emitter::packed(const ir::Expr& use, llvm::ArrayRef<Scala
         Value* window = builder_.CreateLShr(operands[1][0], 8 * i);
         if (i > 0) window = builder_.CreateOr(window, builder_.CreateShl(operands[1][1], 32 - 8 * i));
         result.push_back(operation(Op::Msad, {operands[0][0], window, operands[2][i]}));
-      }
-      return result;
-    case Intrinsic::AddUint64:
-      for (unsigned i = 0; i + 1 < operands[0].size(); i += 2) {
-        const Scalars low = extract(operation(Op::AddWithCarry, {operands[0][i], operands[1][i]}), 2);
-        Value* high = builder_.CreateAdd(operands[0][i + 1], operands[1][i + 1]);
-        result.append({low[0], builder_.CreateAdd(high, represent(low[1], high->getType()))});
       }
       return result;
     case Intrinsic::SplitDouble: {

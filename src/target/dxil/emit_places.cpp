@@ -16,6 +16,8 @@ constexpr uint32_t kRegisterBytes = 16;
 constexpr uint32_t kRowComponents = 4;
 /// A larger element of a read-only buffer is read where its members are used, not where it is copied.
 constexpr uint32_t kMaxEagerScalars = 32;
+/// A loop is shorter, but its array can no longer be split into registers.
+constexpr uint32_t kMaxScalarsCopiedInLine = 256;
 
 bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruct() || type->isVoid(); }
 
@@ -69,8 +71,23 @@ Place Emitter::place(const ir::Expr* expr) {
     case ExprKind::Sequence:
       for (const ir::Stmt* stmt : *expr->statements) statement(*stmt);
       return expr->operands.empty() ? placeOf(expr->type, {}) : place(expr->operand(0));
-    default: return placeOf(expr->type, value(expr));
+    case ExprKind::Zero: {
+      Place result{Kind::Zero};
+      result.isImmutable = true;
+      enter(result, expr->type);
+      return result;
+    }
+    case ExprKind::Assign:
+      if (infoOf(expr->type).hasArray && !ir::hasSideEffects(expr->operand(0))) {
+        const Place source = place(expr->operand(1));
+        const Place destination = place(expr->operand(0));
+        copy(destination, source);
+        return source.isImmutable ? source : destination;
+      }
+      break;
+    default: break;
   }
+  return placeOf(expr->type, value(expr));
 }
 
 Place Emitter::placeOf(const ir::Type* type, ScalarList values) {
@@ -89,6 +106,7 @@ void Emitter::enter(Place& place, const ir::Type* type) {
   uint32_t line = type->columns;
   bool transposed = false;
   switch (place.kind) {
+    case Kind::Zero: place = placeOf(type, zeros(type)); return;
     case Kind::Values: break;
     case Kind::Memory: place.offset = place.offset.times(type->components()); break;
     case Kind::Record:
@@ -121,7 +139,7 @@ Place Emitter::member(Place place, unsigned field) {
     Scalars path(place.slots);
     path.push_back(i32(field));
     place.slots = arena_.copy(ScalarList(path));
-  } else {
+  } else if (place.kind != Kind::Zero) {
     const unsigned mode = place.kind == Kind::Values ? 0 : place.inArray ? 2 : 1;
     place.slots = place.slots.slice(infoOf(place.type).fieldStarts[field][mode], infoOf(declared.type).slots[mode]);
   }
@@ -133,6 +151,7 @@ Place Emitter::element(Place place, Value* index) {
   const ir::Type* type = place.type->element;
   if (place.kind == Kind::Values && !llvm::isa<llvm::ConstantInt>(index)) place = spill(place);
   switch (place.kind) {
+    case Kind::Zero: break;
     case Kind::Values: {
       const uint64_t position = llvm::cast<llvm::ConstantInt>(index)->getZExtValue();
       if (position >= place.type->length) return placeOf(type, zeros(type));
@@ -269,6 +288,32 @@ void Emitter::store(const Place& place, ScalarList values) {
   for (const auto [position, component] : llvm::zip(place.positions(), values)) storeMemory(place, position, component);
 }
 
+/// Two places of one type are the same or do not overlap, so parts may be copied one by one.
+void Emitter::copy(const Place& destination, const Place& source) {
+  const TypeInfo info = infoOf(source.type);
+  if (!info.hasArray || info.slots[0] <= kMaxScalarsCopiedInLine || source.kind == Kind::Values)
+    return store(destination, load(source));
+  if (source.type->isArray()) return copyInLoop(destination, source);
+  for (unsigned i = 0, count = ir::partCount(source.type); i < count; ++i)
+    copy(member(destination, i), member(source, i));
+}
+
+void Emitter::copyInLoop(const Place& destination, const Place& source) {
+  llvm::BasicBlock* before = builder_.GetInsertBlock();
+  llvm::BasicBlock* loop = newBlock("copy");
+  llvm::BasicBlock* after = newBlock("copied");
+  builder_.CreateBr(loop);
+  startBlock(loop);
+  llvm::PHINode* counter = builder_.CreatePHI(builder_.getInt32Ty(), 2);
+  const Place from = element(source, counter);
+  copy(element(destination, counter), from);
+  Value* next = builder_.CreateAdd(counter, i32(1));
+  counter->addIncoming(i32(0), before);
+  counter->addIncoming(next, builder_.GetInsertBlock());
+  builder_.CreateCondBr(builder_.CreateICmpULT(next, i32(source.type->length)), loop, after);
+  startBlock(after);
+}
+
 /// A place with the value that this one has now, whatever is stored later.
 Place Emitter::stabilise(const Place& place) {
   const TypeInfo info = infoOf(place.type);
@@ -276,9 +321,14 @@ Place Emitter::stabilise(const Place& place) {
     // Copied once here, and not at each use with an index that is only known at run time.
     return info.hasArray ? spill(place) : place;
   }
-  const bool isWorthWaiting = isInRegisters(place) || info.hasArray || info.slots[0] > kMaxEagerScalars;
+  const bool isWorthWaiting =
+      place.kind == Kind::Zero || isInRegisters(place) || info.hasArray || info.slots[0] > kMaxEagerScalars;
   if (place.isImmutable && isAggregate(place.type) && isWorthWaiting) return place;
-  return stabilise(placeOf(place.type, load(place)));
+  if (!info.hasArray) return placeOf(place.type, load(place));
+  Place own = allocate(place.type, "copy");
+  copy(own, place);
+  own.isImmutable = true;
+  return own;
 }
 
 }  // namespace hlsl2x::dxil

@@ -111,7 +111,7 @@ void Emitter::statement(const ir::Stmt& stmt) {
       break;
     case StmtKind::Continue: jump(targets_.onContinue); break;
     case StmtKind::Return:
-      if (stmt.expr) store(*targets_.result, value(stmt.expr));
+      if (stmt.expr) copy(*targets_.result, place(stmt.expr));
       leaveLoop(targets_.onReturn);
       break;
   }

@@ -11,7 +11,6 @@ using llvm::Value;
 
 namespace {
 
-constexpr unsigned kStatusField = 4;
 constexpr uint32_t kAllComponents = 0xF;
 
 /// The kind that the hardware gives and takes for a texture.
@@ -74,8 +73,7 @@ Scalars Emitter::textureIntrinsic(const ir::Expr& expr) {
 }
 
 Scalars Emitter::texelResult(const TextureUse& use, Value* result) {
-  if (const ir::Expr* status = use.expr.given(Tex::Status))
-    store(place(status), builder_.CreateExtractValue(result, kStatusField));
+  if (const ir::Expr* status = use.expr.given(Tex::Status)) store(place(status), statusOf(result));
   const ir::Type* type = use.expr.type;
   Scalars values = extract(result, type->components());
   llvm::Type* wanted = typeOf(type->scalar);

@@ -35,6 +35,7 @@ struct Handle {
 /// buffer costs no more than the members that its caller reads.
 struct Place {
   enum class Kind : uint8_t {
+    Zero,     ///< An array or struct of zeros.
     Values,   ///< `slots` are the scalars themselves.
     Memory,   ///< `slots` are variables: one for each scalar, or if `inArray`, a flat array for each numeric field.
     Record,   ///< A payload, which keeps its structure: `slots` are its address and the indices so far.
@@ -160,6 +161,8 @@ class Emitter {
   Scalars load(const Place& place);
   void loadInto(const Place& place, Scalars& values);
   void store(const Place& place, ScalarList values);
+  void copy(const Place& destination, const Place& source);
+  void copyInLoop(const Place& destination, const Place& source);
   Place stabilise(const Place& place);
 
   // emit_memory.cpp
@@ -187,6 +190,7 @@ class Emitter {
   // emit_buffers.cpp
   Handle handle(const ir::Expr* expr);
   Place bufferPlace(const ir::Expr* buffer, const ir::Type* type, llvm::Value* index, bool rowMajor = false);
+  llvm::Value* statusOf(llvm::Value* read);
   Scalars loadBuffer(const Place& place);
   llvm::Value* loadRegister(const Place& place, uint32_t position);
   Scalars loadRun(const Place& place, uint32_t position, llvm::Type* type, unsigned count);

@@ -53,6 +53,7 @@ class Legaliser {
                                       : op == Op::LoadConstants && !isInBuffer(instruction))
         outOfRange.push_back(&instruction);
       if (op == Op::RawBufferLoad) narrowMask(instruction);
+      if (op == Op::SampleBias || op == Op::SampleCmpBias) clampBias(instruction);
       setFloatRules(instruction);
     }
     for (Instruction* access : outOfRange) removeAccess(*access);
@@ -97,6 +98,13 @@ class Legaliser {
     for (const llvm::User* user : load.users())
       count = std::max(count, llvm::cast<llvm::ExtractValueInst>(user)->getIndices().front() + 1);
     load.setOperand(4, builder_.getInt8(constantOperand(load, 3) & ((1U << count) - 1)));
+  }
+
+  /// The hardware clamps it too, and the validator refuses a constant that needs it.
+  static void clampBias(Instruction& sample) {
+    llvm::Use& bias = sample.getOperandUse(sample.getNumOperands() - 3);
+    if (const auto* known = llvm::dyn_cast<llvm::ConstantFP>(bias))
+      bias.set(llvm::ConstantFP::get(known->getType(), std::clamp(known->getValue().convertToFloat(), -16.0F, 15.99F)));
   }
 
   /// Until now nothing was `fast`, so LLVM has changed no result.
@@ -191,13 +199,9 @@ void legalise(Program& program) {
 
 void finish(Program& program) {
   llvm::SmallVector<Instruction*, 32> markers;
-  for (llvm::Function& function : program.module) {
-    for (Instruction& instruction : llvm::instructions(function)) {
-      const Op op = operationOf(&instruction);
-      if (isMarker(op)) markers.push_back(&instruction);
-      if (op == Op::PendingHandle) program.resourceOf(&instruction).used = true;
-    }
-  }
+  for (llvm::Function& function : program.module)
+    for (Instruction& instruction : llvm::instructions(function))
+      if (isMarker(operationOf(&instruction))) markers.push_back(&instruction);
   assignRegisters(program);
   for (Instruction* marker : markers)
     replace(*marker, operationOf(marker) == Op::PendingHandle ? createHandle(program, *marker)

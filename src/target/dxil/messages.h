@@ -27,14 +27,10 @@ HLSL2X_ERROR(Limit, "dxil-limit", "{0} is {1}, and Direct3D allows {2}");
 
 HLSL2X_ERROR(IndexOutOfRange, "dxil-index-range", "the index is outside '{0}'");
 HLSL2X_ERROR(NotConstant, "dxil-not-constant", "{0} must be a constant from {1} to {2}");
-HLSL2X_ERROR(BiasRange, "dxil-bias-range", "a constant bias must be from -16 to 15.99");
 HLSL2X_ERROR(EndlessLoop, "dxil-endless-loop", "this loop never ends");
-HLSL2X_ERROR(BadStatus, "dxil-status", "CheckAccessFullyMapped must be given the status of one texture or buffer read");
 HLSL2X_ERROR(CounterBothWays, "dxil-counter-direction", "the counter of '{0}' is both incremented and decremented");
 HLSL2X_ERROR(BadResource, "dxil-resource", "'{0}' {1}");
 HLSL2X_ERROR(GroupBarrier, "dxil-barrier", "a {0} shader has no thread group to synchronise");
-HLSL2X_ERROR(DerivativeGroup, "dxil-derivative-group",
-             "derivatives need a thread group of (4n, 1, 1) threads, or one whose width and height are even");
 HLSL2X_ERROR(CalledOnce, "dxil-called-once", "{0} must be called exactly once, {1}");
 
 HLSL2X_ERROR(BadRootSignature, "root-signature", "in the root signature: {0}");

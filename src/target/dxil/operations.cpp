@@ -28,7 +28,6 @@ enum class Result : uint8_t {
   FourInts,
   Four,
   Halves,
-  Carry,
 };
 enum class Effects : uint8_t { Pure, Reads, Writes, Synchronises };
 
@@ -78,10 +77,9 @@ llvm::Type* resultType(Operations& operations, llvm::LLVMContext& context, Resul
     case Result::Position: return operations.structType("SamplePos", {f32, f32});
     case Result::FourInts: return operations.structType("fouri32", repeated(4, i32));
     case Result::Four: return operations.structType("four" + overloadName(overload), repeated(4, overload));
-    case Result::Halves: return operations.structType("splitdouble", {i32, i32});
-    case Result::Carry: break;
+    case Result::Halves: break;
   }
-  return operations.structType("i32c", {i32, llvm::Type::getInt1Ty(context)});
+  return operations.structType("splitdouble", {i32, i32});
 }
 
 /// The intrinsic of the tree that means the same, so that one folder serves both.
@@ -122,6 +120,8 @@ llvm::Constant* foldOperation(const llvm::CallInst& call) {
   // The validator refuses the derivative of a constant that is infinite.
   if (op >= Op::DdxCoarse && op <= Op::DdyFine && llvm::isa<llvm::ConstantFP>(operandOf(call, 0)))
     return llvm::Constant::getNullValue(call.getType());
+  if (const auto* bits = op == Op::LeadingZeros ? llvm::dyn_cast<llvm::ConstantInt>(operandOf(call, 0)) : nullptr)
+    return llvm::ConstantInt::get(call.getType(), bits->isZero() ? UINT32_MAX : bits->getValue().countl_zero());
   const std::optional<Intrinsic> intrinsic = intrinsicOf(op);
   if (!intrinsic) return nullptr;
   const bool isSigned = op == Op::IMax || op == Op::IMin || op == Op::IMad;

@@ -83,6 +83,12 @@ void removeIfNeverRead(AllocaInst& array) {
   for (Instruction* user : llvm::reverse(users)) user->eraseFromParent();
 }
 
+/// Whether it is a branch or switch on a constant.
+bool isDecided(const Instruction& instruction) {
+  return instruction.isTerminator() && instruction.getNumOperands() > 1 &&
+         llvm::isa<llvm::ConstantInt>(instruction.getOperand(0));
+}
+
 /// Propagates constants and follows the branches that they decide. Returns whether a second sweep could find more.
 bool simplify(llvm::Function& function) {
   const llvm::SimplifyQuery query(function.getDataLayout(), nullptr, nullptr, nullptr, nullptr, true, false);
@@ -109,9 +115,7 @@ bool simplify(llvm::Function& function) {
       instruction.replaceAllUsesWith(simpler);
       instruction.eraseFromParent();
     }
-    const Instruction* terminator = block->getTerminator();
-    if (terminator->getNumOperands() > 1 && llvm::isa<llvm::ConstantInt>(terminator->getOperand(0)))
-      again |= llvm::ConstantFoldTerminator(block);
+    if (isDecided(*block->getTerminator())) again |= llvm::ConstantFoldTerminator(block);
     live.insert_range(llvm::successors(block));
   }
   llvm::EliminateUnreachableBlocks(function);
@@ -162,6 +166,12 @@ void run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses, Pass
   analyses.clear();
 }
 
+void removeDeadCode(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  run(function, analyses, llvm::ADCEPass());
+  llvm::EliminateUnreachableBlocks(function);
+  mergeStraightLines(function);
+}
+
 void optimiseFunction(Program& program, llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   llvm::EliminateUnreachableBlocks(function);
   mergeStraightLines(function);
@@ -176,10 +186,15 @@ void optimiseFunction(Program& program, llvm::Function& function, llvm::Function
   for (AllocaInst* array : localsOf(function)) removeIfNeverRead(*array);
   spreadPrecise(function);
   dropUnsetOutputs(function);
-  run(function, analyses, llvm::ADCEPass());
-  llvm::EliminateUnreachableBlocks(function);
-  mergeStraightLines(function);
-  if (program.context.options.dxil.optimise) run(function, analyses, llvm::EarlyCSEPass());
+  removeDeadCode(function, analyses);
+  if (!program.context.options.dxil.optimise) return;
+  run(function, analyses, llvm::EarlyCSEPass());
+  // It learns constants from stores and from the branches taken so far.
+  if (llvm::none_of(llvm::instructions(function),
+                    [](const Instruction& i) { return isDecided(i) || foldAsDirect3D(i); }))
+    return;
+  simplify(function);
+  removeDeadCode(function, analyses);
 }
 
 }  // namespace

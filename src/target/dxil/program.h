@@ -68,7 +68,9 @@ void removeDeadInstructions(llvm::Function& function);
 /// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.
 void legalise(Program& program);
 
-/// Notes which resources and signature elements the code uses, and works out the flags and the ViewID state.
+/// Notes which resources the code uses, and how.
+void noteResourceUses(Program& program);
+/// Notes which signature elements the code uses, and works out the flags and the ViewID state.
 void analyse(Program& program);
 ViewIdState computeViewIdState(const Entry& entry);
 

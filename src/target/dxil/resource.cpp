@@ -1,7 +1,5 @@
 #include "target/dxil/resource.h"
 
-#include <llvm/Support/MathExtras.h>
-
 #include "link/bindings.h"
 
 namespace hlsl2x::dxil {
@@ -89,12 +87,13 @@ Resource describeResource(const ir::Variable& variable, link::Layouts& layouts) 
     case ObjectKind::TextureBuffer:
       resource.shape = ResourceShape::TBuffer;
       resource.elementType = ElementType::U32;
+      resource.size = layouts.contentsOf(type, layoutRuleOf(type)).size;
       break;
     case ObjectKind::StructuredBuffer: {
       const link::Layout& contents = layouts.contentsOf(type, layoutRuleOf(type));
       resource.shape = ResourceShape::StructuredBuffer;
       resource.size = contents.stride;
-      resource.alignment = contents.element->alignment;
+
       resource.hasCounter = type->object.access == ir::Access::Append || type->object.access == ir::Access::Consume;
       break;
     }
@@ -110,8 +109,8 @@ Resource describeResource(const ir::Variable& variable, link::Layouts& layouts) 
 
 std::array<uint32_t, 2> Resource::properties() const {
   const bool counterOrComparison = hasCounter || object().kind == ObjectKind::ComparisonSampler;
-  const uint32_t traits = static_cast<uint32_t>(shape) | (alignment == 0 ? 0 : llvm::Log2_32(alignment)) << 8 |
-                          isUav() << 12 | isOrdered() << 13 | isCoherent() << 14 | counterOrComparison << 15;
+  const uint32_t traits =
+      static_cast<uint32_t>(shape) | isUav() << 12 | isOrdered() << 13 | isCoherent() << 14 | counterOrComparison << 15;
   if (isTyped()) return {traits, static_cast<uint32_t>(elementType) | components << 8 | (sampleCount() & 0xFF) << 16};
   return {traits, isFeedback() ? object().parameter : size};
 }

@@ -24,8 +24,8 @@ struct Resource {
   ResourceShape shape = ResourceShape::Invalid;
   ElementType elementType = ElementType::Invalid;  ///< With `components`, for a texture or typed buffer.
   uint32_t components = 0;
-  uint32_t size = 0;  ///< In bytes: of a constant buffer, or of an element of a structured buffer.
-  uint32_t alignment = 0;
+  uint32_t size = 0;  ///< In bytes: of a constant or texture buffer, or of an element of a structured buffer.
+
   uint32_t count = 1;  ///< Registers; may be kUnbounded.
 
   // Known once the code is optimised.

@@ -51,7 +51,7 @@ uint32_t Shader::inputPrimitive() const {
     case Primitive::Triangle: return 3;
     case Primitive::LineAdjacency: return 6;
     case Primitive::TriangleAdjacency: return 7;
-    default: return 0;
+    default: return 7 + entry->inputControlPoints;
   }
 }
 

@@ -36,7 +36,8 @@ float4 main() : SV_Target { return pick(2); }
 struct Payload { uint count; };
 [numthreads(1, 1, 1)] void main(uint group : SV_GroupID) {
   Payload payload = {group};
-  if (group > 1) DispatchMesh(1, 1, 1, payload);  // error[dxil-called-once]: on every path
+  if (group > 1) return;
+  DispatchMesh(1, 1, 1, payload);  // error[dxil-called-once]: on every path
 }
 //--- --target dxil -T lib_6_3
 [shader("raygeneration")] void main() {}  // error[dxil-library]: not supported
