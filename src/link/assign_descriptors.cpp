@@ -6,6 +6,7 @@
 
 #include "link/binding_support.h"
 #include "link/bindings.h"
+#include "link/layout.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -26,6 +27,12 @@ bool hasDescriptor(const ir::Variable& resource) {
 bool alwaysHasCounter(const ir::Variable& resource) {
   const ir::Access access = resource.type->withoutArrays()->object.access;
   return access == ir::Access::Append || access == ir::Access::Consume;
+}
+
+bool holdsBuffers(const Declaration& declaration) {
+  return llvm::any_of(declaration.resources, [](const ir::Variable* resource) {
+    return hasTypedContents(resource->type) || resource->type->withoutArrays()->is(ir::ObjectKind::ByteAddressBuffer);
+  });
 }
 
 /// A sampler that is combined with a texture follows the texture's class, so that they meet.
@@ -144,6 +151,13 @@ class DxcAllocator : DescriptorAllocator {
     const llvm::ArrayRef<ir::Register> registers = declaration.annotations->registers;
     if (const std::optional<DescriptorSlot> slot = attributeSlot(declaration)) {
       place(declaration, *slot);
+    } else if (registers.size() > 1 && first.binding->aggregate && holdsBuffers(declaration)) {
+      // DXC takes no such struct, and reads only the first register of others. Here each class follows its own.
+      for (ir::Variable* const& resource : declaration.resources) {
+        const ir::Binding& binding = *resource->binding;
+        place({declaration.annotations, resource},
+              shifted(*resource, binding.registerClass, binding.registerNumber, binding.space));
+      }
     } else if (!registers.empty() && registers.front().number) {
       const char registerClass = shiftClassOf(declaration, registers.front().registerClass);
       place(declaration, shifted(first, registerClass, *registers.front().number, setOf(declaration)));

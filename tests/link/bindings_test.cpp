@@ -87,6 +87,12 @@ TEST(DxcBindings, GiveTheResourcesOfAStructARun) {
             "m.t=0.4 m.s=0.5 u=0.0");
 }
 
+TEST(DxcBindings, FollowEachRegisterOfAStructOfBuffers) {
+  EXPECT_EQ(slots("struct S { RWByteAddressBuffer u; ByteAddressBuffer a, b; }; S m : register(u7) : register(t2);",
+                  "m.u.Store(0, m.a.Load(0) + m.b.Load(0));", "dxc -spirv"),
+            "m.u=0.7 m.a=0.2 m.b=0.3");
+}
+
 TEST(Direct3DRegisters, AreGivenOnlyToWhatIsUsed) {
   EXPECT_EQ(slots(kUnregistered, kUseUnregistered, "--target dxil"),
             "list=u0.0 $Globals=b0.0 u=u1.0 t=t0.0 fixed=t2.0");
