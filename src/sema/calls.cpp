@@ -148,6 +148,7 @@ ir::Expr* copyToLocal(Context& cx, ir::Expr* value, ir::Block& before) {
 }
 
 ir::Expr* passArgument(Context& cx, const Parameter& parameter, ir::Expr* argument, ir::Block& before) {
+  passCoherence(cx, argument, parameter.type.globallyCoherent);
   if (parameter.direction == Direction::In) return convert(cx, argument, parameter.type.type);
   if (argument->type->isNumeric() && argument->type->components() > parameter.type->components())
     return cx.fail(argument->range, TruncatedOutput, argument->type, parameter.type.type);

@@ -43,6 +43,7 @@ struct Context {
   Scope* globalScope = nullptr;
   Scope* vkScope = nullptr;  ///< Null if the source never says `vk`, or the target is Direct3D.
   Scope* scope = nullptr;
+  std::vector<bool> everDeclared;  ///< By identifier. It spares built-in names the search of every scope.
   Body* body = nullptr;
   ir::Variable* buffer = nullptr;  ///< The cbuffer or tbuffer whose members are being declared.
   ir::Variable* looseUniforms = nullptr;

@@ -38,7 +38,7 @@ ScalarKind commonFloatKind(ScalarKind left, ScalarKind right) {
   // A `half` that is really a float survives only beside what has no width of its own.
   const ScalarKind wider = rank(left) >= rank(right) ? left : right;
   const ScalarKind other = wider == left ? right : left;
-  if (wider == ScalarKind::WideHalf && ir::isFloat(other) && !isLiteral(other)) return ScalarKind::Float;
+  if (wider == ScalarKind::WideHalf && nominalBits(other) != 0) return ScalarKind::Float;
   return rank(wider) == 0 ? ScalarKind::Float : wider;
 }
 
@@ -242,6 +242,10 @@ void warnOfNarrowing(Context& cx, const ir::Expr* value, const ir::Type* type) {
   const unsigned bits = nominalBits(type->scalar);
   if (bits != 0 && bits < nominalBits(value->type->scalar) && !survivesNarrowing(value, type->scalar))
     cx.report(value->range, Narrowing, value->type, type);
+}
+
+void passCoherence(Context& cx, ir::Expr* value, bool isCoherent) {
+  if (isCoherent && value->is(ir::Intrinsic::HeapResource)) value->operand(1) = cx.at(value->range).boolean(true);
 }
 
 ir::Expr* unwrapBuffer(Context& cx, ir::Expr* value) {

@@ -47,6 +47,8 @@ ir::Expr* cast(Context& cx, ir::Expr* value, const ir::Type* type, SourceRange w
 /// A conversion that is known to exist, without warnings.
 ir::Expr* coerce(Context& cx, ir::Expr* value, const ir::Type* type);
 ir::Expr* coerce(Context& cx, ir::Expr* value, ir::ScalarKind kind);
+/// An element of a descriptor heap is globally coherent if what first receives it is.
+void passCoherence(Context& cx, ir::Expr* value, bool isCoherent);
 /// What a ConstantBuffer<T> holds; any other value as it is.
 ir::Expr* unwrapBuffer(Context& cx, ir::Expr* value);
 

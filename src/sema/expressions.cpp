@@ -87,8 +87,7 @@ ir::Expr* analyseCast(Context& cx, const syntax::Expr& expr) {
   const QualType type = resolveCompleteType(cx, *expr.type);
   if (expr.operands[0]->is(ExprKind::List)) return analyseInitialiser(cx, *expr.operands[0], type.type);
   ir::Expr* result = cast(cx, analyseExpr(cx, *expr.operands[0]), type.type, expr.range);
-  if (type.globallyCoherent && result->is(ir::Intrinsic::HeapResource))
-    result->operand(1) = cx.at(expr.range).boolean(true);
+  passCoherence(cx, result, type.globallyCoherent);
   return result;
 }
 

@@ -102,7 +102,22 @@ void reportUnknownPart(Context& cx, const syntax::NamePart& part, Scope* qualifi
   }
 }
 
+Symbol* findHere(const Scope& scope, const syntax::Identifier* name, Want want) {
+  Symbol* symbol = scope.find(name);
+  while (symbol && want == Want::Type && !symbol->namesType()) symbol = symbol->hidden;
+  return symbol;
+}
+
+Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want) {
+  for (; scope; scope = scope->parent) {
+    if (!scope->mayHold(name) && !scope->imports) continue;
+    if (Symbol* symbol = lookupMember(scope, name, want)) return symbol;
+  }
+  return nullptr;
+}
+
 Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
+  if (!cx.everDeclared[part.identifier->id]) return nullptr;
   return qualifier ? lookupMember(qualifier, part.identifier, want) : lookupOutwards(cx.scope, part.identifier, want);
 }
 
@@ -141,12 +156,6 @@ bool gatherFrom(Scope* scope, const syntax::Identifier* name, Overloads& overloa
   return hides;
 }
 
-Symbol* findHere(const Scope& scope, const syntax::Identifier* name, Want want) {
-  Symbol* symbol = scope.find(name);
-  while (symbol && want == Want::Type && !symbol->namesType()) symbol = symbol->hidden;
-  return symbol;
-}
-
 }  // namespace
 
 Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
@@ -157,14 +166,6 @@ Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
     return found != nullptr;
   });
   return found;
-}
-
-Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want) {
-  for (; scope; scope = scope->parent) {
-    if (!scope->newest && !scope->imports) continue;
-    if (Symbol* symbol = lookupMember(scope, name, want)) return symbol;
-  }
-  return nullptr;
 }
 
 Found lookup(Context& cx, const syntax::Name& name, Want want) {
@@ -212,6 +213,7 @@ Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name
   Symbol* symbol = cx.arena.make<Symbol>(kind, name, location, cx.scope);
   symbol->isTag = isTag;
   if (!name) return symbol;
+  cx.everDeclared[name->id] = true;
   cx.scope->add(cx.arena, symbol);
 
   Symbol* earlier = symbol->hidden;

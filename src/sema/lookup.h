@@ -15,8 +15,7 @@ struct Found {
 
 /// Ignores the template arguments of the name's last part.
 Found lookup(Context& cx, const syntax::Name& name, Want want = Want::Anything);
-/// Searches the scope and those around it.
-Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want = Want::Anything);
+
 /// Searches the scope, its bases and the namespaces that it uses.
 Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want = Want::Anything);
 /// Every function of that name that a call can see, from inside the scope or as its member.

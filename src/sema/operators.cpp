@@ -79,7 +79,12 @@ std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, c
     return std::nullopt;
   }
 
-  ScalarKind kind = isShift(op) ? left->type->scalar : commonKind(left->type->scalar, right->type->scalar);
+  // Beside another type, DXC takes an enum as signed whatever is under it.
+  const auto kindOf = [&](const ir::Type* type) {
+    return type->isEnum() && type->scalar == ScalarKind::UInt && left->type != right->type ? ScalarKind::Int
+                                                                                           : type->scalar;
+  };
+  ScalarKind kind = isShift(op) ? left->type->scalar : commonKind(kindOf(left->type), kindOf(right->type));
   if (isShift(op) && isLiteral(kind) && !isLiteral(right->type)) {
     cx.report(expr.location, AmbiguousShift);
     kind = right->type->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
@@ -180,6 +185,13 @@ ir::Expr* analyseIncrement(Context& cx, const syntax::Expr& expr, ir::Expr* oper
   }
 }
 
+bool isDeclaredCoherent(const ir::Expr* place) {
+  while (place->is(ExprKind::Index)) place = place->operand(0);
+  if (place->is(ExprKind::Member))
+    return place->operand(0)->type->record->fields[place->field].annotations->globallyCoherent;
+  return place->is(ExprKind::Variable) && place->variable->annotations->globallyCoherent;
+}
+
 ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* destination, ir::Expr* value) {
   ir::Builder build = cx.at(expr.range);
   const BinaryOp op = binaryOpOf(expr.op);
@@ -246,6 +258,8 @@ ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr) {
   operand = coerce(cx, operand, written->scalar == ScalarKind::Bool ? ScalarKind::Int : written->scalar);
   if (expr.op == Operator::Plus) return operand;
   const bool negates = expr.op == Operator::Negate;
+  if (negates && operand->is(ExprKind::Literal) && ir::isFloat(written->scalar))
+    return build.literal(written, ir::Scalar::ofFloat(-operand->value.asFloat()));
   ir::Expr* result = build.unary(negates ? ir::UnaryOp::Negate : ir::UnaryOp::Complement, operand);
   if (negates || isLiteral(written)) result = foldLiterals(cx, result);
   return written->isEnum() ? coerce(cx, result, written) : result;
@@ -275,8 +289,7 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
 
   value = convert(cx, value, destination->type);
   if (isError(value)) return value;
-  const ir::Variable* root = value->is(ir::Intrinsic::HeapResource) ? ir::rootVariable(destination) : nullptr;
-  if (root && root->annotations->globallyCoherent) value->operand(1) = build.boolean(true);
+  if (value->type->isResource()) passCoherence(cx, value, isDeclaredCoherent(destination));
   return build.sequence(std::move(before), build.assign(destination, value));
 }
 

@@ -38,6 +38,7 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
   Context cx{unit, options, diagnostics, *module};
   cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
   cx.builtinFunctions.resize(unit.identifiers.size());
+  cx.everDeclared.resize(unit.identifiers.size());
   declareBuiltinNamespace(cx, "dx::");
   if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
   for (const syntax::Decl* decl : unit.declarations) analyseDeclaration(cx, *decl);

@@ -253,8 +253,7 @@ void analyseReturn(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
     block.push_back(build.run(std::exchange(value, nullptr)));
   } else {
     value = convert(cx, value, result);
-    if (callable.result.globallyCoherent && value->is(ir::Intrinsic::HeapResource))
-      value->operand(1) = build.boolean(true);
+    passCoherence(cx, value, callable.result.globallyCoherent);
   }
   block.push_back(build.statement(ir::StmtKind::Return, value));
 }

@@ -5,12 +5,10 @@ namespace {
 
 constexpr uint32_t kLargestUnindexedScope = 24;
 
-uint64_t filterBit(const syntax::Identifier* name) { return uint64_t{1} << (name->id % 64); }
-
 }  // namespace
 
 Symbol* Scope::find(const syntax::Identifier* name) const {
-  if ((filter & filterBit(name)) == 0) return nullptr;
+  if (!mayHold(name)) return nullptr;
   if (index) return index->lookup(name);
   Symbol* symbol = newest;
   while (symbol && symbol->name != name) symbol = symbol->older;

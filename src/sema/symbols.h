@@ -114,6 +114,8 @@ struct Scope {
   uint32_t size = 0;
   llvm::DenseMap<const syntax::Identifier*, Symbol*>* index = nullptr;  ///< Only in large scopes.
 
+  static uint64_t filterBit(const syntax::Identifier* name) { return uint64_t{1} << (name->id % 64); }
+  bool mayHold(const syntax::Identifier* name) const { return (filter & filterBit(name)) != 0; }
   /// The newest symbol of that name in this very scope.
   Symbol* find(const syntax::Identifier* name) const;
   void add(Arena& arena, Symbol* symbol);

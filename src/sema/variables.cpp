@@ -116,8 +116,7 @@ class VariableDeclaration {
   ir::Expr* initialValue() {
     if (!declarator_.initialiser) return nullptr;
     if (!value_) value_ = analyseInitialiser(cx_, *declarator_.initialiser, declared_.type.type);
-    if (value_->is(ir::Intrinsic::HeapResource) && declared_.type.globallyCoherent)
-      value_->operand(1) = build_.boolean(true);
+    passCoherence(cx_, value_, declared_.type.globallyCoherent);
     return value_ = convert(cx_, value_, declared_.type.type);
   }
 
