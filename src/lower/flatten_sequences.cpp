@@ -17,7 +17,13 @@ struct Split {
   Footprint hoisted;  ///< The statements that went ahead of it.
   Footprint left;     ///< What is left of it.
 
+  bool increments = false;  ///< Outside any call, so that the store may come after the value is used.
+
   Footprint both() const { return hoisted | left; }
+  void addBranch(const Split& branch) {
+    left |= branch.both();
+    increments |= branch.increments;
+  }
 };
 
 /// An operand that has its own turn in the order of evaluation.
@@ -207,8 +213,8 @@ class Flattener {
   Split flattenConditional(Expr*& expr, Block& out) {
     Split split = flatten(expr->operand(0), out);
     Block then, otherwise;
-    split.left |= flatten(expr->operand(1), then).both();
-    split.left |= flatten(expr->operand(2), otherwise).both();
+    split.addBranch(flatten(expr->operand(1), then));
+    split.addBranch(flatten(expr->operand(2), otherwise));
     if (then.empty() && otherwise.empty() && expr->type->isNumeric()) return split;
     Variable* chosen = b_.at(expr).local(out, "chosen", expr->type);
     then.push_back(b_.store(b_.use(chosen), expr->operand(1)));
@@ -221,7 +227,7 @@ class Flattener {
   Split flattenLogic(Expr*& expr, Block& out) {
     Split split = flatten(expr->operand(0), out);
     Block rest;
-    split.left |= flatten(expr->operand(1), rest).both();
+    split.addBranch(flatten(expr->operand(1), rest));
     if (rest.empty()) return split;
     Variable* holds = b_.at(expr).local(out, "holds", boolType(), expr->operand(0));
     rest.push_back(b_.store(b_.use(holds), expr->operand(1)));
@@ -264,15 +270,17 @@ class Flattener {
 
   Split flattenOperands(Expr*& expr, Block& out) {
     llvm::SmallVector<Step, 4> steps = stepsOf(expr);
+    bool increments = false;
     for (Step& step : steps) {
       step.split = flatten(*step.operand, out);
+      increments |= step.split.increments;
       step.end = out.size();
     }
-    Split result = {{}, footprints_.ofNode(expr)};
+    Split result = {{}, footprints_.ofNode(expr), isIncrement(expr) || (increments && !expr->is(ExprKind::Call))};
     if (expr->is(ExprKind::Assign) || isIncrement(expr)) result.left |= Footprints::ofReading(expr->operand(0));
     // An access or an assignment does not wait for the side effects of its operands, as a call does.
     const bool waits = expr->is(ExprKind::Call) || expr->is(ExprKind::Intrinsic) ||
-                       (expr->is(ExprKind::Assign) && expr->binary == BinaryOp::None && !writesLate(expr->operand(1)));
+                       (expr->is(ExprKind::Assign) && expr->binary == BinaryOp::None && !increments);
     Footprint later = {waits ? 0 : result.left.reads, 0};
     for (Step& step : llvm::reverse(steps)) {
       const bool saved = step.split.left.conflictsWith(later);
@@ -282,12 +290,6 @@ class Flattener {
       (saved ? result.hoisted : result.left) |= step.split.left;
     }
     return result;
-  }
-
-  /// Whether the expression has an increment outside any call, whose store may come after its value is used.
-  static bool writesLate(const Expr* expr) {
-    if (isIncrement(expr)) return true;
-    return !expr->is(ExprKind::Call) && llvm::any_of(expr->operands, writesLate);
   }
 
   void save(const Step& step, Block& out) {
