@@ -31,7 +31,7 @@ endif()
 # The notices of what is linked in come from the packages that it was taken from.
 set(notices LLVM llvm-22-dev ANTLR libantlr4-runtime-dev glslang glslang-dev SPIRV-Tools spirv-tools
             SPIRV-Headers spirv-headers SPIRV-Cross libspirv-cross-c-shared-dev CLI11 libcli11-dev
-            glibc libc6-dev libstdc++ libstdc++6)
+            zlib zlib1g-dev zstd libzstd-dev glibc libc6-dev libstdc++ libstdc++6)
 while(notices)
   list(POP_FRONT notices library package)
   if(EXISTS /usr/share/doc/${package}/copyright)

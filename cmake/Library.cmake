@@ -15,5 +15,5 @@ set_target_properties(hlsl2x_library PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(LINUX)
   target_link_options(hlsl2x_library PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--gc-sections LINKER:--no-undefined)
+    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--gc-sections,--no-undefined,--no-as-needed)
 endif()

@@ -124,7 +124,7 @@ class Round {
   void install(Outcome& outcome) const {
     std::vector<OutputFile>& files = outcome.products.files;
     for (OutputFile& file : files) file.path = pathIn(outputFolder_, file.path);
-    std::erase_if(files, [](const OutputFile& file) { return readBytes(file.path) == file.bytes; });
+    std::erase_if(files, isInPlace);
     if (std::optional<Diagnostic> error = replaceFiles(files)) {
       outcome.status = Status::ShaderError;
       outcome.products.diagnostics.push_back(std::move(*error));

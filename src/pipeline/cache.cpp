@@ -8,6 +8,8 @@
 namespace hlsl2x::pipeline {
 namespace {
 
+constexpr size_t kHexDigits = 2 * sizeof(Digest);
+
 struct Lookup {
   std::string path;
   Digest fingerprint;
@@ -84,7 +86,7 @@ std::string hex(Digest digest) {
 /// It covers the entry's name too, so that one entry cannot pass for another.
 std::string checksum(llvm::StringRef path, llvm::StringRef body) {
   Digest digest = digestOf(body);
-  digest.low64 ^= digestOf(path.take_back(32)).low64;
+  digest.low64 ^= digestOf(path.take_back(kHexDigits)).low64;
   return hex(digest);
 }
 
@@ -110,10 +112,10 @@ std::string Cache::entryPath(const PlannedJob& planned) const {
 
 std::optional<Products> Cache::find(const PlannedJob& planned) const {
   const std::string path = entryPath(planned);
-  const std::optional<std::string> entry = readBytes(path);
+  const auto entry = readBytes(path);
   if (!entry) return std::nullopt;
-  const llvm::StringRef body = llvm::StringRef(*entry).substr(32);
-  if (!entry->starts_with(checksum(path, body))) return std::nullopt;
+  const llvm::StringRef body = entry->getBuffer().substr(kHexDigits);
+  if (!entry->getBuffer().starts_with(checksum(path, body))) return std::nullopt;
 
   Archive archive(body);
   std::vector<Lookup> lookups;

@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include <llvm/ADT/SmallString.h>
-#include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
@@ -99,13 +98,15 @@ Diagnostic cannotWrite(const std::string& path, std::error_code error) {
 
 }  // namespace
 
-std::optional<std::string> readBytes(const std::string& path) {
-  fs::file_t file = fs::kInvalidFile;
-  if (llvm::errorToBool(fs::openNativeFileForRead(path).moveInto(file))) return std::nullopt;
-  llvm::SmallString<16384> bytes;
-  const bool failed = llvm::errorToBool(fs::readNativeFileToEOF(file, bytes, 8192));
-  std::ignore = fs::closeFile(file);
-  return failed ? std::nullopt : std::optional(bytes.str().str());
+std::unique_ptr<llvm::MemoryBuffer> readBytes(const std::string& path) {
+  // Volatile, so that it is not mapped: another program could cut the file short.
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+  return file ? std::move(*file) : nullptr;
+}
+
+bool isInPlace(const OutputFile& file) {
+  const auto present = readBytes(file.path);
+  return present && present->getBuffer() == file.bytes;
 }
 
 std::optional<Diagnostic> replaceFiles(llvm::ArrayRef<OutputFile> files) {

@@ -38,8 +38,12 @@ std::string reproducer(driver::Session& session, const Job& job) {
   std::string command = job.commandLine;
   std::ranges::replace_if(command, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   const Result result = session.compile(request);
-  return "// hlsl2x " + std::string(version()) + ". Put this file in place of the source in: " + command + " ;\n" +
-         (result ? result.output : request.text.value_or(pipeline::readBytes(request.path).value_or("")));
+  const std::string heading =
+      "// For hlsl2x " + std::string(version()) + ", in place of the source in \"" + command + "\"\n";
+  if (result) return heading + result.output;
+  if (request.text) return heading + *request.text;
+  const auto source = pipeline::readBytes(request.path);
+  return heading + (source ? source->getBuffer().str() : "");
 }
 
 void deliver(std::vector<OutputFile> files, JobResult& outcome) {
