@@ -124,6 +124,7 @@ void parseSetting(StringRef key, StringRef text, Case& result) {
   if (key == "args") result.arguments = text;
   if (key == "needs") result.needs.insert(result.needs.end(), words.begin(), words.end());
   if (key == "refused") result.refusedBy.insert(result.refusedBy.end(), words.begin(), words.end());
+  if (key == "skipped") result.skippedBy.insert(result.skippedBy.end(), words.begin(), words.end());
   if (key == "groups")
     for (auto [count, word] : llvm::zip(result.job.groups, words)) count = parseCount(word);
   if (key != "draw") return;

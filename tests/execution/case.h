@@ -3,6 +3,7 @@
 //     // args: -HV 2018                           as for tests/support/compile.h
 //     // needs: int64 wave                        see Device::has
 //     // refused: es metal                        devices for which the compiler must give an error
+//     // skipped: dxil                            devices for which it is compiled but not run; say why in a comment
 //     // groups: 2 1 1
 //     // buffer NAME: VALUES                      any buffer but a typed one; NAME may be `maps[2]`
 //     // counter NAME: 4
@@ -49,7 +50,7 @@ struct Expectation {
 struct Case {
   std::string source;
   std::string arguments;
-  std::vector<std::string> needs, refusedBy;
+  std::vector<std::string> needs, refusedBy, skippedBy;
   bool isDraw = false;
   Job job;  ///< Without its shaders.
   std::vector<Expectation> expectations;

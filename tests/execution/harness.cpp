@@ -126,6 +126,7 @@ void checkCase(Case testCase, const std::string& deviceName) {
     ASSERT_TRUE(result) << formatDiagnostics(result.diagnostics);
     job.shaders.push_back({result.output, *result.reflection});
   }
+  if (llvm::is_contained(testCase.skippedBy, deviceName)) GTEST_SKIP() << "compiled, but the case does not run here";
   for (const std::string& feature : testCase.needs)
     if (!device.has(feature)) GTEST_SKIP() << "compiled, but the device lacks " << feature;
 

@@ -180,6 +180,7 @@ class LayoutCase {
     const bool openGl = seed % 5 == 0;
     result_.arguments =
         std::string(openGl ? "--layout opengl" : "") + (device.has("int16") ? " -enable-16bit-types" : "");
+    if (openGl) result_.skippedBy = {"dxil"};  // It has only Direct3D's layout.
     constants_ = openGl ? Packing::Std140 : Packing::Registers;
     storage_ = openGl ? Packing::Std430 : Packing::Tight;
     result_.source = types.declarations;

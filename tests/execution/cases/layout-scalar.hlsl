@@ -2,6 +2,8 @@
 // args: --layout scalar
 // buffer Frame: 1.0..14.0
 // expect result: 1.0..10.0 11.0 13.0 12.0 14.0 9.0
+// DXIL has only Direct3D's layout.
+// skipped: dxil
 struct Pair { float2 a; float b; };
 cbuffer Frame { float a; float b[3]; Pair pairs[2]; float2x2 turn; };
 RWStructuredBuffer<float> result;

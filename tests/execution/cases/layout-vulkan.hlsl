@@ -4,6 +4,8 @@
 // buffer items: _*8  8.0 9.0 10.0 11.0 12.0 13.0 _ _
 // buffer grids: _*6 14 16 18 15 17 19
 // expect result: 1.0..19.0
+// DXIL has only Direct3D's layout.
+// skipped: dxil
 cbuffer Frame { float a; float3 b; float c[2]; float d; };
 struct Item { float a; float3 b; float c[2]; };
 StructuredBuffer<Item> items;

@@ -1,5 +1,7 @@
 // A chain this long is written without nesting, and only its first true arm may run.
 // expect result: 0 131 150 -1 7
+// Through dxil-spirv, this nests deeper than lavapipe allows.
+// skipped: dxil
 RWStructuredBuffer<int> result;
 
 #define ARM(n) else if (key <= (n)) found = (n);

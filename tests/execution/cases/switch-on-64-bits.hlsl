@@ -1,6 +1,8 @@
 // needs: int64
 // refused: es
 // expect result: 1 2 3
+// dxil-spirv does not translate this case's DXIL faithfully.
+// skipped: dxil
 RWStructuredBuffer<int> result;
 
 int classify(uint64_t key) {

@@ -1,6 +1,8 @@
 // A tbuffer is packed as a cbuffer is.
 // buffer Bones: 1.0 2.0 _ _  3.0 4.0 5.0 6.0  7.0 8.0 9.0
 // expect result: 1.0..9.0
+// dxil-spirv does not translate this case's DXIL faithfully.
+// skipped: dxil
 tbuffer Bones { float2 weights[2]; float2 bias; float3 origin; };
 RWStructuredBuffer<float> result;
 
