@@ -57,6 +57,8 @@ void checkTextureOperation(Program& program, const Expr& use) {
   const bool compares = use.given(ir::Tex::Compare) != nullptr;
   const bool calculatesLod = use.is(Intrinsic::CalculateLod) || use.is(Intrinsic::CalculateLodUnclamped);
   if (compares && texture.dimension == ir::Dimension::Texture1D) program.refuse(use.range, "1D depth textures");
+  if (compares && ir::texelKind(use.operand(ir::Tex::Texture)->type) != ScalarKind::Float)
+    program.refuse(use.range, "comparison with a texture of integers");
   if (use.given(ir::Tex::MinLod)) program.needVersion(22, use.range, "a clamp on the level of detail");
   if (use.given(ir::Tex::Status)) program.needVersion(23, use.range, "sparse textures");
   if (calculatesLod) program.needVersion(22, use.range, "'CalculateLevelOfDetail'");
@@ -124,7 +126,10 @@ void checkStage(lower::Context& context, Program& program) {
     case Stage::Pixel:
     case Stage::Compute: return;
     case Stage::Mesh:
-    case Stage::Amplification: return program.needVersion(30, range, describe(entry.stage) + " shaders");
+    case Stage::Amplification:
+      if (entry.maxVertices > 256 || entry.maxPrimitives > 512)
+        program.refuse(range, "meshes of more than 256 vertices or 512 primitives");
+      return program.needVersion(30, range, describe(entry.stage) + " shaders");
     case Stage::Hull:
     case Stage::Domain:
       if (entry.inputPrimitive == ir::Primitive::Isoline) program.refuse(range, "tessellation of isolines");

@@ -56,8 +56,7 @@ class TessellationLowering {
     writeToBuffer("patchConstants", "PatchConstants", Rate::PerPatch);
     rewriteOutputs(
         [&](Expr* point) { return point ? elementOfPatch(entry_.outputControlPoints, point) : build_.use(patch_); });
-    std::erase_if(entry_.interface,
-                  [](const Variable* input) { return input->varying->systemValue != SystemValue::None; });
+    removeInputs(SystemValue::OutputControlPointId);
   }
 
   void lowerDomain() {
@@ -78,14 +77,18 @@ class TessellationLowering {
           build_.use(program_.builtin("position_in_patch", "domainLocation", isQuad ? float2 : expr->type));
       expr = isQuad ? build_.construct(expr->type, {location, build_.f32(0)}) : location;
     });
-    std::erase_if(entry_.interface, [](const Variable* variable) {
-      const SystemValue value = variable->varying->systemValue;
-      return variable->storage == Storage::Input &&
-             (value == SystemValue::PrimitiveId || value == SystemValue::DomainLocation);
-    });
+    removeInputs(SystemValue::DomainLocation);
   }
 
  private:
+  /// The primitive id and one more, whose uses have been replaced.
+  void removeInputs(SystemValue other) {
+    std::erase_if(entry_.interface, [&](const Variable* variable) {
+      const SystemValue value = variable->varying->systemValue;
+      return variable->storage == Storage::Input && (value == SystemValue::PrimitiveId || value == other);
+    });
+  }
+
   /// Whatever its semantic, the application feeds it by the location in the reflection. An array of factors or
   /// distances becomes a vector.
   void makeAttribute(Variable& input) {
