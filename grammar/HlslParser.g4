@@ -91,7 +91,7 @@ variable[Declarator* declarator]
 dimensions returns [List<Expr> list]
 @init { const Nested nested(*this); ExprList sizes; }
   : ('[' {sizes.push_back(nullptr);} (expression {sizes.back() = $expression.node;})? ']')+
-    {$list = build->copy(sizes);}
+    {$list = build->dimensions(sizes);}
   ;
 
 initialiser returns [const Expr* node]

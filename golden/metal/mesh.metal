@@ -30,13 +30,10 @@ static void Expand_body(
         threadgroup array<uint3, 1>& indices,
         threadgroup uint2& meshCounts) {
     meshCounts = uint2(3u, 1u);
-    float4 product = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
-    vertices[corner].position = product;
+    vertices[corner].position = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
     vertices[corner].clipDistance[0] = 1.0;
-    uint3 value = uint3(0u, 1u, 2u);
-    indices[0u] = value;
-    uint value_2 = work.first / 3u;
-    primitives[0u].primitiveID = value_2;
+    indices[0u] = uint3(0u, 1u, 2u);
+    primitives[0u].primitiveID = work.first / 3u;
 }
 
 struct Space0 {

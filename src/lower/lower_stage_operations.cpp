@@ -37,6 +37,14 @@ Steps with(Steps steps, uint32_t index) {
   return steps;
 }
 
+/// From a place's variable down, without a last swizzle.
+Steps stepsTo(const Expr* place) {
+  Steps steps;
+  for (place = place->is(ExprKind::Swizzle) ? place->operand(0) : place; isAccess(place); place = place->operand(0))
+    steps.insert(steps.begin(), stepOf(place));
+  return steps;
+}
+
 /// Whether the steps are known to lead to the wire's part, or into it.
 bool leadsThrough(const Wire& wire, llvm::ArrayRef<Step> steps) {
   return wire.path.size() <= steps.size() &&
@@ -128,35 +136,47 @@ class StageOperationLowering {
     if (!output) return;
     b_.at(expr);
     Block block;
-    Expr* value =
-        hasSideEffects(expr->operand(0)) ? b_.save(block, expr->operand(1)) : b_.reusable(block, expr->operand(1));
-    const Expr* place = b_.pinPlace(block, expr->operand(0));
-    // Swizzles of swizzles are merged, so there is at most one, and it is last.
-    const Expr* swizzle = place->is(ExprKind::Swizzle) ? place : nullptr;
-    Steps steps;
-    for (place = swizzle ? place->operand(0) : place; isAccess(place); place = place->operand(0)) {
-      if (place->is(ExprKind::Swizzle)) return;
-      steps.insert(steps.begin(), stepOf(place));
+    Expr* place = withoutIndexedSwizzle(expr->operand(0));
+    Expr* value = expr->operand(1);
+    if (used || hasSideEffects(place) || !onlyWire(*output, stepsTo(place))) {
+      value = hasSideEffects(place) ? b_.save(block, value) : b_.reusable(block, value);
+      place = b_.pinPlace(block, place);
     }
-    if (swizzle)
-      storeComponents(*output, steps, llvm::ArrayRef(swizzle->components).take_front(swizzle->type->columns), value,
-                      block);
-    else
+    const Steps steps = stepsTo(place);
+    const llvm::ArrayRef<uint8_t> components = place->is(ExprKind::Swizzle)
+                                                   ? llvm::ArrayRef(place->components).take_front(place->type->columns)
+                                                   : llvm::ArrayRef<uint8_t>();
+    if (const Wire* wire = onlyWire(*output, steps)) {
+      Expr* slot =
+          follow(slotOf(b_, *wire, indexOf(steps[0])), llvm::ArrayRef(steps).drop_front(wire->path.size() + 1));
+      if (!components.empty()) slot = b_.swizzle(slot, components);
+      block.push_back(b_.store(slot, b_.convert(value, slot->type)));
+    } else if (components.empty()) {
       storeMeshOutput(*output, steps, value, block);
+    } else {
+      storeComponents(*output, steps, components, value, block);
+    }
     expr = b_.sequence(std::move(block), used ? b_.clone(value) : nullptr);
+  }
+
+  /// `v.zx[i]` as `v[uint2(2, 0)[i]]`.
+  Expr* withoutIndexedSwizzle(Expr* place) {
+    if (!place->is(ExprKind::Index) || !place->operand(0)->is(ExprKind::Swizzle)) return place;
+    const Expr* swizzle = place->operand(0);
+    Expr* table = b_.constructEach(withScalar(swizzle->type, ScalarKind::UInt),
+                                   [&](unsigned index) { return b_.u32(swizzle->components[index]); });
+    return b_.index(swizzle->operand(0), b_.index(table, place->operand(1)));
+  }
+
+  /// The wire that carries all of the place unchanged, if there is one.
+  const Wire* onlyWire(const StandIn& output, llvm::ArrayRef<Step> steps) const {
+    for (const Wire& wire : output.wires)
+      if (!steps.empty() && leadsThrough(wire, steps.drop_front()) && !change_.appliesTo(wire)) return &wire;
+    return nullptr;
   }
 
   void storeComponents(const StandIn& output, const Steps& steps, llvm::ArrayRef<uint8_t> components, const Expr* value,
                        Block& block) {
-    const auto carriesVector = [&](const Wire& wire) {
-      return !change_.appliesTo(wire) && wire.path.size() + 1 == steps.size() &&
-             leadsThrough(wire, llvm::ArrayRef(steps).drop_front());
-    };
-    if (const auto wire = llvm::find_if(output.wires, carriesVector); wire != output.wires.end()) {
-      Expr* slot = b_.swizzle(slotOf(b_, *wire, indexOf(steps[0])), components);
-      block.push_back(b_.store(slot, b_.convert(b_.clone(value), slot->type)));
-      return;
-    }
     const auto* w = llvm::find(components, 3);
     for (const auto [position, component] : llvm::enumerate(components)) {
       const Expr* wValue = w == components.end() ? nullptr : b_.part(b_.clone(value), w - components.begin());

@@ -119,6 +119,11 @@ void TreeBuilder::variables(Decl* decl, const DeclaratorList& declarators) {
   decl->declarators = copy(declarators);
 }
 
+List<Expr> TreeBuilder::dimensions(const ExprList& sizes) {
+  if (sizes.size() > kMaxNesting) diagnostics_.fatal(last().location, diag::NestedTooDeeply, kMaxNesting);
+  return copy(sizes);
+}
+
 void TreeBuilder::refuseIndirection() {
   diagnostics_.report(last().location, diag::NotInHlsl, last().is(TokenKind::Star) ? "pointers" : "references");
 }

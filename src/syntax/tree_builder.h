@@ -59,6 +59,7 @@ class TreeBuilder {
   void nameDeclaration(Decl* decl, const Name& name);
   void typeAlone(Decl* decl);
   void variables(Decl* decl, const DeclaratorList& declarators);
+  List<Expr> dimensions(const ExprList& sizes);
   void refuseIndirection();
   void bitField(Declarator* declarator, const Expr* width);
   /// A bit-field with no name.

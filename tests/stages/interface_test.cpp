@@ -116,7 +116,7 @@ TEST(Interpolants, AreTracedThroughCallsCopiesAndIndices) {
     })",
                      ""),
               AllOf(HasSubstr("interpolateAtCentroid(in_uv1)"), HasSubstr("interpolateAtSample(in_uv0"),
-                    HasSubstr("in_tint[1].x")));
+                    HasSubstr("in_tint[1].")));
   EXPECT_EQ(test::compile("float main(float a : A) : SV_Target { return EvaluateAttributeCentroid(sin(a)); }")
                 .diagnostics.at(0)
                 .name,

@@ -74,6 +74,7 @@ TEST(Limits, Nesting) {
   for (const char* opening : {"{", "if (x) ", "while (x) ", "struct S {"})
     expectRefused(shader(repeat(opening, kDepth)), "limit-nesting");
   expectRefused(shader("int a[] = " + repeat("{", kDepth)), "limit-nesting");
+  expectRefused(shader("int a" + repeat("[1]", kDepth) + ";"), "limit-nesting");
   expectRefused(repeat("vector<", kDepth), "limit-nesting");
   expectRefused(repeat("namespace n {", kDepth), "limit-nesting");
   expectRefused("#if " + repeat("(", kDepth) + "\n#endif", "limit-nesting");
@@ -105,9 +106,9 @@ TEST(Limits, Includes) {
 TEST(Limits, TemplatesAndTypes) {
   expectRefused(
       shader("x = Down<0>::value;", "template <int N> struct Down { static const int value = Down<N + 1>::value; };"),
-      "template-depth-limit");
-  expectRefused(shader("int a[65536][65536];"), "array-size-limit");
-  expectRefused(shader("", "struct S0 { int a; };" + numbered("struct S@ { S$ a, b; };\n", 40)), "struct-size-limit");
+      "limit-template-depth");
+  expectRefused(shader("int a[65536][65536];"), "limit-array-size");
+  expectRefused(shader("", "struct S0 { int a; };" + numbered("struct S@ { S$ a, b; };\n", 40)), "limit-struct-size");
   EXPECT_EQ(
       test::compile("float4 main(float a[100000] : A) : SV_Target { return 0; }", "-T ps_6_0").diagnostics.at(0).name,
       "limit-signature");
