@@ -1,5 +1,7 @@
 #include "target/source_style.h"
 
+#include <utility>
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace hlsl2x::target {
@@ -9,11 +11,6 @@ llvm::StringRef wordAt(SourceLocation place, const SourceManager& sources) {
   uint32_t offset = 0;
   return place ? sources.textFrom(place, offset).take_while(llvm::isAlnum) : "";
 }
-
-/// Without the last line and its ending.
-llvm::StringRef withoutLastLine(llvm::StringRef text) { return text.take_front(text.drop_back().rfind('\n') + 1); }
-
-llvm::StringRef lastLine(llvm::StringRef text) { return text.drop_front(withoutLastLine(text).size()).trim(); }
 
 }  // namespace
 
@@ -33,11 +30,14 @@ llvm::StringRef hexadecimalDigits(const ir::Expr& literal, const SourceManager& 
 Preamble PreambleReader::advanceTo(const ir::Stmt& stmt) {
   const llvm::StringRef above = textAbove(stmt.range.begin);
   if (above.data() != passed_.data() || above.size() <= passed_.size()) return {};
-  llvm::StringRef rest = above;
-  while (rest.size() > passed_.size() && lastLine(rest).starts_with("//")) rest = withoutLastLine(rest);
-  const bool blankLine = rest.size() > passed_.size() && lastLine(rest).empty();
-  passed_ = above;
-  return {blankLine, above.drop_front(rest.size())};
+  const llvm::StringRef between = above.drop_front(std::exchange(passed_, above).size());
+  for (size_t end = between.size();;) {
+    const size_t start = between.rfind('\n', end - 1) + 1;
+    if (start == 0) return {false, between.drop_front(end)};  // The previous statement's line.
+    const llvm::StringRef line = between.slice(start, end).drop_while(llvm::isSpace);
+    if (!line.starts_with("//")) return {line.empty(), between.drop_front(end)};
+    end = start;
+  }
 }
 
 llvm::StringRef PreambleReader::textAbove(SourceLocation place) const {

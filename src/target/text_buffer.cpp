@@ -110,9 +110,10 @@ void TextBuffer::directive(llvm::StringRef text) {
 }
 
 void TextBuffer::comment(llvm::StringRef source) {
-  const std::string valid = llvm::json::isUTF8(source) ? source.str() : llvm::json::fixUTF8(source);
+  std::string valid = llvm::json::isUTF8(source) ? source.str() : llvm::json::fixUTF8(source);
+  std::ranges::replace(valid, '\r', '\n');
   llvm::SmallVector<llvm::StringRef, 8> lines;
-  llvm::SplitString(valid, lines, "\r\n");
+  llvm::StringRef(valid).split(lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (llvm::StringRef& line : lines) line = commentText(line);
   llvm::ArrayRef<llvm::StringRef> kept = llvm::ArrayRef(lines).drop_while([](llvm::StringRef s) { return s.empty(); });
   while (!kept.empty() && kept.back().empty()) kept = kept.drop_back();
@@ -120,7 +121,8 @@ void TextBuffer::comment(llvm::StringRef source) {
   if (kept.empty() && !atLineStart_) endLine();
   for (const llvm::StringRef line : kept) {
     *this << (atLineStart_ ? "//" : "  //") << (line.empty() ? "" : " ");
-    for (const char character : line) text_ += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
+    text_ += line;
+    std::replace_if(text_.end() - std::ssize(line), text_.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
     endLine();
   }
 }

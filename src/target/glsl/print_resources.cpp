@@ -93,7 +93,7 @@ void Printer::writeBlockResource(const Variable& variable) {
                           : isRecord     ? Qualifiers{"shaderRecordEXT"}
                                          : slotQualifiers(binding.slot);
   qualifiers.insert(qualifiers.begin(), ruleName(binding.rule));
-  binding.apiName = isNamelessBlock(variable) ? variable.name : uniqueName(variable.name + "_block");
+  binding.apiName = isNamelessBlock(variable) ? variable.name : uniqueName(variable.name, "block");
   out.blankLine();
   writeComment(*variable.annotations);
   writeLayout(qualifiers);
@@ -112,7 +112,7 @@ void Printer::writeBufferView(const Variable& variable, llvm::StringRef view, co
   const bool isCounter = view == kCounterView;
   const bool isTyped = objectOf(variable).kind == ObjectKind::StructuredBuffer && !isCounter;
   const llvm::StringRef name = viewName(variable, view);
-  const llvm::StringRef blockName = uniqueName(name + "_block");
+  const llvm::StringRef blockName = uniqueName(name, "block");
   require(Feature::StorageBuffers);
 
   Qualifiers qualifiers = slotQualifiers(isCounter ? *binding.counterSlot : binding.slot);
@@ -239,7 +239,7 @@ Printer::Qualifiers Printer::slotQualifiers(DescriptorSlot slot) {
 llvm::StringRef Printer::viewName(const Variable& variable, llvm::StringRef view) {
   if (view.empty()) return variable.name;
   llvm::StringRef& name = views_[{&variable, view}];
-  if (name.empty()) name = uniqueName(variable.name + "_" + view);
+  if (name.empty()) name = uniqueName(variable.name, view);
   return name;
 }
 

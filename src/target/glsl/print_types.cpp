@@ -34,6 +34,12 @@ constexpr ScalarName kScalarNames[] = {
 
 const ScalarName& scalarNameOf(ScalarKind kind) { return kScalarNames[static_cast<unsigned>(kind)]; }
 
+/// For the names of the types that are made from this one.
+std::string stemOf(const Type* type) {
+  type = type->withoutArrays();
+  return type->isStruct() ? type->record->name.str() : type->isNumeric() ? describe(type) : "data";
+}
+
 }  // namespace
 
 void Printer::requireScalar(ScalarKind kind) { require(scalarNameOf(kind).feature); }
@@ -106,9 +112,7 @@ const Type* Printer::declarable(const Type* type) {
   if (!wrapsElements(type)) return type;
   const Type*& wrapper = wrappers_[type->element];
   if (!wrapper) {
-    const Type* leaf = type->withoutArrays();
-    ir::Struct* record =
-        context.module.addStruct(uniqueName((leaf->isStruct() ? leaf->record->name.str() : describe(leaf)) + "_array"));
+    ir::Struct* record = context.module.addStruct(uniqueName(stemOf(type), "array"));
     record->fields.push_back({.name = "items", .type = type->element});
     wrapper = record->type;
   }
@@ -126,13 +130,7 @@ void Printer::noteStruct(const ir::Struct& record) {
 llvm::StringRef Printer::pointerName(const Type* pointer) {
   require(Feature::BufferPointer);
   const auto [entry, isNew] = pointers_.try_emplace(pointer);
-  if (isNew) {
-    const Type* target = pointer->element->withoutArrays();
-    entry->second = uniqueName((target->isStruct()    ? target->record->name.str()
-                                : target->isNumeric() ? describe(target)
-                                                      : "data") +
-                               "_pointer");
-  }
+  if (isNew) entry->second = uniqueName(stemOf(pointer->element), "pointer");
   return entry->second;
 }
 
@@ -187,7 +185,7 @@ void Printer::writeFields(const ir::Struct& record, bool inBlock) {
   }
   // GLSL has no empty structs or blocks.
   if (record.fields.empty()) {
-    out << "int " << (inBlock ? uniqueName("unused") : "unused");
+    out << "int " << (inBlock ? uniqueName(record.name, "unused") : "unused");
     endDeclaration();
   }
   out.closeBlock();

@@ -243,17 +243,21 @@ void Printer::endDeclaration() {
   out.endLine();
 }
 
-llvm::StringRef Printer::uniqueName(const llvm::Twine& wanted) {
+llvm::StringRef Printer::uniqueName(llvm::StringRef base, llvm::StringRef suffix) {
   ir::Module& module = context.module;
+  std::string stem = (base + "_" + suffix).str();
   if (names_.empty()) {
-    ir::forEachVariable(module, [&](ir::Variable& variable) { names_.insert(variable.name); });
-    for (const ir::Function* function : module.functions) names_.insert(function->name);
+    // Few names could clash with one that has a suffix.
+    const auto note = [&](llvm::StringRef name) {
+      if (name.contains('_')) names_.insert(name);
+    };
+    ir::forEachVariable(module, [&](const ir::Variable& variable) { note(variable.name); });
+    for (const ir::Function* function : module.functions) note(function->name);
     for (const ir::Struct* record : ir::usedStructs(module)) {
-      names_.insert(record->name);
-      for (const ir::Field& field : record->fields) names_.insert(field.name);
+      note(record->name);
+      for (const ir::Field& field : record->fields) note(field.name);
     }
   }
-  std::string stem = wanted.str();
   if (const size_t doubled = stem.find("__"); doubled != std::string::npos) stem.erase(doubled, 1);
   std::string name = stem;
   for (unsigned number = 2; !names_.insert(name).second; ++number) name = stem + std::to_string(number);

@@ -63,8 +63,8 @@ class Printer final : public target::SourcePrinter {
   void writeLayout(const Qualifiers& qualifiers);
   void endDeclaration();
   bool isConstant(const ir::Expr& expr) const;
-  /// A name that nothing else in the shader has.
-  llvm::StringRef uniqueName(const llvm::Twine& wanted);
+  /// `base_suffix`, or the nearest to it that nothing else in the shader has.
+  llvm::StringRef uniqueName(llvm::StringRef base, llvm::StringRef suffix);
   void require(Feature feature) { requirements_.add(feature, where_); }
   void refuse(llvm::StringRef what);
   /// Refuses a number that is above what GLSL compilers take.

@@ -1,7 +1,9 @@
 #include "target/glsl/reserved_words.h"
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
+#include <numeric>
 #include <string_view>
 
 #include <llvm/ADT/STLExtras.h>
@@ -68,8 +70,23 @@ constexpr std::string_view kWords[] = {
 // clang-format on
 static_assert(std::ranges::is_sorted(kWords));
 
+/// Where the words of each first character start, and at the next index end.
+constexpr auto kStarts = [] {
+  std::array<uint16_t, 257> starts = {};
+  for (const std::string_view word : kWords) ++starts[word.front() + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}();
+
+bool isWord(std::string_view name) {
+  const auto first = static_cast<unsigned char>(name.front());
+  return std::find(kWords + kStarts[first], kWords + kStarts[first + 1], name) != kWords + kStarts[first + 1];
+}
+
 bool consumeAny(llvm::StringRef& name, std::initializer_list<llvm::StringLiteral> prefixes) {
-  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.consume_front(prefix); });
+  return !name.empty() && llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
+    return name[0] == prefix[0] && name.consume_front(prefix);
+  });
 }
 
 /// What follows the component kind in the name of a vector, matrix, sampler, texture or image type.
@@ -105,8 +122,8 @@ bool belongsToExtension(llvm::StringRef name) {
 
 bool isReserved(llvm::StringRef name) {
   llvm::StringRef rest = name;
-  return std::ranges::binary_search(kWords, std::string_view(name)) || isTypeName(name) || belongsToExtension(name) ||
-         name.contains("__") || consumeAny(rest, {"gl_", "GL_", "spirv_", "webgl_", "_webgl_"});
+  return name.empty() || isWord(name) || isTypeName(name) || belongsToExtension(name) || name.contains("__") ||
+         consumeAny(rest, {"gl_", "GL_", "spirv_", "webgl_", "_webgl_"});
 }
 
 }  // namespace hlsl2x::glsl
