@@ -1,5 +1,5 @@
 // Members, swizzles and subscripts.
-#include "ir/fold.h"
+
 #include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
@@ -82,7 +82,7 @@ ir::Expr* convertIndex(Context& cx, ir::Expr* index) {
 ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool beforeMember) {
   if (isError(index) || type->isObject() || (type->isArray() && type->length == 0)) return index;
   const int64_t size = type->isScalar() ? 1 : ir::partCount(type);
-  const std::optional<int64_t> value = knownInteger(cx, index);
+  const std::optional<int64_t> value = knownInteger(index);
   if (!value || (*value >= 0 && *value < size)) return index;
 
   const bool unchecked = beforeMember || (type->isArray() && size == 1);

@@ -8,7 +8,6 @@
 
 #include "hlsl2x/options.h"
 #include "ir/builder.h"
-#include "ir/fold.h"
 #include "sema/symbols.h"
 #include "support/diagnostics.h"
 
@@ -51,7 +50,7 @@ struct Context {
   llvm::DenseMap<const ir::Type*, Record*> records;
   llvm::DenseSet<const ir::Variable*> assignedConstants;             ///< Const in the source, but not in the tree.
   llvm::DenseMap<const ir::Variable*, ir::ScalarKind> writtenKinds;  ///< See QualType::writtenKind.
-  ir::KnownValues constants;
+
   std::vector<Callable*> pendingMethods;   ///< Analysed when the outermost struct is complete.
   std::vector<Callable*> wantedInstances;  ///< Analysed at the end of the unit.
   std::vector<Report> errorsInInstances;   ///< An instance outlives the Trial that made it, so its errors must too.

@@ -177,7 +177,7 @@ const syntax::Expr& withoutParentheses(const syntax::Expr& expr) {
 
 Guarded::Guarded(Context& cx, const ir::Expr* condition, bool taken) {
   if (!cx.body || cx.body->inDeadCode) return;
-  const std::optional<int64_t> value = knownInteger(cx, condition);
+  const std::optional<int64_t> value = knownInteger(condition);
   if (!value || (*value != 0) == taken) return;
   killed_ = cx.body;
   killed_->inDeadCode = true;
@@ -187,16 +187,16 @@ Guarded::~Guarded() {
   if (killed_) killed_->inDeadCode = false;
 }
 
-std::optional<int64_t> knownInteger(Context& cx, const ir::Expr* value) {
+std::optional<int64_t> knownInteger(const ir::Expr* value) {
   if (!isArithmetic(value->type) || value->type->components() != 1 || ir::isFloat(value->type->scalar))
     return std::nullopt;
-  const std::optional<ir::Constant> constant = ir::evaluate(value, cx.constants);
+  const std::optional<ir::Constant> constant = ir::evaluate(value);
   return constant ? std::optional(constant->front().asInt()) : std::nullopt;
 }
 
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what) {
   if (isError(value)) return std::nullopt;
-  const std::optional<int64_t> result = knownInteger(cx, value);
+  const std::optional<int64_t> result = knownInteger(value);
   if (!result) cx.report(value->range, NotConstant, what);
   return result;
 }

@@ -29,7 +29,7 @@ class Guarded {
 };
 
 /// The value of a constant integer, bool or enum.
-std::optional<int64_t> knownInteger(Context& cx, const ir::Expr* value);
+std::optional<int64_t> knownInteger(const ir::Expr* value);
 /// Reports an expression that is not an integer constant, calling it `what`.
 std::optional<int64_t> constantInteger(Context& cx, ir::Expr* value, llvm::StringRef what);
 std::optional<int64_t> constantInteger(Context& cx, const syntax::Expr& expr, llvm::StringRef what);

@@ -43,7 +43,8 @@ void hoistOutlivingVariables(const Body& body, ir::Block& block) {
 
 /// The body of an `if` or a loop, which is a scope even without braces.
 void analyseNested(Context& cx, const syntax::Stmt* stmt, ir::Block& block) {
-  const InScope scope(cx);
+  // An `if` declares nothing here, and a scope for each `else if` would make every name cost the chain's length.
+  const InScope scope(cx, stmt->is(StmtKind::If) ? cx.scope : cx.newScope(ScopeKind::Block, cx.scope));
   if (stmt->is(StmtKind::Block)) applyStatementAttributes(cx, *stmt, nullptr);
   analyseStatements(cx, stmt->is(StmtKind::Block) ? stmt->statements : syntax::List<syntax::Stmt>(stmt), block);
 }

@@ -1,5 +1,7 @@
 #include "ir/fold.h"
+#include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -25,6 +27,20 @@ std::optional<TemplateValue> typeArgument(const QualType& type) {
   return TemplateValue{type};
 }
 
+/// A template that is itself an argument travels as an instance without arguments, which is never completed.
+TemplateValue templateAsArgument(Context& cx, Template& pattern) {
+  Symbol*& standIn = pattern.instances[""].symbol;
+  if (!standIn) {
+    const Elsewhere home(cx, pattern.first.scope);
+    Record* record = newStruct(cx, pattern.symbol->name->text, pattern.symbol->location);
+    record->origin = &pattern;
+    record->state = Record::State::BeingDefined;
+    standIn = declareName(cx, SymbolKind::Type, nullptr, pattern.symbol->location);
+    standIn->type = {record->type};
+  }
+  return {standIn->type};
+}
+
 /// The parser cannot always tell whether a bare name is a type, so this asks again.
 std::optional<TemplateValue> resolveArgument(Context& cx, const syntax::TemplateArgument& written) {
   const syntax::Type* type = written.type;
@@ -38,9 +54,12 @@ std::optional<TemplateValue> resolveArgument(Context& cx, const syntax::Template
     const Found found = lookup(cx, *name);
     if (found.failed) return std::nullopt;
     const Symbol* symbol = found.symbol;
+    if (symbol && symbol->is(SymbolKind::TypeTemplate) && !name->last().hasArguments)
+      return templateAsArgument(cx, *symbol->pattern);
     const bool isType = symbol ? symbol->namesType() || (type && symbol->hidden && symbol->hidden->isTag)
                                : static_cast<bool>(name->identifier()->builtin);
-    if (!isType && (symbol || !type || name->text().upper() == name->text()))
+    // Built-in constants, such as the flags of a RayQuery, are declared nowhere.
+    if (!isType && (symbol || !type || builtinConstant(cx, name->text(), {})))
       return valueArgument(cx, analyseName(cx, *name));
     if (!type) return typeArgument(resolveTypeName(cx, *name));
   }
@@ -51,6 +70,10 @@ void bind(Context& cx, const syntax::TemplateParameter& parameter, const Templat
   Symbol* symbol =
       declareName(cx, argument.value ? SymbolKind::Constant : SymbolKind::Type, parameter.name, parameter.location);
   symbol->type = argument.type;
+  if (const Record* record = cx.recordOf(argument.type.type); record && record->origin && record->arguments.empty()) {
+    symbol->kind = SymbolKind::TypeTemplate;
+    symbol->pattern = record->origin;
+  }
   if (argument.value) symbol->constant = cx.at(parameter.location).literal(argument.type.type, *argument.value);
 }
 

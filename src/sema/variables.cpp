@@ -128,6 +128,11 @@ class VariableDeclaration {
     return symbol_->variable = variable;
   }
 
+  void initialise(ir::Variable* variable, ir::Expr* value) {
+    variable->initialiser = value;
+    ir::rememberValue(cx_.module.arena, *variable);
+  }
+
   /// An initialiser may instantiate templates whose static members it then reads, so those must come first.
   void initialiseLast(ir::Variable* variable) {
     const auto position = std::find(cx_.module.globals.rbegin(), cx_.module.globals.rend(), variable);
@@ -187,7 +192,7 @@ class VariableDeclaration {
     } else if (symbol_->used && !isError(value)) {
       block_->push_back(assignInstead(variable, value));
     } else {
-      variable->initialiser = value;
+      initialise(variable, value);
     }
   }
 
@@ -211,7 +216,10 @@ class VariableDeclaration {
     const bool comesFromOutside = declared_.annotations->spirv != nullptr;
     const bool startsAtZero = !comesFromOutside && !isUnsized() && isPlainData(variable->type) &&
                               tryComplete(cx_, variable->type, declarator_.location);
-    variable->initialiser = value || !startsAtZero ? value : build_.zero(variable->type);
+    if (value)
+      initialise(variable, value);
+    else if (startsAtZero)
+      variable->initialiser = build_.zero(variable->type);
   }
 
   void initialiseOnFirstPass(ir::Variable* variable, ir::Expr* value) {
@@ -247,9 +255,9 @@ class VariableDeclaration {
         analyseInitialiser(cx_, *declarator_.initialiser, isUnsized() ? variable->type : declared_.type.type);
     if (found.symbol->used) cx_.report(declarator_.location, OwnInitialiser, name_);
     if (found.symbol->used || isError(value)) return;
-    cx_.constants.clear();
+
     variable->type = value->type;
-    variable->initialiser = value;
+    initialise(variable, value);
     initialiseLast(variable);
   }
 
