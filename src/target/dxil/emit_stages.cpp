@@ -192,16 +192,16 @@ Scalars Emitter::interpolate(const ir::Expr& use) {
 }
 
 void Emitter::barrier(const ir::Expr& use) {
-  enum Mode : uint32_t { kSync = 1, kUavOnDevice = 2, kUavInGroup = 4, kGroupShared = 8 };
+  enum Mode : uint32_t { kNothing = 0, kSync = 1, kUavOnDevice = 2, kUavInGroup = 4, kGroupShared = 8 };
   const uint64_t memory = use.operand(0)->value.bits;
   const uint64_t scope = use.operand(1)->value.bits;
-  uint32_t mode = (scope & ir::kGroupSync) ? kSync : 0;
+  uint32_t mode = (scope & ir::kGroupSync) ? kSync : kNothing;
   if (memory & ir::kUavMemory) mode |= (scope & ir::kDeviceScope) ? kUavOnDevice : kUavInGroup;
   // A barrier must order some memory.
   if ((memory & ir::kGroupSharedMemory) || mode == kSync) mode |= kGroupShared;
   if (!entry_->shader.hasThreadGroup() && calls_ == Calls::Inlined) {
     if (mode & kSync) refuse(diag::GroupBarrier, entry_->shader.stage());
-    mode = (memory & ir::kUavMemory) ? kUavOnDevice : 0;
+    mode = (memory & ir::kUavMemory) ? kUavOnDevice : kNothing;
   }
   if (mode != 0) operation(Op::Barrier, {i32(mode)});
 }

@@ -136,7 +136,7 @@ Scalars Emitter::gather(const TextureUse& use) {
   Scalars values = gatherAt(Tex::Offset);
   if (!use.has(Tex::Offset1)) return values;
   // With four offsets, each component comes from a gather of its own.
-  for (const auto [i, offset] : {std::pair(1, Tex::Offset1), std::pair(2, Tex::Offset2), std::pair(3, Tex::Offset3)})
+  for (const auto& [i, offset] : {std::pair(1, Tex::Offset1), std::pair(2, Tex::Offset2), std::pair(3, Tex::Offset3)})
     values[i] = gatherAt(offset)[i];
   return values;
 }

@@ -13,7 +13,6 @@
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "target/dxil/program.h"
 
@@ -33,14 +32,6 @@ llvm::SmallVector<AllocaInst*, 64> localsOf(llvm::Function& function) {
   for (Instruction& instruction : function.getEntryBlock())
     if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction)) locals.push_back(local);
   return locals;
-}
-
-void promoteScalars(llvm::Function& function) {
-  auto locals = localsOf(function);
-  llvm::erase_if(locals, [](const AllocaInst* local) { return local->getAllocatedType()->isArrayTy(); });
-  if (locals.empty()) return;
-  llvm::DominatorTree dominators(function);
-  llvm::PromoteMemToReg(locals, dominators);
 }
 
 /// Gives each element of an array a variable of its own, if every index is a constant.
@@ -160,6 +151,23 @@ void dropUnsetOutputs(llvm::Function& function) {
       instruction.eraseFromParent();
 }
 
+void enterSsaForm(llvm::Function& function) {
+  llvm::EliminateUnreachableBlocks(function);
+  mergeStraightLines(function);
+  promoteScalars(function);
+}
+
+llvm::FunctionAnalysisManager makeAnalyses() {
+  llvm::FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::PostDominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
+  return analyses;
+}
+
 template <typename Pass>
 void run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses, Pass pass) {
   pass.run(function, analyses);
@@ -173,9 +181,7 @@ void removeDeadCode(llvm::Function& function, llvm::FunctionAnalysisManager& ana
 }
 
 void optimiseFunction(Program& program, llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
-  llvm::EliminateUnreachableBlocks(function);
-  mergeStraightLines(function);
-  promoteScalars(function);
+  enterSsaForm(function);
   for (unsigned round = 0; round < kMaxRounds; ++round) {
     const bool again = simplify(function);
     bool split = false;
@@ -200,23 +206,17 @@ void optimiseFunction(Program& program, llvm::Function& function, llvm::Function
 }  // namespace
 
 void optimise(Program& program) {
-  llvm::FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return llvm::PostDominatorTreeAnalysis(); });
-  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
+  llvm::FunctionAnalysisManager analyses = makeAnalyses();
   for (llvm::Function* function : program.entries.front().functions()) optimiseFunction(program, *function, analyses);
 }
 
 void tidy(Program& program) {
+  llvm::FunctionAnalysisManager analyses = makeAnalyses();
   for (llvm::Function& function : program.module) {
     if (function.empty()) continue;
-    llvm::EliminateUnreachableBlocks(function);
-    mergeStraightLines(function);
-    promoteScalars(function);
+    enterSsaForm(function);
     spreadPrecise(function);
+    removeDeadCode(function, analyses);
   }
 }
 

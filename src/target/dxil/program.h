@@ -62,6 +62,8 @@ void emit(Program& program, Calls calls);
 void optimise(Program& program);
 /// For a module that keeps its calls: only what makes it easier to read.
 void tidy(Program& program);
+/// Turns every local that is not an array into SSA values. Needs: no unreachable blocks.
+void promoteScalars(llvm::Function& function);
 void removeDeadInstructions(llvm::Function& function);
 
 /// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses

@@ -1,0 +1,130 @@
+// Cytron's construction of SSA form. LLVM's mem2reg walks the dominator tree again for each variable, which takes
+// quadratic time in a shader whose calls are all inlined; here the dominance frontiers are found once.
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
+
+#include "target/dxil/program.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+using llvm::Value;
+
+class Promoter {
+ public:
+  explicit Promoter(llvm::Function& function)
+      : function_(function), dominators_(function), blocks_(function.getMaxBlockNumber()) {}
+
+  void run() {
+    dominators_.updateDFSNumbers();
+    findFrontiers();
+    findAccesses();
+    for (Variable& variable : variables_) placePhis(variable);
+    rename(*dominators_.getRootNode());
+    for (const Variable& variable : variables_) variable.slot->eraseFromParent();
+  }
+
+ private:
+  struct Variable {
+    llvm::AllocaInst* slot = nullptr;
+    Value* current = nullptr;
+    llvm::SmallVector<BasicBlock*, 2> storingBlocks;
+    /// The block of the first access, if that is a store which dominates all the others: the variable's declaration.
+    BasicBlock* scope = nullptr;
+    bool isAccessed = false;
+  };
+
+  struct Block {
+    llvm::SmallVector<BasicBlock*, 2> frontier;
+    llvm::SmallVector<std::pair<Variable*, llvm::PHINode*>, 0> phis;
+  };
+
+  Block& infoOf(const BasicBlock* block) { return blocks_[block->getNumber()]; }
+
+  Variable* accessedBy(const Instruction& instruction) {
+    const llvm::Use* address = addressOperand(instruction);
+    return address ? bySlot_.lookup(address->get()) : nullptr;
+  }
+
+  void findFrontiers() {
+    for (BasicBlock& join : function_) {
+      const llvm::DomTreeNode* above = dominators_.getNode(&join)->getIDom();
+      for (const BasicBlock* from : llvm::predecessors(&join)) {
+        for (const llvm::DomTreeNode* node = dominators_.getNode(from); node != above; node = node->getIDom()) {
+          llvm::SmallVectorImpl<BasicBlock*>& frontier = infoOf(node->getBlock()).frontier;
+          if (!frontier.empty() && frontier.back() == &join) break;
+          frontier.push_back(&join);
+        }
+      }
+    }
+  }
+
+  void findAccesses() {
+    for (BasicBlock& block : function_) {
+      for (Instruction& instruction : block) {
+        if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction); slot && !slot->getAllocatedType()->isArrayTy())
+          bySlot_[slot] = &variables_.emplace_back(Variable{slot, llvm::PoisonValue::get(slot->getAllocatedType())});
+        Variable* variable = accessedBy(instruction);
+        if (!variable) continue;
+        const bool isStore = llvm::isa<llvm::StoreInst>(instruction);
+        if (!std::exchange(variable->isAccessed, true))
+          variable->scope = isStore ? &block : nullptr;
+        else if (variable->scope && !dominators_.dominates(variable->scope, &block))
+          variable->scope = nullptr;
+        if (isStore && (variable->storingBlocks.empty() || variable->storingBlocks.back() != &block))
+          variable->storingBlocks.push_back(&block);
+      }
+    }
+  }
+
+  void placePhis(Variable& variable) {
+    while (!variable.storingBlocks.empty()) {
+      for (BasicBlock* join : infoOf(variable.storingBlocks.pop_back_val()).frontier) {
+        auto& phis = infoOf(join).phis;
+        if (!phis.empty() && phis.back().first == &variable) continue;
+        if (variable.scope && !dominators_.properlyDominates(variable.scope, join)) continue;
+        phis.emplace_back(&variable, llvm::PHINode::Create(variable.slot->getAllocatedType(), 2,
+                                                           variable.slot->getName(), join->begin()));
+        variable.storingBlocks.push_back(join);
+      }
+    }
+  }
+
+  void assign(Variable& variable, Value* value) {
+    undo_.emplace_back(&variable, std::exchange(variable.current, value));
+  }
+
+  void rename(const llvm::DomTreeNode& node) {
+    BasicBlock* block = node.getBlock();
+    const size_t mark = undo_.size();
+    for (const auto& [variable, phi] : infoOf(block).phis) assign(*variable, phi);
+    for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
+      Variable* variable = accessedBy(instruction);
+      if (!variable) continue;
+      if (llvm::isa<llvm::StoreInst>(instruction))
+        assign(*variable, instruction.getOperand(0));
+      else
+        instruction.replaceAllUsesWith(variable->current);
+      instruction.eraseFromParent();
+    }
+    for (const BasicBlock* successor : llvm::successors(block))
+      for (const auto& [variable, phi] : infoOf(successor).phis) phi->addIncoming(variable->current, block);
+    for (const llvm::DomTreeNode* child : node) rename(*child);
+    for (; undo_.size() > mark; undo_.pop_back()) undo_.back().first->current = undo_.back().second;
+  }
+
+  llvm::Function& function_;
+  llvm::DominatorTree dominators_;
+  std::vector<Block> blocks_;
+  std::deque<Variable> variables_;
+  llvm::DenseMap<const Value*, Variable*> bySlot_;
+  std::vector<std::pair<Variable*, Value*>> undo_;
+};
+
+}  // namespace
+
+void promoteScalars(llvm::Function& function) { Promoter(function).run(); }
+
+}  // namespace hlsl2x::dxil
