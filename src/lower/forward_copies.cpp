@@ -12,14 +12,6 @@ namespace {
 
 using namespace ir;
 
-/// Below this, a copy fits in registers, and the output may as well look like the source.
-constexpr uint64_t kManyScalars = 32;
-
-bool isLarge(const Type* type) {
-  return (type->isArray() || type->isStruct()) && leafCount(type) >= kManyScalars &&
-         contains(type, [](const Type* part) { return part->isArray(); });
-}
-
 bool neverChanges(const Expr* place) {
   const Variable* root = rootVariable(place);
   if (root == nullptr || !root->isGlobal()) return false;
@@ -37,7 +29,7 @@ void forwardIn(Builder& b, Function& function) {
   };
 
   forEachStmt(function.body, [&](Stmt& stmt) {
-    if (!stmt.is(StmtKind::Declare) || stmt.variable->initialiser == nullptr || !isLarge(stmt.variable->type)) return;
+    if (!stmt.is(StmtKind::Declare) || stmt.variable->initialiser == nullptr || !isTable(stmt.variable->type)) return;
     Expr*& source = stmt.variable->initialiser;
     forEachExpr(source, forward);
     if (!neverChanges(source)) return;

@@ -81,6 +81,14 @@ TEST(ControlFlow, ALongChainStaysWithinTheLimitOnNesting) {
   EXPECT_GE(occurrences(spirv::disassemble(compileOrThrow(source, "-T ps_6_0")), "OpSelectionMerge"), 2 * 1100U);
 }
 
+TEST(ControlFlow, ALongChainOfConditionalsDoesNotNest) {
+  std::string source = "Buffer<float> table; float main(int n : N) : SV_Target { return ";
+  for (int i = 0; i < 60; ++i) source += "n == " + std::to_string(i) + " ? table[" + std::to_string(i) + "] : ";
+  const std::string text = assembly(source + "0; }", "-T ps_6_0");
+  EXPECT_EQ(occurrences(text, "OpImageFetch"), 60U);
+  EXPECT_THAT(text, Not(HasSubstr("OpPhi")));
+}
+
 TEST(Discard, DemotesUnlessAnEngineOfDxcHasNotAskedForIt) {
   const char* const source = "float main(float a : A) : SV_Target { clip(a); return ddx(a); }";
   const auto demotes = HasSubstr(" OpDemoteToHelperInvocation");

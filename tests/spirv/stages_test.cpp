@@ -92,6 +92,31 @@ TEST(MeshShaders, PassAPayloadAndWritePrimitives) {
     EXPECT_THAT(text, HasSubstr(part));
 }
 
+TEST(AmplificationShader, GoesOnAfterDispatchMesh) {
+  const std::string text = assembly(R"(
+      struct Payload { uint first; };
+      RWBuffer<uint> launches;
+      [numthreads(1, 1, 1)] void main() { Payload data = {1}; DispatchMesh(4, 1, 1, data); launches[0] = 1; })",
+                                    "-T as_6_5 --optimise");
+  EXPECT_THAT(text, ContainsRegex("OpImageWrite.*OpEmitMeshTasksEXT"));
+}
+
+TEST(Library, WritesASharedFunctionForEachKindOfStage) {
+  const std::string text = assembly(R"(
+      float lane() { return WaveGetLaneIndex() + IsHelperLane(); }
+      [shader("pixel")] float ps() : SV_Target { return lane(); }
+      [shader("vertex")] float4 vs() : SV_Position { return lane(); })",
+                                    "-T lib_6_6");
+  EXPECT_EQ(occurrences(text, "BuiltIn SubgroupLocalInvocationId"), 2U);
+  EXPECT_EQ(occurrences(text, " Flat"), 1U);
+}
+
+TEST(Library, NeedsAnEntryPoint) {
+  const Result result = compile("export float twice(float x) { return 2 * x; }", "-T lib_6_3");
+  ASSERT_EQ(result.status, Status::ShaderError);
+  EXPECT_EQ(result.diagnostics.back().name, "spirv-no-entry");
+}
+
 constexpr const char* kRayLibrary = R"(
     struct Payload { float3 colour; };
     struct Hit { float2 where; };

@@ -178,7 +178,7 @@ class EntryWriter {
     if (greater || less) mode({greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess});
     if (has(SystemValue::StencilRef, kOutput)) mode({SpvExecutionModeStencilRefReplacingEXT});
     for (const ir::Attribute& attribute : entry_.attributes) addAttributeMode(attribute);
-    if (needsInterlock(state_.context.module, *entry_.function)) addInterlock();
+    if (needsInterlock(state_.context.module, entry_)) addInterlock();
 
     if (!entry_.waveOpsIncludeHelperLanes) return;
     features_.require(kCapabilityQuadControl);
@@ -258,15 +258,12 @@ void requireStage(Features& features, const ir::EntryPoint& entry) {
 
 void writeEntryPoint(ModuleState& state, const ir::EntryPoint& entry) { EntryWriter(state, entry).write(); }
 
-bool needsInterlock(const ir::Module& module, const ir::Function& function) {
-  const auto isItsPixelShader = [&](const ir::EntryPoint* entry) {
-    return entry->function == &function && entry->stage == Stage::Pixel;
-  };
+bool needsInterlock(const ir::Module& module, const ir::EntryPoint& entry) {
   const auto isOrdered = [](const ir::Variable* global) {
     return global->binding && global->binding->used &&
            global->type->withoutArrays()->object.access == ir::Access::RasterizerOrdered;
   };
-  return llvm::any_of(module.entryPoints, isItsPixelShader) && llvm::any_of(module.globals, isOrdered);
+  return entry.stage == Stage::Pixel && llvm::any_of(module.globals, isOrdered);
 }
 
 }  // namespace hlsl2x::spirv

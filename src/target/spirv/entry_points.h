@@ -12,8 +12,8 @@ void requireStage(Features& features, const ir::EntryPoint& entry);
 /// Needs: all the functions that it reaches written.
 void writeEntryPoint(ModuleState& state, const ir::EntryPoint& entry);
 
-/// Whether the function is the wrapper of a pixel shader that uses a rasterizer-ordered view. All of it then runs
-/// inside the interlock, which Vulkan wants entered and left exactly once.
-bool needsInterlock(const ir::Module& module, const ir::Function& function);
+/// Whether it is a pixel shader that uses a rasterizer-ordered view. All of it then runs inside the interlock, which
+/// Vulkan wants entered and left exactly once.
+bool needsInterlock(const ir::Module& module, const ir::EntryPoint& entry);
 
 }  // namespace hlsl2x::spirv

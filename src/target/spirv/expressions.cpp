@@ -1,5 +1,5 @@
 // The part of FunctionWriter that computes operators, conversions and calls.
-#include <llvm/Support/SaveAndRestore.h>
+
 
 #include "ir/queries.h"
 #include "support/internal_error.h"
@@ -266,6 +266,7 @@ Id FunctionWriter::shortCircuit(const Expr& expr) {
   if (assembler.isConstant(left)) return left == types.number(expr.type, isAnd ? 1 : 0) ? value(expr.operand(1)) : left;
   if (canSpeculate(expr.operand(1))) return binary(expr.binary, expr.type, left, value(expr.operand(1)));
 
+  const auto nested = nest();
   const Id before = block_;
   const Id rest = assembler.newId();
   const Id merge = assembler.newId();
@@ -277,7 +278,21 @@ Id FunctionWriter::shortCircuit(const Expr& expr) {
   return op(SpvOpPhi, expr.type, incoming);
 }
 
+Id FunctionWriter::longConditional(const Expr& first) {
+  const Id result = newLocal(first.type);
+  const Id pending = beginChain();
+  const Expr* arm = &first;
+  for (; arm->is(ExprKind::Conditional); arm = arm->operand(2))
+    addToChain(pending, arm->operand(0), [&] { effect(SpvOpStore, {result, value(arm->operand(1))}); });
+  addToChain(pending, nullptr, [&] { effect(SpvOpStore, {result, value(arm)}); });
+  return op(SpvOpLoad, first.type, {result});
+}
+
 Id FunctionWriter::conditional(const Expr& expr) {
+  const Expr* last = &expr;
+  for (unsigned i = 0; i < kLongChain && last->is(ExprKind::Conditional); ++i) last = last->operand(2);
+  if (last->is(ExprKind::Conditional)) return longConditional(expr);
+
   const Id condition = value(expr.operand(0));
   if (assembler.isConstant(condition)) return value(expr.operand(condition == types.zero(ir::boolType()) ? 2 : 1));
   if ((expr.type->isScalar() || expr.type->isVector()) && canSpeculate(expr.operand(1)) &&
@@ -286,6 +301,7 @@ Id FunctionWriter::conditional(const Expr& expr) {
     return op(SpvOpSelect, expr.type, {each, value(expr.operand(1)), value(expr.operand(2))});
   }
 
+  const auto nested = nest();
   const std::array arms{assembler.newId(), assembler.newId()};
   const Id merge = assembler.newId();
   fork(condition, arms[0], arms[1], merge);
@@ -296,7 +312,7 @@ Id FunctionWriter::conditional(const Expr& expr) {
     jump(merge);
   }
   startBlock(merge);
-  return expr.type->isVoid() ? 0 : op(SpvOpPhi, expr.type, incoming);
+  return op(SpvOpPhi, expr.type, incoming);
 }
 
 Id FunctionWriter::call(const Expr& expr) {

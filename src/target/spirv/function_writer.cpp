@@ -9,6 +9,7 @@ namespace hlsl2x::spirv {
 namespace {
 
 constexpr size_t kMostParameters = 255;
+constexpr unsigned kDeepestNesting = 1023;
 
 bool mayContract(uint32_t opcode) {
   switch (opcode) {
@@ -54,7 +55,7 @@ void FunctionWriter::write() {
   Section& out = assembler.functions;
   const Id entryBlock = block_ = assembler.newId();
   writeParameters(out);
-  interlocked_ = written.isWrapper && needsInterlock(state.context.module, function_);
+  interlocked_ = written.wraps && needsInterlock(state.context.module, *written.wraps);
   if (interlocked_) effect(SpvOpBeginInvocationInterlockEXT);
   writeBlock(function_.body);
   if (block_ != 0) writeReturn(function_.result->isVoid() ? 0 : op(SpvOpUndef, function_.result));
@@ -75,7 +76,7 @@ void FunctionWriter::writeParameters(Section& header) {
   const Id type = assembler.type(SpvOpTypeFunction, signature);
   assembler.add(header, SpvOpFunction, {signature.front(), written.id, functionControl(function_), type});
   const auto hasItsName = [&](const ir::EntryPoint* entry) { return entry->name == function_.name; };
-  if (!written.isWrapper)
+  if (!written.wraps)
     assembler.name(written.id,
                    (llvm::any_of(state.context.module.entryPoints, hasItsName) ? "src." : "") + function_.name);
   types.declareFeatures(*function_.annotations);
@@ -184,6 +185,39 @@ void FunctionWriter::fork(Id condition, Id then, Id otherwise, Id merge, ir::Con
                                                                             : SpvSelectionControlMaskNone;
   effect(SpvOpSelectionMerge, {merge, control});
   endBlock(SpvOpBranchConditional, {condition, then, otherwise});
+}
+
+llvm::SaveAndRestore<unsigned> FunctionWriter::nest() {
+  if (depth_ + 1 >= kDeepestNesting)
+    state.context.diagnostics.fatal(features.where, PastLimit, kDeepestNesting, "levels of control flow");
+  return {depth_, depth_ + 1};
+}
+
+void FunctionWriter::writeWhen(Id condition, llvm::function_ref<void()> writeBody) {
+  const auto nested = nest();
+  const Id then = assembler.newId();
+  const Id merge = assembler.newId();
+  fork(condition, then, merge, merge);
+  startBlock(then);
+  writeBody();
+  jump(merge);
+  startBlock(merge);
+}
+
+Id FunctionWriter::beginChain() {
+  const Id pending = newLocal(ir::boolType());
+  effect(SpvOpStore, {pending, types.number(ir::boolType(), 1)});
+  return pending;
+}
+
+void FunctionWriter::addToChain(Id pending, const ir::Expr* condition, llvm::function_ref<void()> writeArm) {
+  writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] {
+    if (!condition) return writeArm();
+    writeWhen(value(condition), [&] {
+      effect(SpvOpStore, {pending, types.zero(ir::boolType())});
+      writeArm();
+    });
+  });
 }
 
 Id FunctionWriter::deviceScope() {

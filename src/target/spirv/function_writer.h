@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "target/spirv/module_state.h"
@@ -81,6 +82,9 @@ class FunctionWriter {
   Id deviceScope();
 
  private:
+  /// More arms of `else if` or `?:` than this are written as a chain, since drivers limit nesting.
+  static constexpr unsigned kLongChain = 48;
+
   struct JumpTargets {
     Id onBreak = 0, onContinue = 0;
   };
@@ -95,6 +99,12 @@ class FunctionWriter {
   void endBlock(SpvOp opcode, Words operands = {});
   /// Branches to `then` or `otherwise`, which meet at `merge`.
   void fork(Id condition, Id then, Id otherwise, Id merge, ir::ControlHint hint = ir::ControlHint::None);
+  /// Counts a level of control flow while the result lives.
+  llvm::SaveAndRestore<unsigned> nest();
+  void writeWhen(Id condition, llvm::function_ref<void()> writeBody);
+  /// A chain does not nest: each arm is `if (pending) if (condition) { pending = false; ... }`. The last has no condition.
+  Id beginChain();
+  void addToChain(Id pending, const ir::Expr* condition, llvm::function_ref<void()> writeArm);
   Id newLocal(const ir::Type* type, uint32_t storage = SpvStorageClassFunction);
   /// `initial` is zero if there is no value yet.
   void define(const ir::Variable& variable, Id initial);
@@ -108,6 +118,7 @@ class FunctionWriter {
   void writeLoop(const ir::Stmt& loop);
   void writeSwitch(const ir::Stmt& stmt);
   void writeReturn(Id result);
+  void launchMeshTasks(const ir::EntryPoint& entry);
   void writeDiscard();
 
   // expressions.cpp
@@ -119,6 +130,7 @@ class FunctionWriter {
   Id assign(const ir::Expr& expr);
   Id shortCircuit(const ir::Expr& expr);
   Id conditional(const ir::Expr& expr);
+  Id longConditional(const ir::Expr& first);
   Id call(const ir::Expr& expr);
 
   // places.cpp

@@ -24,10 +24,13 @@ Globals::Globals(lower::Context& context, Assembler& assembler, Types& types, ll
       uses_(uses),
       pointerRule_(pointerRule),
       byVariable_(context.module.variableCount()) {
-  for (const ir::EntryPoint* entry : context.module.entryPoints) {
-    stages_ |= ir::traits::bit(entry->stage);
+  for (const ir::EntryPoint* entry : context.module.entryPoints)
     for (const Variable* variable : entry->interface) stageOf_[variable] = entry->stage;
-  }
+}
+
+void Globals::beginStages(unsigned stages) {
+  stages_ = stages;
+  builtIns_.clear();
 }
 
 const Global& Globals::of(const Variable& variable) {
@@ -131,6 +134,13 @@ const Global& Globals::tableOf(Id constant, const ir::Type* type) {
   const Global*& known = tables_[constant];
   if (!known) known = keep({.id = assembler_.variable(SpvStorageClassPrivate, types_.of(type), constant)});
   return *known;
+}
+
+const Global& Globals::meshTaskCounts() {
+  if (meshTaskCounts_) return *meshTaskCounts_;
+  const ir::Type* uint3 = ir::vectorType(ir::ScalarKind::UInt, 3);
+  const Id none = types_.zero(uint3);
+  return *(meshTaskCounts_ = keep({.id = assembler_.variable(SpvStorageClassPrivate, types_.of(uint3), none)}));
 }
 
 const Global& Globals::addVariable(uint32_t storage, const ir::Type* type) {

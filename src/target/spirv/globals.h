@@ -42,12 +42,15 @@ class Globals {
   const Global& builtIn(uint32_t which, const ir::Type* type);
   /// A variable that holds a constant, for indexing it.
   const Global& tableOf(Id constant, const ir::Type* type);
+  /// Holds what DispatchMesh was given.
+  const Global& meshTaskCounts();
   /// A variable for a local that inline SPIR-V puts in another storage class.
   const Global& addVariable(uint32_t storage, const ir::Type* type);
   /// What a buffer pointer of this type points to. It has no `id`.
   const Global& pointeeOf(const ir::Type* pointer);
 
-  /// The ir::traits::Stages of the module's entry points.
+  /// The ir::traits::Stages that are being written. Each group of them has built-ins of its own.
+  void beginStages(unsigned stages);
   unsigned stages() const { return stages_; }
   bool hasStage(unsigned stages) const { return (stages_ & stages) != 0; }
 
@@ -75,6 +78,7 @@ class Globals {
   unsigned stages_ = 0;
 
   std::deque<Global> store_;
+  const Global* meshTaskCounts_ = nullptr;
   std::vector<const Global*> byVariable_;
   llvm::DenseMap<const ir::Variable*, Stage> stageOf_;
   llvm::DenseMap<const ir::Variable*, llvm::SmallVector<const Global*, 1>> views_;

@@ -59,11 +59,12 @@ Id setMeshOutputCounts(FunctionWriter& w, const Expr& use) {
   return 0;
 }
 
+/// The instruction ends the shader, which DispatchMesh does not, so it waits for the wrapper's return.
 Id dispatchMesh(FunctionWriter& w, const Expr& use) {
-  const WordList operands{w.value(use.operand(0)), w.value(use.operand(1)), w.value(use.operand(2)),
-                          w.place(use.operand(3)).base};
+  const Type* uint3 = ir::vectorType(ScalarKind::UInt, 3);
+  const Id counts = w.constructEach(uint3, [&](unsigned i) { return w.value(use.operand(i)); });
+  w.store(w.placeOf(w.globals.meshTaskCounts(), uint3), counts);
   writeBarrier(w, ir::kGroupSharedMemory, ir::kGroupSync | ir::kGroupScope);
-  w.terminate(SpvOpEmitMeshTasksEXT, operands);
   return 0;
 }
 

@@ -20,7 +20,7 @@ struct WrittenFunction {
   };
 
   Id id = 0;
-  bool isWrapper = false;
+  const ir::EntryPoint* wraps = nullptr;
   llvm::SmallSetVector<const Global*, 8> globals;
   llvm::SmallSetVector<const ir::Function*, 4> callees;
   std::vector<Mode> modes;
@@ -31,6 +31,9 @@ struct WrittenFunction {
 struct ModuleState {
   ModuleState(lower::Context& context, ir::LayoutRule pointerRule);
 
+  /// Starts on entry points of these ir::traits::Stages. Functions are written anew, since what barriers, derivatives
+  /// and built-ins come to depends on the stage.
+  void beginStages(unsigned stages);
   /// The first call puts the function among those to write.
   Id idOf(const ir::Function& function);
 

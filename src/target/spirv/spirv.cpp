@@ -1,5 +1,7 @@
 #include "target/spirv/spirv.h"
 
+#include <llvm/ADT/MapVector.h>
+
 #include "link/bindings.h"
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
@@ -53,19 +55,36 @@ void describeSources(const lower::Context& context, Assembler& assembler) {
                   file->text().split('\0').first);
 }
 
+/// Ray-tracing stages are alike enough to share their functions.
+unsigned stagesLike(Stage stage) {
+  const unsigned own = ir::traits::bit(stage);
+  return (own & ir::traits::RayStages) != 0 ? unsigned{ir::traits::RayStages} : own;
+}
+
+void writeEntryPoints(ModuleState& state, llvm::ArrayRef<const ir::EntryPoint*> entries) {
+  unsigned stages = 0;
+  for (const ir::EntryPoint* entry : entries) stages |= ir::traits::bit(entry->stage);
+  state.beginStages(stages);
+  for (const ir::EntryPoint* entry : entries) {
+    state.idOf(*entry->function);
+    state.functions[entry->function->id].wraps = entry;
+  }
+  // Writing one function adds those that it calls.
+  for (size_t i = 0; i < state.toWrite.size(); ++i) FunctionWriter(state, *state.toWrite[i]).write();
+  for (const ir::EntryPoint* entry : entries) writeEntryPoint(state, *entry);
+}
+
 void writeModule(lower::Context& context, ir::LayoutRule pointerRule, std::string& bytes) {
   ModuleState state(context, pointerRule);
   if (context.options.vulkan.vulkanMemoryModel) state.assembler.features.require(SpvCapabilityVulkanMemoryModel);
   describeSources(context, state.assembler);
+  llvm::SmallMapVector<unsigned, llvm::SmallVector<const ir::EntryPoint*>, 2> groups;
   for (const ir::EntryPoint* entry : context.module.entryPoints) {
     if (entry->stage == Stage::Node) context.diagnostics.fatal(entry->function->range, NoEquivalent, "work graphs");
     requireStage(state.assembler.features, *entry);
-    state.idOf(*entry->function);
-    state.functions[entry->function->id].isWrapper = true;
+    groups[stagesLike(entry->stage)].push_back(entry);
   }
-  // Writing one function adds those that it calls.
-  for (size_t i = 0; i < state.toWrite.size(); ++i) FunctionWriter(state, *state.toWrite[i]).write();
-  for (const ir::EntryPoint* entry : context.module.entryPoints) writeEntryPoint(state, *entry);
+  for (const auto& [stages, entries] : groups) writeEntryPoints(state, entries);
   bytes = state.assembler.finish();
 }
 
@@ -78,8 +97,14 @@ ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
       assembler(context.options, context.diagnostics),
       types(assembler, context.diagnostics),
       globals(context, assembler, types, uses, pointerRule),
-      functions(context.module.functionCount()),
+      
       locals(context.module.variableCount()) {}
+
+void ModuleState::beginStages(unsigned stages) {
+  functions.assign(context.module.functionCount(), {});
+  toWrite.clear();
+  globals.beginStages(stages);
+}
 
 Id ModuleState::idOf(const ir::Function& function) {
   Id& id = functions[function.id].id;
@@ -107,6 +132,7 @@ Consumer vulkanConsumer(const Options& options) {
 }
 
 std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
+  if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NoEntryPoints);
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
   lower::runCommonPasses(context);
   HLSL2X_RUN(context, assignDescriptors);

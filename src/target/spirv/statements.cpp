@@ -1,5 +1,5 @@
 // The part of FunctionWriter that turns statements into structured control flow.
-#include <llvm/Support/SaveAndRestore.h>
+
 
 #include "target/spirv/function_writer.h"
 #include "target/spirv/messages.h"
@@ -10,18 +10,15 @@ namespace {
 using ir::Stmt;
 using ir::StmtKind;
 
-constexpr unsigned kDeepestNesting = 1023;
 constexpr size_t kMostLabels = 16383;
-/// An `else if` chain with more arms than this is written flat, far from the limit on nesting.
-constexpr unsigned kLongChain = 128;
 
 const Stmt* nextInChain(const Stmt& stmt) {
   return stmt.otherwise.size() == 1 && stmt.otherwise.front()->is(StmtKind::If) ? stmt.otherwise.front() : nullptr;
 }
 
-bool startsLongChain(const Stmt& first) {
+bool hasMoreArms(const Stmt& first, unsigned count) {
   const Stmt* arm = &first;
-  for (unsigned i = 0; arm && i < kLongChain; ++i) arm = nextInChain(*arm);
+  for (unsigned i = 0; arm && i < count; ++i) arm = nextInChain(*arm);
   return arm != nullptr;
 }
 
@@ -41,9 +38,7 @@ void FunctionWriter::writeBlock(const ir::Block& block) {
 }
 
 void FunctionWriter::writeNested(const ir::Block& block) {
-  const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
-  if (depth_ >= kDeepestNesting)
-    state.context.diagnostics.fatal(features.where, PastLimit, kDeepestNesting, "levels of control flow");
+  const auto nested = nest();
   writeBlock(block);
 }
 
@@ -54,7 +49,7 @@ void FunctionWriter::writeStatement(const Stmt& stmt) {
     case StmtKind::Expr: return run(stmt.expr);
     case StmtKind::Declare:
       return define(*stmt.variable, stmt.variable->initialiser ? value(stmt.variable->initialiser) : 0);
-    case StmtKind::If: return startsLongChain(stmt) ? writeLongChain(stmt) : writeIf(stmt);
+    case StmtKind::If: return hasMoreArms(stmt, kLongChain) ? writeLongChain(stmt) : writeIf(stmt);
     case StmtKind::For:
     case StmtKind::While:
     case StmtKind::DoWhile: return writeLoop(stmt);
@@ -89,32 +84,14 @@ void FunctionWriter::writeIf(const Stmt& stmt) {
   if (!merges) endBlock(SpvOpUnreachable);
 }
 
-/// Each arm becomes `if (pending) if (condition) { pending = false; ... }`.
 void FunctionWriter::writeLongChain(const Stmt& first) {
-  const Id pending = newLocal(ir::boolType());
-  effect(SpvOpStore, {pending, types.number(ir::boolType(), 1)});
-  const auto writeWhen = [&](Id condition, llvm::function_ref<void()> writeBody) {
-    const Id then = assembler.newId();
-    const Id merge = assembler.newId();
-    fork(condition, then, merge, merge);
-    startBlock(then);
-    writeBody();
-    jump(merge);
-    startBlock(merge);
-  };
-
+  const Id pending = beginChain();
   const Stmt* last = &first;
   for (const Stmt* arm = &first; arm; arm = nextInChain(*arm)) {
+    addToChain(pending, arm->expr, [&] { writeBlock(arm->body); });
     last = arm;
-    writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] {
-      writeWhen(value(arm->expr), [&] {
-        effect(SpvOpStore, {pending, types.zero(ir::boolType())});
-        writeNested(arm->body);
-      });
-    });
   }
-  if (!last->otherwise.empty())
-    writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] { writeNested(last->otherwise); });
+  if (!last->otherwise.empty()) addToChain(pending, nullptr, [&] { writeBlock(last->otherwise); });
 }
 
 void FunctionWriter::writeLoop(const Stmt& loop) {
@@ -178,8 +155,18 @@ void FunctionWriter::writeSwitch(const Stmt& stmt) {
 
 void FunctionWriter::writeReturn(Id result) {
   if (interlocked_) effect(SpvOpEndInvocationInterlockEXT);
+  if (written.wraps && written.wraps->stage == Stage::Amplification) return launchMeshTasks(*written.wraps);
   if (function_.result->isVoid()) return endBlock(SpvOpReturn);
   endBlock(SpvOpReturnValue, {result != 0 ? result : op(SpvOpUndef, function_.result)});
+}
+
+void FunctionWriter::launchMeshTasks(const ir::EntryPoint& entry) {
+  const ir::Type* uint3 = ir::vectorType(ir::ScalarKind::UInt, 3);
+  const Id counts = load(placeOf(globals.meshTaskCounts(), uint3));
+  WordList operands{part(counts, uint3, 0), part(counts, uint3, 1), part(counts, uint3, 2)};
+  const auto payload = llvm::find_if(entry.interface, [](const ir::Variable* variable) { return variable->storage == ir::Storage::TaskPayload; });
+  if (payload != entry.interface.end()) operands.push_back(variablePlace(**payload).base);
+  endBlock(SpvOpEmitMeshTasksEXT, operands);
 }
 
 void FunctionWriter::writeDiscard() {
