@@ -209,12 +209,18 @@ templateHeader[Decl* decl]
   ;
 
 templateParameter[TemplateParameterList* into]
-@init { expecting("a template parameter"); }
-  : ( ('typename' | 'class') {$into->push_back(build->templateParameter(nullptr));}
+@init { expecting("a template parameter"); bool isTemplate = false; }
+  : ( (innerHeader {isTemplate = true;})? ('typename' | 'class') {$into->push_back(build->templateParameter(nullptr));}
     | conversionType {$into->push_back(build->templateParameter($conversionType.node));}
     )
-    (word {build->nameTemplateParameter($into->back());})?
+    (word {build->nameTemplateParameter($into->back(), isTemplate);})?
     ('=' templateArgument {$into->back().fallback = $templateArgument.value;})?
+  ;
+
+// Of a parameter that is itself a template. Nothing can refer to its own parameters.
+innerHeader
+@init { const Nested nested(*this); const Scoped scoped(*this); Decl unused; }
+  : templateHeader[&unused]
   ;
 
 attributes returns [AttributeSpan list]

@@ -303,10 +303,11 @@ void TreeBuilder::templateHeader(Decl* decl, const TemplateParameterList& parame
 
 TemplateParameter TreeBuilder::templateParameter(const Type* type) { return {nullptr, last().location, type}; }
 
-void TreeBuilder::nameTemplateParameter(TemplateParameter& parameter) {
+void TreeBuilder::nameTemplateParameter(TemplateParameter& parameter, bool isTemplate) {
   parameter.name = last().identifier;
   parameter.location = last().location;
-  scopes_.declareTemplateParameter(parameter.name, parameter.type ? Symbol::Kind::Value : Symbol::Kind::Type);
+  scopes_.declareTemplateParameter(parameter.name,
+                                   {parameter.type ? Symbol::Kind::Value : Symbol::Kind::Type, isTemplate});
 }
 
 void TreeBuilder::templateArguments(NamePart* part, const TemplateArgumentList& arguments) {

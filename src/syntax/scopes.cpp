@@ -41,9 +41,9 @@ SymbolTable* Scopes::declareWithMembers(const Identifier* name, Symbol::Kind kin
   return symbol.members;
 }
 
-void Scopes::declareTemplateParameter(const Identifier* name, Symbol::Kind kind) {
+void Scopes::declareTemplateParameter(const Identifier* name, Symbol symbol) {
   name->inScopes = true;
-  symbols_[{tableOf(frames_.back()), name}] = {kind};
+  symbols_[{tableOf(frames_.back()), name}] = symbol;
 }
 
 void Scopes::use(SymbolTable* table) {

@@ -44,7 +44,7 @@ class Scopes {
   void declare(const Identifier* name, Symbol symbol);
   /// Declares a struct or namespace, or finds it again, and gives its table.
   SymbolTable* declareWithMembers(const Identifier* name, Symbol::Kind kind);
-  void declareTemplateParameter(const Identifier* name, Symbol::Kind kind);
+  void declareTemplateParameter(const Identifier* name, Symbol symbol);
   /// Makes the table's names visible in the current scope. It may be null.
   void use(SymbolTable* table);
   void useVk() { usesVk_ = true; }

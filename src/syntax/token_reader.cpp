@@ -35,6 +35,8 @@ bool isAlsoName(Modifier modifier) {
   }
 }
 
+bool alwaysTakesArguments(const Token& token) { return keywordOf(token) == StaticCast || keywordOf(token) == Template; }
+
 bool isOpening(const Token& token) { return token.is(LeftParen) || token.is(LeftBracket) || token.is(LeftBrace); }
 bool isClosing(const Token& token) { return token.is(RightParen) || token.is(RightBracket) || token.is(RightBrace); }
 
@@ -120,7 +122,7 @@ bool TokenReader::classifyKeyword() {
         scanName(at_, true);
         if (at_->is(Skipped)) return false;
       }
-      if (!next_->is(Less)) {
+      if (!next_->is(Less) && !next_->is(TemplateOpen)) {
         at_->kind = Instantiation;
         return true;
       }
@@ -155,7 +157,8 @@ void TokenReader::classifyRecord(TokenKind keyword) {
   }
   if (!after->is(Word)) return;
   after = scanName(after, false).end;
-  const bool isParameter = keyword == Class && (last_->is(TemplateOpen) || last_->is(Comma)) &&
+  const bool isParameter = keyword == Class &&
+                           (last_->is(TemplateOpen) || last_->is(Comma) || last_->is(TemplateClose)) &&
                            (after->is(Comma) || after->is(Equal) || after->is(TemplateClose));
   if (!isParameter && !after->is(LeftBrace) && !after->is(Colon)) at_->kind = Elaborated;
 }
@@ -201,7 +204,7 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
 
     ++at;
     if (at->is(Less) && !(at->flags & kNeverCloses)) {
-      if (saysTemplate || symbol.isTemplate || startsType(at + 1))
+      if (saysTemplate || symbol.isTemplate || alwaysTakesArguments(at[-1]) || startsType(at + 1))
         markArguments(at, false);
       else if (name->namesMemberTemplate && symbol.kind == Symbol::Kind::Unknown)
         markArguments(at, true);
@@ -247,7 +250,7 @@ void TokenReader::markArguments(Token* open, bool needsCall) {
       at = scanName(at, at[-1].is(Dot)).end;
       continue;
     }
-    if (keywordOf(*at) == StaticCast && at[1].is(Less)) at = scanName(at, false).end - 1;
+    if (alwaysTakesArguments(*at) && at[1].is(Less)) at = scanName(at, false).end - 1;
     if (depth == 0 && (at->is(Greater) || at->is(GreaterJoined))) {
       if (needsCall && !at[1].is(LeftParen)) break;
       at->kind = TemplateClose;

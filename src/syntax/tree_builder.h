@@ -85,7 +85,7 @@ class TreeBuilder {
   void enterTemplate();
   void templateHeader(Decl* decl, const TemplateParameterList& parameters, SourceRange range);
   TemplateParameter templateParameter(const Type* type);
-  void nameTemplateParameter(TemplateParameter& parameter);
+  void nameTemplateParameter(TemplateParameter& parameter, bool isTemplate);
   Attribute attribute(const Name& name, const ExprList& arguments, SourceRange range, bool doubleBrackets);
 
   Type* namedType(const Name& name);

@@ -64,7 +64,7 @@ TEST(Limits, FunctionsThatEachCallTheNextTwice) {
     EXPECT_TRUE(test::compile(source, "-T cs_6_0 --target " + target)) << target;
   // DXIL has no calls.
   EXPECT_THAT(formatDiagnostics(test::compile(source, "-T cs_6_0 --target dxil").diagnostics),
-              testing::HasSubstr("limit"));
+              testing::HasSubstr("2000000 operations"));
 }
 
 TEST(Limits, Nesting) {

@@ -114,6 +114,7 @@ TEST(Scopes, TakeDependentNamesAsWritten) {
   const std::string header = "template <typename T>";
   EXPECT_EQ(lastStatement("(T::x) - 1", header), "(- T::x 1)");
   EXPECT_EQ(lastStatement("(typename T::x) - 1", header), "(cast:T::x (- 1))");
+  EXPECT_EQ(lastStatement("C<1> c", "template <template <int> class C, class T>"), "declares C<1>");
   EXPECT_EQ(lastStatement("a.template f<1>()", header), "(call (.f<1> a))");
 }
 
