@@ -1,6 +1,7 @@
 // Random typed expressions, evaluated on the host by Direct3D's rules and on each device.
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <optional>
 
 #include <gtest/gtest.h>
@@ -49,7 +50,8 @@ const Operation kIntegerOperations[] = {
     {"(@a + @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) + bitsOf(b), k); }},
     {"(@a - @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) - bitsOf(b), k); }},
     {"(@a * @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) * bitsOf(b), k); }},
-    {"(@a / @b)", [](double a, double b, Kind) { return b == 0 || b == -1 ? Result() : double(whole(a) / whole(b)); }},
+    {"(@a / @b)",
+     [](double a, double b, Kind) { return b == 0 || b == -1 ? Result() : double(std::div(whole(a), whole(b)).quot); }},
     {"(@a % @b)", [](double a, double b, Kind) { return b == 0 || b == -1 ? Result() : double(whole(a) % whole(b)); }},
     {"(@a << @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) << (bitsOf(b) & 31), k); }},
     {"(@a >> @b)", [](double a, double b, Kind) -> Result { return double(whole(a) >> (bitsOf(b) & 31)); }},
