@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(hlsl2x VERSION 0.1.0 DESCRIPTION "HLSL to GLSL, MSL, SPIR-V and DXIL" LANGUAGES C CXX)
 
 option(HLSL2X_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(HLSL2X_BUILD_LIBRARY "Build the shared library" OFF)
+option(HLSL2X_BUILD_LIBRARY "Build the shared library" ON)
 option(HLSL2X_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(HLSL2X_WERROR "Treat compiler warnings as errors" OFF)
 option(HLSL2X_PRECOMPILE_HEADERS "Precompile the standard and LLVM headers" ON)
