@@ -16,6 +16,9 @@ using namespace ir;
 /// The zero of a type that has more elements than this, in any one array, comes from a loop.
 constexpr uint64_t kMostZerosInline = 16;
 
+/// Drivers count each arm of a `?:` chain as a level of nesting, so a longer one is left to splitLongChains.
+constexpr unsigned kLongestConditional = 32;
+
 bool hasLongArray(const Type* type) {
   return contains(type, [](const Type* part) {
     uint64_t elements = 1;
@@ -36,7 +39,9 @@ class Legaliser {
   void run() {
     for (Function* function : std::vector<Function*>(module_.functions)) {
       const unsigned before = effects_;
+      conditionals_ = 0;
       legalise(function->body);
+      if (conditionals_ > kLongestConditional) spellOutChains(function->body);
       forEachStmt(function->body, [&](Stmt& stmt) {
         if (stmt.is(StmtKind::Discard)) ++effects_;
         if (stmt.is(StmtKind::Switch)) narrowSelector(stmt);
@@ -74,7 +79,29 @@ class Legaliser {
       ++effects_;
     }
     expr = restate(expr, used, laterOperandsInert);
+    if (expr->is(ExprKind::Conditional)) ++conditionals_;
     return inert;
+  }
+
+  void spellOutChains(const Block& block) {
+    forEachRootExpr(block, [&](Expr*& root, bool) { spellOutChains(root); });
+  }
+
+  void spellOutChains(Expr*& expr) {
+    unsigned length = 0;
+    for (const Expr* link = expr; link->is(ExprKind::Conditional); link = link->operand(2)) ++length;
+    if (length > kLongestConditional && !expr->type->isVoid()) {
+      Block statements;
+      Variable* chosen = b_.at(expr).local(statements, "chosen", expr->type);
+      Block* rest = &statements;
+      for (; expr->is(ExprKind::Conditional); expr = expr->operand(2))
+        rest =
+            &rest->emplace_back(b_.branch(expr->operand(0), {b_.store(b_.use(chosen), expr->operand(1))}))->otherwise;
+      rest->push_back(b_.store(b_.use(chosen), expr));
+      expr = b_.sequence(std::move(statements), b_.use(chosen));
+    }
+    if (expr->is(ExprKind::Sequence)) spellOutChains(*expr->statements);
+    for (Expr*& operand : expr->operands) spellOutChains(operand);
   }
 
   bool hasOwnEffects(const Expr* expr) const {
@@ -194,7 +221,8 @@ class Legaliser {
 
   Module& module_;
   Builder b_;
-  unsigned effects_ = 0;  ///< Counts what a function does that its caller, or another lane, could notice.
+  unsigned effects_ = 0;       ///< Counts what a function does that its caller, or another lane, could notice.
+  unsigned conditionals_ = 0;  ///< In the current function.
   llvm::DenseSet<const Function*> inertFunctions_;
   llvm::DenseMap<const Type*, Function*> zeroFunctions_;
 };
