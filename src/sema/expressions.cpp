@@ -76,6 +76,17 @@ ir::Expr* analyseSizeOf(Context& cx, const syntax::Expr& expr) {
   return cx.at(expr.range).u32(static_cast<int64_t>(sizeOf(type)));
 }
 
+/// `std::is_same<A, B>::value`, which is all that DXC has of `std`. Null for any other name.
+ir::Expr* analyseIsSame(Context& cx, const syntax::Name& name) {
+  if (name.parts.size() != 3 || name.text() != "value" || name.parts[0].identifier->text != "std" ||
+      name.parts[1].identifier->text != "is_same" || name.parts[1].arguments.size() != 2 ||
+      cx.everDeclared[name.parts[1].identifier->id])
+    return nullptr;
+  const std::optional<TemplateValues> types = resolveTemplateArguments(cx, name.parts[1].arguments);
+  ir::Builder build = cx.at(name.range());
+  return types ? build.boolean(keyOf(types->front()) == keyOf(types->back())) : build.error();
+}
+
 ir::Expr* analyseConstruct(Context& cx, const syntax::Expr& expr) {
   const ir::Type* type = resolveCompleteType(cx, *expr.type).type;
   ir::ExprList arguments;
@@ -117,6 +128,7 @@ ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where) {
 }
 
 ir::Expr* analyseName(Context& cx, const syntax::Name& name) {
+  if (ir::Expr* isSame = analyseIsSame(cx, name)) return isSame;
   const SourceRange where = name.range();
   const Found found = lookup(cx, name);
   if (Symbol* symbol = found.symbol) {

@@ -101,10 +101,9 @@ class FlowFollower {
 void checkReturns(Context& cx, ir::Function& function, SourceLocation end) {
   if (function.result->isVoid() || !ir::fallsThrough(function.body)) return;
   if (FlowFollower(cx).follow(function.body).ends) {
-    const bool tolerated =
-        cx.options.warnings.silent || llvm::any_of(cx.options.warnings.switches, [](const std::string& each) {
-          return each == "no-return-type" || each == "no-error=return-type" || each == "no-everything";
-        });
+    const bool tolerated = llvm::any_of(cx.options.warnings.switches, [](const std::string& each) {
+      return each == "no-return-type" || each == "no-error=return-type";
+    });
     cx.report(end, tolerated ? ToleratedMissingReturn : MissingReturn, function.name, function.result);
   }
   // The targets want every path to return, whether or not it can be taken.

@@ -1,4 +1,4 @@
-// expect result: 120 1 0 2 3 4 1 7 8 9 12 3 5 6 1 2 40 41
+// expect result: 120 1 0 2 3 4 1 7 8 9 12 3 5 6 1 2 40 41 3 1
 RWStructuredBuffer<int> result;
 
 template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
@@ -38,6 +38,8 @@ template <uint N> uint offset() { return 40 + offset<N - 1>(); }
 template <> uint offset<0>() { return 0; }
 template <typename T> static const int kSize = sizeof(T);
 
+template <template <typename> class Holder> struct OfInt { Holder<int> held; };
+
 [numthreads(1, 1, 1)]
 void main() {
   result[0] = Factorial<5>::value;
@@ -62,6 +64,9 @@ void main() {
   result[15] = pick(counter);
   result[16] = offset<1>();
   result[17] = 33 + kSize<float2>;
+  OfInt<Counter> wrapped = {3.5f + result[2]};
+  result[18] = wrapped.held.total;
+  result[19] = std::is_same<float3, vector<float, 3> >::value && !std::is_same<int, uint>::value;
 }
 
 template <typename T> T later(T value) { return value; }
