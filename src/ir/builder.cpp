@@ -131,8 +131,10 @@ Expr* Builder::unary(UnaryOp op, Expr* operand) {
 
 Expr* Builder::binary(BinaryOp op, Expr* left, Expr* right) {
   if (op != BinaryOp::Comma) {
-    if (left->type->isScalar() && right->type->isNumeric()) left = splat(left, withScalar(right->type, left->type->scalar));
-    if (right->type->isScalar() && left->type->isNumeric()) right = splat(right, withScalar(left->type, right->type->scalar));
+    if (left->type->isScalar() && right->type->isNumeric())
+      left = splat(left, withScalar(right->type, left->type->scalar));
+    if (right->type->isScalar() && left->type->isNumeric())
+      right = splat(right, withScalar(left->type, right->type->scalar));
   }
   const Type* type = isComparison(op) ? withScalar(left->type, ScalarKind::Bool) : left->type;
   Expr* expr = make(ExprKind::Binary, op == BinaryOp::Comma ? right->type : type, {left, right});
@@ -291,7 +293,7 @@ llvm::StringRef suggestName(const Expr* value) {
   if (value->is(ExprKind::Member)) return value->operand(0)->type->record->fields[value->field].name;
   if (value->is(ExprKind::Call)) return "result";
   if (value->is(ExprKind::Intrinsic) && takesTexOperands(value->intrinsic)) return "texel";
-    if (value->is(Intrinsic::TextureSize)) return "size";
+  if (value->is(Intrinsic::TextureSize)) return "size";
   if (value->is(Intrinsic::Mul)) return "product";
   const bool passesThrough = isAccess(value) || value->is(ExprKind::Convert) || value->is(ExprKind::Unary) ||
                              (value->is(ExprKind::Sequence) && !value->operands.empty());

@@ -7,16 +7,29 @@
 namespace hlsl2x::ir {
 namespace {
 
-constexpr const char* kExprNames[] = {"error",  "absent",   "literal", "string",         "zero",    "variable", "member",
-                                      "bits",   "index",    "texel",   "contents",       "swizzle", "swizzle",  "unary",
-                                      "binary", "assign",   "?:",      "convert",        "splat",   "construct", "flatten",
-                                      "call",   "intrinsic", "sequence"};
+constexpr const char* kExprNames[] = {"error",   "absent",    "literal", "string", "zero",      "variable",
+                                      "member",  "bits",      "index",   "texel",  "contents",  "swizzle",
+                                      "swizzle", "unary",     "binary",  "assign", "?:",        "convert",
+                                      "splat",   "construct", "flatten", "call",   "intrinsic", "sequence"};
 constexpr const char* kUnaryNames[] = {"-", "!", "~", "pre++", "pre--", "post++", "post--"};
 constexpr const char* kBinaryNames[] = {"",  "+", "-",  "*", "/",  "%",  "<<", ">>", "&",  "|",
                                         "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||", ","};
-constexpr const char* kStmtNames[] = {"block", "", "", "if", "for", "while", "do-while", "switch", "break", "continue", "return", "discard"};
-constexpr const char* kStorageNames[] = {"",  "", "static ", "groupshared ", "resource ", "constant-id ", "input ", "output ",
-    "task-payload ", "ray-payload ", "incoming-ray-payload ", "callable-data ", "incoming-callable-data ", "hit-attribute "};
+constexpr const char* kStmtNames[] = {"block",    "",       "",      "if",       "for",    "while",
+                                      "do-while", "switch", "break", "continue", "return", "discard"};
+constexpr const char* kStorageNames[] = {"",
+                                         "",
+                                         "static ",
+                                         "groupshared ",
+                                         "resource ",
+                                         "constant-id ",
+                                         "input ",
+                                         "output ",
+                                         "task-payload ",
+                                         "ray-payload ",
+                                         "incoming-ray-payload ",
+                                         "callable-data ",
+                                         "incoming-callable-data ",
+                                         "hit-attribute "};
 constexpr const char* kDirectionNames[] = {"", "out ", "inout ", "reference "};
 constexpr const char* kIntrinsicNames[] = {
 #define INTRINSIC(id, ...) #id,

@@ -10,7 +10,6 @@ namespace {
 
 constexpr uint64_t kMaxConstantScalars = 1 << 22;
 
-
 using Result = std::optional<Constant>;
 
 uint64_t scalarCount(const Type* type) {
@@ -37,7 +36,8 @@ struct Leaf {
 
 void splitLeaves(const Type* type, llvm::ArrayRef<Scalar>& scalars, std::vector<Leaf>& leaves) {
   if (!type->isArray() && !type->isStruct()) {
-    for (unsigned index = 0; index < type->components(); ++index) leaves.push_back({scalars.consume_front(), type->scalar});
+    for (unsigned index = 0; index < type->components(); ++index)
+      leaves.push_back({scalars.consume_front(), type->scalar});
     return;
   }
   for (unsigned index = 0; index < partCount(type); ++index) {
@@ -47,7 +47,8 @@ void splitLeaves(const Type* type, llvm::ArrayRef<Scalar>& scalars, std::vector<
     }
     const Scalar unit = scalars.consume_front();
     for (const BitField& bits : type->record->fields[index].bitFields)
-      if (!bits.name.empty()) leaves.push_back({extractBits(unit, bits.offset, bits.width, bits.type->scalar), bits.type->scalar});
+      if (!bits.name.empty())
+        leaves.push_back({extractBits(unit, bits.offset, bits.width, bits.type->scalar), bits.type->scalar});
   }
 }
 
@@ -69,7 +70,8 @@ void joinLeaves(const Type* type, llvm::function_ref<Scalar(ScalarKind)> next, C
 }
 
 bool hasFixedValue(const Variable& variable) {
-  return variable.isConst && variable.initialiser != nullptr && (variable.storage == Storage::Local || variable.storage == Storage::Static);
+  return variable.isConst && variable.initialiser != nullptr &&
+         (variable.storage == Storage::Local || variable.storage == Storage::Static);
 }
 
 class Evaluator {
@@ -136,7 +138,8 @@ class Evaluator {
     }
     // A table is not copied to read one entry.
     const Result computed = base->is(ExprKind::Variable) ? std::nullopt : value(base);
-    const std::optional<llvm::ArrayRef<Scalar>> whole = base->is(ExprKind::Variable) ? variable(base->variable) : std::optional<llvm::ArrayRef<Scalar>>(computed);
+    const std::optional<llvm::ArrayRef<Scalar>> whole =
+        base->is(ExprKind::Variable) ? variable(base->variable) : std::optional<llvm::ArrayRef<Scalar>>(computed);
     if (!whole) return std::nullopt;
     const uint64_t count = scalarCount(expr->type);
     uint64_t first = expr->is(ExprKind::Index) ? position * count : 0;
@@ -192,7 +195,8 @@ class Evaluator {
     switch (expr->kind) {
       case ExprKind::BitField: return extractBits(first[0], expr->bits.offset, expr->bits.width, expr->type->scalar);
       case ExprKind::Swizzle: return first[expr->components[index]];
-      case ExprKind::MatrixSwizzle: return first[expr->components[index] / 4 * from->columns + expr->components[index] % 4];
+      case ExprKind::MatrixSwizzle:
+        return first[expr->components[index] / 4 * from->columns + expr->components[index] % 4];
       case ExprKind::Convert: return convertScalar(first[index], from->scalar, expr->type->scalar);
       case ExprKind::Splat: return first[0];
       case ExprKind::Binary: return foldBinary(expr->binary, from->scalar, first[index], operands[1][index]);
@@ -225,7 +229,6 @@ class Evaluator {
   }
 
   KnownValues& known_;
-  
 };
 
 }  // namespace

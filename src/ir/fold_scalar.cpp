@@ -79,7 +79,8 @@ std::optional<uint64_t> integerArithmetic(BinaryOp op, ScalarKind kind, Scalar l
       return divide ? left.asInt() / right.asInt() : left.asInt() % right.asInt();
     }
     case BinaryOp::ShiftLeft: return left.bits << count;
-    case BinaryOp::ShiftRight: return isSigned(kind) ? static_cast<uint64_t>(left.asInt() >> count) : left.bits >> count;
+    case BinaryOp::ShiftRight:
+      return isSigned(kind) ? static_cast<uint64_t>(left.asInt() >> count) : left.bits >> count;
     case BinaryOp::And:
     case BinaryOp::LogicalAnd: return left.bits & right.bits;
     case BinaryOp::Or:

@@ -70,7 +70,8 @@ AddressSpace addressSpaceOf(const Expr* expr) {
 
 bool isTable(const Type* type) {
   constexpr uint64_t kLeastScalars = 32;
-  return !type->isNumeric() && leafCount(type) >= kLeastScalars && contains(type, [](const Type* part) { return part->isArray(); });
+  return !type->isNumeric() && leafCount(type) >= kLeastScalars &&
+         contains(type, [](const Type* part) { return part->isArray(); });
 }
 
 bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }

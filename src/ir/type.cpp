@@ -17,13 +17,13 @@ struct KindInfo {
 
 using enum ScalarKind;
 constexpr KindInfo kKinds[kScalarKindCount] = {
-    {"bool", Bool, 32},           {"int16_t", Int16, 16},        {"uint16_t", UInt16, 16},
-    {"int", Int, 32},             {"uint", UInt, 32},            {"int64_t", Int64, 64},
-    {"uint64_t", UInt64, 64},     {"half", Half, 16},            {"float", Float, 32},
-    {"double", Double, 64},       {"min12int", Int, 32},         {"min16int", Int, 32},
-    {"min16uint", UInt, 32},      {"min10float", Float, 32},     {"min16float", Float, 32},
-    {"half", Float, 32},          {"int8_t4_packed", UInt, 32},  {"uint8_t4_packed", UInt, 32},
-    {"literal int", Int, 64},     {"literal float", Float, 64},
+    {"bool", Bool, 32},       {"int16_t", Int16, 16},       {"uint16_t", UInt16, 16},
+    {"int", Int, 32},         {"uint", UInt, 32},           {"int64_t", Int64, 64},
+    {"uint64_t", UInt64, 64}, {"half", Half, 16},           {"float", Float, 32},
+    {"double", Double, 64},   {"min12int", Int, 32},        {"min16int", Int, 32},
+    {"min16uint", UInt, 32},  {"min10float", Float, 32},    {"min16float", Float, 32},
+    {"half", Float, 32},      {"int8_t4_packed", UInt, 32}, {"uint8_t4_packed", UInt, 32},
+    {"literal int", Int, 64}, {"literal float", Float, 64},
 };
 
 const KindInfo& infoOf(ScalarKind kind) { return kKinds[static_cast<unsigned>(kind)]; }
@@ -63,7 +63,8 @@ std::string accessPrefix(Access access) {
 }
 
 std::string objectName(const Object& object) {
-  static constexpr const char* kDimensions[] = {"Buffer", "Texture1D", "Texture2D", "Texture3D", "TextureCube", "SubpassInput"};
+  static constexpr const char* kDimensions[] = {"Buffer",    "Texture1D",   "Texture2D",
+                                                "Texture3D", "TextureCube", "SubpassInput"};
   switch (object.kind) {
     case ObjectKind::Texture:
       return (object.combined ? "vk::Sampled" : accessPrefix(object.access)) +

@@ -64,7 +64,8 @@ bool typesAgree(const Expr* expr) {
     case ExprKind::Unary: return type == typeOf(0);
     case ExprKind::Binary:
       if (expr->binary == BinaryOp::Comma) return type == typeOf(1);
-      return typeOf(0) == typeOf(1) && type == (isComparison(expr->binary) ? withScalar(typeOf(0), ScalarKind::Bool) : typeOf(0));
+      return typeOf(0) == typeOf(1) &&
+             type == (isComparison(expr->binary) ? withScalar(typeOf(0), ScalarKind::Bool) : typeOf(0));
     case ExprKind::Assign: return type == typeOf(0) && (expr->binary != BinaryOp::None || fits(type, typeOf(1)));
     case ExprKind::Conditional: return typeOf(0) == boolType() && fits(type, typeOf(1)) && fits(type, typeOf(2));
     case ExprKind::Convert: return sameShape(type, typeOf(0));
@@ -100,7 +101,8 @@ class Verifier {
     if (stmt.variable != nullptr) {
       const Expr* initialiser = stmt.variable->initialiser;
       if (!declared_.insert(stmt.variable).second) fail("a variable is declared twice", initialiser);
-      if (initialiser != nullptr && !fits(initialiser->type, stmt.variable->type)) fail("an initialiser has the wrong type", initialiser);
+      if (initialiser != nullptr && !fits(initialiser->type, stmt.variable->type))
+        fail("an initialiser has the wrong type", initialiser);
     }
     if ((stmt.is(StmtKind::If) || stmt.isLoop()) && stmt.expr != nullptr && stmt.expr->type != boolType())
       fail("a condition is not a bool", stmt.expr);

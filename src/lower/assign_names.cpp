@@ -17,10 +17,11 @@ using NamePredicate = llvm::function_ref<bool(StringRef)>;
 constexpr size_t kMaxNameLength = 240;
 
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> kOperatorWords[] = {
-    {"[]", "Index"},    {"()", "Call"},        {"<<", "ShiftLeft"}, {">>", "ShiftRight"},   {"==", "Equal"}, {"!=", "NotEqual"},
-    {"<=", "LessEqual"}, {">=", "GreaterEqual"}, {"&&", "And"},       {"||", "Or"},           {"+", "Plus"},   {"-", "Minus"},
-    {"*", "Times"},     {"/", "Divide"},       {"%", "Remainder"},  {"&", "BitAnd"},        {"|", "BitOr"},  {"^", "BitXor"},
-    {"~", "BitNot"},    {"!", "Not"},          {"<", "Less"},       {">", "Greater"},       {",", "Comma"},  {"=", "Assign"}};
+    {"[]", "Index"},    {"()", "Call"},      {"<<", "ShiftLeft"},    {">>", "ShiftRight"}, {"==", "Equal"},
+    {"!=", "NotEqual"}, {"<=", "LessEqual"}, {">=", "GreaterEqual"}, {"&&", "And"},        {"||", "Or"},
+    {"+", "Plus"},      {"-", "Minus"},      {"*", "Times"},         {"/", "Divide"},      {"%", "Remainder"},
+    {"&", "BitAnd"},    {"|", "BitOr"},      {"^", "BitXor"},        {"~", "BitNot"},      {"!", "Not"},
+    {"<", "Less"},      {">", "Greater"},    {",", "Comma"},         {"=", "Assign"}};
 
 bool isIdentifier(StringRef name) {
   return !name.empty() && name.size() <= kMaxNameLength && !llvm::isDigit(name[0]) && !name.contains("__") &&
@@ -82,7 +83,8 @@ class Namer {
   }
 
   static Struct* blockOf(const Variable& global) {
-    const bool isBlock = global.binding != nullptr && (global.binding->role == ResourceRole::Block || global.binding->role == ResourceRole::Globals);
+    const bool isBlock = global.binding != nullptr &&
+                         (global.binding->role == ResourceRole::Block || global.binding->role == ResourceRole::Globals);
     return isBlock ? global.type->withoutArrays()->element->record : nullptr;
   }
 
@@ -92,7 +94,9 @@ class Namer {
       wrappers.insert(entry->function);
       globals_.insert(entry->function->name);
     }
-    const auto isDeclared = [](const Variable* global) { return !global->generated && global->storage < Storage::Input; };
+    const auto isDeclared = [](const Variable* global) {
+      return !global->generated && global->storage < Storage::Input;
+    };
     for (Variable* global : module_.globals) {
       Struct* block = blockMembersAreGlobal ? blockOf(*global) : nullptr;
       if (block != nullptr && blocks_.insert(block).second)
@@ -101,7 +105,8 @@ class Namer {
     for (Variable* global : module_.globals)
       if (isDeclared(global)) claimGlobal(global->name);
     for (Struct* record : structs) {
-      if (globals_.contains(record->name) || globals_.contains(toIdentifier(record->name))) record->name = module_.arena.save(record->name + "_t");
+      if (globals_.contains(record->name) || globals_.contains(toIdentifier(record->name)))
+        record->name = module_.arena.save(record->name + "_t");
       claimGlobal(record->name);
       types_.insert(record->name);
     }
@@ -163,7 +168,8 @@ class Namer {
     const StringRef wanted = local.name;
     local.name = choose(wanted, [&](StringRef candidate) {
       const bool yields = local.generated || candidate != wanted;
-      return visible_.contains(candidate) || types_.contains(candidate) || (yields && sourceLocals_.contains(candidate));
+      return visible_.contains(candidate) || types_.contains(candidate) ||
+             (yields && sourceLocals_.contains(candidate));
     });
     visible_.insert(local.name);
     scope_.push_back(local.name);
@@ -200,6 +206,8 @@ class Namer {
 
 }  // namespace
 
-void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal) { Namer(context.module, isReserved).run(blockMembersAreGlobal); }
+void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal) {
+  Namer(context.module, isReserved).run(blockMembersAreGlobal);
+}
 
 }  // namespace hlsl2x::lower

@@ -35,6 +35,7 @@ struct Context {
 };
 
 /// Runs `pass(context, arguments...)` under its own name.
-#define HLSL2X_RUN(context, pass, ...) (context).run(#pass, [&](::hlsl2x::lower::Context& self) { pass(self __VA_OPT__(, ) __VA_ARGS__); })
+#define HLSL2X_RUN(context, pass, ...) \
+  (context).run(#pass, [&](::hlsl2x::lower::Context& self) { pass(self __VA_OPT__(, ) __VA_ARGS__); })
 
 }  // namespace hlsl2x::lower

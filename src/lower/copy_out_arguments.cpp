@@ -59,7 +59,8 @@ bool needsCopy(const Expr* call, unsigned position) {
 
 /// A derived object that is passed as its base gets back only that part, and a longer vector only its first components.
 Expr* partGivenBack(Builder& b, Expr* argument, const Type* parameter) {
-  const bool narrows = argument->type->isVector() && parameter->isVector() && parameter->columns < argument->type->columns;
+  const bool narrows =
+      argument->type->isVector() && parameter->isVector() && parameter->columns < argument->type->columns;
   if (narrows) return b.slice(argument, 0, parameter->columns);
   Expr* base = argument->type->isStruct() ? b.convert(argument, parameter) : argument;
   return isPlace(base) ? base : argument;
@@ -86,8 +87,10 @@ void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
     }
     if (copied[index] || ordered) argument = b.pinPlace(statements, argument, false);
     if (!copied[index]) continue;
-    Expr* initialiser = parameter->direction == Direction::InOut ? b.convert(b.clone(argument), parameter->type) : nullptr;
-    Variable* copy = b.local(statements, parameter->name.empty() ? "argument" : parameter->name, parameter->type, initialiser);
+    Expr* initialiser =
+        parameter->direction == Direction::InOut ? b.convert(b.clone(argument), parameter->type) : nullptr;
+    Variable* copy =
+        b.local(statements, parameter->name.empty() ? "argument" : parameter->name, parameter->type, initialiser);
     Expr* place = partGivenBack(b, argument, parameter->type);
     copiesBack.push_back(b.store(place, b.convert(b.use(copy), place->type)));
     argument = b.use(copy);

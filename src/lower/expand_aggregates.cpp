@@ -30,7 +30,8 @@ void simplifyRowSwizzle(Builder& b, Expr*& swizzle) {
 Expr* readMatrixSwizzle(Builder& b, Expr* swizzle) {
   Block setup;
   Expr* matrix = b.reusable(setup, swizzle->operand(0));
-  Expr* value = b.constructEach(swizzle->type, [&](unsigned index) { return matrixElement(b, b.clone(matrix), swizzle->components[index]); });
+  Expr* value = b.constructEach(
+      swizzle->type, [&](unsigned index) { return matrixElement(b, b.clone(matrix), swizzle->components[index]); });
   return b.sequence(std::move(setup), value);
 }
 
@@ -65,16 +66,19 @@ Expr* writeBitField(Builder& b, Expr* field, Expr* value) {
   Expr* unit = field->operand(0);
   const uint64_t others = ~(llvm::maxUIntN(field->bits.width) << field->bits.offset);
   Expr* kept = b.binary(BinaryOp::And, b.clone(unit), b.integer(unit->type, static_cast<int64_t>(others)));
-  return b.assign(unit, b.binary(BinaryOp::Or, kept, placeBits(b, value, unit->type, field->bits.offset, field->bits.width)));
+  return b.assign(unit,
+                  b.binary(BinaryOp::Or, kept, placeBits(b, value, unit->type, field->bits.offset, field->bits.width)));
 }
 
 Expr* expandWrite(Builder& b, Expr* write, bool used) {
   if (Expr* swizzle = findAccess(write->operand(0), ExprKind::MatrixSwizzle))
-    return storeThrough(b, write, swizzle, used, [&](Expr* place, Expr* value) { return writeMatrixSwizzle(b, place, value); });
+    return storeThrough(b, write, swizzle, used,
+                        [&](Expr* place, Expr* value) { return writeMatrixSwizzle(b, place, value); });
   Expr* field = findAccess(write->operand(0), ExprKind::BitField);
   if (field == nullptr) return write;
   const unsigned width = field->bits.width;
-  Expr* result = storeThrough(b, write, field, used, [&](Expr* place, Expr* value) { return writeBitField(b, place, value); });
+  Expr* result =
+      storeThrough(b, write, field, used, [&](Expr* place, Expr* value) { return writeBitField(b, place, value); });
   // The value of the assignment is what fits in the field.
   const bool truncates = used && isInteger(result->type->scalar);
   return truncates ? extractBits(b, result, result->type, 0, width) : result;
@@ -100,7 +104,8 @@ void expandAggregatesIn(Module& module, Function& function) {
 
   const auto expandRest = [&](Expr*& expr, const auto& self) -> void {
     if (expr->is(ExprKind::MatrixSwizzle)) expr = readMatrixSwizzle(b.at(expr), expr);
-    if (expr->is(ExprKind::BitField)) expr = extractBits(b.at(expr), expr->operand(0), expr->type, expr->bits.offset, expr->bits.width);
+    if (expr->is(ExprKind::BitField))
+      expr = extractBits(b.at(expr), expr->operand(0), expr->type, expr->bits.offset, expr->bits.width);
     if (expr->is(ExprKind::Flatten)) expr = expandFlatten(b.at(expr), expr->type, expr->operands);
     if (expr->is(ExprKind::Assign) && expr->operand(1)->type != expr->type) {
       expr = expandUpdate(b, expr, true, [](Expr*&) {});

@@ -21,18 +21,21 @@ bool isPlainConstant(const Expr* expr) {
     case ExprKind::Literal:
     case ExprKind::Zero: return true;
     case ExprKind::Variable:
-      return onVectors && expr->variable->isConst && expr->variable->storage == Storage::Static && expr->variable->initialiser != nullptr;
+      return onVectors && expr->variable->isConst && expr->variable->storage == Storage::Static &&
+             expr->variable->initialiser != nullptr;
     case ExprKind::Splat: return onVectors ? isPlainConstant(expr->operand(0)) : literalValue(expr).has_value();
     case ExprKind::Construct: return llvm::all_of(expr->operands, isPlainConstant);
     case ExprKind::Convert: return onVectors && isFloat(expr->type->scalar) && isPlainConstant(expr->operand(0));
     case ExprKind::Unary:
-      return onVectors && expr->unary == UnaryOp::Negate && expr->type->scalar != ScalarKind::Bool && isPlainConstant(expr->operand(0));
+      return onVectors && expr->unary == UnaryOp::Negate && expr->type->scalar != ScalarKind::Bool &&
+             isPlainConstant(expr->operand(0));
     case ExprKind::Binary: {
       const bool arithmetic = (expr->binary >= BinaryOp::Add && expr->binary <= BinaryOp::Divide) ||
                               (expr->binary >= BinaryOp::And && expr->binary <= BinaryOp::Xor);
       const bool safe = expr->binary != BinaryOp::Divide || isFloat(expr->type->scalar) ||
                         literalValue(expr->operand(1)).value_or(Scalar{0}).bits != 0;
-      return onVectors && arithmetic && safe && expr->type->scalar != ScalarKind::Bool && llvm::all_of(expr->operands, isPlainConstant);
+      return onVectors && arithmetic && safe && expr->type->scalar != ScalarKind::Bool &&
+             llvm::all_of(expr->operands, isPlainConstant);
     }
     default: return false;
   }
@@ -59,8 +62,8 @@ void sortGlobals(Module& module) {
 
 /// Leaves each static with a constant initialiser or none, and returns the assignments that do the rest.
 Block separateInitialisers(Module& module) {
-    Block assignments;
-  
+  Block assignments;
+
   for (Variable* global : module.globals) {
     if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
     Builder b(module, global->range);
@@ -92,7 +95,8 @@ std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoi
   for (const EntryPoint& source : entryPoints) {
     EntryPoint* entry = module->entryPoints.emplace_back(module->arena.make<EntryPoint>(source));
     entry->function = importer.import(source.function);
-    if (source.patchConstantFunction != nullptr) entry->patchConstantFunction = importer.import(source.patchConstantFunction);
+    if (source.patchConstantFunction != nullptr)
+      entry->patchConstantFunction = importer.import(source.patchConstantFunction);
   }
   importer.complete();
 

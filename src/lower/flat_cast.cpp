@@ -12,7 +12,8 @@ namespace {
 using namespace ir;
 
 bool hasBitFields(const Type* type) {
-  return type->isStruct() && llvm::any_of(type->record->fields, [](const Field& field) { return !field.bitFields.empty(); });
+  return type->isStruct() &&
+         llvm::any_of(type->record->fields, [](const Field& field) { return !field.bitFields.empty(); });
 }
 
 /// Hands out the leaves of some values in order, splitting a value only when a request ends inside it.
@@ -103,18 +104,21 @@ Expr* placeBits(Builder& b, Expr* value, const Type* unit, unsigned offset, unsi
   const uint64_t mask = llvm::maxUIntN(width);
   if (const std::optional<Scalar> literal = literalValue(bits))
     return b.integer(unit, static_cast<int64_t>((literal->bits & mask) << offset));
-  if (offset + width < bitWidth(unit->scalar)) bits = b.binary(BinaryOp::And, bits, b.integer(unit, static_cast<int64_t>(mask)));
+  if (offset + width < bitWidth(unit->scalar))
+    bits = b.binary(BinaryOp::And, bits, b.integer(unit, static_cast<int64_t>(mask)));
   return offset != 0 ? b.binary(BinaryOp::ShiftLeft, bits, b.integer(unit, offset)) : bits;
 }
 
 Expr* expandFlatten(Builder& b, const Type* type, llvm::MutableArrayRef<Expr*> operands) {
   if (operands.size() == 1 && operands[0]->type == type) return operands[0];
   if (hasOperandForEachPart(type, operands))
-    return b.constructEach(type, [&](unsigned index) { return expandFlatten(b, partType(type, index), operands[index]); });
+    return b.constructEach(type,
+                           [&](unsigned index) { return expandFlatten(b, partType(type, index), operands[index]); });
 
   Block setup;
   const bool repeats = operands.size() == 1 && operands[0]->type->isScalar() && leafCount(type) != 1;
-  const bool staysInOrder = !repeats && llvm::all_of(operands, [](const Expr* operand) { return operand->type->isScalar(); });
+  const bool staysInOrder =
+      !repeats && llvm::all_of(operands, [](const Expr* operand) { return operand->type->isScalar(); });
   if (repeats || (!staysInOrder && llvm::any_of(operands, hasSideEffects))) makeReusable(b, setup, operands);
   Expr* value = LeafSource(b, setup, operands, repeats).take(type);
   return b.sequence(std::move(setup), value);

@@ -29,7 +29,7 @@ struct Split {
 /// An operand that has its own turn in the order of evaluation.
 struct Step {
   Expr** operand;
-  bool isPlace;  ///< It must stay the place that it names.
+  bool isPlace;    ///< It must stay the place that it names.
   size_t end = 0;  ///< Where its hoisted statements end.
   Split split;
 };
@@ -49,7 +49,8 @@ void beforeEachContinue(Block& block, llvm::function_ref<Block()> make) {
 bool fitsLoopHeader(const Block& setup) {
   if (setup.size() == 1 && setup[0]->is(StmtKind::Expr)) return true;
   return llvm::all_of(setup, [&](const Stmt* stmt) {
-    return stmt->is(StmtKind::Declare) && !stmt->variable->type->isArray() && stmt->variable->type == setup[0]->variable->type;
+    return stmt->is(StmtKind::Declare) && !stmt->variable->type->isArray() &&
+           stmt->variable->type == setup[0]->variable->type;
   });
 }
 
@@ -72,7 +73,8 @@ class Flattener {
     if (stmt->isLoop()) return flattenLoop(stmt, out);
     Footprint footprint = stmt->is(StmtKind::Discard) ? Footprints::ofDiscard() : Footprint{};
     if (stmt->expr != nullptr)
-      footprint = stmt->expr->type->isVoid() ? runAlone(std::exchange(stmt->expr, nullptr), out) : flatten(stmt->expr, out).both();
+      footprint = stmt->expr->type->isVoid() ? runAlone(std::exchange(stmt->expr, nullptr), out)
+                                             : flatten(stmt->expr, out).both();
     forEachChildBlock(*stmt, [&](Block& inner) { footprint |= flatten(inner); });
     if (stmt->is(StmtKind::Switch)) hoistSharedDeclarations(*stmt, out);
     out.push_back(stmt);
@@ -82,7 +84,8 @@ class Flattener {
   Footprint flattenDeclaration(Stmt* stmt, Block& out) {
     Variable* variable = stmt->variable;
     const size_t start = out.size();
-    const Footprint footprint = variable->initialiser != nullptr ? flatten(variable->initialiser, out).both() : Footprint{};
+    const Footprint footprint =
+        variable->initialiser != nullptr ? flatten(variable->initialiser, out).both() : Footprint{};
     if (!adoptTemporary(variable, llvm::ArrayRef(out).drop_front(start))) out.push_back(stmt);
     return footprint;
   }
@@ -92,7 +95,8 @@ class Flattener {
     const Expr* value = variable->initialiser;
     if (value == nullptr || !value->is(ExprKind::Variable) || !value->variable->generated) return false;
     const Variable* temporary = value->variable;
-    const auto* const declaration = llvm::find_if(hoisted, [&](const Stmt* stmt) { return stmt->variable == temporary; });
+    const auto* const declaration =
+        llvm::find_if(hoisted, [&](const Stmt* stmt) { return stmt->variable == temporary; });
     if (declaration == hoisted.end()) return false;
     (*declaration)->variable = variable;
     variable->initialiser = temporary->initialiser;
@@ -137,7 +141,8 @@ class Flattener {
       llvm::append_range(loop.body, test);
     } else {
       Variable* again = b_.local(before, "again", boolType(), b_.boolean(false));
-      loop.body.insert(loop.body.begin(), {b_.branch(b_.use(again), std::move(test)), b_.store(b_.use(again), b_.boolean(true))});
+      loop.body.insert(loop.body.begin(),
+                       {b_.branch(b_.use(again), std::move(test)), b_.store(b_.use(again), b_.boolean(true))});
     }
   }
 
@@ -145,7 +150,9 @@ class Flattener {
     Block step;
     const Footprint footprint = runAlone(std::exchange(loop.step, nullptr), step);
     if (llvm::all_of(step, [](const Stmt* stmt) { return stmt->is(StmtKind::Expr); })) {
-      for (const Stmt* stmt : step) loop.step = loop.step != nullptr ? b_.at(stmt->expr).binary(BinaryOp::Comma, loop.step, stmt->expr) : stmt->expr;
+      for (const Stmt* stmt : step)
+        loop.step =
+            loop.step != nullptr ? b_.at(stmt->expr).binary(BinaryOp::Comma, loop.step, stmt->expr) : stmt->expr;
       return footprint;
     }
     beforeEachContinue(loop.body, [&] { return Cloner(b_.module).clone(step); });

@@ -77,7 +77,8 @@ Footprint Footprints::of(const Function& function) {
   if (const auto known = functions_.find(&function); known != functions_.end()) return known->second;
   functions_[&function] = {};  // Code that no entry point reaches may be recursive.
   // A function without a body is an inline SPIR-V instruction, which may do anything.
-  const Footprint body = function.body.empty() && !function.defined ? Footprint{kMemory | kActiveLanes, kMemory} : of(function.body);
+  const Footprint body =
+      function.body.empty() && !function.defined ? Footprint{kMemory | kActiveLanes, kMemory} : of(function.body);
   return functions_[&function] = {body.reads & ~kLocals, body.writes & ~kLocals};
 }
 

@@ -15,7 +15,8 @@ void checkCloneLimit(Diagnostics& diagnostics, size_t count, const ir::Function&
   if (count > kMaxClones) diagnostics.fatal(call, TooManyClones, origin.name, kMaxClones);
 }
 
-ir::Function* FunctionClones::add(const ir::Function& origin, const ir::Type* result, std::string purpose, SourceRange call) {
+ir::Function* FunctionClones::add(const ir::Function& origin, const ir::Type* result, std::string purpose,
+                                  SourceRange call) {
   std::vector<Clone>& siblings = clones_[&origin];
   if (!siblings.empty()) checkCloneLimit(context_.diagnostics, ++extraClones_, origin, call);
   ir::Function* clone = context_.module.addFunction(origin.name, result, origin.range);

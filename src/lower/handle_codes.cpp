@@ -21,7 +21,8 @@ CodeForm formFor(const Roots& roots) {
 }
 
 HandleCodes::HandleCodes(Module& module) : b(module) {
-  tagBits_ = llvm::Log2_32_Ceil(llvm::count_if(module.globals, [](const Variable* global) { return isHandleRoot(*global); }) + 1);
+  tagBits_ = llvm::Log2_32_Ceil(
+      llvm::count_if(module.globals, [](const Variable* global) { return isHandleRoot(*global); }) + 1);
 }
 
 Expr* HandleCodes::tagOf(const Variable* root) { return b.u32(tags_.try_emplace(root, tags_.size()).first->second); }

@@ -29,7 +29,8 @@ Expr* HandleDispatch::name(Handle handle, const Expr* source) {
   }
   const Type* type = handle.roots.empty() ? source->type : handle.roots[0]->type;
   const bool usesCodeOnce = type->isArray() && !type->element->isArray();
-  if (handle.roots.size() == 1 && handle.effects.empty() && (handle.code == nullptr || usesCodeOnce || !hasSideEffects(handle.code)))
+  if (handle.roots.size() == 1 && handle.effects.empty() &&
+      (handle.code == nullptr || usesCodeOnce || !hasSideEffects(handle.code)))
     return codes_.decode(handle, handle.roots[0]);
   Expr* placeholder = b_.make(ExprKind::Error, source->type);
   placeholders_[placeholder] = std::move(handle);
@@ -74,11 +75,14 @@ Expr* HandleDispatch::finishUse(Expr* use) {
     const unsigned index = assigns ? 1 - step : step;
     Expr*& operand = operands[index];
     // An offset must stay an immediate.
-    const bool isImmediate = operand->is(ExprKind::Construct) && llvm::all_of(operand->operands, [](const Expr* part) { return part->is(ExprKind::Literal); });
+    const bool isImmediate = operand->is(ExprKind::Construct) && llvm::all_of(operand->operands, [](const Expr* part) {
+                               return part->is(ExprKind::Literal);
+                             });
     if (!isImmediate) pinOperand(setup, operand, writesOperand(use, index), ordered);
   }
   // Derivatives need every lane of a quad, whichever root each lane has.
-  const bool needsQuad = use->is(ExprKind::Intrinsic) && infoOf(use->intrinsic).effects == Effects::Convergent && !hasSideEffects(use);
+  const bool needsQuad =
+      use->is(ExprKind::Intrinsic) && infoOf(use->intrinsic).effects == Effects::Convergent && !hasSideEffects(use);
   Expr* result = expand(use, open, needsQuad ? &setup : nullptr);
   for (const Expr* placeholder : open) placeholders_.erase(placeholder);
   return b_.sequence(std::move(setup), result);
@@ -88,7 +92,7 @@ Expr* HandleDispatch::expand(Expr* use, llvm::ArrayRef<Expr*> placeholders, Bloc
   if (placeholders.empty()) return eagerly != nullptr ? b_.save(*eagerly, b_.clone(use)) : b_.clone(use);
   Expr* placeholder = placeholders.front();
   const Handle& handle = placeholders_.find(placeholder)->second;
-    // Like Direct3D's null descriptor, a handle that was given no resource reads as zero and ignores writes.
+  // Like Direct3D's null descriptor, a handle that was given no resource reads as zero and ignores writes.
   if (handle.roots.empty()) return use->type->isVoid() ? b_.sequence({}, nullptr) : b_.zero(use->type);
   Expr* result = nullptr;
   for (Variable* root : llvm::reverse(handle.roots)) {

@@ -9,7 +9,8 @@ namespace hlsl2x::lower {
 /// Puts roots in the place of handles where they are used, repeating the use for each root that a handle can be.
 class HandleDispatch {
  public:
-  HandleDispatch(HandleCodes& codes, Diagnostics& diagnostics) : codes_(codes), b_(codes.b), diagnostics_(diagnostics) {}
+  HandleDispatch(HandleCodes& codes, Diagnostics& diagnostics)
+      : codes_(codes), b_(codes.b), diagnostics_(diagnostics) {}
 
   /// The handle's root, or a placeholder if that takes more than an expression.
   ir::Expr* name(Handle handle, const ir::Expr* source);

@@ -14,7 +14,8 @@ unsigned merge(llvm::MutableArrayRef<Roots> into, llvm::ArrayRef<Roots> from) {
   unsigned added = 0;
   for (const auto [known, more] : llvm::zip(into, from))
     for (Variable* root : more) {
-      auto* const at = llvm::lower_bound(known, root, [](const Variable* a, const Variable* b) { return a->id < b->id; });
+      auto* const at =
+          llvm::lower_bound(known, root, [](const Variable* a, const Variable* b) { return a->id < b->id; });
       if (at != known.end() && *at == root) continue;
       known.insert(at, root);
       ++added;
@@ -37,11 +38,14 @@ bool namesRoot(const Expr* expr) {
 HandleFlow::HandleFlow(Context& context) : context_(context) {
   for (const Function* function : context.module.functions) {
     bool involved = handleCount(function->result) != 0 ||
-                    llvm::any_of(function->parameters, [&](const Variable* parameter) { return handleCount(parameter->type) != 0; });
+                    llvm::any_of(function->parameters,
+                                 [&](const Variable* parameter) { return handleCount(parameter->type) != 0; });
     forEachExpr(function->body, [&](Expr*& expr) {
-      involved |= (handleCount(expr->type) != 0 && !namesRoot(expr)) || (expr->is(ExprKind::Call) && involves(expr->function));
+      involved |=
+          (handleCount(expr->type) != 0 && !namesRoot(expr)) || (expr->is(ExprKind::Call) && involves(expr->function));
     });
-    forEachStmt(function->body, [&](Stmt& stmt) { involved |= stmt.variable != nullptr && handleCount(stmt.variable->type) != 0; });
+    forEachStmt(function->body,
+                [&](Stmt& stmt) { involved |= stmt.variable != nullptr && handleCount(stmt.variable->type) != 0; });
     if (involved && function->defined) involved_.insert(function);
   }
 }
@@ -74,7 +78,8 @@ HandleFlow::Instance& HandleFlow::calleeOf(Instance& caller, const Expr* call) {
   return instance(*call->function, std::move(arguments), call->range);
 }
 
-HandleFlow::Instance& HandleFlow::instance(const Function& function, std::vector<HandleValue> arguments, SourceRange call) {
+HandleFlow::Instance& HandleFlow::instance(const Function& function, std::vector<HandleValue> arguments,
+                                           SourceRange call) {
   std::vector<uint32_t> key = {function.id};
   for (const HandleValue& argument : arguments)
     for (const Roots& roots : argument) {
@@ -83,7 +88,8 @@ HandleFlow::Instance& HandleFlow::instance(const Function& function, std::vector
     }
   Instance& found = instances_[key];
   if (found.function == nullptr) {
-    if (instances_.size() > involved_.size()) checkCloneLimit(context_.diagnostics, instances_.size() - involved_.size(), function, call);
+    if (instances_.size() > involved_.size())
+      checkCloneLimit(context_.diagnostics, instances_.size() - involved_.size(), function, call);
     found.function = &function;
     found.firstCall = call;
     found.result.resize(handleCount(function.result));
@@ -114,7 +120,8 @@ void HandleFlow::analyse(Instance& instance) {
 }
 
 void HandleFlow::flow(Instance& instance, const Expr* expr) {
-  if (expr->is(ExprKind::Assign) && handleCount(expr->type) != 0) store(instance, expr->operand(0), valueOf(instance, expr->operand(1)));
+  if (expr->is(ExprKind::Assign) && handleCount(expr->type) != 0)
+    store(instance, expr->operand(0), valueOf(instance, expr->operand(1)));
   if (!expr->is(ExprKind::Call) || !involves(expr->function)) return;
   Instance& callee = calleeOf(instance, expr);
   for (const auto [argument, parameter] : llvm::zip(expr->operands, expr->function->parameters)) {
@@ -134,7 +141,8 @@ void HandleFlow::store(Instance& instance, const Expr* place, const HandleValue&
 
 unsigned HandleFlow::firstHandleOf(const Expr* member) {
   unsigned first = 0;
-  for (unsigned field = 0; field < member->field; ++field) first += handleCount(partType(member->operand(0)->type, field));
+  for (unsigned field = 0; field < member->field; ++field)
+    first += handleCount(partType(member->operand(0)->type, field));
   return first;
 }
 
@@ -161,7 +169,8 @@ HandleValue HandleFlow::valueOf(Instance& instance, const Expr* expr) {
   switch (expr->kind) {
     case ExprKind::Variable:
       return isHandleRoot(*expr->variable) ? HandleValue{Roots{expr->variable}} : valueOf(instance, *expr->variable);
-    case ExprKind::Member: return HandleValue(llvm::ArrayRef(valueOf(instance, expr->operand(0))).slice(firstHandleOf(expr), count));
+    case ExprKind::Member:
+      return HandleValue(llvm::ArrayRef(valueOf(instance, expr->operand(0))).slice(firstHandleOf(expr), count));
     case ExprKind::Index:
     case ExprKind::Sequence:
     case ExprKind::Assign: return valueOf(instance, expr->operand(0));

@@ -41,7 +41,8 @@ class Heaps {
       heap->generated = true;
       // Reflection needs the element type as it is now, before passes change it.
       const bool samplers = use->type->is(ObjectKind::Sampler) || use->type->is(ObjectKind::ComparisonSampler);
-      heap->declared = module.arena.make<Variable>(samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap", Importer(module).import(heap->type));
+      heap->declared = module.arena.make<Variable>(samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap",
+                                                   Importer(module).import(heap->type));
     }
     return b_.at(use).index(b_.use(heap), use->operand(0));
   }

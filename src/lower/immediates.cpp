@@ -27,7 +27,8 @@ Expr* startOf(const Stmt& loop, const Variable* counter) {
   for (const Stmt* stmt : loop.setup) {
     if (stmt->variable == counter) return counter->initialiser;
     const Expr* store = stmt->expr;
-    if (store != nullptr && store->is(ExprKind::Assign) && store->binary == BinaryOp::None && rootVariable(store->operand(0)) == counter)
+    if (store != nullptr && store->is(ExprKind::Assign) && store->binary == BinaryOp::None &&
+        rootVariable(store->operand(0)) == counter)
       return store->operand(1);
   }
   return nullptr;
@@ -35,11 +36,13 @@ Expr* startOf(const Stmt& loop, const Variable* counter) {
 
 class IterationCloner final : public Cloner {
  public:
-  IterationCloner(Module& module, const Variable* counter, Scalar value) : Cloner(module), counter_(counter), value_(value) {}
+  IterationCloner(Module& module, const Variable* counter, Scalar value)
+      : Cloner(module), counter_(counter), value_(value) {}
 
  private:
   Expr* finish(Expr* copy) override {
-    return copy->is(ExprKind::Variable) && copy->variable == counter_ ? builder_.at(copy).literal(copy->type, value_) : copy;
+    return copy->is(ExprKind::Variable) && copy->variable == counter_ ? builder_.at(copy).literal(copy->type, value_)
+                                                                      : copy;
   }
 
   const Variable* counter_;
@@ -48,7 +51,8 @@ class IterationCloner final : public Cloner {
 
 class Unroller {
  public:
-  Unroller(Context& context, NeedsConstant needsConstant) : context_(context), b_(context.module), needsConstant_(needsConstant) {}
+  Unroller(Context& context, NeedsConstant needsConstant)
+      : context_(context), b_(context.module), needsConstant_(needsConstant) {}
 
   /// Outer loops first, since the bounds of inner ones may depend on them.
   void unrollIn(Block& block) {
@@ -74,7 +78,8 @@ class Unroller {
       const std::optional<Constant> goesOn = evaluate(loop.expr, known);
       if (!goesOn) break;
       if (goesOn->front().bits == 0) return values;
-      if (++iterations_ > kMaxUnrolledIterations) context_.diagnostics.fatal(loop.range, TooManyIterations, kMaxUnrolledIterations);
+      if (++iterations_ > kMaxUnrolledIterations)
+        context_.diagnostics.fatal(loop.range, TooManyIterations, kMaxUnrolledIterations);
     }
     return std::nullopt;
   }
@@ -103,7 +108,8 @@ class Unroller {
     const bool breaks = hasJump(loop.body, StmtKind::Break);
     const bool continues = hasJump(loop.body, StmtKind::Continue);
     Stmt* result = b_.statement(StmtKind::Block);
-    llvm::copy_if(loop.setup, std::back_inserter(result->body), [&](const Stmt* stmt) { return stmt->variable != counter; });
+    llvm::copy_if(loop.setup, std::back_inserter(result->body),
+                  [&](const Stmt* stmt) { return stmt->variable != counter; });
 
     Block iterations;
     const auto setCounter = [&](Scalar value) {
@@ -148,7 +154,8 @@ VariableSet writtenVariables(const Block& block) {
   VariableSet written;
   forEachExpr(block, [&](Expr*& expr) {
     for (unsigned index = 0; index < expr->operands.size(); ++index)
-      if (writesOperand(expr, index) && accessedBuffer(expr->operand(index)) == nullptr) written.insert(rootVariable(expr->operand(index)));
+      if (writesOperand(expr, index) && accessedBuffer(expr->operand(index)) == nullptr)
+        written.insert(rootVariable(expr->operand(index)));
   });
   return written;
 }
@@ -168,7 +175,8 @@ VariableSet variablesFeedingImmediates(const Block& block, NeedsConstant needsCo
   llvm::DenseMap<const Variable*, llvm::SmallVector<Expr*, 3>> loopBounds;
   forEachStmt(block, [&](Stmt& stmt) {
     const Variable* counter = counterOf(stmt);
-    if (Expr* start = counter != nullptr ? startOf(stmt, counter) : nullptr) loopBounds[counter].append({start, stmt.expr, stmt.step});
+    if (Expr* start = counter != nullptr ? startOf(stmt, counter) : nullptr)
+      loopBounds[counter].append({start, stmt.expr, stmt.step});
   });
   while (!pending.empty()) {
     Expr* source = pending.back();
@@ -188,7 +196,8 @@ void exposeImmediates(Context& context, Function& function, NeedsConstant needsC
   const VariableSet written = writtenVariables(function.body);
   forEachStmt(function.body, [&](Stmt& stmt) {
     Variable* local = stmt.variable;
-    if (local != nullptr && local->initialiser != nullptr && feeding.contains(local) && !written.contains(local)) local->isConst = true;
+    if (local != nullptr && local->initialiser != nullptr && feeding.contains(local) && !written.contains(local))
+      local->isConst = true;
   });
   Unroller(context, needsConstant).unrollIn(function.body);
 }

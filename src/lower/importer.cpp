@@ -15,7 +15,8 @@ bool isLogic(const Expr* expr) { return expr->is(BinaryOp::LogicalAnd) || expr->
 bool reassemblesResources(const Expr* value) {
   const auto isFixed = [](const Expr* expr, const auto& self) -> bool {
     if (expr->is(ExprKind::Variable)) return expr->variable->storage == Storage::Resource;
-    return !hasSideEffects(expr) && llvm::all_of(expr->operands, [&](const Expr* operand) { return self(operand, self); });
+    return !hasSideEffects(expr) &&
+           llvm::all_of(expr->operands, [&](const Expr* operand) { return self(operand, self); });
   };
   return containsHandle(value->type) && isFixed(value, isFixed);
 }
@@ -31,8 +32,10 @@ std::optional<bool> decide(const Expr* copy, const Expr* source) {
 /// Where a constant path leads in a global struct or array that sema has split into resources, or null. Going
 /// straight there leaves the other elements unused, so that they need no descriptors.
 const Expr* partOfSplitGlobal(const Expr* expr) {
-  if (expr->is(ExprKind::Variable)) return expr->variable->isConst && expr->variable->isGlobal() ? expr->variable->initialiser : nullptr;
-  const Expr* whole = expr->is(ExprKind::Member) || expr->is(ExprKind::Index) ? partOfSplitGlobal(expr->operand(0)) : nullptr;
+  if (expr->is(ExprKind::Variable))
+    return expr->variable->isConst && expr->variable->isGlobal() ? expr->variable->initialiser : nullptr;
+  const Expr* whole =
+      expr->is(ExprKind::Member) || expr->is(ExprKind::Index) ? partOfSplitGlobal(expr->operand(0)) : nullptr;
   if (whole == nullptr || !whole->is(ExprKind::Construct) || whole->type->isNumeric()) return nullptr;
   if (expr->is(ExprKind::Member)) return whole->operand(expr->field);
   const std::optional<Constant> index = evaluate(expr->operand(1));
@@ -44,7 +47,8 @@ const Expr* partOfSplitGlobal(const Expr* expr) {
 void Importer::complete() {
   while (!pendingFunctions_.empty() || !pendingGlobals_.empty()) {
     for (const auto& [source, copy] : std::exchange(pendingFunctions_, {})) cloneInto(*source, *copy);
-    for (Variable* global : std::exchange(pendingGlobals_, {})) global->initialiser = clone(global->declared->initialiser);
+    for (Variable* global : std::exchange(pendingGlobals_, {}))
+      global->initialiser = clone(global->declared->initialiser);
   }
 }
 
@@ -83,7 +87,8 @@ Variable* Importer::mapVariable(Variable* variable) {
   Variable* copy = cloneVariable(*variable);
   copy->declared = variable;
   // Direct3D ignores the initialiser of a groupshared variable.
-  if (variable->storage == Storage::Static || variable->storage == Storage::SpecConstant) pendingGlobals_.push_back(copy);
+  if (variable->storage == Storage::Static || variable->storage == Storage::SpecConstant)
+    pendingGlobals_.push_back(copy);
   return globals_[variable] = copy;
 }
 

@@ -18,7 +18,7 @@ class Importer final : public ir::Cloner {
 
   ir::Function* import(ir::Function* function) { return mapFunction(function); }
   ir::Variable* import(ir::Variable* global) { return mapVariable(global); }
-    const ir::Type* import(const ir::Type* type) { return mapType(type); }
+  const ir::Type* import(const ir::Type* type) { return mapType(type); }
   /// Copies the bodies and initialisers of everything imported so far.
   void complete();
 

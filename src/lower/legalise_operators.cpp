@@ -33,7 +33,8 @@ class Legaliser {
   bool isLegal(BinaryOp op, const Type* type) const {
     if (op == BinaryOp::None) return true;
     if (type->scalar != ScalarKind::Bool)
-      return op != BinaryOp::Remainder || (!isFloat(type->scalar) && (support_.signedRemainder || !isSigned(type->scalar)));
+      return op != BinaryOp::Remainder ||
+             (!isFloat(type->scalar) && (support_.signedRemainder || !isSigned(type->scalar)));
     if (op >= BinaryOp::And && op <= BinaryOp::Xor) return support_.vectorLogic || type->isScalar();
     return op >= BinaryOp::Equal;
   }

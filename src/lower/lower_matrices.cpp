@@ -22,7 +22,9 @@ class RowSplitter {
   explicit RowSplitter(Module& module) : b_(module) {}
 
   void split(Expr*& expr, bool used) {
-    if (!expr->type->isMatrix() && llvm::none_of(expr->operands, [](const Expr* operand) { return operand->type->isMatrix(); })) return;
+    if (!expr->type->isMatrix() &&
+        llvm::none_of(expr->operands, [](const Expr* operand) { return operand->type->isMatrix(); }))
+      return;
     b_.at(expr);
     if ((expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None) || isIncrement(expr)) {
       if (isWide(expr->type)) expr = expandUpdate(b_, expr, used, [&](Expr*& operation) { split(operation, true); });
@@ -49,8 +51,10 @@ class RowSplitter {
  private:
   static bool isComponentwise(const Expr* expr) {
     if (!isWide(expr->type) && (expr->operands.empty() || !isWide(expr->operand(0)->type))) return false;
-    if (expr->is(ExprKind::Intrinsic)) return expr->is(Intrinsic::Bitcast) || infoOf(expr->intrinsic).shapes == traits::AnyShape;
-    return expr->is(ExprKind::Unary) || expr->is(ExprKind::Convert) || (expr->is(ExprKind::Binary) && !expr->is(BinaryOp::Comma));
+    if (expr->is(ExprKind::Intrinsic))
+      return expr->is(Intrinsic::Bitcast) || infoOf(expr->intrinsic).shapes == traits::AnyShape;
+    return expr->is(ExprKind::Unary) || expr->is(ExprKind::Convert) ||
+           (expr->is(ExprKind::Binary) && !expr->is(BinaryOp::Comma));
   }
 
   bool keepNative(Expr* expr) {
@@ -58,8 +62,10 @@ class RowSplitter {
     Expr*& left = expr->operand(0);
     Expr*& right = expr->operand(1);
     if (!expr->is(BinaryOp::Multiply))
-      return (expr->is(BinaryOp::Add) || expr->is(BinaryOp::Subtract)) && !left->is(ExprKind::Splat) && !right->is(ExprKind::Splat);
-    if (left->is(ExprKind::Splat) && (literalValue(left) || (!hasSideEffects(left) && !hasSideEffects(right)))) std::swap(left, right);
+      return (expr->is(BinaryOp::Add) || expr->is(BinaryOp::Subtract)) && !left->is(ExprKind::Splat) &&
+             !right->is(ExprKind::Splat);
+    if (left->is(ExprKind::Splat) && (literalValue(left) || (!hasSideEffects(left) && !hasSideEffects(right))))
+      std::swap(left, right);
     if (!right->is(ExprKind::Splat)) return false;
     scales_.insert(right);
     return true;
@@ -114,11 +120,12 @@ class RowSplitter {
     makeReusable(b_, setup, expr->operands);
     const Expr* left = expr->operand(0);
     const Expr* right = expr->operand(1);
-    Expr* product = !left->type->isMatrix() ? combineRows(left, right) : b_.constructEach(expr->type, [&](unsigned index) {
-      Expr* row = b_.part(b_.clone(left), index);
-      if (right->type->isMatrix()) return combineRows(row, right);
-      return b_.intrinsic(Intrinsic::Dot, scalarType(expr->type->scalar), {row, b_.clone(right)});
-    });
+    Expr* product =
+        !left->type->isMatrix() ? combineRows(left, right) : b_.constructEach(expr->type, [&](unsigned index) {
+          Expr* row = b_.part(b_.clone(left), index);
+          if (right->type->isMatrix()) return combineRows(row, right);
+          return b_.intrinsic(Intrinsic::Dot, scalarType(expr->type->scalar), {row, b_.clone(right)});
+        });
     return b_.sequence(std::move(setup), product);
   }
 
@@ -127,7 +134,8 @@ class RowSplitter {
     Block setup;
     const Expr* matrix = b_.reusable(setup, expr->operand(0));
     Expr* result = b_.constructEach(expr->type, [&](unsigned row) {
-      return b_.constructEach(partType(expr->type), [&](unsigned column) { return b_.part(b_.part(b_.clone(matrix), column), row); });
+      return b_.constructEach(partType(expr->type),
+                              [&](unsigned column) { return b_.part(b_.part(b_.clone(matrix), column), row); });
     });
     return b_.sequence(std::move(setup), result);
   }
@@ -172,7 +180,8 @@ void lowerMatrices(Context& context) {
   Module& module = context.module;
   RowSplitter splitter(module);
   for (Variable* global : module.globals)
-    if (global->initialiser != nullptr) forEachExpr(global->initialiser, [&](Expr*& expr) { splitter.split(expr, true); });
+    if (global->initialiser != nullptr)
+      forEachExpr(global->initialiser, [&](Expr*& expr) { splitter.split(expr, true); });
   for (Function* function : module.functions)
     forEachExprWithUse(function->body, [&](Expr*& expr, bool used) { splitter.split(expr, used); });
 

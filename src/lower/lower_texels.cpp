@@ -14,7 +14,8 @@ namespace {
 
 using namespace ir;
 
-HLSL2X_ERROR(AtomicOnTexelPart, "atomic-destination", "an atomic operation needs a whole texel of one component, not a part of '{0}'");
+HLSL2X_ERROR(AtomicOnTexelPart, "atomic-destination",
+             "an atomic operation needs a whole texel of one component, not a part of '{0}'");
 
 bool holdsDoubles(const Type* type) { return type->isNumeric() && type->scalar == ScalarKind::Double; }
 
@@ -69,7 +70,8 @@ class TexelLowering {
 
     flattens_ = false;
     forEachExpr(function.body, [&](Expr*& expr) {
-      if (expr->is(ExprKind::Texel) && !atomicTexels_.contains(expr)) expr = access(Intrinsic::TexelLoad, expr, nullptr);
+      if (expr->is(ExprKind::Texel) && !atomicTexels_.contains(expr))
+        expr = access(Intrinsic::TexelLoad, expr, nullptr);
       if (expr->is(ExprKind::Intrinsic) && takesTexOperands(expr->intrinsic)) widen(expr);
       // A swizzle of the components that were just picked.
       if (expr->is(ExprKind::Swizzle) && expr->operand(0)->is(ExprKind::Swizzle))
@@ -91,11 +93,13 @@ class TexelLowering {
     if (texel == nullptr) return;
     const bool plain = write->is(ExprKind::Assign) && write->binary == BinaryOp::None && write->operand(0) == texel;
     // A store evaluates its coordinate first, and an assignment its value.
-    if (plain && !used && !hasSideEffects(texel) && (!hasSideEffects(write->operand(1)) || !dependsOnValue(texel, write->operand(1)))) {
+    if (plain && !used && !hasSideEffects(texel) &&
+        (!hasSideEffects(write->operand(1)) || !dependsOnValue(texel, write->operand(1)))) {
       write = access(Intrinsic::TexelStore, texel, write->operand(1));
       return;
     }
-    write = storeThrough(b_, write, texel, used, [&](Expr* place, Expr* value) { return access(Intrinsic::TexelStore, place, value); });
+    write = storeThrough(b_, write, texel, used,
+                         [&](Expr* place, Expr* value) { return access(Intrinsic::TexelStore, place, value); });
   }
 
   bool dependsOnValue(const Expr* texel, const Expr* value) {
@@ -111,8 +115,11 @@ class TexelLowering {
     Expr* level = texel->given(2) != nullptr ? texel->operand(2) : hasLevels ? b_.i32(0) : nullptr;
     Expr* sample = texel->given(3) != nullptr ? texel->operand(3) : texture.multisampled ? b_.i32(0) : nullptr;
     return b_.textureOperation(operation, value != nullptr ? voidType() : texel->type,
-                               {{Tex::Texture, texel->operand(0)}, {Tex::Coordinate, texel->operand(1)},
-                                {Tex::Level, level}, {Tex::SampleIndex, sample}, {Tex::Value, value}});
+                               {{Tex::Texture, texel->operand(0)},
+                                {Tex::Coordinate, texel->operand(1)},
+                                {Tex::Level, level},
+                                {Tex::SampleIndex, sample},
+                                {Tex::Value, value}});
   }
 
   void widen(Expr*& operation) {
@@ -128,8 +135,9 @@ class TexelLowering {
     if (operation->intrinsic > Intrinsic::TexelLoad) return;
     if (operation->is(Intrinsic::TexelLoad)) addRunTimeOffset(operation);
     const bool compares = operation->given(Tex::Compare) != nullptr;
-    operation->type = compares && !operation->is(Intrinsic::Gather) ? floatType()
-                                                                    : vectorType(compares ? ScalarKind::Float : texelKind(texture), 4);
+    operation->type = compares && !operation->is(Intrinsic::Gather)
+                          ? floatType()
+                          : vectorType(compares ? ScalarKind::Float : texelKind(texture), 4);
     operation = fromComponents(b_, operation, declared);
   }
 
@@ -139,7 +147,8 @@ class TexelLowering {
     if (offset == nullptr || evaluate(offset)) return;
     Expr*& coordinate = load->operand(Tex::Coordinate);
     offset = b_.convert(offset, coordinate->type->scalar);
-    if (offset->type != coordinate->type) offset = b_.construct(coordinate->type, {offset, b_.zero(scalarType(offset->type->scalar))});
+    if (offset->type != coordinate->type)
+      offset = b_.construct(coordinate->type, {offset, b_.zero(scalarType(offset->type->scalar))});
     coordinate = b_.binary(BinaryOp::Add, coordinate, offset);
     load->operand(Tex::Offset) = b_.absent();
   }

@@ -13,7 +13,9 @@ using namespace ir;
 
 /// Where a statement holds the call that it is little more than, or null.
 Expr** callIn(Stmt& stmt) {
-  Expr** value = stmt.is(StmtKind::Declare) ? &stmt.variable->initialiser : stmt.is(StmtKind::Expr) ? &stmt.expr : nullptr;
+  Expr** value = stmt.is(StmtKind::Declare) ? &stmt.variable->initialiser
+                 : stmt.is(StmtKind::Expr)  ? &stmt.expr
+                                            : nullptr;
   if (value == nullptr || *value == nullptr) return nullptr;
   if ((*value)->is(ExprKind::Assign) && (*value)->binary == BinaryOp::None) value = &(*value)->operand(1);
   return (*value)->is(ExprKind::Call) ? value : nullptr;
@@ -43,13 +45,15 @@ class Merger {
     const Function& callee = *call.function;
     if (uses_.lookup(&callee) != 1 || callee.annotations->precise) return false;
     for (const auto [argument, parameter] : llvm::zip(call.operands, callee.parameters))
-      if (parameter->annotations->precise || (parameter->direction != Direction::In && !isWholeLocal(argument))) return false;
+      if (parameter->annotations->precise || (parameter->direction != Direction::In && !isWholeLocal(argument)))
+        return false;
     unsigned returns = 0;
     forEachStmt(callee.body, [&](Stmt& stmt) { returns += stmt.is(StmtKind::Return) ? 1 : 0; });
     if (returns == 0) return callee.result->isVoid();
     if (returns == 1 && callee.body.back()->is(StmtKind::Return)) return true;
-    return endsWrapper && callee.result->isVoid() &&
-           llvm::none_of(entry_.interface, [](const Variable* variable) { return variable->storage == Storage::Output; });
+    return endsWrapper && callee.result->isVoid() && llvm::none_of(entry_.interface, [](const Variable* variable) {
+             return variable->storage == Storage::Output;
+           });
   }
 
   void merge(size_t position, Expr*& call) {

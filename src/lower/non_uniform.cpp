@@ -26,7 +26,8 @@ class Spread {
     if (expr->is(ExprKind::Variable)) return variables_[expr->variable->id];
     if (expr->is(ExprKind::Call)) return results_[expr->function->id];
     // What is read from a resource is not the index that chose it.
-    return !expr->type->isResource() && llvm::any_of(expr->operands, [&](const Expr* operand) { return isMarked(operand); });
+    return !expr->type->isResource() &&
+           llvm::any_of(expr->operands, [&](const Expr* operand) { return isMarked(operand); });
   }
 
  private:
@@ -42,7 +43,8 @@ class Spread {
   void follow(const Function& function) {
     forEachStmt(function.body, [&](Stmt& stmt) {
       const Variable* local = stmt.variable;
-      if (local != nullptr && local->initialiser != nullptr && isMarked(local->initialiser)) mark(variables_, local->id);
+      if (local != nullptr && local->initialiser != nullptr && isMarked(local->initialiser))
+        mark(variables_, local->id);
       if (stmt.is(StmtKind::Return) && stmt.expr != nullptr && isMarked(stmt.expr)) mark(results_, function.id);
     });
     forEachExpr(function.body, [&](Expr*& expr) {

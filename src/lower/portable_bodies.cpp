@@ -22,12 +22,14 @@ class TessFactors {
     const bool triangle = use.intrinsic <= Intrinsic::TessTriMin;
     const bool twoAxes = use.intrinsic >= Intrinsic::TessQuad2DAvg;
     const auto reduce = [&](Reduction how) -> std::string {
-      if (how == Average) return triangle ? "dot(edges, 1.0 / 3)" : twoAxes ? "(edges.xz + edges.yw) * 0.5" : "dot(edges, 0.25)";
+      if (how == Average)
+        return triangle ? "dot(edges, 1.0 / 3)" : twoAxes ? "(edges.xz + edges.yw) * 0.5" : "dot(edges, 0.25)";
       const std::string pick = how == Largest ? "max" : "min";
       if (twoAxes) return pick + "(edges.xz, edges.yw)";
       return pick + "(" + pick + "(edges.x, edges.y), " + (triangle ? "edges.z" : pick + "(edges.z, edges.w)") + ")";
     };
-    std::string body = "T edges = max(a, 1.0); c = " + rounded(clamped("a")) + "; e = " + clamped(reduce(reduction) + " * saturate(b)") + ";";
+    std::string body = "T edges = max(a, 1.0); c = " + rounded(clamped("a")) +
+                       "; e = " + clamped(reduce(reduction) + " * saturate(b)") + ";";
     if (partitioning_ == Partitioning::FractionalOdd) {
       // Below 3, an odd partitioning has no inside to scale.
       body += "e = select(e < 3.0, min(" + reduce(reduction == Largest ? Largest : Average) + ", 3.0), e);";
@@ -58,7 +60,8 @@ class TessFactors {
 
 std::string portableBody(const Expr& use, const Module& module) {
   if (use.is(Intrinsic::TessIsoline)) return TessFactors(module).isoline();
-  if (use.intrinsic >= Intrinsic::TessTriAvg && use.intrinsic <= Intrinsic::TessQuad2DMin) return TessFactors(module).patch(use);
+  if (use.intrinsic >= Intrinsic::TessTriAvg && use.intrinsic <= Intrinsic::TessQuad2DMin)
+    return TessFactors(module).patch(use);
   switch (use.intrinsic) {
     case Intrinsic::Dst: return "return T(1, a.y * b.y, a.z, b.w);";
     case Intrinsic::Lit: return "return R(1, max(a, 0), a < 0 || b < 0 ? 0 : pow(b, c), 1);";

@@ -14,7 +14,8 @@ using namespace ir;
 
 class Pruner {
  public:
-  explicit Pruner(Module& module) : module_(module), variables_(module.variableCount()), functions_(module.functionCount()) {}
+  explicit Pruner(Module& module)
+      : module_(module), variables_(module.variableCount()), functions_(module.functionCount()) {}
 
   void run(bool keepResources) {
     for (const EntryPoint* entry : module_.entryPoints) prologue_ = entry->prologue;
@@ -44,7 +45,8 @@ class Pruner {
     // A switch can jump over a declaration to a use.
     for (Variable* local : skipped) {
       local->initialiser = nullptr;
-      if (variables_[local->id]) function->body.insert(function->body.begin(), Builder(module_, local->range).declare(local));
+      if (variables_[local->id])
+        function->body.insert(function->body.begin(), Builder(module_, local->range).declare(local));
     }
     order_.push_back(function);
   }
@@ -57,7 +59,8 @@ class Pruner {
   void reach(Variable* variable) {
     if (variables_[variable->id]) return;
     variables_.set(variable->id);
-    if (variable->isGlobal() && variable->initialiser != nullptr) forEachExpr(variable->initialiser, [&](Expr*& expr) { reach(expr); });
+    if (variable->isGlobal() && variable->initialiser != nullptr)
+      forEachExpr(variable->initialiser, [&](Expr*& expr) { reach(expr); });
   }
 
   /// Returns the variables whose declarations were among them.
@@ -79,8 +82,11 @@ class Pruner {
     Block kept;
     for (Stmt* stmt : llvm::reverse(prologue_->body)) {
       const Expr* store = stmt->is(StmtKind::Expr) && stmt->expr->is(ExprKind::Assign) ? stmt->expr : nullptr;
-      const Variable* target = store != nullptr && store->operand(0)->is(ExprKind::Variable) ? store->operand(0)->variable : nullptr;
-      if (target != nullptr && target->isGlobal() && !variables_[target->id] && !footprints_.writesGlobals(store->operand(1))) continue;
+      const Variable* target =
+          store != nullptr && store->operand(0)->is(ExprKind::Variable) ? store->operand(0)->variable : nullptr;
+      if (target != nullptr && target->isGlobal() && !variables_[target->id] &&
+          !footprints_.writesGlobals(store->operand(1)))
+        continue;
       forEachExpr(Block{stmt}, [&](Expr*& expr) { reach(expr); });
       kept.push_back(stmt);
     }

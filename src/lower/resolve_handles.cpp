@@ -15,7 +15,8 @@ namespace {
 using namespace ir;
 using Instance = HandleFlow::Instance;
 
-HLSL2X_ERROR(UnboundedArrayCopied, "unbounded-array-copy", "an unbounded array of resources cannot be copied; index it instead");
+HLSL2X_ERROR(UnboundedArrayCopied, "unbounded-array-copy",
+             "an unbounded array of resources cannot be copied; index it instead");
 
 /// What all the rewritten functions share.
 struct Resolution {
@@ -40,14 +41,18 @@ class Rewriter final : public Cloner {
   using Cloner::clone;
 
   Rewriter(Resolution& shared, Instance& instance)
-      : Cloner(shared.context.module), shared_(shared), instance_(instance), dispatch_(shared.codes, shared.context.diagnostics) {}
+      : Cloner(shared.context.module),
+        shared_(shared),
+        instance_(instance),
+        dispatch_(shared.codes, shared.context.diagnostics) {}
 
   void rewriteInto(Function& copy) {
     const Function& source = *instance_.function;
     for (const Variable* parameter : source.parameters)
       if (!isErased(*parameter)) copy.parameters.push_back(cloneVariable(*parameter));
     copy.body = clone(source.body);
-    if (copy.result != source.result && copy.result->isVoid() && !copy.body.empty() && copy.body.back()->is(StmtKind::Return))
+    if (copy.result != source.result && copy.result->isVoid() && !copy.body.empty() &&
+        copy.body.back()->is(StmtKind::Return))
       copy.body.pop_back();
   }
 
@@ -66,7 +71,8 @@ class Rewriter final : public Cloner {
     Expr* copy = shallowCopy(expr);
     for (unsigned index = 0; index < copy->operands.size(); ++index) {
       const Expr* operand = expr->operand(index);
-      copy->operand(index) = operand->type->isHandle() || writesOperand(expr, index) ? cloneUse(operand) : clone(operand);
+      copy->operand(index) =
+          operand->type->isHandle() || writesOperand(expr, index) ? cloneUse(operand) : clone(operand);
     }
     return dispatch_.finishUse(copy);
   }
@@ -94,7 +100,9 @@ class Rewriter final : public Cloner {
     return formFor(shared_.flow.valueOf(instance, variable).front());
   }
 
-  bool isErased(const Variable& variable) { return variable.type->isHandle() && formOf(instance_, variable) == CodeForm::None; }
+  bool isErased(const Variable& variable) {
+    return variable.type->isHandle() && formOf(instance_, variable) == CodeForm::None;
+  }
 
   Expr* encode(const Expr* handle, CodeForm form) {
     Handle parts = handleOf(handle);
@@ -125,7 +133,8 @@ class Rewriter final : public Cloner {
     if (direct->type->length == 0) shared_.context.diagnostics.fatal(direct->range, UnboundedArrayCopied);
     Block setup;
     direct = b().at(direct).pinPlace(setup, direct);
-    Expr* codes = b().constructEach(mapType(direct->type), [&](unsigned index) { return encodeElements(b().part(b().clone(direct), index)); });
+    Expr* codes = b().constructEach(mapType(direct->type),
+                                    [&](unsigned index) { return encodeElements(b().part(b().clone(direct), index)); });
     return b().sequence(std::move(setup), codes);
   }
 
@@ -164,7 +173,8 @@ class Rewriter final : public Cloner {
 
   Handle handleOf(const Expr* expr) {
     if (namesRoot(expr)) return {.roots = {rootVariable(expr)}, .direct = cloneUse(expr)};
-    if (expr->is(ExprKind::Sequence) || expr->is(BinaryOp::Comma) || expr->is(ExprKind::Assign)) return handleAfterEffects(expr);
+    if (expr->is(ExprKind::Sequence) || expr->is(BinaryOp::Comma) || expr->is(ExprKind::Assign))
+      return handleAfterEffects(expr);
     Handle handle = {.roots = rootsOf(expr)};
     handle.form = formFor(handle.roots);
     Expr* value = nullptr;
@@ -174,7 +184,8 @@ class Rewriter final : public Cloner {
       value = cloneCall(expr);
     } else if (handle.form != CodeForm::None || hasSideEffects(expr)) {
       value = Cloner::clone(expr);
-      if (handle.form != CodeForm::None) handle.form = expr->is(ExprKind::Variable) ? formOf(instance_, *expr->variable) : CodeForm::Tagged;
+      if (handle.form != CodeForm::None)
+        handle.form = expr->is(ExprKind::Variable) ? formOf(instance_, *expr->variable) : CodeForm::Tagged;
     }
     if (handle.form != CodeForm::None)
       handle.code = value;
@@ -273,7 +284,8 @@ Function* Resolution::rewritten(Instance& instance) {
     for (const Roots& roots : argument)
       if (roots.size() == 1) purpose += "_" + roots[0]->name.str();
   const bool erased = source.result->isHandle() && formFor(instance.result.front()) == CodeForm::None;
-  Function* copy = clones.add(source, erased ? voidType() : withCodes(source.result), std::move(purpose), instance.firstCall);
+  Function* copy =
+      clones.add(source, erased ? voidType() : withCodes(source.result), std::move(purpose), instance.firstCall);
   functions[&instance] = copy;
   Rewriter(*this, instance).rewriteInto(*copy);
   return copy;
@@ -298,7 +310,9 @@ void resolveHandles(Context& context) {
     resolution.clones.nameClones();
     module.functions = reachableFunctions(entries);
   }
-  std::erase_if(module.globals, [&](const Variable* global) { return !isHandleRoot(*global) && resolution.flow.handleCount(global->type) != 0; });
+  std::erase_if(module.globals, [&](const Variable* global) {
+    return !isHandleRoot(*global) && resolution.flow.handleCount(global->type) != 0;
+  });
   placeNonUniformMarks(module);
 }
 

@@ -12,7 +12,8 @@ void makeReusable(ir::Builder& b, ir::Block& setup, llvm::MutableArrayRef<ir::Ex
 
 /// Restates a compound assignment, increment or decrement as a plain assignment, and returns the replacement.
 /// `finishOperation` may replace the Binary node that this makes.
-ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used, llvm::function_ref<void(ir::Expr*&)> finishOperation);
+ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used,
+                       llvm::function_ref<void(ir::Expr*&)> finishOperation);
 
 /// Makes a store of the whole of a place that cannot be assigned to. The place may be cloned.
 using StoreMaker = llvm::function_ref<ir::Expr*(ir::Expr* place, ir::Expr* value)>;

@@ -20,7 +20,7 @@ HLSL2X_ERROR(AtomicOnPrivateMemory, "atomic-destination",
 /// Why a parameter's argument may have to be built into the callee.
 enum class Need : uint8_t {
   None,
-    Table,  ///< A large value that is only read: worth reading in place if it cannot change.
+  Table,        ///< A large value that is only read: worth reading in place if it cannot change.
   Object,       ///< A Reference: a copy serves unless the object is global.
   Identity,     ///< An atomic's destination, or an array of handles.
   Interpolant,  ///< The callee must be able to trace it to a stage input.
@@ -28,7 +28,8 @@ enum class Need : uint8_t {
 };
 
 bool readsInterpolant(const Expr* expr) {
-  return expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample && expr->intrinsic <= Intrinsic::AttributeAtVertex;
+  return expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample &&
+         expr->intrinsic <= Intrinsic::AttributeAtVertex;
 }
 
 /// The variable that a value was copied from, through the initialisers of locals.
@@ -94,16 +95,19 @@ class Specialiser {
   bool needsConstant(const Variable& parameter) const { return needs_.lookup(&parameter) == Need::Constant; }
 
   void demand(const Variable* variable, Need need) {
-    if (variable != nullptr && variable->storage == Storage::Parameter) needs_[variable] = std::max(needs_[variable], need);
+    if (variable != nullptr && variable->storage == Storage::Parameter)
+      needs_[variable] = std::max(needs_[variable], need);
   }
 
   void findNeeds(Function& function) {
     if (!function.defined) {
       for (const Variable* parameter : function.parameters)
-        if (parameter->annotations->spirv != nullptr && parameter->annotations->spirv->literal) demand(parameter, Need::Constant);
+        if (parameter->annotations->spirv != nullptr && parameter->annotations->spirv->literal)
+          demand(parameter, Need::Constant);
       return;
     }
-    const VariableSet feeding = variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
+    const VariableSet feeding =
+        variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
     if (!feeding.empty()) withImmediates_.insert(&function);
     if (function.parameters.empty()) return;
 
@@ -116,7 +120,8 @@ class Specialiser {
       if (written.contains(parameter)) continue;
       if (isHandle && parameter->type->isArray()) demand(parameter, Need::Identity);
       if (parameter->direction == Direction::In && isTable(parameter->type)) demand(parameter, Need::Table);
-      if (parameter->direction == Direction::In && feeding.contains(parameter) && needs_.lookup(parameter) <= Need::Table)
+      if (parameter->direction == Direction::In && feeding.contains(parameter) &&
+          needs_.lookup(parameter) <= Need::Table)
         demand(parameter, Need::Constant);
     }
     forEachExpr(function.body, [&](Expr*& expr) { findNeeds(expr); });
@@ -138,14 +143,16 @@ class Specialiser {
   }
 
   void specialiseIn(Function& function, const Function& origin) {
-    if (withImmediates_.contains(&origin)) exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
+    if (withImmediates_.contains(&origin))
+      exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
     forEachExpr(function.body, [&](Expr*& expr) {
       if (expr->is(ExprKind::Call)) specialise(expr);
       if (!expr->is(ExprKind::Intrinsic)) return;
       if (isAtomic(expr->intrinsic) && addressSpaceOf(expr->operand(0)) == AddressSpace::Thread)
         context_.diagnostics.report(expr->operand(0)->range, AtomicOnPrivateMemory, infoOf(expr->intrinsic).name);
       if (takesTexOperands(expr->intrinsic))
-        for (const Tex offset : {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3}) foldInPlace(expr->operand(offset));
+        for (const Tex offset : {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3})
+          foldInPlace(expr->operand(offset));
     });
   }
 
@@ -212,7 +219,8 @@ class Specialiser {
 
   Expr* traced(Expr* value) {
     Expr* root = accessRoot(value);
-    if (root->is(ExprKind::Variable) && originOf(root) != root->variable) *root = *traced(b_.clone(root->variable->initialiser));
+    if (root->is(ExprKind::Variable) && originOf(root) != root->variable)
+      *root = *traced(b_.clone(root->variable->initialiser));
     return value;
   }
 
@@ -227,8 +235,9 @@ class Specialiser {
       describePattern(expr->operand(0), pattern, key, purpose);
       for (Expr*& index : expr->operands.drop_front()) {
         // Sharing a clone between elements is worth a parameter, but stage variables need their constant indices.
-        const bool fixed = index->is(ExprKind::Absent) ||
-                           (index->is(ExprKind::Literal) && (pattern.isCopy || addressSpaceOf(expr) == AddressSpace::Interface));
+        const bool fixed =
+            index->is(ExprKind::Absent) ||
+            (index->is(ExprKind::Literal) && (pattern.isCopy || addressSpaceOf(expr) == AddressSpace::Interface));
         key += fixed ? "=" + std::to_string(index->value.bits) : "?" + describe(index->type);
         if (!fixed) pattern.holes.push_back(&index);
       }
@@ -240,7 +249,8 @@ class Specialiser {
     }
   }
 
-  Function* makeClone(const Function& origin, llvm::MutableArrayRef<Pattern> patterns, std::string purpose, SourceRange call) {
+  Function* makeClone(const Function& origin, llvm::MutableArrayRef<Pattern> patterns, std::string purpose,
+                      SourceRange call) {
     Function* clone = clones_.add(origin, origin.result, std::move(purpose), call);
     Substituter substituter(b_.module);
     for (const auto [parameter, pattern] : llvm::zip(origin.parameters, patterns)) {

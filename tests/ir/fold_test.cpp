@@ -50,7 +50,8 @@ TEST_F(Fold, HalvesRoundToEven) {
 
 TEST_F(Fold, FlatCastsPackBitFields) {
   Struct* pair = module.addStruct("Pair");
-  pair->fields.push_back({.name = "bits", .type = uintType(), .bitFields = {{"low", uintType(), 0, 4}, {"high", intType(), 4, 4}}});
+  pair->fields.push_back(
+      {.name = "bits", .type = uintType(), .bitFields = {{"low", uintType(), 0, 4}, {"high", intType(), 4, 4}}});
   Expr* packed = b.make(ExprKind::Flatten, pair->type, float2(19, -1));
   EXPECT_EQ(evaluateInteger(b.member(packed, 0)), 0xF3);
   EXPECT_EQ(evaluateInteger(b.bitField(b.member(packed, 0), pair->fields[0].bitFields[1])), -1);
@@ -65,7 +66,8 @@ TEST_F(Fold, OnlyConstVariablesHaveValues) {
 }
 
 TEST_F(Fold, IntrinsicsFoldByComponent) {
-  const std::optional<Constant> rounded = evaluate(b.intrinsic(Intrinsic::Round, vectorType(ScalarKind::Float, 2), float2(2.5, 3.5)));
+  const std::optional<Constant> rounded =
+      evaluate(b.intrinsic(Intrinsic::Round, vectorType(ScalarKind::Float, 2), float2(2.5, 3.5)));
   EXPECT_EQ(rounded, (Constant{Scalar::ofFloat(2), Scalar::ofFloat(4)}));
 }
 

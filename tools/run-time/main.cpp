@@ -45,7 +45,8 @@ bool agree(uint32_t left, uint32_t right) {
   const auto a = std::bit_cast<float>(left);
   const auto b = std::bit_cast<float>(right);
   const bool integers = std::fpclassify(a) == FP_SUBNORMAL || std::fpclassify(b) == FP_SUBNORMAL;
-  return left == right || (std::isnan(a) && std::isnan(b)) || (!integers && std::abs(a - b) <= 1e-3F * std::max(std::abs(a), 1.0F));
+  return left == right || (std::isnan(a) && std::isnan(b)) ||
+         (!integers && std::abs(a - b) <= 1e-3F * std::max(std::abs(a), 1.0F));
 }
 
 void compare(std::array<Subject, 2> subjects, uint32_t side, int rounds) {
@@ -74,7 +75,8 @@ void compare(std::array<Subject, 2> subjects, uint32_t side, int rounds) {
   }
 
   for (const Subject& subject : subjects)
-    std::printf("%8zu bytes %9.1f ms to create %9.2f ms to run  %s\n", subject.module.size() * 4, subject.creation, subject.run, subject.path);
+    std::printf("%8zu bytes %9.1f ms to create %9.2f ms to run  %s\n", subject.module.size() * 4, subject.creation,
+                subject.run, subject.path);
   size_t written = 0, different = 0;
   for (size_t i = 0; i < before.size(); ++i) {
     written += subjects[0].results[i] != before[i] ? 1 : 0;
@@ -95,7 +97,8 @@ int main(int count, char** arguments) {
   setenv("LP_NUM_THREADS", "0", 1);
   setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
   try {
-    hlsl2x::runtime::compare({{{.path = arguments[1]}, {.path = arguments[2]}}}, count > 3 ? std::stoul(arguments[3]) : 32,
+    hlsl2x::runtime::compare({{{.path = arguments[1]}, {.path = arguments[2]}}},
+                             count > 3 ? std::stoul(arguments[3]) : 32,
                              count > 4 ? std::max(std::stoi(arguments[4]), 1) : 15);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "run-time: %s\n", error.what());
