@@ -24,6 +24,13 @@ TEST(PixelShader, DeclaresItsSystemValuesAndInterpolation) {
     EXPECT_THAT(text, HasSubstr(part));
 }
 
+TEST(PixelShader, DeclaresTheHelperBuiltInOnce) {
+  const std::string text = assembly(R"(
+      float main([[vk::builtin("HelperInvocation")]] bool helper : HELPER) : SV_Target { return helper + IsHelperLane(); })",
+                                    "-T ps_6_6 --vulkan-version 1.3");
+  EXPECT_EQ(occurrences(text, "BuiltIn HelperInvocation"), 1U);
+}
+
 TEST(PixelShader, OrdersItsViewsWithOneInterlock) {
   const std::string text = assembly(R"(
       RasterizerOrderedTexture2D<float> layers;

@@ -63,6 +63,12 @@ constexpr ExclusiveModes kExclusiveModes[] = {
     {SpvExecutionModeStencilRefUnchangedBackAMD, SpvExecutionModeStencilRefLessBackAMD, "back faces"},
 };
 
+/// Whether a variable of the interface is declared even if no code names it. `isHelperLane` has a built-in of its own.
+bool isDeclaredUnused(const ir::Variable& variable) {
+  if (variable.varying) return variable.varying->systemValue != SystemValue::HelperInvocation;
+  return variable.storage != ir::Storage::RayPayload && variable.storage != ir::Storage::CallableData;
+}
+
 class EntryWriter {
  public:
   EntryWriter(ModuleState& state, const ir::EntryPoint& entry)
@@ -226,8 +232,7 @@ class EntryWriter {
 
   void addInterface(WordList& operands) {
     for (const ir::Variable* variable : entry_.interface)
-      if (variable->storage != ir::Storage::RayPayload && variable->storage != ir::Storage::CallableData)
-        globals_.insert(&state_.globals.of(*variable));
+      if (isDeclaredUnused(*variable)) globals_.insert(&state_.globals.of(*variable));
     if (options_.bindings.keepUnused)
       for (const ir::Variable* resource : state_.context.module.globals)
         if (resource->binding && resource->binding->hasSlot) globals_.insert(&state_.globals.of(*resource));
