@@ -107,7 +107,8 @@ TEST(DebugInfo, PointsAtTheSource) {
 }
 
 TEST(Optimiser, RunsOnlyWhenAsked) {
-  const char* const source = "float twice(float x) { return x + x; } float main(float a : A) : SV_Target { return twice(a); }";
+  const char* const source =
+      "float twice(float x) { return x + x; } float main(float a : A) : SV_Target { return twice(a); }";
   EXPECT_THAT(assembly(source, "-T ps_6_0"), HasSubstr("OpFunctionCall"));
   EXPECT_THAT(assembly(source, "-T ps_6_0 --optimise"), Not(HasSubstr("OpFunctionCall")));
 }

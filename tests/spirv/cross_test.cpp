@@ -32,7 +32,8 @@ TEST_P(LegacyGlsl, StagesCompileAndLink) {
   EXPECT_THAT(pixel, AllOf(HasSubstr(" v_TEXCOORD0;"), HasSubstr("sampler2D sprite_smooth;")));
 
   const TemporaryFolder folder;
-  const ProgramRun run = runProgram({"glslangValidator", "-l", folder.write("a.vert", vertex), folder.write("a.frag", pixel)});
+  const ProgramRun run =
+      runProgram({"glslangValidator", "-l", folder.write("a.vert", vertex), folder.write("a.frag", pixel)});
   EXPECT_EQ(run.status, 0) << run.output << vertex << pixel;
 }
 
@@ -42,7 +43,8 @@ INSTANTIATE_TEST_SUITE_P(Versions, LegacyGlsl,
 TEST(CrossReflection, NamesThePairs) {
   const Result result = compile(kSprite, "-T ps_6_0 -E ps --via spirv-cross --target essl --glsl-version 100");
   ASSERT_TRUE(result);
-  EXPECT_THAT(result.reflection->resources, testing::Contains(testing::Field(&ReflectedResource::name, "sprite_smooth")));
+  EXPECT_THAT(result.reflection->resources,
+              testing::Contains(testing::Field(&ReflectedResource::name, "sprite_smooth")));
 }
 
 TEST(MetalTessellation, ADomainShaderIsAPostTessellationFunction) {

@@ -48,7 +48,8 @@ TEST(Buffers, FollowTheVulkanMemoryModel) {
         image[i] += flags[i.y];
       })",
                                     "-T cs_6_0 --vulkan-memory-model");
-  EXPECT_THAT(text, AllOf(HasSubstr("MakePointerAvailable"), HasSubstr("MakeTexelVisible"), Not(HasSubstr("Coherent"))));
+  EXPECT_THAT(text,
+              AllOf(HasSubstr("MakePointerAvailable"), HasSubstr("MakeTexelVisible"), Not(HasSubstr("Coherent"))));
 }
 
 TEST(Buffers, BehindPointersNeedNo64BitIntegers) {
@@ -120,7 +121,8 @@ TEST(Constants, CanBeSpecialised) {
 }
 
 TEST(Verify, NoticesABindingThatReflectionDoesNotHave) {
-  const std::string module = compileOrThrow("Buffer<float> values; float main() : SV_Target { return values[0]; }", "-T ps_6_0");
+  const std::string module =
+      compileOrThrow("Buffer<float> values; float main() : SV_Target { return values[0]; }", "-T ps_6_0");
   EXPECT_THAT(spirv::checkReflection(module, ir::Module()), HasSubstr("'values'"));
 }
 

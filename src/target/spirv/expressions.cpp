@@ -1,6 +1,5 @@
 // The part of FunctionWriter that computes operators, conversions and calls.
 
-
 #include "ir/queries.h"
 #include "support/internal_error.h"
 #include "target/spirv/function_writer.h"

@@ -102,7 +102,8 @@ class FunctionWriter {
   /// Counts a level of control flow while the result lives.
   llvm::SaveAndRestore<unsigned> nest();
   void writeWhen(Id condition, llvm::function_ref<void()> writeBody);
-  /// A chain does not nest: each arm is `if (pending) if (condition) { pending = false; ... }`. The last has no condition.
+  /// A chain does not nest: each arm is `if (pending) if (condition) { pending = false; ... }`. The last has no
+  /// condition.
   Id beginChain();
   void addToChain(Id pending, const ir::Expr* condition, llvm::function_ref<void()> writeArm);
   Id newLocal(const ir::Type* type, uint32_t storage = SpvStorageClassFunction);

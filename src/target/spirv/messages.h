@@ -18,7 +18,8 @@ HLSL2X_ERROR(ConflictingTests, "spirv-conflicting-tests",
 HLSL2X_ERROR(TooManyMeshOutputs, "mesh-output-count", "this count is {0}, but the shader has room for {1}");
 HLSL2X_ERROR(InvalidInlineSpirv, "spirv-inline", "the validator refuses this module, which has inline SPIR-V: {0}");
 HLSL2X_WARNING(NotVerified, "spirv-not-verified", "the validator is too old to read this module's inline SPIR-V: {0}");
-HLSL2X_ERROR(NoEntryPoints, "spirv-no-entry", "Vulkan takes only modules with entry points, and no function here has a [shader] attribute");
+HLSL2X_ERROR(NoEntryPoints, "spirv-no-entry",
+             "Vulkan takes only modules with entry points, and no function here has a [shader] attribute");
 HLSL2X_ERROR(PastLimit, "spirv-limit", "SPIR-V allows at most {0} {1}");
 HLSL2X_WARNING(NotOptimised, "spirv-not-optimised",
                "the module is valid but not optimised, since SPIRV-Tools says: {0}");

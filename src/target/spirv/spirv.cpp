@@ -97,7 +97,7 @@ ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
       assembler(context.options, context.diagnostics),
       types(assembler, context.diagnostics),
       globals(context, assembler, types, uses, pointerRule),
-      
+
       locals(context.module.variableCount()) {}
 
 void ModuleState::beginStages(unsigned stages) {

@@ -1,6 +1,5 @@
 // The part of FunctionWriter that turns statements into structured control flow.
 
-
 #include "target/spirv/function_writer.h"
 #include "target/spirv/messages.h"
 
@@ -164,7 +163,8 @@ void FunctionWriter::launchMeshTasks(const ir::EntryPoint& entry) {
   const ir::Type* uint3 = ir::vectorType(ir::ScalarKind::UInt, 3);
   const Id counts = load(placeOf(globals.meshTaskCounts(), uint3));
   WordList operands{part(counts, uint3, 0), part(counts, uint3, 1), part(counts, uint3, 2)};
-  const auto payload = llvm::find_if(entry.interface, [](const ir::Variable* variable) { return variable->storage == ir::Storage::TaskPayload; });
+  const auto payload = llvm::find_if(
+      entry.interface, [](const ir::Variable* variable) { return variable->storage == ir::Storage::TaskPayload; });
   if (payload != entry.interface.end()) operands.push_back(variablePlace(**payload).base);
   endBlock(SpvOpEmitMeshTasksEXT, operands);
 }

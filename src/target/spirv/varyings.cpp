@@ -37,8 +37,7 @@ SpvBuiltIn builtInOf(const ir::Variable& variable, Stage stage) {
     case SystemValue::Coverage: return SpvBuiltInSampleMask;
     case SystemValue::InnerCoverage: return SpvBuiltInFullyCoveredEXT;
     case SystemValue::StencilRef: return SpvBuiltInFragStencilRefEXT;
-    case SystemValue::ShadingRate:
-      return pixel ? SpvBuiltInShadingRateKHR : SpvBuiltInPrimitiveShadingRateKHR;
+    case SystemValue::ShadingRate: return pixel ? SpvBuiltInShadingRateKHR : SpvBuiltInPrimitiveShadingRateKHR;
     case SystemValue::Depth:
     case SystemValue::DepthGreaterEqual:
     case SystemValue::DepthLessEqual: return SpvBuiltInFragDepth;

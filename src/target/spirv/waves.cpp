@@ -22,16 +22,14 @@ Id ballot(FunctionWriter& w, const Expr& use) {
 }
 
 Id countBits(FunctionWriter& w, const Expr& use, SpvGroupOperation operation) {
-  return subgroup(w, SpvOpGroupNonUniformBallotBitCount, use.type,
-                  {operation, ballot(w, use)});
+  return subgroup(w, SpvOpGroupNonUniformBallotBitCount, use.type, {operation, ballot(w, use)});
 }
 
 /// The instruction gives one answer for a whole vector.
 Id allEqual(FunctionWriter& w, const Expr& use) {
   const Id operand = w.value(use.operand(0));
   return w.constructEach(use.type, [&](unsigned i) {
-    return subgroup(w, SpvOpGroupNonUniformAllEqual, ir::boolType(),
-                    {w.part(operand, use.operand(0)->type, i)});
+    return subgroup(w, SpvOpGroupNonUniformAllEqual, ir::boolType(), {w.part(operand, use.operand(0)->type, i)});
   });
 }
 
@@ -43,16 +41,14 @@ Id combine(FunctionWriter& w, const Expr& use, SpvGroupOperation operation, SpvO
 }
 
 Id quadSwap(FunctionWriter& w, const Type* type, Id value, QuadDirection direction) {
-  return subgroup(w, SpvOpGroupNonUniformQuadSwap, type,
-                  {value, w.types.u32(direction)});
+  return subgroup(w, SpvOpGroupNonUniformQuadSwap, type, {value, w.types.u32(direction)});
 }
 
 /// The broadcast needs the same index in all lanes, which Direct3D does not.
 Id quadReadLane(FunctionWriter& w, const Expr& use) {
   const Id value = w.value(use.operand(0));
   const Id index = w.value(use.operand(1));
-  if (w.assembler.isConstant(index))
-    return subgroup(w, SpvOpGroupNonUniformQuadBroadcast, use.type, {value, index});
+  if (w.assembler.isConstant(index)) return subgroup(w, SpvOpGroupNonUniformQuadBroadcast, use.type, {value, index});
   const Id own = w.readBuiltIn(SpvBuiltInSubgroupLocalInvocationId, ir::uintType());
   const Id lane = w.op(SpvOpBitFieldInsert, ir::uintType(), {own, index, w.types.u32(0), w.types.u32(2)});
   return subgroup(w, SpvOpGroupNonUniformShuffle, use.type, {value, lane});
@@ -68,9 +64,7 @@ Id quadVote(FunctionWriter& w, const Expr& use, SpvOp logic) {
 }  // namespace
 
 std::optional<Id> writeWaveOperation(FunctionWriter& w, const Expr& use) {
-  const auto plain = [&](SpvOp opcode) {
-    return subgroup(w, opcode, use.type, w.operandValues(use));
-  };
+  const auto plain = [&](SpvOp opcode) { return subgroup(w, opcode, use.type, w.operandValues(use)); };
   const auto reduceBits = [&](SpvOp opcode) {
     return combine(w, use, SpvGroupOperationReduce, opcode, opcode, opcode);
   };
@@ -92,8 +86,7 @@ std::optional<Id> writeWaveOperation(FunctionWriter& w, const Expr& use) {
     case Intrinsic::WaveCountBits: return countBits(w, use, SpvGroupOperationReduce);
     case Intrinsic::WavePrefixCountBits: return countBits(w, use, SpvGroupOperationExclusiveScan);
     case Intrinsic::WaveReadLaneAt: return plain(SpvOpGroupNonUniformShuffle);
-    case Intrinsic::WaveReadLaneFirst:
-      return plain(SpvOpGroupNonUniformBroadcastFirst);
+    case Intrinsic::WaveReadLaneFirst: return plain(SpvOpGroupNonUniformBroadcastFirst);
     case Intrinsic::WaveSum: return sum(SpvGroupOperationReduce);
     case Intrinsic::WaveProduct: return product(SpvGroupOperationReduce);
     case Intrinsic::WavePrefixSum: return sum(SpvGroupOperationExclusiveScan);
