@@ -48,6 +48,9 @@ constexpr Choice<Primitive> kHullTopologies[] = {{"point", Primitive::Point},
 constexpr Choice<Primitive> kMeshTopologies[] = {
     {"triangle", Primitive::Triangle}, {"line", Primitive::Line}, {"point", Primitive::Point}};
 
+HLSL2X_ERROR(ClipPlanes, "clip-planes",
+             "[clipplanes] is not supported; write dot(position, plane) to SV_ClipDistance instead");
+
 struct KnownAttribute {
   llvm::StringLiteral name;
   unsigned stages;
@@ -137,6 +140,7 @@ class AttributeReader {
     for (const Attribute& attribute : entry_.attributes)
       if (const KnownAttribute* known = findKnown(attribute.name); known && !(known->stages & bit(entry_.stage)))
         context_.report(attribute.range, AttributeInWrongStage, attribute.name, entry_.stage);
+    if (const Attribute* planes = find("clipplanes")) context_.report(planes->range, ClipPlanes);
     if (hasThreadGroup(entry_.stage)) readThreadGroup();
     switch (entry_.stage) {
       case Stage::Compute: return readWaveSize();

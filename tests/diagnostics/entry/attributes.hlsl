@@ -27,3 +27,8 @@ void main() {}  // error[missing-attribute]: 'numthreads'
 [outputtopology("triangle_cw")]  // error[output-topology]: does not suit
 [patchconstantfunc("absent")]    // error[patch-constant-function]: 'absent'
 void main() {}
+
+//--- -T vs_6_0
+float4 ground;
+[clipplanes(ground)]  // error[clip-planes]: SV_ClipDistance
+float4 main(float4 position : POSITION) : SV_Position { return position; }
