@@ -16,4 +16,8 @@ inline void runOnWorker(llvm::function_ref<void()> work) {
   runOnWorkers(1, 1, [&](size_t) { work(); });
 }
 
+/// As runOnWorker, but on the calling thread with another stack where the system allows it: waking another core adds a
+/// tenth to a small shader's compile. `work` must not call the user's code, whose runtime may check its stack's bounds.
+void runInPlace(llvm::function_ref<void()> work);
+
 }  // namespace hlsl2x::driver

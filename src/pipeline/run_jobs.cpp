@@ -96,6 +96,11 @@ void runJobs(std::span<const Job> jobs, unsigned threads,
   std::vector<std::optional<JobResult>> waiting(jobs.size());
   size_t told = 0;
   const std::vector<size_t> bounds = sessionBounds(jobs);
+  if (jobs.size() == 1) {
+    driver::Session session(files);
+    driver::runInPlace([&] { waiting[0] = runJob(session, jobs[0]); });
+    return finished(0, *waiting[0]);
+  }
   driver::runOnWorkers(bounds.size() - 1, threads, [&](size_t run) {
     driver::Session session(files);
     for (size_t index = bounds[run]; index < bounds[run + 1]; ++index) {
