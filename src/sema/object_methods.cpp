@@ -46,7 +46,10 @@ ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
                                  stores ? builder.input(1, type.type) : builder.status(1)};
   ir::Expr* operation = stores ? builder.build.intrinsic(Intrinsic::RawStore, ir::voidType(), operands)
                                : builder.build.intrinsic(Intrinsic::RawLoad, type.type, operands);
-  operation->rowMajor = cx.isRowMajor(type);
+  // DXC's DXIL loads a bare matrix by rows whatever its orientation, and a build that swaps us in has its data so.
+  const bool loadsRows =
+      !stores && type->isMatrix() && cx.options.convention == Convention::Dxc && cx.targetsDirect3D();
+  operation->rowMajor = loadsRows || cx.isRowMajor(type);
   return builder.finish(operation);
 }
 
