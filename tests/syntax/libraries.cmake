@@ -1,0 +1,2 @@
+# The limits tests are slow under sanitizers.
+set(shards 4)
