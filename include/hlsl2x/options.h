@@ -135,7 +135,9 @@ struct MetalOptions {
   Indices indices = Indices::Default;
   bool argumentBuffers = false;  ///< Put every resource in one argument buffer a register space.
   bool tessellated = false;      ///< A vertex shader feeds a hull shader, so it writes its outputs to a buffer.
-  bool boundsChecks = false;     ///< Past the end of a buffer, reads give zero and writes do nothing, as in Direct3D.
+  /// Past the end of a buffer, reads give zero and writes do nothing, as in Direct3D. The application must bind the
+  /// buffers' sizes, so if unset it is on except where the bindings are another's: with DXC's convention, or SDL's.
+  std::optional<bool> boundsChecks;
 };
 
 struct DxilOptions {
