@@ -12,6 +12,8 @@
 
 namespace hlsl2x::ir {
 
+struct Expr;
+
 struct Interpolation {
   bool linear = false, flat = false, noPerspective = false, centroid = false, sample = false;
 
@@ -46,9 +48,10 @@ struct Register {
 };
 
 struct AttributeArgument {
-  std::optional<double> number;  ///< Otherwise it is text.
+  std::optional<double> number;
   llvm::StringRef text;
   SourceRange range;
+  const Expr* value = nullptr;  ///< Of one that is neither a number nor text, such as a clip plane.
 };
 
 /// An attribute of a function, such as `numthreads`, with its arguments evaluated. Link gives it meaning.
@@ -72,7 +75,8 @@ struct Annotations {
   bool precise = false;
   bool globallyCoherent = false;
   bool exported = false;
-  bool block = false;  ///< On the struct of a cbuffer, a tbuffer or $Globals.
+  bool block = false;           ///< On the struct of a cbuffer, a tbuffer or $Globals.
+  bool with16BitTypes = false;  ///< On such a struct, if they are enabled.
   OffsetSource offsetSource = OffsetSource::None;
 
   llvm::ArrayRef<Register> registers;

@@ -35,7 +35,7 @@ enum class LayoutRule : uint8_t {
 
 /// How a resource variable meets the API.
 struct Binding {
-  ResourceRole role = ResourceRole::Plain;  ///< From sema, or from lowerHeaps.
+  ResourceRole role = ResourceRole::Plain;  ///< From sema, or for a heap from resolveHandles.
 
   /// Set by sema on each resource that it splits out of a global struct, in declaration order: the Static variable
   /// that reassembles them, whose annotations hold the registers that they share.

@@ -181,6 +181,7 @@ Expr* Builder::call(Function* function, llvm::ArrayRef<Expr*> arguments) {
 Expr* Builder::intrinsic(Intrinsic which, const Type* result, llvm::ArrayRef<Expr*> operands) {
   Expr* expr = make(ExprKind::Intrinsic, result, operands);
   expr->intrinsic = which;
+  module.noteIntrinsic(which);
   return expr;
 }
 

@@ -10,6 +10,7 @@ Expr* Cloner::clone(const Expr* expr) {
   if (expr->is(ExprKind::Sequence)) copy->statements = arena.make<Block>(clone(*expr->statements));
   copy->operands = arena.copy<Expr*>(expr->operands);
   for (Expr*& operand : copy->operands) operand = clone(operand);
+  if (expr->is(ExprKind::Intrinsic)) builder_.module.noteIntrinsic(expr->intrinsic);
   if (expr->is(ExprKind::Call)) copy->function = mapFunction(expr->function);
   if (expr->is(ExprKind::Variable)) {
     Variable* known = copies_.lookup(expr->variable);
@@ -27,11 +28,11 @@ void Cloner::cloneStatement(const Stmt& stmt, Block& block) {
     copy->variable = cloneVariable(*stmt.variable);
     copy->variable->initialiser = clone(stmt.variable->initialiser);
   }
-  copy->setup = clone(stmt.setup);
+  if (!stmt.setup.empty()) copy->setup = clone(stmt.setup);
   copy->expr = clone(stmt.expr);
   copy->step = clone(stmt.step);
-  copy->body = clone(stmt.body);
-  copy->otherwise = clone(stmt.otherwise);
+  if (!stmt.body.empty()) copy->body = clone(stmt.body);
+  if (!stmt.otherwise.empty()) copy->otherwise = clone(stmt.otherwise);
   for (const SwitchCase& branch : stmt.cases)
     copy->cases.push_back({branch.labels, branch.isDefault, clone(branch.body)});
   block.push_back(copy);
@@ -47,6 +48,7 @@ Block Cloner::clone(const Block& block) {
 void Cloner::cloneInto(const Function& source, Function& copy) {
   copy.defined = source.defined;
   copy.isMethod = source.isMethod;
+  copy.minPrecision = source.minPrecision || hasMinPrecision(source.result);
   copy.annotations = source.annotations;
   for (const Variable* parameter : source.parameters) copy.parameters.push_back(cloneVariable(*parameter));
   copy.body = clone(source.body);
@@ -60,8 +62,7 @@ Variable* Cloner::cloneVariable(const Variable& source) {
   copy->generated = source.generated;
   // What was no constant may become one in a specialised copy.
   if (source.value && !source.value->empty()) copy->value = source.value;
-  const Type* leaf = source.type->withoutArrays();
-  copy->minPrecision = source.minPrecision || (leaf->isNumeric() && isMinPrecision(leaf->scalar));
+  copy->minPrecision = source.minPrecision || hasMinPrecision(source.type);
   copy->annotations = source.annotations;
   if (source.binding != nullptr) *copy->binding = *source.binding;
   copies_[&source] = copy;

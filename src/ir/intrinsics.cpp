@@ -17,6 +17,8 @@ constexpr IntrinsicInfo kTable[] = {
 #include "ir/intrinsics.def"
 };
 
+static_assert(std::size(kTable) == kIntrinsicCount);
+
 /// A bit for each parameter that a signature marks as written.
 constexpr uint32_t writtenOperands(const char* signature) {
   uint32_t mask = 0;
@@ -39,8 +41,6 @@ constexpr unsigned kTraceRayPayload = 10;
 }  // namespace
 
 const IntrinsicInfo& infoOf(Intrinsic intrinsic) { return kTable[static_cast<unsigned>(intrinsic)]; }
-
-unsigned intrinsicCount() { return std::size(kTable); }
 
 bool isAtomic(Intrinsic intrinsic) {
   return intrinsic >= Intrinsic::AtomicAdd && intrinsic <= Intrinsic::AtomicCompareExchange;

@@ -12,6 +12,8 @@ enum class Intrinsic : uint16_t {
 #include "ir/intrinsics.def"
 };
 
+inline constexpr unsigned kIntrinsicCount = static_cast<unsigned>(Intrinsic::ExecutionModeId) + 1;
+
 enum class Effects : uint8_t {
   Pure,        ///< Apart from its output operands.
   Reads,       ///< The result depends on state that others change.
@@ -59,7 +61,6 @@ struct IntrinsicInfo {
 };
 
 const IntrinsicInfo& infoOf(Intrinsic intrinsic);
-unsigned intrinsicCount();
 bool isAtomic(Intrinsic intrinsic);
 bool takesTexOperands(Intrinsic intrinsic);
 /// Whether the intrinsic may change this operand, which is then an l-value.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,10 @@ class Module {
   const Type* objectType(const Object& object, const Type* element = nullptr);
   /// Whether any type of this kind has been made, so that a pass can skip a module that has none.
   bool hasObjectType(ObjectKind kind) const { return (objectKinds_ >> static_cast<unsigned>(kind) & 1) != 0; }
+  /// Likewise, whether the Builder or a Cloner has made a use of this intrinsic, or of any from `first` to `last`.
+  bool hasIntrinsic(Intrinsic which) const { return intrinsics_[static_cast<size_t>(which)]; }
+  bool hasIntrinsic(Intrinsic first, Intrinsic last) const;
+  void noteIntrinsic(Intrinsic which) { intrinsics_[static_cast<size_t>(which)] = true; }
   /// A new struct, whose fields the caller adds.
   Struct* addStruct(llvm::StringRef name, SourceRange range = {});
   const Type* addEnum(llvm::StringRef name, ScalarKind underlying);
@@ -45,6 +50,7 @@ class Module {
   llvm::DenseMap<std::pair<const Type*, uint32_t>, const Type*> arrays_;
   llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
   std::vector<std::shared_ptr<const void>> retained_;
+  std::bitset<kIntrinsicCount> intrinsics_;
   uint32_t objectKinds_ = 0;
   uint32_t variableCount_ = 0;
   uint32_t functionCount_ = 0;

@@ -32,8 +32,6 @@ bool completes(const Stmt* stmt) {
 
 }  // namespace
 
-bool isAccess(const Expr* expr) { return expr->kind >= ExprKind::Member && expr->kind <= ExprKind::MatrixSwizzle; }
-
 Expr* accessRoot(Expr* expr) {
   while (isAccess(expr)) expr = expr->operand(0);
   return expr;
@@ -47,6 +45,12 @@ Variable* rootVariable(const Expr* expr) {
 }
 
 bool isPlace(const Expr* expr) { return rootVariable(expr) != nullptr || accessedBuffer(expr) != nullptr; }
+
+bool isReadOnly(const Expr* place) {
+  if (const Expr* buffer = accessedBuffer(place)) return buffer->type->isResource() && !buffer->type->object.writable();
+  const Variable* root = rootVariable(place);
+  return root != nullptr && root->isConst;
+}
 
 Expr* accessedBuffer(const Expr* expr) {
   for (; isAccess(expr); expr = expr->operand(0)) {
@@ -74,7 +78,18 @@ bool isTable(const Type* type) {
          contains(type, [](const Type* part) { return part->isArray(); });
 }
 
-bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }
+BinaryOp operationOfUpdate(const Expr* update) {
+  if (update->is(ExprKind::Assign)) return update->binary;
+  const bool up = update->unary == UnaryOp::PreIncrement || update->unary == UnaryOp::PostIncrement;
+  return up ? BinaryOp::Add : BinaryOp::Subtract;
+}
+
+bool isPostfix(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PostIncrement; }
+
+bool readsInterpolant(const Expr* expr) {
+  return expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample &&
+         expr->intrinsic <= Intrinsic::AttributeAtVertex;
+}
 
 bool isComparison(BinaryOp op) { return op >= BinaryOp::Less && op <= BinaryOp::NotEqual; }
 
@@ -103,6 +118,10 @@ std::optional<Scalar> literalValue(const Expr* expr) {
   if (expr->is(ExprKind::Splat)) expr = expr->operand(0);
   if (!expr->is(ExprKind::Literal)) return std::nullopt;
   return expr->value;
+}
+
+Stmt* elseIf(const Stmt& stmt) {
+  return stmt.otherwise.size() == 1 && stmt.otherwise[0]->is(StmtKind::If) ? stmt.otherwise[0] : nullptr;
 }
 
 bool hasJump(const Block& block, StmtKind jump) {

@@ -8,7 +8,9 @@
 namespace hlsl2x::ir {
 
 /// Whether the node selects a part of its operand 0: a Member, BitField, Index, Texel, Contents or swizzle.
-bool isAccess(const Expr* expr);
+inline bool isAccess(const Expr* expr) {
+  return expr->kind >= ExprKind::Member && expr->kind <= ExprKind::MatrixSwizzle;
+}
 /// What a chain of accesses starts from.
 Expr* accessRoot(Expr* expr);
 const Expr* accessRoot(const Expr* expr);
@@ -16,6 +18,8 @@ const Expr* accessRoot(const Expr* expr);
 Variable* rootVariable(const Expr* expr);
 /// Whether the expression names a place: in a variable, or in the memory behind a resource or pointer.
 bool isPlace(const Expr* expr);
+/// Whether nothing can change a place: it is in a const variable, or in a resource that is not writable.
+bool isReadOnly(const Expr* place);
 
 enum class AddressSpace : uint8_t { Thread, Groupshared, Constant, Device, Texture, Interface, TaskPayload };
 /// Where a place is. A value that is no place counts as Thread.
@@ -26,7 +30,14 @@ Expr* accessedBuffer(const Expr* expr);
 /// Whether indexing a copy of such a value at run time would put more in scratch memory than fits in registers.
 bool isTable(const Type* type);
 
-bool isIncrement(const Expr* expr);  ///< Or a decrement.
+/// Or a decrement.
+inline bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }
+/// What an increment, a decrement or an Assign does to its destination: None for a plain assignment.
+BinaryOp operationOfUpdate(const Expr* update);
+/// Whether the node is an increment or decrement that gives the old value.
+bool isPostfix(const Expr* expr);
+/// Whether the node is EvaluateAttribute* or GetAttributeAtVertex.
+bool readsInterpolant(const Expr* expr);
 bool isComparison(BinaryOp op);
 /// Whether the node may change its operand, which is then an l-value.
 bool writesOperand(const Expr* expr, unsigned index);
@@ -37,6 +48,8 @@ bool isSimple(const Expr* expr);
 /// The value of a Literal, or of a Splat of one.
 std::optional<Scalar> literalValue(const Expr* expr);
 
+/// The If that is the whole of this one's `otherwise`, or null.
+Stmt* elseIf(const Stmt& stmt);
 /// Whether the block has a Break or Continue that belongs to the statement around it.
 bool hasJump(const Block& block, StmtKind jump);
 /// Whether control can reach the end of the statements.

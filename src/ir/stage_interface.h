@@ -20,6 +20,7 @@ std::string describe(Stage stage);
 
 namespace hlsl2x::ir {
 
+struct Expr;
 struct Function;
 struct Variable;
 
@@ -85,6 +86,8 @@ struct Varying {
   uint32_t blendIndex = 0;  ///< For dual-source blending.
   uint32_t stream = 0;
   bool rowMajor = false;  ///< For a matrix in Direct3D's signature.
+  /// In Direct3D's signature, for a field in an array of structs: the first struct's field, whose rows it extends.
+  const Variable* continues = nullptr;
 };
 
 /// Ties a part of a parameter to the Input or Output variable that carries it.
@@ -131,6 +134,7 @@ struct EntryPoint {
   float maxTessFactor = 64;
   uint32_t maxVertices = 0, maxPrimitives = 0;
   uint32_t instances = 1;
+  std::vector<const Expr*> clipPlanes;   ///< Each a float4. wrapEntry gives each a ClipDistance output.
   llvm::ArrayRef<Attribute> attributes;  ///< For those that only one target reads, such as `rootsignature`.
 };
 

@@ -92,7 +92,8 @@ struct Function {
   Block body;
   bool defined = false;
   bool isMethod = false;
-  uint32_t id = 0;  ///< Dense within the module.
+  bool minPrecision = false;  ///< The result was of a min-precision type. Set by extractEntry.
+  uint32_t id = 0;            ///< Dense within the module.
   const Annotations* annotations = &kNoAnnotations;
 };
 

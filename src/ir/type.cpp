@@ -183,6 +183,16 @@ bool containsHandle(const Type* type) {
   return contains(type, [](const Type* part) { return part->isHandle(); });
 }
 
+bool hasMinPrecision(const Type* type) {
+  if (type->isArray() || type->isStream() || type->is(ObjectKind::InputPatch) || type->is(ObjectKind::OutputPatch))
+    return hasMinPrecision(type->element);
+  return type->isNumeric() && isMinPrecision(type->scalar);
+}
+
+bool isNativeMatrix(const Type* type) {
+  return type->isMatrix() && isFloat(type->scalar) && type->rows > 1 && type->columns > 1;
+}
+
 ScalarKind texelKind(const Type* texture) {
   const Type* leaf = texture->element != nullptr ? texture->element : uintType();
   while (leaf->isArray() || (leaf->isStruct() && partCount(leaf) > 0)) leaf = partType(leaf);

@@ -185,6 +185,10 @@ uint64_t leafCount(const Type* type);
 /// Whether the type, or anything in its arrays and structs, satisfies the test.
 bool contains(const Type* type, llvm::function_ref<bool(const Type*)> test);
 bool containsHandle(const Type* type);
+/// Whether the type, or the element of its arrays, patch or stream, has min-precision components.
+bool hasMinPrecision(const Type* type);
+/// A matrix that GLSL, Metal and SPIR-V have too: of floats, with at least two rows and two columns.
+bool isNativeMatrix(const Type* type);
 /// The component kind in which a texture is read and written: Float, Int, UInt, Int64 or UInt64.
 ScalarKind texelKind(const Type* texture);
 

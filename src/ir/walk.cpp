@@ -1,34 +1,78 @@
 #include "ir/walk.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/queries.h"
 
 namespace hlsl2x::ir {
 namespace {
 
+/// Half of all nodes are such, so the walks test for them before they recurse.
+bool isLeaf(const Expr* expr) { return expr->kind <= ExprKind::Variable; }
+
 template <typename Visit>
 void forEachSequence(const Expr* expr, const Visit& visit) {
-  if (expr == nullptr) return;
   if (expr->is(ExprKind::Sequence)) visit(*expr->statements);
-  for (const Expr* operand : expr->operands) forEachSequence(operand, visit);
+  for (const Expr* operand : expr->operands)
+    if (!isLeaf(operand)) forEachSequence(operand, visit);
 }
 
 /// The blocks in a statement and in its expressions, in source order.
 template <typename Visit>
 void forEachInnerBlock(Stmt& stmt, const Visit& visit) {
-  if (stmt.variable != nullptr) forEachSequence(stmt.variable->initialiser, visit);
+  if (stmt.variable != nullptr && stmt.variable->initialiser != nullptr)
+    forEachSequence(stmt.variable->initialiser, visit);
   if (!stmt.setup.empty()) visit(stmt.setup);
-  forEachSequence(stmt.expr, visit);
-  forEachSequence(stmt.step, visit);
+  if (stmt.expr != nullptr) forEachSequence(stmt.expr, visit);
+  if (stmt.step != nullptr) forEachSequence(stmt.step, visit);
   if (!stmt.body.empty()) visit(stmt.body);
   if (!stmt.otherwise.empty()) visit(stmt.otherwise);
   for (SwitchCase& branch : stmt.cases) visit(branch.body);
 }
 
+/// Visits each statement, and then its own expressions and its blocks in source order.
+template <typename VisitStmt, typename VisitRoot>
+void walkStatements(const Block& block, const VisitStmt& visitStmt, const VisitRoot& visitRoot) {
+  for (Stmt* stmt : block) {
+    visitStmt(*stmt);
+    if (stmt->is(StmtKind::Expr)) {
+      visitRoot(stmt->expr, false);
+    } else if (stmt->is(StmtKind::Declare)) {
+      if (stmt->variable->initialiser != nullptr) visitRoot(stmt->variable->initialiser, true);
+    } else {
+      if (!stmt->setup.empty()) walkStatements(stmt->setup, visitStmt, visitRoot);
+      if (stmt->expr != nullptr) visitRoot(stmt->expr, true);
+      if (stmt->step != nullptr) visitRoot(stmt->step, false);
+      if (!stmt->body.empty()) walkStatements(stmt->body, visitStmt, visitRoot);
+      if (!stmt->otherwise.empty()) walkStatements(stmt->otherwise, visitStmt, visitRoot);
+      for (const SwitchCase& branch : stmt->cases) walkStatements(branch.body, visitStmt, visitRoot);
+    }
+  }
+}
+
+/// Visits operands before their parent, and a Sequence's statements before its value.
+template <typename VisitBlock>
+void walkExpression(Expr*& root, const VisitBlock& visitBlock, ExprVisitor visit) {
+  if (root->is(ExprKind::Sequence)) visitBlock(*root->statements);
+  for (Expr*& operand : root->operands) {
+    if (!isLeaf(operand))
+      walkExpression(operand, visitBlock, visit);
+    else if (!operand->is(ExprKind::Absent))
+      visit(operand);
+  }
+  visit(root);
+}
+
 void visitWithUse(Expr*& expr, bool used, llvm::function_ref<void(Expr*&, bool)> visit) {
   if (expr->is(ExprKind::Sequence)) forEachExprWithUse(*expr->statements, visit);
-  const bool comma = expr->is(BinaryOp::Comma);
-  for (unsigned index = 0; index < expr->operands.size(); ++index)
-    if (expr->given(index) != nullptr) visitWithUse(expr->operand(index), !comma || index == 1, visit);
+  bool operandUsed = !expr->is(BinaryOp::Comma);
+  for (Expr*& operand : expr->operands) {
+    if (!isLeaf(operand))
+      visitWithUse(operand, operandUsed, visit);
+    else if (!operand->is(ExprKind::Absent))
+      visit(operand, operandUsed);
+    operandUsed = true;
+  }
   visit(expr, used);
 }
 
@@ -55,14 +99,11 @@ void addStructs(const Type* type, llvm::DenseSet<const Struct*>& seen, std::vect
 }  // namespace
 
 void forEachExpr(Expr*& root, ExprVisitor visit) {
-  if (root->is(ExprKind::Sequence)) forEachExpr(*root->statements, visit);
-  for (Expr*& operand : root->operands)
-    if (!operand->is(ExprKind::Absent)) forEachExpr(operand, visit);
-  visit(root);
+  walkExpression(root, [&](const Block& inner) { forEachExpr(inner, visit); }, visit);
 }
 
 void forEachExpr(const Block& block, ExprVisitor visit) {
-  forEachRootExpr(block, [&](Expr*& root, bool) { forEachExpr(root, visit); });
+  walkStatements(block, [](Stmt&) {}, [&](Expr*& root, bool) { forEachExpr(root, visit); });
 }
 
 void forEachExpr(Module& module, ExprVisitor visit) {
@@ -75,19 +116,11 @@ void forEachExpr(Module& module, ExprVisitor visit) {
 }
 
 void forEachRootExpr(const Block& block, llvm::function_ref<void(Expr*&, bool used)> visit) {
-  for (Stmt* stmt : block) {
-    if (stmt->variable != nullptr && stmt->variable->initialiser != nullptr) visit(stmt->variable->initialiser, true);
-    if (!stmt->setup.empty()) forEachRootExpr(stmt->setup, visit);
-    if (stmt->expr != nullptr) visit(stmt->expr, !stmt->is(StmtKind::Expr));
-    if (stmt->step != nullptr) visit(stmt->step, false);
-    if (!stmt->body.empty()) forEachRootExpr(stmt->body, visit);
-    if (!stmt->otherwise.empty()) forEachRootExpr(stmt->otherwise, visit);
-    for (const SwitchCase& branch : stmt->cases) forEachRootExpr(branch.body, visit);
-  }
+  walkStatements(block, [](Stmt&) {}, visit);
 }
 
 void forEachExprWithUse(const Block& block, llvm::function_ref<void(Expr*&, bool used)> visit) {
-  forEachRootExpr(block, [&](Expr*& root, bool used) { visitWithUse(root, used, visit); });
+  walkStatements(block, [](Stmt&) {}, [&](Expr*& root, bool used) { visitWithUse(root, used, visit); });
 }
 
 void forEachStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit) {
@@ -95,6 +128,15 @@ void forEachStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit) {
     visit(*stmt);
     forEachInnerBlock(*stmt, [&](Block& inner) { forEachStmt(inner, visit); });
   }
+}
+
+void forEachOuterStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit) {
+  walkStatements(block, visit, [](Expr*&, bool) {});
+}
+
+void forEachNode(const Block& block, llvm::function_ref<void(Stmt&)> visitStmt, ExprVisitor visitExpr) {
+  const auto visitBlock = [&](const Block& inner) { forEachNode(inner, visitStmt, visitExpr); };
+  walkStatements(block, visitStmt, [&](Expr*& root, bool) { walkExpression(root, visitBlock, visitExpr); });
 }
 
 void forEachChildBlock(Stmt& stmt, llvm::function_ref<void(Block&)> visit) {
@@ -119,6 +161,16 @@ void forEachVariable(Module& module, llvm::function_ref<void(Variable&)> visit) 
   }
 }
 
+VariableSet writtenVariables(const Block& block) {
+  VariableSet written;
+  forEachExpr(block, [&](Expr*& expr) {
+    for (unsigned index = 0; index < expr->operands.size(); ++index)
+      if (writesOperand(expr, index) && accessedBuffer(expr->operand(index)) == nullptr)
+        written.insert(rootVariable(expr->operand(index)));
+  });
+  return written;
+}
+
 std::vector<Function*> reachableFunctions(llvm::ArrayRef<Function*> roots) {
   llvm::DenseSet<const Function*> seen;
   std::vector<Function*> order;
@@ -133,12 +185,31 @@ llvm::SmallVector<Function*, 3> rootsOf(const EntryPoint& entry) {
   return roots;
 }
 
+std::vector<Function*> rootsOf(const Module& module) {
+  std::vector<Function*> roots;
+  for (const EntryPoint* entry : module.entryPoints) llvm::append_range(roots, rootsOf(*entry));
+  return roots;
+}
+
 std::vector<Struct*> usedStructs(Module& module) {
   llvm::DenseSet<const Struct*> seen;
   std::vector<Struct*> order;
-  forEachVariable(module, [&](Variable& variable) { addStructs(variable.type, seen, order); });
-  for (const Function* function : module.functions) addStructs(function->result, seen, order);
-  forEachExpr(module, [&](Expr*& expr) { addStructs(expr->type, seen, order); });
+  const auto addTypeOfLocal = [&](Stmt& stmt) {
+    if (stmt.variable != nullptr) addStructs(stmt.variable->type, seen, order);
+  };
+  // The type of a variable or an access is part of one that is known already.
+  const auto addTypeOfValue = [&](Expr*& expr) {
+    if (!expr->type->isNumeric() && !expr->is(ExprKind::Variable) && !isAccess(expr))
+      addStructs(expr->type, seen, order);
+  };
+  for (const Variable* global : module.globals) addStructs(global->type, seen, order);
+  for (Variable* global : module.globals)
+    if (global->initialiser != nullptr) forEachExpr(global->initialiser, addTypeOfValue);
+  for (const Function* function : module.functions) {
+    for (const Variable* parameter : function->parameters) addStructs(parameter->type, seen, order);
+    addStructs(function->result, seen, order);
+    forEachNode(function->body, addTypeOfLocal, addTypeOfValue);
+  }
   return order;
 }
 

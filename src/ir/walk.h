@@ -1,6 +1,7 @@
-// Traversals. All of them go through Sequence nodes and the initialisers of locals.
+// Traversals. They go through the initialisers of locals and, unless they say otherwise, through Sequence nodes.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "ir/module.h"
@@ -25,6 +26,10 @@ void forEachExprWithUse(const Block& block, llvm::function_ref<void(Expr*&, bool
 
 /// Visits a statement before those inside it.
 void forEachStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit);
+/// The same without entering Sequence nodes. That is much quicker, and misses nothing after flattenSequences.
+void forEachOuterStmt(const Block& block, llvm::function_ref<void(Stmt&)> visit);
+/// forEachStmt and forEachExpr in one walk. A statement comes before its expressions.
+void forEachNode(const Block& block, llvm::function_ref<void(Stmt&)> visitStmt, ExprVisitor visitExpr);
 /// The blocks directly inside a statement, in source order.
 void forEachChildBlock(Stmt& stmt, llvm::function_ref<void(Block&)> visit);
 /// Visits inner blocks first, then this one. The visitor may edit the list.
@@ -33,10 +38,16 @@ void forEachBlock(Block& block, llvm::function_ref<void(Block&)> visit);
 /// Globals, parameters and locals.
 void forEachVariable(Module& module, llvm::function_ref<void(Variable&)> visit);
 
+using VariableSet = llvm::DenseSet<const Variable*>;
+/// The variables that the block assigns to or passes as outputs. A store into a buffer does not count for its handle.
+VariableSet writtenVariables(const Block& block);
+
 /// The functions that the roots can call, themselves included, callees first. Recursion does not trap it.
 std::vector<Function*> reachableFunctions(llvm::ArrayRef<Function*> roots);
 /// An entry point's function, patch constant function and prologue.
 llvm::SmallVector<Function*, 3> rootsOf(const EntryPoint& entry);
+/// Those of all the entry points.
+std::vector<Function*> rootsOf(const Module& module);
 
 /// The structs that the module's variables, functions and expressions use, each after those that it holds.
 std::vector<Struct*> usedStructs(Module& module);

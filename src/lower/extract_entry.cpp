@@ -3,9 +3,9 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/fold.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/footprint.h"
 #include "lower/importer.h"
 
 namespace hlsl2x::lower {
@@ -63,7 +63,6 @@ void sortGlobals(Module& module) {
 /// Leaves each static with a constant initialiser or none, and returns the assignments that do the rest.
 Block separateInitialisers(Module& module) {
   Block assignments;
-
   for (Variable* global : module.globals) {
     if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
     Builder b(module, global->range);
@@ -86,17 +85,15 @@ Block separateInitialisers(Module& module) {
 std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoint> entryPoints) {
   auto module = std::make_unique<Module>();
   Importer importer(*module);
-  Footprints footprints;
-  for (Variable* global : unit.globals) {
-    const bool mustRun = global->storage == Storage::Static && global->initialiser != nullptr &&
-                         hasSideEffects(global->initialiser) && footprints.writesGlobals(global->initialiser);
-    if (global->storage == Storage::Resource || mustRun) importer.import(global);
-  }
+  for (Variable* global : unit.globals)
+    if (global->storage == Storage::Resource) importer.import(global);
+  for (Variable* global : staticsThatMustRun(unit)) importer.import(global);
   for (const EntryPoint& source : entryPoints) {
     EntryPoint* entry = module->entryPoints.emplace_back(module->arena.make<EntryPoint>(source));
     entry->function = importer.import(source.function);
     if (source.patchConstantFunction != nullptr)
       entry->patchConstantFunction = importer.import(source.patchConstantFunction);
+    for (const Expr*& plane : entry->clipPlanes) plane = importer.clone(plane);
   }
   importer.complete();
 

@@ -3,9 +3,9 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/cloner.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/footprint.h"
 
 namespace hlsl2x::lower {
 namespace {

@@ -5,19 +5,11 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/immediates.h"
 
 namespace hlsl2x::lower {
 namespace {
 
 using namespace ir;
-
-bool neverChanges(const Expr* place) {
-  const Variable* root = rootVariable(place);
-  if (root == nullptr || !root->isGlobal()) return false;
-  if (const Expr* buffer = accessedBuffer(place)) return buffer->type->isResource() && !buffer->type->object.writable();
-  return root->storage == Storage::Static && root->isConst;
-}
 
 void forwardIn(Builder& b, Function& function) {
   std::optional<VariableSet> written;
@@ -28,11 +20,12 @@ void forwardIn(Builder& b, Function& function) {
       expr = b.clone(place);
   };
 
-  forEachStmt(function.body, [&](Stmt& stmt) {
+  forEachOuterStmt(function.body, [&](Stmt& stmt) {
     if (!stmt.is(StmtKind::Declare) || stmt.variable->initialiser == nullptr || !isTable(stmt.variable->type)) return;
     Expr*& source = stmt.variable->initialiser;
     forEachExpr(source, forward);
-    if (!neverChanges(source)) return;
+    const Variable* root = rootVariable(source);
+    if (root == nullptr || !root->isGlobal() || !isReadOnly(source)) return;
     if (!written) written = writtenVariables(function.body);
     if (written->contains(stmt.variable)) return;
     places[stmt.variable] = b.at(source).pinPlace(indices[&stmt], source, false);
@@ -43,7 +36,10 @@ void forwardIn(Builder& b, Function& function) {
     Block kept;
     for (Stmt* stmt : block) {
       const auto found = indices.find(stmt);
-      found == indices.end() ? kept.push_back(stmt) : llvm::append_range(kept, found->second);
+      if (found == indices.end())
+        kept.push_back(stmt);
+      else
+        llvm::append_range(kept, found->second);
     }
     block = std::move(kept);
   });

@@ -86,12 +86,9 @@ class Unroller {
 
   std::optional<Constant> stepped(const Expr* step, KnownValues& known) {
     Expr* counter = step->operand(0);
-    if (isIncrement(step)) {
-      const bool up = step->unary == UnaryOp::PreIncrement || step->unary == UnaryOp::PostIncrement;
-      return evaluate(b_.binary(up ? BinaryOp::Add : BinaryOp::Subtract, counter, b_.integer(counter->type, 1)), known);
-    }
-    Expr* value = step->operand(1);
-    if (step->binary != BinaryOp::None) value = b_.binary(step->binary, b_.convert(counter, value->type), value);
+    Expr* value = isIncrement(step) ? b_.integer(counter->type, 1) : step->operand(1);
+    if (const BinaryOp op = operationOfUpdate(step); op != BinaryOp::None)
+      value = b_.binary(op, b_.convert(counter, value->type), value);
     return evaluate(b_.convert(value, counter->type), known);
   }
 
@@ -149,16 +146,6 @@ class Unroller {
 };
 
 }  // namespace
-
-VariableSet writtenVariables(const Block& block) {
-  VariableSet written;
-  forEachExpr(block, [&](Expr*& expr) {
-    for (unsigned index = 0; index < expr->operands.size(); ++index)
-      if (writesOperand(expr, index) && accessedBuffer(expr->operand(index)) == nullptr)
-        written.insert(rootVariable(expr->operand(index)));
-  });
-  return written;
-}
 
 VariableSet variablesFeedingImmediates(const Block& block, NeedsConstant needsConstant) {
   std::vector<Expr*> pending;

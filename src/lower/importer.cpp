@@ -73,8 +73,7 @@ const Type* Importer::mapStruct(const Struct& source) {
   copy->annotations = source.annotations;
   copy->fields = source.fields;
   for (Field& field : copy->fields) {
-    const Type* leaf = field.type->withoutArrays();
-    field.minPrecision |= leaf->isNumeric() && isMinPrecision(leaf->scalar);
+    field.minPrecision |= hasMinPrecision(field.type);
     field.type = mapType(field.type);
     for (BitField& bits : field.bitFields) bits.type = mapType(bits.type);
   }

@@ -14,7 +14,6 @@ using namespace ir;
 bool isThin(const Type* type) { return type->isMatrix() && (type->rows == 1 || type->columns == 1); }
 /// A matrix that does not become a scalar or vector.
 bool isWide(const Type* type) { return type->isMatrix() && !isThin(type); }
-bool isNative(const Type* type) { return isWide(type) && isFloat(type->scalar); }
 
 /// Restates operations on matrices as operations on their rows. Types do not change.
 class RowSplitter {
@@ -58,7 +57,7 @@ class RowSplitter {
   }
 
   bool keepNative(Expr* expr) {
-    if (!expr->is(ExprKind::Binary) || !isNative(expr->type)) return false;
+    if (!expr->is(ExprKind::Binary) || !isNativeMatrix(expr->type)) return false;
     Expr*& left = expr->operand(0);
     Expr*& right = expr->operand(1);
     if (!expr->is(BinaryOp::Multiply))
@@ -114,7 +113,7 @@ class RowSplitter {
   }
 
   Expr* multiply(Expr* expr) {
-    const auto fits = [](const Expr* operand) { return operand->type->isVector() || isNative(operand->type); };
+    const auto fits = [](const Expr* operand) { return operand->type->isVector() || isNativeMatrix(operand->type); };
     if (llvm::all_of(expr->operands, fits)) return expr;
     Block setup;
     makeReusable(b_, setup, expr->operands);
@@ -130,7 +129,7 @@ class RowSplitter {
   }
 
   Expr* transpose(Expr* expr) {
-    if (isNative(expr->type) || isThin(expr->type)) return expr;
+    if (isNativeMatrix(expr->type) || isThin(expr->type)) return expr;
     Block setup;
     const Expr* matrix = b_.reusable(setup, expr->operand(0));
     Expr* result = b_.constructEach(expr->type, [&](unsigned row) {
@@ -151,7 +150,7 @@ class Retyper {
 
   const Type* map(const Type* type) {
     if (isThin(type)) return scalarOrVectorType(type->scalar, type->components());
-    if (type->isMatrix()) return isNative(type) ? type : b_.module.arrayType(partType(type), type->rows);
+    if (type->isMatrix()) return isNativeMatrix(type) ? type : b_.module.arrayType(partType(type), type->rows);
     if (type->isArray()) return b_.module.arrayType(map(type->element), type->length);
     if (type->isStruct() && structs_.insert(type->record).second)
       for (Field& field : type->record->fields) field.type = map(field.type);

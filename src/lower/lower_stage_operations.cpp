@@ -87,8 +87,7 @@ class StageOperationLowering {
     if (entry_.stage == Stage::Mesh) return lowerMeshWrite(expr, true);
     if (!expr->is(ExprKind::Intrinsic)) return;
     if (expr->is(Intrinsic::StreamAppend) || expr->is(Intrinsic::StreamRestart)) return lowerStream(expr);
-    if (expr->intrinsic >= Intrinsic::EvaluateAtSample && expr->intrinsic <= Intrinsic::AttributeAtVertex)
-      lowerInterpolant(expr);
+    if (readsInterpolant(expr)) lowerInterpolant(expr);
   }
 
   Expr* follow(Expr* base, llvm::ArrayRef<Step> steps) {

@@ -3,10 +3,10 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/fold.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/expand_aggregates.h"
-#include "lower/footprint.h"
 #include "lower/rewrites.h"
 
 namespace hlsl2x::lower {

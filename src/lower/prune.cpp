@@ -3,9 +3,9 @@
 #include <llvm/ADT/BitVector.h>
 
 #include "ir/builder.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/footprint.h"
 
 namespace hlsl2x::lower {
 namespace {

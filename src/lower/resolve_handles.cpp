@@ -1,9 +1,9 @@
 #include "lower/resolve_handles.h"
 
 #include "ir/cloner.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/footprint.h"
 #include "lower/function_clones.h"
 #include "lower/handle_dispatch.h"
 #include "lower/handle_roots.h"

@@ -41,10 +41,9 @@ Expr* expandUpdate(Builder& b, Expr* update, bool used, llvm::function_ref<void(
     return b.sequence(std::move(setup), assignment);
   }
 
-  const bool up = update->unary == UnaryOp::PreIncrement || update->unary == UnaryOp::PostIncrement;
-  const bool givesOld = used && update->unary >= UnaryOp::PostIncrement;
+  const bool givesOld = used && isPostfix(update);
   if (givesOld) before = b.save(setup, before);
-  Expr* assignment = store(up ? BinaryOp::Add : BinaryOp::Subtract, b.integer(place->type, 1));
+  Expr* assignment = store(operationOfUpdate(update), b.integer(place->type, 1));
   if (!givesOld) return b.sequence(std::move(setup), assignment);
   setup.push_back(b.run(assignment));
   return b.sequence(std::move(setup), b.clone(before));

@@ -27,22 +27,12 @@ enum class Need : uint8_t {
   Constant,
 };
 
-bool readsInterpolant(const Expr* expr) {
-  return expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample &&
-         expr->intrinsic <= Intrinsic::AttributeAtVertex;
-}
-
 /// The variable that a value was copied from, through the initialisers of locals.
 const Variable* originOf(const Expr* value) {
   const Variable* root = rootVariable(value);
   const bool copied = root != nullptr && root->storage == Storage::Local && root->initialiser != nullptr;
   const Variable* source = copied && rootVariable(root->initialiser) != root ? originOf(root->initialiser) : nullptr;
   return source != nullptr ? source : root;
-}
-
-bool isReadOnly(const Expr* place) {
-  if (const Expr* buffer = accessedBuffer(place)) return buffer->type->isResource() && !buffer->type->object.writable();
-  return rootVariable(place)->isConst;
 }
 
 bool isGlobalPlace(const Expr* expr) {

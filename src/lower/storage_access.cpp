@@ -355,9 +355,7 @@ class AccessRewriter {
       return write;
     }
 
-    const bool increments =
-        !isAssign && (write->unary == ir::UnaryOp::PreIncrement || write->unary == ir::UnaryOp::PostIncrement);
-    const BinaryOp op = isAssign ? write->binary : increments ? BinaryOp::Add : BinaryOp::Subtract;
+    const BinaryOp op = ir::operationOfUpdate(write);
     Block block;
     Expr* value = isAssign ? write->operand(1) : b_.integer(place.type, 1);
     if (orderMatters || (op != BinaryOp::None && ir::hasSideEffects(value))) value = b_.save(block, value);
@@ -366,7 +364,7 @@ class AccessRewriter {
     if (op != BinaryOp::None) {
       places_.pin(place, block);
       Expr* old = places_.load(places_.copy(place), block);
-      if (used && !isAssign && write->unary >= ir::UnaryOp::PostIncrement) result = b_.clone(old = b_.save(block, old));
+      if (used && ir::isPostfix(write)) result = b_.clone(old = b_.save(block, old));
       value = b_.binary(op, old, value);
     }
     if (used && !result) result = b_.clone(value = b_.save(block, value));

@@ -23,11 +23,6 @@ const Type* carrierOf(const Type* type) {
   return type->scalar == ScalarKind::Bool ? ir::withScalar(type, ScalarKind::UInt) : type;
 }
 
-/// Those that lowerMatrices keeps.
-bool isNativeMatrix(const Type* type) {
-  return type->isMatrix() && ir::isFloat(type->scalar) && type->rows > 1 && type->columns > 1;
-}
-
 bool hasRowMajorMatrix(const Layout& outer) {
   const Layout& layout = outer.innermost();
   if (layout.type->isMatrix()) return layout.rowMajor && isNativeMatrix(layout.type);

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 
-#include "ir/tree.h"
+#include "ir/module.h"
 
-namespace hlsl2x::lower {
+namespace hlsl2x::ir {
 
 /// What some code may read and write, as a bit for each group of variables and one for all shared memory.
 /// Variables share bits, so that footprints merge in constant time; a chance overlap only costs a temporary.
@@ -30,20 +31,25 @@ struct Footprint {
 class Footprints {
  public:
   /// What a call does, apart from its arguments.
-  Footprint of(const ir::Function& function);
-  Footprint of(const ir::Expr* expr);
+  Footprint of(const Function& function);
+  Footprint of(const Expr* expr);
+  /// Spares `of` its walk, for a caller that has the footprint of the body already.
+  Footprint remember(const Function& function, Footprint body);
   /// Whether evaluating the expression can change anything but locals.
-  bool writesGlobals(const ir::Expr* expr);
+  bool writesGlobals(const Expr* expr);
   /// What the node does once its operands are evaluated, including its writes to them.
-  Footprint ofNode(const ir::Expr* expr);
+  Footprint ofNode(const Expr* expr);
   /// Of reading a place, without its indices.
-  static Footprint ofReading(const ir::Expr* place);
+  static Footprint ofReading(const Expr* place);
   static Footprint ofDiscard();
 
  private:
-  Footprint of(const ir::Block& block);
+  Footprint of(const Block& block);
 
-  llvm::DenseMap<const ir::Function*, Footprint> functions_;
+  llvm::DenseMap<const Function*, Footprint> functions_;
 };
 
-}  // namespace hlsl2x::lower
+/// The statics whose initialisers change other globals or memory, so that they must run even if nothing uses them.
+std::vector<Variable*> staticsThatMustRun(const Module& unit);
+
+}  // namespace hlsl2x::ir

@@ -1,12 +1,10 @@
-#include "lower/footprint.h"
+#include "ir/footprint.h"
 
 #include "ir/queries.h"
 #include "ir/walk.h"
 
-namespace hlsl2x::lower {
+namespace hlsl2x::ir {
 namespace {
-
-using namespace ir;
 
 constexpr unsigned kLocalGroups = 41, kGlobalGroups = 21;
 constexpr uint64_t kLocals = (uint64_t{1} << kLocalGroups) - 1;
@@ -66,20 +64,33 @@ bool Footprints::writesGlobals(const Expr* expr) { return (of(expr).writes & ~kL
 
 Footprint Footprints::of(const Block& block) {
   Footprint result;
-  forEachExpr(block, [&](Expr*& expr) { result |= ofNode(expr); });
-  forEachStmt(block, [&](Stmt& stmt) {
+  const auto addStatement = [&](Stmt& stmt) {
     if (stmt.is(StmtKind::Discard)) result |= ofDiscard();
-  });
+  };
+  forEachNode(block, addStatement, [&](Expr*& expr) { result |= ofNode(expr); });
   return result;
 }
 
 Footprint Footprints::of(const Function& function) {
   if (const auto known = functions_.find(&function); known != functions_.end()) return known->second;
   functions_[&function] = {};  // Code that no entry point reaches may be recursive.
+  return remember(function, of(function.body));
+}
+
+Footprint Footprints::remember(const Function& function, Footprint body) {
   // A function without a body is an inline SPIR-V instruction, which may do anything.
-  const Footprint body =
-      function.body.empty() && !function.defined ? Footprint{kMemory | kActiveLanes, kMemory} : of(function.body);
+  if (function.body.empty() && !function.defined) body = {kMemory | kActiveLanes, kMemory};
   return functions_[&function] = {body.reads & ~kLocals, body.writes & ~kLocals};
 }
 
-}  // namespace hlsl2x::lower
+std::vector<Variable*> staticsThatMustRun(const Module& unit) {
+  std::vector<Variable*> statics;
+  Footprints footprints;
+  for (Variable* global : unit.globals)
+    if (global->storage == Storage::Static && global->initialiser != nullptr && hasSideEffects(global->initialiser) &&
+        footprints.writesGlobals(global->initialiser))
+      statics.push_back(global);
+  return statics;
+}
+
+}  // namespace hlsl2x::ir
