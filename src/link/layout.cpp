@@ -5,6 +5,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "link/entry_messages.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::link {
@@ -63,13 +64,18 @@ Layout ofObject(const Type* type) {
 /// Direct3D keeps min-precision members of a block in registers of their own. Arrays leave the state as it is.
 class PrecisionRuns {
  public:
+  explicit PrecisionRuns(const ir::Annotations& block) : with16BitTypes_(block.with16BitTypes) {}
+
   bool startsRegister(const ir::Field& field) {
     if (field.type->isArray()) return false;
-    const bool minPrecision = field.type->isNumeric() && (field.minPrecision || ir::isMinPrecision(field.type->scalar));
+    // DXC goes by the width that the components have in its IR, which is one bit for those of a bool matrix.
+    const bool boolMatrix = field.type->isMatrix() && field.type->scalar == ir::ScalarKind::Bool;
+    const bool minPrecision = field.minPrecision || ir::hasMinPrecision(field.type) || (boolMatrix && !with16BitTypes_);
     return std::exchange(inMinPrecision_, minPrecision) != minPrecision;
   }
 
  private:
+  const bool with16BitTypes_;
   bool inMinPrecision_ = false;
 };
 
@@ -151,7 +157,7 @@ Layout Layouts::ofStruct(const Type* type, LayoutRule rule) {
 
   const bool explicitFirst = placesExplicitMembersFirst(record, rule);
   uint32_t cursor = explicitFirst ? end : 0;
-  PrecisionRuns precision;
+  PrecisionRuns precision(*record.annotations);
   for (auto [field, member] : llvm::zip_equal(record.fields, members)) {
     if (field.offset && explicitFirst) continue;
     if (!field.offset) {
@@ -195,7 +201,7 @@ uint32_t placeMember(uint32_t cursor, const Layout& member, LayoutRule rule) {
 }
 
 LayoutRule chosenRule(const Type* buffer, ir::ResourceRole role, const Options& options) {
-  const bool direct3DTarget = options.target == Target::Dxil || options.target == Target::Llvm;
+  const bool direct3DTarget = targetsDirect3D(options);
   buffer = buffer->withoutArrays();
   // DXC's SPIR-V packs these as storage buffers; in Direct3D they are constant buffers like any other.
   const bool inlineConstants = role == ir::ResourceRole::PushConstant || role == ir::ResourceRole::ShaderRecord;

@@ -18,10 +18,11 @@ HLSL2X_ERROR(TooManyResources, "limit-struct-resources",
 
 constexpr uint64_t kMostSplitResources = 4096;
 constexpr ir::Annotations kBlockAnnotations{.block = true};
+constexpr ir::Annotations kBlockWith16BitTypes{.block = true, .with16BitTypes = true};
 
 ir::Variable* addBlock(Context& cx, llvm::StringRef name, ObjectKind kind, ResourceRole role, SourceRange where) {
   ir::Struct* members = cx.module.addStruct(name, where);
-  members->annotations = &kBlockAnnotations;
+  members->annotations = cx.options.language.enable16BitTypes ? &kBlockWith16BitTypes : &kBlockAnnotations;
   ir::Variable* block =
       cx.module.addVariable(name, cx.module.objectType({kind}, members->type), ir::Storage::Resource, where);
   block->binding->role = role;
