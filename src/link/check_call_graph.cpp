@@ -4,6 +4,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/fold.h"
+#include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "link/entry_checks.h"
@@ -73,7 +74,8 @@ class UseFinder {
 
 class CallGraphChecker {
  public:
-  explicit CallGraphChecker(const EntryContext& context) : context_(context) {}
+  explicit CallGraphChecker(const EntryContext& context)
+      : context_(context), mustRun_(staticsThatMustRun(context.unit)) {}
 
   void check(const EntryPoint& entry) {
     entry_ = &entry;
@@ -82,6 +84,9 @@ class CallGraphChecker {
     dispatches_ = false;
     visit(*entry.function, false);
     if (entry.patchConstantFunction) visit(*entry.patchConstantFunction, false);
+    for (const Expr* plane : entry.clipPlanes) visitValue(plane);
+    for (const Variable* global : mustRun_)
+      if (globals_.insert(global).second) visitValue(global->initialiser);
     if (entry.stage == Stage::Amplification && !dispatches_)
       context_.report(entry.function->range, NoDispatch, entry.name);
   }
@@ -140,8 +145,12 @@ class CallGraphChecker {
         report(use, GroupsharedInWrongStage, variable.name, entry_->stage).note(variable.range, GroupsharedStages);
       return;
     }
+    visitValue(variable.initialiser);
+  }
+
+  void visitValue(const Expr* value) {
     UseFinder finder;
-    finder.visit(variable.initialiser, false);
+    finder.visit(value, false);
     for (const Use& inner : finder.uses) visit(inner, false);
   }
 
@@ -183,6 +192,7 @@ class CallGraphChecker {
   }
 
   const EntryContext& context_;
+  const std::vector<Variable*> mustRun_;
   llvm::DenseMap<const Function*, const std::vector<Use>*> uses_;
   std::deque<std::vector<Use>> storage_;
 

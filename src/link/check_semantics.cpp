@@ -1,3 +1,5 @@
+#include <map>
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -21,6 +23,11 @@ bool isTessFactor(SystemValue value) {
 }
 bool isDistance(SystemValue value) { return value == SystemValue::ClipDistance || value == SystemValue::CullDistance; }
 
+bool writesPosition(const Port& port) {
+  return isOutput(port.point) &&
+         llvm::any_of(port.elements, [](const Element& element) { return element.is(SystemValue::Position); });
+}
+
 std::string wantedType(const SystemValueInfo& info) {
   const std::string scalar = nameOf(info.scalar).str();
   if (info.components == 0) return "made of floats";
@@ -40,9 +47,11 @@ class SemanticChecker {
         checkElement(port, element);
         if (context_.diagnostics.errorCount() == errors) checkUnique(port, element);
       }
-      checkDistances(port);
     }
+    checkDistances(ports);
     if (entry_.patchConstantFunction && entry_.inputPrimitive != Primitive::None) checkTessFactors(ports);
+    if (!entry_.clipPlanes.empty() && llvm::none_of(ports, writesPosition))
+      context_.report(entry_.function->range, NothingToClip, entry_.name);
   }
 
  private:
@@ -123,13 +132,17 @@ class SemanticChecker {
     }
   }
 
-  void checkDistances(const Port& port) {
-    uint64_t total = 0;
-    for (const Element& element : port.elements) {
-      if (!element.systemValue || !isDistance(element.systemValue->value)) continue;
-      if ((total += leafCount(element.type)) <= kMaxDistances) continue;
-      context_.report(element.range, TooManyDistances);
-      return;
+  /// The ports of one point share the limit, but a patch constant function sees the control points again.
+  void checkDistances(llvm::ArrayRef<Port> ports) {
+    std::map<std::pair<SignaturePoint, uint32_t>, uint64_t> totals;
+    for (const Port& port : ports) {
+      if (port.function != entry_.function) continue;
+      for (const Element& element : port.elements) {
+        if (!element.systemValue || !isDistance(element.systemValue->value)) continue;
+        if ((totals[{port.point, port.stream}] += leafCount(element.type)) <= kMaxDistances) continue;
+        context_.report(element.range, TooManyDistances);
+        return;
+      }
     }
   }
 
@@ -141,7 +154,7 @@ class SemanticChecker {
       uint64_t count = 0;
       for (const Port& port : ports)
         for (const Element& element : port.elements)
-          if (element.systemValue && element.systemValue->value == value) count += leafCount(element.type);
+          if (element.is(value)) count += leafCount(element.type);
       if (count != wanted)
         context_.report(entry_.patchConstantFunction->range, TessFactorCount, wanted, infoOf(value).name, count);
     }

@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/fold.h"
+#include "ir/queries.h"
 #include "link/entry_checks.h"
 #include "link/entry_signature.h"
 
@@ -48,9 +50,6 @@ constexpr Choice<Primitive> kHullTopologies[] = {{"point", Primitive::Point},
 constexpr Choice<Primitive> kMeshTopologies[] = {
     {"triangle", Primitive::Triangle}, {"line", Primitive::Line}, {"point", Primitive::Point}};
 
-HLSL2X_ERROR(ClipPlanes, "clip-planes",
-             "[clipplanes] is not supported; write dot(position, plane) to SV_ClipDistance instead");
-
 struct KnownAttribute {
   llvm::StringLiteral name;
   unsigned stages;
@@ -70,7 +69,16 @@ constexpr KnownAttribute kKnownAttributes[] = {{"shader", traits::AnyStage, 1, 1
                                                {"patchconstantfunc", traits::AnyStage, 1, 1},
                                                {"maxtessfactor", traits::AnyStage, 1, 1},
                                                {"maxvertexcount", bit(Stage::Geometry), 1, 1},
-                                               {"instance", bit(Stage::Geometry), 1, 1}};
+                                               {"instance", bit(Stage::Geometry), 1, 1},
+                                               {"clipplanes", bit(Stage::Vertex), 0, 6}};
+
+std::string describeArguments(const KnownAttribute& known) {
+  static constexpr const char* kNumbers[] = {"no", "one", "two", "three", "four", "five", "six"};
+  const std::string most =
+      std::string(kNumbers[known.mostArguments]) + (known.mostArguments == 1 ? " argument" : " arguments");
+  if (known.leastArguments == known.mostArguments) return most;
+  return known.leastArguments == 0 ? "at most " + most : kNumbers[known.leastArguments] + (" to " + most);
+}
 
 const KnownAttribute* findKnown(llvm::StringRef name) {
   const auto* found = llvm::find_if(kKnownAttributes, [&](const KnownAttribute& known) { return known.name == name; });
@@ -130,6 +138,13 @@ void checkWaveSize(const EntryContext& context, const Attribute& attribute) {
     context.report(attribute.range, BadPreferredWaveSize, sizes[2], sizes[0], sizes[1]);
 }
 
+bool isClipPlane(const Expr* plane) {
+  for (const Expr* part = plane; isAccess(part); part = part->operand(0))
+    if (part->is(ExprKind::Index) && !evaluate(part->operand(1))) return false;
+  return plane->type->isVector() && plane->type->columns == 4 && isFloat(plane->type->scalar) &&
+         rootVariable(plane) != nullptr && isReadOnly(plane) && addressSpaceOf(plane) != AddressSpace::Texture;
+}
+
 class AttributeReader {
  public:
   AttributeReader(const EntryContext& context, EntryPoint& entry)
@@ -140,9 +155,9 @@ class AttributeReader {
     for (const Attribute& attribute : entry_.attributes)
       if (const KnownAttribute* known = findKnown(attribute.name); known && !(known->stages & bit(entry_.stage)))
         context_.report(attribute.range, AttributeInWrongStage, attribute.name, entry_.stage);
-    if (const Attribute* planes = find("clipplanes")) context_.report(planes->range, ClipPlanes);
     if (hasThreadGroup(entry_.stage)) readThreadGroup();
     switch (entry_.stage) {
+      case Stage::Vertex: return readClipPlanes();
       case Stage::Compute: return readWaveSize();
       case Stage::Hull: return readHull();
       case Stage::Domain: return readDomain();
@@ -164,6 +179,17 @@ class AttributeReader {
   const Attribute* needed(llvm::StringRef name, const DiagnosticKind& otherwise = MissingAttribute) const {
     if (!find(name)) context_.report(function_.range, otherwise, entry_.stage, entry_.name, name);
     return find(name);
+  }
+
+  void readClipPlanes() {
+    const Attribute* attribute = find("clipplanes");
+    if (!attribute) return;
+    for (const AttributeArgument& argument : attribute->arguments) {
+      if (argument.value && isClipPlane(argument.value))
+        entry_.clipPlanes.push_back(argument.value);
+      else
+        context_.report(argument.range, BadClipPlane);
+    }
   }
 
   void readThreadGroup() {
@@ -278,10 +304,7 @@ void checkAttributes(const EntryContext& context, const Function& function) {
     if (!known) continue;
     const Attribute& first = *findAttribute(function, attribute.name);
     if (attribute.arguments.size() < known->leastArguments || attribute.arguments.size() > known->mostArguments) {
-      static constexpr const char* kCounts[] = {"no arguments", "one argument", "", "three arguments"};
-      context.report(
-          attribute.range, ArgumentCount, attribute.name,
-          known->leastArguments == known->mostArguments ? kCounts[known->mostArguments] : "one to three arguments");
+      context.report(attribute.range, ArgumentCount, attribute.name, describeArguments(*known));
     } else if (!sameArguments(first, attribute)) {
       context.report(first.range, AttributeConflict, attribute.name).note(attribute.range, OtherHere);
     } else if (attribute.name == "wavesize") {

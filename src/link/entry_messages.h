@@ -53,6 +53,8 @@ HLSL2X_ERROR(BadPreferredWaveSize, "wave-size", "the preferred wave size, {0}, i
 HLSL2X_ERROR(AttributeNeedsModel, "shader-model", "{0} needs shader model {1} or later");
 HLSL2X_DIRECT3D_RULE(NeedsModel, "shader-model", "{0} needs shader model {1} or later");
 HLSL2X_ERROR(NoPatchFunction, "patch-constant-function", "patch constant function '{0}' is not defined");
+HLSL2X_ERROR(BadClipPlane, "clip-planes", "a clip plane must be a uniform float4, named with constant indices");
+HLSL2X_ERROR(NothingToClip, "clip-planes", "'{0}' has clip planes, so it needs an SV_Position output");
 HLSL2X_DIRECT3D_RULE(TopologyAgainstDomain, "output-topology", "this output topology does not suit the domain");
 
 // Parameters.

@@ -1,5 +1,6 @@
 #include "link/entry_signature.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include "link/entry_messages.h"
@@ -38,6 +39,7 @@ class SignatureBuilder {
   std::vector<Port> run() {
     addFunction(*entry_.function, false);
     if (entry_.patchConstantFunction) addFunction(*entry_.patchConstantFunction, true);
+    for (const auto [index, plane] : llvm::enumerate(entry_.clipPlanes)) addClipDistance(index, plane);
     return std::move(ports_);
   }
 
@@ -70,6 +72,13 @@ class SignatureBuilder {
     }
   }
 
+  void addClipDistance(uint32_t index, const Expr* plane) {
+    Port port{.function = entry_.function, .point = VertexOut, .type = floatType(), .clipPlane = plane};
+    enclosing_ = Semantic{infoOf(SystemValue::ClipDistance).name, index};
+    addLeaf(port, {.type = port.type, .range = plane->range});
+    ports_.push_back(std::move(port));
+  }
+
   void add(Port port) {
     Element root;
     root.type = port.type;
@@ -77,6 +86,7 @@ class SignatureBuilder {
     root.range = port.parameter ? port.parameter->range : port.function->range;
     root.annotations = port.parameter ? port.parameter->annotations : port.function->annotations;
     root.rowMajor = root.annotations->rowMajor;
+    root.minPrecision = port.parameter ? port.parameter->minPrecision : port.function->minPrecision;
     enclosing_.reset();
     pendingLocation_.reset();
     visitDeclared(port, std::move(root), 0);
@@ -121,6 +131,7 @@ class SignatureBuilder {
       part.range = field.range;
       part.annotations = field.annotations;
       part.rowMajor = field.rowMajor;
+      part.minPrecision = field.minPrecision;
       visitDeclared(port, std::move(part), repeat);
     }
   }

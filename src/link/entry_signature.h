@@ -19,10 +19,12 @@ struct Element {
   const SystemValueInfo* systemValue = nullptr;  ///< What it means here, on this target.
   ir::Interpolation interpolation;
   bool rowMajor = false;
+  bool minPrecision = false;  ///< Known only after extractEntry.
   /// Its vk::location, or that of the struct that it starts.
   std::optional<uint32_t> location;
   bool followsLocation = false;  ///< It is a later part of a struct that has a vk::location.
 
+  bool is(ir::SystemValue value) const { return systemValue && systemValue->value == value; }
   /// How many semantic indices it takes.
   uint32_t rows() const;
 };
@@ -30,16 +32,18 @@ struct Element {
 /// A parameter or result that carries semantics, in one direction.
 struct Port {
   const ir::Function* function = nullptr;
-  ir::Variable* parameter = nullptr;  ///< Null for the result.
+  ir::Variable* parameter = nullptr;  ///< Null for the result, or for a clip plane's distance.
   SignaturePoint point = SignaturePoint::VertexIn;
   const ir::Type* type = nullptr;  ///< Of one vertex, primitive or control point.
   uint32_t count = 0;              ///< How many of those the stage holds; 0 if it is no array.
   uint32_t stream = 0;
+  const ir::Expr* clipPlane = nullptr;
   std::vector<Element> elements;
 };
 
 /// The ports of an entry point and its patch constant function, as their signatures order them: each function's
-/// result, then its parameters. A mesh shader's indices and payload, and a ray shader's parameters, are not ports.
+/// result, then its parameters, and last the distances from any clip planes. A mesh shader's indices and payload, and a
+/// ray shader's parameters, are not ports.
 ///
 /// Needs: parameters that checkParameters accepts.
 std::vector<Port> signatureOf(const ir::EntryPoint& entry, const Options& options, Diagnostics& diagnostics);

@@ -3,7 +3,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "ir/walk.h"
 #include "lower/wrap_usage.h"
 #include "lower/wrap_variables.h"
 #include "lower/wrap_wires.h"
@@ -14,17 +13,6 @@ namespace {
 using namespace ir;
 using link::Port;
 using link::SignaturePoint;
-
-bool evaluatesInterpolants(const EntryPoint& entry) {
-  bool found = false;
-  if (entry.stage == Stage::Pixel)
-    for (const Function* function : reachableFunctions(entry.function))
-      forEachExpr(function->body, [&](Expr*& expr) {
-        found |= expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample &&
-                 expr->intrinsic <= Intrinsic::AttributeAtVertex;
-      });
-  return found;
-}
 
 /// Declaring one of these makes the shader run for each sample.
 bool mattersUnused(const Variable& input) {
@@ -44,7 +32,8 @@ class EntryWrapper {
         ports_(link::signatureOf(entry, context.options, context.diagnostics)),
         variables_(context, options, entry, ports_),
         change_(context.options, entry),
-        tracesInputs_(evaluatesInterpolants(entry)) {}
+        tracesInputs_(entry.stage == Stage::Pixel &&
+                      module_.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::AttributeAtVertex)) {}
 
   void run() {
     for (const Port& port : ports_) wires_.push_back(variables_.wire(port));
@@ -95,7 +84,7 @@ class EntryWrapper {
     const auto found = llvm::find_if(ports_, [&](const Port& port) {
       const bool isRead =
           !isOutput(port.point) || (parameter && parameter->annotations->role == ParameterRole::OutputPatch);
-      return port.function == &function && port.parameter == parameter && isRead != written;
+      return port.function == &function && port.parameter == parameter && !port.clipPlane && isRead != written;
     });
     return found == ports_.end() ? nullptr : &*found;
   }
@@ -107,7 +96,7 @@ class EntryWrapper {
     Expr* result = b_.call(&function, arguments);
     if (const Port* port = findPort(function, nullptr, true)) {
       const std::vector<Wire>& wires = wiresOf(*port);
-      if (wires.size() == 1 && wires[0].path.empty())
+      if (wires.size() == 1 && wires[0].path.empty() && entry_.clipPlanes.empty())
         storeWire(b_, block, wires[0], port->count != 0 ? controlPoint() : nullptr, result, change_);
       else
         store(*port, b_.use(b_.local(block, "result", function.result, result)), block);
@@ -228,6 +217,19 @@ class EntryWrapper {
     const Expr* vertex = port.count != 0 ? controlPoint() : nullptr;
     for (const Wire& wire : wiresOf(port))
       storeWire(b_, block, wire, vertex, partAt(b_, b_.clone(whole), wire.path), change_);
+    for (const link::Element& element : port.elements)
+      if (element.is(SystemValue::Position) && !entry_.clipPlanes.empty())
+        storeClipDistances(partAt(b_, b_.clone(whole), element.path), block);
+  }
+
+  void storeClipDistances(const Expr* position, Block& block) {
+    for (const Port& port : ports_) {
+      if (!port.clipPlane) continue;
+      const Type* type = vectorType(ScalarKind::Float, 4);
+      Expr* distance = b_.intrinsic(Intrinsic::Dot, floatType(),
+                                    {b_.convert(b_.clone(position), type), b_.convert(b_.clone(port.clipPlane), type)});
+      storeWire(b_, block, wiresOf(port).front(), nullptr, distance, change_);
+    }
   }
 
   Module& module_;

@@ -39,6 +39,7 @@ struct WrapOptions {
 ///
 /// In every case:
 /// - A variable's `range` and `annotations` are those of the parameter, field or function that carries its semantic.
+/// - A vertex shader has a ClipDistance output for each of its clip planes, after those that it declares.
 /// - A geometry shader has Output variables for each stream. lowerStageOperations stores them before each EmitVertex.
 /// - A mesh shader's payload is a TaskPayload variable. In an amplification shader, a groupshared variable given to
 ///   DispatchMesh becomes the TaskPayload variable; any other payload is copied into one.

@@ -39,6 +39,16 @@ std::string systemKey(SystemValue value, bool output) {
   return (output ? ">" : "<") + std::to_string(static_cast<unsigned>(value));
 }
 
+/// A path without its steps into arrays.
+std::vector<uint32_t> fieldsOnPath(const Type* type, llvm::ArrayRef<uint32_t> path) {
+  std::vector<uint32_t> fields;
+  for (const uint32_t index : path) {
+    if (type->isStruct()) fields.push_back(index);
+    type = partType(type, index);
+  }
+  return fields;
+}
+
 /// SV_DispatchThreadID as dispatchThreadID.
 std::string nameFromSemantic(llvm::StringRef semantic) {
   semantic.consume_front_insensitive("SV_");
@@ -54,11 +64,12 @@ StageVariables::StageVariables(Context& context, const WrapOptions& options, Ent
     : context_(context), options_(options), entry_(entry), ports_(ports) {}
 
 std::vector<Wire> StageVariables::wire(const Port& port) {
+  if (options_.direct3DSignature) return wireAsDeclared(port);
   std::vector<Wire> wires;
   for (const Element& element : port.elements) {
     Piece piece{port, element, element.type, 0};
     const SystemValue value = systemValueOf(element);
-    if (options_.direct3DSignature || (value == SystemValue::None && staysWhole(element.type)))
+    if (value == SystemValue::None && staysWhole(element.type))
       wires.push_back({element.path, variableFor(piece)});
     else if (value == SystemValue::None || value == SystemValue::Target)
       wireRows(piece, element.path, wires);
@@ -68,11 +79,24 @@ std::vector<Wire> StageVariables::wire(const Port& port) {
   return wires;
 }
 
+std::vector<Wire> StageVariables::wireAsDeclared(const Port& port) {
+  std::vector<Wire> wires;
+  std::map<std::vector<uint32_t>, const Variable*> firstOfField;
+  for (const Element& element : port.elements) {
+    const size_t known = entry_.interface.size();
+    Variable* variable = variableFor({port, element, element.type, 0});
+    wires.push_back({element.path, variable});
+    const Variable* first = firstOfField.try_emplace(fieldsOnPath(port.type, element.path), variable).first->second;
+    if (first != variable && entry_.interface.size() > known) variable->varying->continues = first;
+  }
+  return wires;
+}
+
 bool StageVariables::staysWhole(const Type* type) const {
   const Type* leaf = type->withoutArrays();
   if (context_.options.convention != Convention::Dxc || options_.onlyVectors || leaf->scalar == ScalarKind::Bool)
     return false;
-  return !leaf->isMatrix() || (isFloat(leaf->scalar) && leaf->rows > 1 && leaf->columns > 1);
+  return !leaf->isMatrix() || isNativeMatrix(leaf);
 }
 
 /// In Direct3D each row of a signature holds a column of a column-major matrix. DXC's SPIR-V ignores the orientation.
@@ -185,6 +209,7 @@ Variable* StageVariables::variableFor(const Piece& piece) {
   variable =
       add(name, port.count == 0 ? type : context_.module.arrayType(type, port.count), output, element.range, varying);
   variable->annotations = element.annotations;
+  variable->minPrecision = element.minPrecision && (isLocated || options_.direct3DSignature);
   if (isLocated && !findDecoration(*element.annotations, kBuiltInDecoration)) {
     const SpirvDecoration* decorated = findDecoration(*element.annotations, kLocationDecoration);
     const std::optional<uint32_t> given = decorated ? decorated->literals[0] : element.location;

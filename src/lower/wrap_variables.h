@@ -30,6 +30,7 @@ class StageVariables {
     uint32_t row;  ///< Counted from the element's own semantic.
   };
 
+  std::vector<ir::Wire> wireAsDeclared(const link::Port& port);
   void wireSystemValue(const link::Port& port, const link::Element& element, std::vector<ir::Wire>& wires);
   void wireScalars(const ir::Type* type, ir::Wire wire, uint32_t& next, std::vector<ir::Wire>& wires);
   void wireRows(Piece& piece, std::vector<uint32_t> path, std::vector<ir::Wire>& wires);

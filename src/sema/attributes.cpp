@@ -75,7 +75,7 @@ ir::AttributeArgument evaluateArgument(Context& cx, const syntax::Expr& written)
     if (const std::optional<ir::Constant> constant = ir::evaluate(value))
       return {ir::convertScalar(constant->front(), value->type->scalar, ir::ScalarKind::Double).asFloat(), "",
               written.range};
-  return {.range = written.range};
+  return {.range = written.range, .value = value};
 }
 
 /// Applies the attributes of one declaration.

@@ -29,6 +29,17 @@ void main() {}  // error[missing-attribute]: 'numthreads'
 void main() {}
 
 //--- -T vs_6_0
-float4 ground;
-[clipplanes(ground)]  // error[clip-planes]: SV_ClipDistance
+float4 ground, walls[2];
+float3 partial;
+static float4 moving;
+uint chosen;
+[clipplanes(ground, walls[2 - 1],
+            partial,        // error[clip-planes]: uniform float4
+            moving,         // error[clip-planes]: uniform float4
+            -ground,        // error[clip-planes]: uniform float4
+            walls[chosen])] // error[clip-planes]: constant indices
 float4 main(float4 position : POSITION) : SV_Position { return position; }
+//--- -T vs_6_0
+float4 ground;
+[clipplanes(ground)]
+float4 main(float4 position : POSITION) : WORLD { return position; }  // error[clip-planes]: SV_Position
