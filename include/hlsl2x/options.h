@@ -120,6 +120,7 @@ struct VulkanOptions {
   bool legacyBufferMatrixOrder = false;
   bool optimise = false;
   bool verify = false;
+  bool trustInlineSpirv = false;  ///< -Vd. Otherwise a module with inline SPIR-V is validated even without `verify`.
 };
 
 struct OpenGlOptions {
