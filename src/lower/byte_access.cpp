@@ -2,6 +2,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "lower/rewrites.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -20,9 +21,8 @@ class ByteCursor {
     const std::optional<int64_t> known = ir::evaluateInteger(offset);
     offset_ = known ? b_.u32(*known) : b_.convert(offset, ir::uintType());
     // A vector needs the offset only once, to find its first unit.
-    const bool once = single_ || layout.type->isNumeric();
-    if (!once) offset_ = b_.reusable(block_, offset_);
-    consumesOffset_ = once;
+    consumesOffset_ = layout.type->isNumeric();
+    if (!consumesOffset_) offset_ = b_.reusable(block_, offset_);
   }
 
   Expr* load(const Layout& layout, uint32_t at) {
@@ -46,6 +46,7 @@ class ByteCursor {
     if (type->isObject())
       return storeScalar(at, b_.intrinsic(Intrinsic::PointerCast, ir::scalarType(ScalarKind::UInt64), value));
     if (type->isArray() && layout.count > kMaxUnrolledElements) return storeByLoop(layout, at, value);
+    if (type->isStruct()) value = shortened(b_, block_, value);
     for (unsigned index = 0; index < ir::partCount(type); ++index) {
       Expr* part = b_.part(b_.clone(value), index);
       if (type->isStruct())

@@ -1,5 +1,6 @@
 #include "lower/flat_cast.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/MathExtras.h>
 
 #include "ir/queries.h"
@@ -16,16 +17,35 @@ bool hasBitFields(const Type* type) {
          llvm::any_of(type->record->fields, [](const Field& field) { return !field.bitFields.empty(); });
 }
 
+/// Remembers the counts of structs, which a cast asks for again at each level that they are nested in.
+class LeafCounts {
+ public:
+  uint64_t of(const Type* type) {
+    if (type->isArray()) return type->length * of(type->element);
+    if (!type->isStruct()) return type->components();
+    if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
+    uint64_t count = 0;
+    for (const Field& field : type->record->fields)
+      count += field.bitFields.empty()
+                   ? of(field.type)
+                   : llvm::count_if(field.bitFields, [](const BitField& bits) { return !bits.name.empty(); });
+    return counts_[type] = count;
+  }
+
+ private:
+  llvm::SmallDenseMap<const Type*, uint64_t> counts_;
+};
+
 /// Hands out the leaves of some values in order, splitting a value only when a request ends inside it.
 class LeafSource {
  public:
-  LeafSource(Builder& b, Block& setup, llvm::ArrayRef<Expr*> values, bool repeats)
-      : b_(b), setup_(setup), pending_(values.rbegin(), values.rend()), repeats_(repeats) {}
+  LeafSource(Builder& b, LeafCounts& counts, Block& setup, llvm::ArrayRef<Expr*> values, bool repeats)
+      : b_(b), counts_(counts), setup_(setup), pending_(values.rbegin(), values.rend()), repeats_(repeats) {}
 
   Expr* take(const Type* type) {
-    if (!repeats_ && leafCount(type) != 0) {
+    if (!repeats_ && counts_.of(type) != 0) {
       while (!type->isNumeric() && next()->type != type && !next()->type->isNumeric() && !next()->type->isObject() &&
-             leafCount(next()->type) > leafCount(type))
+             counts_.of(next()->type) > counts_.of(type))
         split();
       if (next()->type == type) return pending_.pop_back_val();
     }
@@ -72,7 +92,7 @@ class LeafSource {
   }
 
   void split() {
-    Expr* whole = b_.reusable(setup_, pending_.pop_back_val());
+    Expr* whole = b_.reusable(setup_, shortened(b_, setup_, pending_.pop_back_val()));
     const Type* type = whole->type;
     for (unsigned index = partCount(type); index-- > 0;) {
       if (!type->isStruct() || type->record->fields[index].bitFields.empty()) {
@@ -85,16 +105,32 @@ class LeafSource {
   }
 
   Builder& b_;
+  LeafCounts& counts_;
   Block& setup_;
   ExprList pending_;  ///< Last first.
   bool repeats_;
 };
 
-bool hasOperandForEachPart(const Type* type, llvm::ArrayRef<Expr*> operands) {
+bool hasOperandForEachPart(LeafCounts& counts, const Type* type, llvm::ArrayRef<Expr*> operands) {
   if (type->isScalar() || type->isObject() || hasBitFields(type) || operands.size() != partCount(type)) return false;
   return llvm::all_of(llvm::enumerate(operands), [&](auto operand) {
-    return leafCount(operand.value()->type) == leafCount(partType(type, operand.index()));
+    return counts.of(operand.value()->type) == counts.of(partType(type, operand.index()));
   });
+}
+
+Expr* expand(Builder& b, LeafCounts& counts, const Type* type, llvm::MutableArrayRef<Expr*> operands) {
+  if (operands.size() == 1 && operands[0]->type == type) return operands[0];
+  if (hasOperandForEachPart(counts, type, operands))
+    return b.constructEach(type,
+                           [&](unsigned index) { return expand(b, counts, partType(type, index), operands[index]); });
+
+  Block setup;
+  const bool repeats = operands.size() == 1 && operands[0]->type->isScalar() && counts.of(type) != 1;
+  const bool staysInOrder =
+      !repeats && llvm::all_of(operands, [](const Expr* operand) { return operand->type->isScalar(); });
+  if (repeats || (!staysInOrder && llvm::any_of(operands, hasSideEffects))) makeReusable(b, setup, operands);
+  Expr* value = LeafSource(b, counts, setup, operands, repeats).take(type);
+  return b.sequence(std::move(setup), value);
 }
 
 }  // namespace
@@ -110,18 +146,8 @@ Expr* placeBits(Builder& b, Expr* value, const Type* unit, unsigned offset, unsi
 }
 
 Expr* expandFlatten(Builder& b, const Type* type, llvm::MutableArrayRef<Expr*> operands) {
-  if (operands.size() == 1 && operands[0]->type == type) return operands[0];
-  if (hasOperandForEachPart(type, operands))
-    return b.constructEach(type,
-                           [&](unsigned index) { return expandFlatten(b, partType(type, index), operands[index]); });
-
-  Block setup;
-  const bool repeats = operands.size() == 1 && operands[0]->type->isScalar() && leafCount(type) != 1;
-  const bool staysInOrder =
-      !repeats && llvm::all_of(operands, [](const Expr* operand) { return operand->type->isScalar(); });
-  if (repeats || (!staysInOrder && llvm::any_of(operands, hasSideEffects))) makeReusable(b, setup, operands);
-  Expr* value = LeafSource(b, setup, operands, repeats).take(type);
-  return b.sequence(std::move(setup), value);
+  LeafCounts counts;
+  return expand(b, counts, type, operands);
 }
 
 }  // namespace hlsl2x::lower

@@ -26,6 +26,13 @@ void makeReusable(Builder& b, Block& setup, llvm::MutableArrayRef<Expr*> operand
     operands[index] = index < beforeEffect ? b.save(setup, operands[index]) : b.reusable(setup, operands[index]);
 }
 
+Expr* shortened(Builder& b, Block& setup, Expr* value) {
+  constexpr unsigned kLongChain = 16;
+  unsigned length = 0;
+  for (const Expr* part = value; isAccess(part) && length < kLongChain; part = part->operand(0)) ++length;
+  return length == kLongChain ? b.save(setup, value) : value;
+}
+
 Expr* expandUpdate(Builder& b, Expr* update, bool used, llvm::function_ref<void(Expr*&)> finishOperation) {
   Block setup;
   pinWrite(b.at(update), setup, update);

@@ -10,6 +10,10 @@ namespace hlsl2x::lower {
 /// Makes each operand fit to be cloned and evaluated in any order, saving in `setup` those that are not.
 void makeReusable(ir::Builder& b, ir::Block& setup, llvm::MutableArrayRef<ir::Expr*> operands);
 
+/// The value, saved in `setup` if it is a long chain of accesses. Whoever takes nested structs apart repeats the chain
+/// for each part, which would otherwise cost the square of their depth.
+ir::Expr* shortened(ir::Builder& b, ir::Block& setup, ir::Expr* value);
+
 /// Restates a compound assignment, increment or decrement as a plain assignment, and returns the replacement.
 /// `finishOperation` may replace the Binary node that this makes.
 ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used,
