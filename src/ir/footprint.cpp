@@ -86,10 +86,11 @@ Footprint Footprints::remember(const Function& function, Footprint body) {
 std::vector<Variable*> staticsThatMustRun(const Module& unit) {
   std::vector<Variable*> statics;
   Footprints footprints;
-  for (Variable* global : unit.globals)
-    if (global->storage == Storage::Static && global->initialiser != nullptr && hasSideEffects(global->initialiser) &&
-        footprints.writesGlobals(global->initialiser))
-      statics.push_back(global);
+  for (Variable* global : unit.globals) {
+    const bool isConstant = global->value && !global->value->empty();
+    if (global->storage != Storage::Static || global->initialiser == nullptr || isConstant) continue;
+    if (hasSideEffects(global->initialiser) && footprints.writesGlobals(global->initialiser)) statics.push_back(global);
+  }
   return statics;
 }
 

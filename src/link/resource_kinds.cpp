@@ -31,11 +31,7 @@ bool hasTypedContents(const ir::Type* type) {
 }
 
 std::vector<ir::Variable*> buffersWithCounters(ir::Module& module) {
-  const auto mayHaveCounter = [](const ir::Variable* resource) {
-    const ir::Type* type = resource->type->withoutArrays();
-    return type->is(ObjectKind::StructuredBuffer) && type->object.writable();
-  };
-  if (llvm::none_of(module.resources, mayHaveCounter)) return {};
+  if (!module.hasIntrinsic(ir::Intrinsic::IncrementCounter, ir::Intrinsic::DecrementCounter)) return {};
   llvm::SetVector<ir::Variable*, std::vector<ir::Variable*>> buffers;
   for (const ir::Function* function : llvm::reverse(module.functions))
     ir::forEachExpr(function->body, [&](ir::Expr*& expr) {

@@ -154,7 +154,7 @@ class Namer {
       const Struct* record = expr->is(ExprKind::Member) ? expr->operand(0)->type->record : nullptr;
       if (blocks_.contains(record)) visible_.insert(record->fields[expr->field].name);
     });
-    forEachStmt(function.body, [&](Stmt& stmt) {
+    forEachOuterStmt(function.body, [&](Stmt& stmt) {
       if (stmt.variable != nullptr && !stmt.variable->generated) sourceLocals_.insert(stmt.variable->name);
     });
     for (const Variable* parameter : function.parameters)

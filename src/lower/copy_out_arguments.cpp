@@ -42,9 +42,13 @@ bool areDisjoint(const Expr* first, const Expr* second) {
   return false;
 }
 
+bool isCopiedOut(const Variable* parameter) {
+  return parameter->direction == Direction::Out || parameter->direction == Direction::InOut;
+}
+
 bool needsCopy(const Expr* call, unsigned position) {
   const Variable* parameter = call->function->parameters[position];
-  if (parameter->direction != Direction::Out && parameter->direction != Direction::InOut) return false;
+  if (!isCopiedOut(parameter)) return false;
   const Expr* argument = call->operand(position);
   if (argument->type != parameter->type || !isAddressableLocal(argument)) return true;
   const Variable* root = rootVariable(argument);
@@ -105,6 +109,8 @@ void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
 }
 
 void copyOutArguments(Context& context) {
+  const auto hasOutputs = [](const Function* function) { return llvm::any_of(function->parameters, isCopiedOut); };
+  if (llvm::none_of(context.module.functions, hasOutputs)) return;
   Builder b(context.module);
   for (Function* function : context.module.functions)
     forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {

@@ -18,10 +18,13 @@ namespace {
 
 using namespace ir;
 
+/// Makes a use of an intrinsic of one operand, or what stands for it if the target lacks that.
+using ApplyIntrinsic = llvm::function_ref<Expr*(Intrinsic function, const Type* result, Expr* operand)>;
+
 /// The intrinsics that are short enough to write out where they stand; null for the others.
-Expr* writeOut(Builder& b, Expr* use) {
+Expr* writeOut(Builder& b, Expr* use, ApplyIntrinsic applyAs) {
   Expr* first = use->operands.empty() ? nullptr : use->operand(0);
-  const auto apply = [&](Intrinsic function, Expr* operand) { return b.intrinsic(function, operand->type, operand); };
+  const auto apply = [&](Intrinsic function, Expr* operand) { return applyAs(function, operand->type, operand); };
   Block setup;
   switch (use->intrinsic) {
     case Intrinsic::All:
@@ -35,7 +38,7 @@ Expr* writeOut(Builder& b, Expr* use) {
                       b.number(use->type, std::numbers::ln2 / std::numbers::ln10));
     case Intrinsic::Clip: {
       Expr* outside = b.binary(BinaryOp::Less, first, b.number(first->type, 0));
-      if (!outside->type->isScalar()) outside = b.intrinsic(Intrinsic::Any, boolType(), outside);
+      if (!outside->type->isScalar()) outside = applyAs(Intrinsic::Any, boolType(), outside);
       return b.sequence({b.branch(outside, {b.statement(StmtKind::Discard)})}, nullptr);
     }
     case Intrinsic::SinCos:
@@ -86,34 +89,35 @@ class Expander {
     for (std::vector<Function*> functions = context_.module.functions; !functions.empty();
          functions = compileRequested())
       for (Function* function : functions) {
-        legaliseOperators(context_.module, *function, operators_);
-        forEachExprWithUse(function->body, [&](Expr*& expr, bool used) { expand(expr, used, function); });
+        caller_ = function;
+        forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
+          if (expr->is(ExprKind::Intrinsic))
+            expand(expr, used);
+          else if (expr->is(ExprKind::Unary) || expr->is(ExprKind::Binary) || expr->is(ExprKind::Assign))
+            legaliseOperator(b_, expr, used, operators_, [&](Expr*& made) { expand(made, true); });
+        });
       }
   }
 
  private:
-  void expand(Expr*& expr, bool used, const Function* caller) {
-    if (!expr->is(ExprKind::Intrinsic)) return;
-    if (Expr* written = writeOut(b_.at(expr), expr)) {
-      // Its operands are finished, but a target may lack what it is made of.
+  /// For an intrinsic whose operands are finished.
+  void expand(Expr*& expr, bool used) {
+    const auto apply = [&](Intrinsic function, const Type* result, Expr* operand) {
+      Expr* made = b_.intrinsic(function, result, operand);
+      expand(made, true);
+      return made;
+    };
+    if (Expr* written = writeOut(b_.at(expr), expr, apply)) {
       expr = written;
-      forEachExpr(expr, [&](Expr*& part) {
-        if (part->is(ExprKind::Intrinsic) && !native_.contains(part)) expand(part, true, caller);
-      });
       return;
     }
     std::string body = portableBody(*expr, context_.module);
     if (body.empty()) body = choose_(*expr);
-    if (body.empty()) {
-      native_.insert(expr);
-      return;
-    }
-    if (expr->is(Intrinsic::SamplePosition)) {
-      expr->operand(0) = b_.intrinsic(Intrinsic::TextureSamples, uintType(), expr->operand(0));
-      expand(expr->operand(0), true, caller);
-    }
+    if (body.empty()) return;
+    if (expr->is(Intrinsic::SamplePosition))
+      expr->operand(0) = apply(Intrinsic::TextureSamples, uintType(), expr->operand(0));
     Function* helper = request(*expr, body);
-    require(helper != caller, "the body of an intrinsic calls itself");
+    require(helper != caller_, "the body of an intrinsic calls itself");
     expr = b_.call(helper, expr->operands);
     copyOutArgumentsOf(b_, expr, used);
   }
@@ -142,12 +146,13 @@ class Expander {
       helper->parameters.clear();
       importer.cloneInto(*source, *helper);
       // The body has no place in the user's files, so whatever is said about it points at its first use.
-      forEachExpr(helper->body, [range = helper->range](Expr*& expr) { expr->range = range; });
-      forEachStmt(helper->body, [range = helper->range](Stmt& stmt) {
+      const SourceRange range = helper->range;
+      const auto moveStmt = [&](Stmt& stmt) {
         stmt.range = range;
         if (stmt.variable != nullptr) stmt.variable->range = range;
-      });
-      for (Variable* parameter : helper->parameters) parameter->range = helper->range;
+      };
+      forEachNode(helper->body, moveStmt, [&](Expr*& expr) { expr->range = range; });
+      for (Variable* parameter : helper->parameters) parameter->range = range;
       expandAggregatesIn(context_.module, *helper);
     }
     return std::exchange(requested_, {});
@@ -157,7 +162,7 @@ class Expander {
   Builder b_;
   BodyChooser choose_;
   const OperatorSupport& operators_;
-  llvm::DenseSet<const Expr*> native_;
+  const Function* caller_ = nullptr;
   llvm::StringMap<Function*> helpers_;  ///< By source.
   std::vector<Function*> requested_;
   std::string source_;

@@ -20,7 +20,7 @@ using BodyChooser = llvm::function_ref<std::string(const ir::Expr& use)>;
 /// Some never reach the chooser, since no target has Direct3D's form of them: Clip, SinCos, Rcp, Log10, Ldexp, Modf,
 /// Frexp, Lit, Dst, ColorToUbyte4, the Tess* family, All and Any of a scalar, and Dot of scalars.
 ///
-/// It also applies legaliseOperators, since each of the two can make work for the other.
+/// It also applies legaliseOperator, since each of the two can make work for the other.
 ///
 /// Needs: lowerMatrices.
 void expandIntrinsics(Context& context, BodyChooser choose, const OperatorSupport& operators);

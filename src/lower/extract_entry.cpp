@@ -96,6 +96,7 @@ std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoi
     for (const Expr*& plane : entry->clipPlanes) plane = importer.clone(plane);
   }
   importer.complete();
+  module->functions = importer.calleesFirst();
 
   sortGlobals(*module);
   if (Block assignments = separateInitialisers(*module); !assignments.empty()) {
@@ -104,7 +105,6 @@ std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoi
     prologue->body = std::move(assignments);
     for (EntryPoint* entry : module->entryPoints) entry->prologue = prologue;
   }
-  module->functions = reachableFunctions(module->functions);
   return module;
 }
 

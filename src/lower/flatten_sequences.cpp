@@ -58,6 +58,9 @@ class Flattener {
  public:
   explicit Flattener(Module& module) : b_(module) {}
 
+  void flatten(Function& function) { footprints_.remember(function, flatten(function.body)); }
+
+ private:
   Footprint flatten(Block& block) {
     Footprint footprint;
     Block source = std::exchange(block, {});
@@ -66,7 +69,6 @@ class Flattener {
     return footprint;
   }
 
- private:
   Footprint flatten(Stmt* stmt, Block& out) {
     if (stmt->is(StmtKind::Expr)) return runAlone(stmt->expr, out, stmt);
     if (stmt->is(StmtKind::Declare)) return flattenDeclaration(stmt, out);
@@ -314,7 +316,7 @@ class Flattener {
 
 void flattenSequences(Context& context) {
   Flattener flattener(context.module);
-  for (Function* function : context.module.functions) flattener.flatten(function->body);
+  for (Function* function : context.module.functions) flattener.flatten(*function);
 }
 
 }  // namespace hlsl2x::lower

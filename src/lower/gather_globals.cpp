@@ -41,7 +41,7 @@ void renameHidingLocals(ir::Function& function, llvm::ArrayRef<Variable*> passed
     if (local != nullptr && passedNames.contains(local->name)) local->name = names.after(local->name);
   };
   llvm::for_each(function.parameters, rename);
-  ir::forEachStmt(function.body, [&](ir::Stmt& stmt) { rename(stmt.variable); });
+  ir::forEachOuterStmt(function.body, [&](ir::Stmt& stmt) { rename(stmt.variable); });
 }
 
 /// With globals added, two overloads of different lengths could come to have the same parameters.

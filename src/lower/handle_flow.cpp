@@ -36,18 +36,26 @@ bool namesRoot(const Expr* expr) {
 }
 
 HandleFlow::HandleFlow(Context& context) : context_(context) {
-  for (const Function* function : context.module.functions) {
-    bool involved = handleCount(function->result) != 0 ||
-                    llvm::any_of(function->parameters,
-                                 [&](const Variable* parameter) { return handleCount(parameter->type) != 0; });
-    forEachExpr(function->body, [&](Expr*& expr) {
-      involved |=
-          (handleCount(expr->type) != 0 && !namesRoot(expr)) || (expr->is(ExprKind::Call) && involves(expr->function));
-    });
-    forEachStmt(function->body,
-                [&](Stmt& stmt) { involved |= stmt.variable != nullptr && handleCount(stmt.variable->type) != 0; });
-    if (involved && function->defined) involved_.insert(function);
-  }
+  for (const Function* function : context.module.functions)
+    if (function->defined) findMoves(*function);
+}
+
+void HandleFlow::findMoves(const Function& function) {
+  const bool returnsHandles = handleCount(function.result) != 0;
+  const auto holdsHandles = [&](const Variable* variable) { return handleCount(variable->type) != 0; };
+  bool involved = returnsHandles || llvm::any_of(function.parameters, holdsHandles);
+  std::vector<Move> moves;
+  const auto visitStmt = [&](Stmt& stmt) {
+    if (stmt.variable != nullptr ? holdsHandles(stmt.variable) : returnsHandles && stmt.is(StmtKind::Return))
+      moves.push_back({.stmt = &stmt});
+  };
+  forEachNode(function.body, visitStmt, [&](Expr*& expr) {
+    const bool hasHandles = !expr->type->isNumeric() && handleCount(expr->type) != 0;
+    involved |= hasHandles && !namesRoot(expr);
+    if (expr->is(ExprKind::Call) ? involves(expr->function) : hasHandles && expr->is(ExprKind::Assign))
+      moves.push_back({.expr = expr});
+  });
+  if (involved || !moves.empty()) involved_[&function] = std::move(moves);
 }
 
 unsigned HandleFlow::handleCount(const Type* type) {
@@ -106,23 +114,27 @@ void HandleFlow::analyse(Instance& instance) {
   const uint64_t outerGrowth = growth_;
   do {
     growth_ = 0;
-    forEachStmt(instance.function->body, [&](Stmt& stmt) {
-      const Variable* local = stmt.variable;
-      if (local != nullptr && local->initialiser != nullptr && handleCount(local->type) != 0) {
-        const HandleValue value = valueOf(instance, local->initialiser);
-        growth_ += merge(valueOf(instance, *local), value);
-      }
-      if (stmt.is(StmtKind::Return) && !instance.result.empty()) merge(instance.result, valueOf(instance, stmt.expr));
-    });
-    forEachExpr(instance.function->body, [&](Expr*& expr) { flow(instance, expr); });
+    for (const Move& move : involved_.at(instance.function)) {
+      if (move.stmt != nullptr)
+        flow(instance, *move.stmt);
+      else
+        flow(instance, move.expr);
+    }
   } while (growth_ != 0);
   growth_ = outerGrowth;
 }
 
+void HandleFlow::flow(Instance& instance, const Stmt& stmt) {
+  if (stmt.is(StmtKind::Return)) {
+    merge(instance.result, valueOf(instance, stmt.expr));
+  } else if (stmt.variable->initialiser != nullptr) {
+    const HandleValue value = valueOf(instance, stmt.variable->initialiser);
+    growth_ += merge(valueOf(instance, *stmt.variable), value);
+  }
+}
+
 void HandleFlow::flow(Instance& instance, const Expr* expr) {
-  if (expr->is(ExprKind::Assign) && handleCount(expr->type) != 0)
-    store(instance, expr->operand(0), valueOf(instance, expr->operand(1)));
-  if (!expr->is(ExprKind::Call) || !involves(expr->function)) return;
+  if (expr->is(ExprKind::Assign)) return store(instance, expr->operand(0), valueOf(instance, expr->operand(1)));
   Instance& callee = calleeOf(instance, expr);
   for (const auto [argument, parameter] : llvm::zip(expr->operands, expr->function->parameters)) {
     if (parameter->direction == Direction::In || handleCount(parameter->type) == 0) continue;

@@ -50,8 +50,16 @@ class HandleFlow {
   unsigned handleCount(const ir::Type* type);
 
  private:
+  /// Where handles move: a declaration or a return, or else an assignment or a call.
+  struct Move {
+    const ir::Stmt* stmt = nullptr;
+    const ir::Expr* expr = nullptr;
+  };
+
+  void findMoves(const ir::Function& function);
   Instance& instance(const ir::Function& function, std::vector<HandleValue> arguments, SourceRange call);
   void analyse(Instance& instance);
+  void flow(Instance& instance, const ir::Stmt& stmt);
   void flow(Instance& instance, const ir::Expr* expr);
   void store(Instance& instance, const ir::Expr* place, const HandleValue& value);
   unsigned firstHandleOf(const ir::Expr* member);
@@ -59,7 +67,7 @@ class HandleFlow {
 
   Context& context_;
   llvm::DenseMap<const ir::Type*, unsigned> counts_;
-  llvm::DenseSet<const ir::Function*> involved_;
+  llvm::DenseMap<const ir::Function*, std::vector<Move>> involved_;  ///< With their moves, in source order.
   llvm::DenseSet<const ir::Variable*> outputs_;
   std::map<std::vector<uint32_t>, Instance> instances_;
   std::map<uint32_t, HandleValue> statics_;  ///< By id.

@@ -79,6 +79,7 @@ void addHandleRoots(Module& module) {
   Builder b(module);
   Heaps heaps(module);
   const bool hasQueries = module.hasObjectType(ObjectKind::RayQuery);
+  if (!hasQueries && !module.hasIntrinsic(Intrinsic::HeapResource)) return;
   for (Function* function : module.functions) {
     if (hasQueries) addLocalQueries(b, *function);
     forEachExpr(function->body, [&](Expr*& expr) {

@@ -46,10 +46,27 @@ const Expr* partOfSplitGlobal(const Expr* expr) {
 
 void Importer::complete() {
   while (!pendingFunctions_.empty() || !pendingGlobals_.empty()) {
-    for (const auto& [source, copy] : std::exchange(pendingFunctions_, {})) cloneInto(*source, *copy);
+    for (const auto& [source, copy] : std::exchange(pendingFunctions_, {})) {
+      called_.clear();
+      cloneInto(*source, *copy);
+      callees_[copy] = called_;
+    }
     for (Variable* global : std::exchange(pendingGlobals_, {}))
       global->initialiser = clone(global->declared->initialiser);
   }
+}
+
+std::vector<Function*> Importer::calleesFirst() const {
+  std::vector<Function*> order;
+  std::vector<bool> seen(builder_.module.functionCount());
+  const auto add = [&](Function* function, const auto& self) -> void {
+    if (seen[function->id]) return;
+    seen[function->id] = true;
+    for (Function* callee : callees_.at(function)) self(callee, self);
+    order.push_back(function);
+  };
+  for (Function* function : builder_.module.functions) add(function, add);
+  return order;
 }
 
 const Type* Importer::mapType(const Type* type) {
@@ -97,6 +114,7 @@ Function* Importer::mapFunction(Function* function) {
     copy = builder_.module.addFunction(function->name, mapType(function->result), function->range);
     pendingFunctions_.emplace_back(function, copy);
   }
+  called_.push_back(copy);
   return copy;
 }
 

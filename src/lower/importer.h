@@ -21,6 +21,8 @@ class Importer final : public ir::Cloner {
   const ir::Type* import(const ir::Type* type) { return mapType(type); }
   /// Copies the bodies and initialisers of everything imported so far.
   void complete();
+  /// The module's functions, all of which `complete` has copied, with callees before their callers.
+  std::vector<ir::Function*> calleesFirst() const;
 
   ir::Expr* clone(const ir::Expr* expr) override;
 
@@ -37,6 +39,8 @@ class Importer final : public ir::Cloner {
   llvm::DenseMap<const ir::Function*, ir::Function*> functions_;
   std::vector<std::pair<const ir::Function*, ir::Function*>> pendingFunctions_;
   std::vector<ir::Variable*> pendingGlobals_;
+  std::vector<ir::Function*> called_;  ///< By the function that is being copied.
+  llvm::DenseMap<const ir::Function*, std::vector<ir::Function*>> callees_;
   llvm::DenseMap<const ir::Variable*, ir::Variable*> globals_;
 };
 

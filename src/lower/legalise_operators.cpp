@@ -1,7 +1,6 @@
 #include "lower/legalise_operators.h"
 
 #include "ir/queries.h"
-#include "ir/walk.h"
 #include "lower/rewrites.h"
 
 namespace hlsl2x::lower {
@@ -11,7 +10,8 @@ using namespace ir;
 
 class Legaliser {
  public:
-  Legaliser(Module& module, const OperatorSupport& support) : b_(module), support_(support) {}
+  Legaliser(Builder& b, const OperatorSupport& support, ExprVisitor finishIntrinsic)
+      : b_(b), support_(support), finishIntrinsic_(finishIntrinsic) {}
 
   void legalise(Expr*& expr, bool used) {
     if (expr->is(ExprKind::Unary)) return legaliseUnary(expr, used);
@@ -67,7 +67,11 @@ class Legaliser {
   }
 
   Expr* remainder(Expr* expr) {
-    if (isFloat(expr->type->scalar)) return b_.intrinsic(Intrinsic::Fmod, expr->type, expr->operands);
+    if (isFloat(expr->type->scalar)) {
+      Expr* fmod = b_.intrinsic(Intrinsic::Fmod, expr->type, expr->operands);
+      finishIntrinsic_(fmod);
+      return fmod;
+    }
     Block setup;
     makeReusable(b_, setup, expr->operands);
     Expr* left = expr->operand(0);
@@ -76,15 +80,15 @@ class Legaliser {
     return b_.sequence(std::move(setup), b_.binary(BinaryOp::Subtract, left, whole));
   }
 
-  Builder b_;
+  Builder& b_;
   const OperatorSupport& support_;
+  const ExprVisitor finishIntrinsic_;
 };
 
 }  // namespace
 
-void legaliseOperators(Module& module, Function& function, const OperatorSupport& support) {
-  Legaliser legaliser(module, support);
-  forEachExprWithUse(function.body, [&](Expr*& expr, bool used) { legaliser.legalise(expr, used); });
+void legaliseOperator(Builder& b, Expr*& expr, bool used, const OperatorSupport& support, ExprVisitor finishIntrinsic) {
+  Legaliser(b, support, finishIntrinsic).legalise(expr, used);
 }
 
 }  // namespace hlsl2x::lower

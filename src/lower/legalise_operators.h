@@ -1,6 +1,7 @@
 #pragma once
 
-#include "lower/context.h"
+#include "ir/builder.h"
+#include "ir/walk.h"
 
 namespace hlsl2x::lower {
 
@@ -11,11 +12,13 @@ struct OperatorSupport {
   bool vectorLogic = false;      ///< Otherwise And, Or and Xor on bool vectors go through uint vectors.
 };
 
-/// Restates the operators whose meaning in GLSL, Metal or SPIR-V is not Direct3D's.
+/// Restates an operator whose meaning in GLSL, Metal or SPIR-V is not Direct3D's. `finishIntrinsic` may replace the
+/// Intrinsic node that this makes.
 ///
-/// Needs:  lowerMatrices. expandIntrinsics runs it, on the module and on each body that it adds.
+/// Needs:  lowerMatrices, and operands that are legal. expandIntrinsics applies it to every node.
 /// Leaves: Remainder of floats as Intrinsic::Fmod. No arithmetic, increment or ordering on bools. May add Sequence
 ///         nodes.
-void legaliseOperators(ir::Module& module, ir::Function& function, const OperatorSupport& support);
+void legaliseOperator(ir::Builder& b, ir::Expr*& expr, bool used, const OperatorSupport& support,
+                      ir::ExprVisitor finishIntrinsic);
 
 }  // namespace hlsl2x::lower

@@ -157,6 +157,15 @@ class Retyper {
     return type;
   }
 
+  /// Whether the type, or a part of it, is one that `map` replaces.
+  bool changes(const Type* type) {
+    type = type->withoutArrays();
+    if (!type->isStruct()) return type->isMatrix() && !isNativeMatrix(type);
+    if (const auto known = changing_.find(type); known != changing_.end()) return known->second;
+    const bool result = llvm::any_of(type->record->fields, [&](const Field& field) { return changes(field.type); });
+    return changing_[type] = result;
+  }
+
   void retype(Expr*& expr) {
     const bool wasThin = isThin(expr->type);
     expr->type = map(expr->type);
@@ -171,6 +180,7 @@ class Retyper {
  private:
   Builder b_;
   llvm::DenseSet<const Struct*> structs_;
+  llvm::DenseMap<const Type*, bool> changing_;
 };
 
 }  // namespace
@@ -178,17 +188,42 @@ class Retyper {
 void lowerMatrices(Context& context) {
   Module& module = context.module;
   RowSplitter splitter(module);
-  for (Variable* global : module.globals)
-    if (global->initialiser != nullptr)
-      forEachExpr(global->initialiser, [&](Expr*& expr) { splitter.split(expr, true); });
-  for (Function* function : module.functions)
-    forEachExprWithUse(function->body, [&](Expr*& expr, bool used) { splitter.split(expr, used); });
-
   Retyper retyper(module);
-  forEachExpr(module, [&](Expr*& expr) { splitter.splitSplat(expr); });
-  forEachExpr(module, [&](Expr*& expr) { retyper.retype(expr); });
-  forEachVariable(module, [&](Variable& variable) { variable.type = retyper.map(variable.type); });
-  for (Function* function : module.functions) function->result = retyper.map(function->result);
+  llvm::DenseSet<const Function*> retyped;
+  for (Function* function : module.functions) {
+    bool hasSplats = false, changesTypes = false;
+    forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
+      if (!expr->type->isScalar() && !expr->type->isVector()) {
+        hasSplats |= expr->is(ExprKind::Splat);
+        changesTypes |= retyper.changes(expr->type);
+      }
+      splitter.split(expr, used);
+    });
+    if (hasSplats) forEachExpr(function->body, [&](Expr*& expr) { splitter.splitSplat(expr); });
+    if (changesTypes) retyped.insert(function);
+  }
+
+  const auto retypeExpr = [&](Expr*& expr) { retyper.retype(expr); };
+  const auto retypeLocal = [&](Stmt& stmt) {
+    if (stmt.variable != nullptr) stmt.variable->type = retyper.map(stmt.variable->type);
+  };
+  for (Variable* global : module.globals) {
+    global->type = retyper.map(global->type);
+    if (global->initialiser == nullptr) continue;
+    if (const Type* leaf = global->initialiser->type->withoutArrays(); !leaf->isMatrix() && !leaf->isStruct()) continue;
+    forEachExpr(global->initialiser, [&](Expr*& expr) { splitter.split(expr, true); });
+    forEachExpr(global->initialiser, [&](Expr*& expr) { splitter.splitSplat(expr); });
+    forEachExpr(global->initialiser, retypeExpr);
+  }
+  for (Function* function : module.functions) {
+    function->result = retyper.map(function->result);
+    for (Variable* parameter : function->parameters) parameter->type = retyper.map(parameter->type);
+    // A local that nothing uses has a type all the same.
+    if (retyped.contains(function))
+      forEachNode(function->body, retypeLocal, retypeExpr);
+    else
+      forEachOuterStmt(function->body, retypeLocal);
+  }
 }
 
 }  // namespace hlsl2x::lower

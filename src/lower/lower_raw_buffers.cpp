@@ -75,11 +75,9 @@ class RawLowering {
 }  // namespace
 
 void lowerRawBuffers(Context& context) {
-  const bool hasBuffers = llvm::any_of(context.module.resources, [](const ir::Variable* resource) {
-    const ir::Type* type = resource->type->withoutArrays();
-    return type->is(ir::ObjectKind::ByteAddressBuffer) || type->is(ir::ObjectKind::StructuredBuffer);
-  });
-  if (!hasBuffers) return;
+  if (!context.module.hasIntrinsic(Intrinsic::RawLoad, Intrinsic::StructuredLoad) &&
+      !context.module.hasIntrinsic(Intrinsic::BufferStride))
+    return;
   RawLowering lowering(context);
   ir::forEachExpr(context.module, [&](Expr*& expr) { lowering.visit(expr); });
 }

@@ -163,6 +163,7 @@ class TexelLowering {
 }  // namespace
 
 void lowerTexels(Context& context) {
+  if (!context.module.hasObjectType(ObjectKind::Texture)) return;
   TexelLowering lowering(context);
   for (Function* function : context.module.functions) lowering.lower(*function);
 }

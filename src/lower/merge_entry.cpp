@@ -25,17 +25,21 @@ bool isWholeLocal(const Expr* expr) { return expr->is(ExprKind::Variable) && !ex
 
 class Merger {
  public:
-  Merger(Module& module, EntryPoint& entry) : b_(module), entry_(entry), wrapper_(*entry.function) {}
+  Merger(Module& module, EntryPoint& entry)
+      : b_(module), entry_(entry), wrapper_(*entry.function), isUsed_(module.variableCount()) {}
 
   void run() {
     for (size_t position = 0; position < wrapper_.body.size(); ++position) {
       Expr** call = callIn(*wrapper_.body[position]);
       if (call == nullptr || (*call)->function->name != entry_.name) continue;
+      const Function* callee = (*call)->function;
+      unsigned calls = 0;
       forEachExpr(b_.module, [&](Expr*& expr) {
-        if (expr->is(ExprKind::Variable)) ++uses_[expr->variable];
-        if (expr->is(ExprKind::Call)) ++uses_[expr->function];
+        if (expr->is(ExprKind::Variable) && expr->variable->storage == Storage::Parameter)
+          isUsed_[expr->variable->id] = true;
+        if (expr->is(ExprKind::Call) && expr->function == callee) ++calls;
       });
-      if (canMerge(**call, position + 1 == wrapper_.body.size())) merge(position, *call);
+      if (calls == 1 && canMerge(**call, position + 1 == wrapper_.body.size())) merge(position, *call);
       return;
     }
   }
@@ -43,12 +47,12 @@ class Merger {
  private:
   bool canMerge(const Expr& call, bool endsWrapper) const {
     const Function& callee = *call.function;
-    if (uses_.lookup(&callee) != 1 || callee.annotations->precise) return false;
+    if (callee.annotations->precise) return false;
     for (const auto [argument, parameter] : llvm::zip(call.operands, callee.parameters))
       if (parameter->annotations->precise || (parameter->direction != Direction::In && !isWholeLocal(argument)))
         return false;
     unsigned returns = 0;
-    forEachStmt(callee.body, [&](Stmt& stmt) { returns += stmt.is(StmtKind::Return) ? 1 : 0; });
+    forEachOuterStmt(callee.body, [&](Stmt& stmt) { returns += stmt.is(StmtKind::Return) ? 1 : 0; });
     if (returns == 0) return callee.result->isVoid();
     if (returns == 1 && callee.body.back()->is(StmtKind::Return)) return true;
     return endsWrapper && callee.result->isVoid() && llvm::none_of(entry_.interface, [](const Variable* variable) {
@@ -65,7 +69,7 @@ class Merger {
       if (isWholeLocal(argument) && (parameter->direction != Direction::In || entry_.stage != Stage::Hull)) {
         replaced[parameter] = argument->variable;
         if (!parameter->name.empty()) adoptName(*argument->variable, *parameter);
-      } else if (uses_.contains(parameter) || hasSideEffects(argument)) {
+      } else if (isUsed_[parameter->id] || hasSideEffects(argument)) {
         parameter->storage = Storage::Local;
         parameter->initialiser = argument;
         merged.push_back(b_.at(argument).declare(parameter));
@@ -104,7 +108,7 @@ class Merger {
   Builder b_;
   const EntryPoint& entry_;
   Function& wrapper_;
-  llvm::DenseMap<const void*, unsigned> uses_;  ///< Of variables and functions.
+  std::vector<bool> isUsed_;  ///< Of parameters, by id.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "lower/pair_samplers.h"
 
 #include <algorithm>
+#include <deque>
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
@@ -85,8 +86,7 @@ class UnitGrid {
 
   bool isLastStage() const { return stage_ >= Stage::Pixel; }
 
-  /// The last stage counts upwards. The earlier stages
-  /// count down from the top, each from a start of its own.
+  /// The last stage counts upwards. The earlier stages count down from the top, each from a start of its own.
   std::optional<uint32_t> takePrivateUnits(uint32_t width) {
     const uint32_t top = unitCount_ - (isLastStage() ? 0 : static_cast<uint32_t>(stage_) * kUnitsOfEarlyStage);
     if (uint64_t{sharedUnits_} + privateUnits_ + width > top) return std::nullopt;

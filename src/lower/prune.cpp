@@ -40,7 +40,8 @@ class Pruner {
   void reach(Function* function) {
     if (functions_[function->id] || function == prologue_) return;
     functions_.set(function->id);
-    const std::vector<Variable*> skipped = dropUnreachableStatements(function->body);
+    std::vector<Variable*> skipped;
+    dropUnreachableStatements(function->body, skipped);
     forEachExpr(function->body, [&](Expr*& expr) { reach(expr); });
     // A switch can jump over a declaration to a use.
     for (Variable* local : skipped) {
@@ -63,18 +64,17 @@ class Pruner {
       forEachExpr(variable->initialiser, [&](Expr*& expr) { reach(expr); });
   }
 
-  /// Returns the variables whose declarations were among them.
-  static std::vector<Variable*> dropUnreachableStatements(Block& body) {
-    std::vector<Variable*> skipped;
-    forEachBlock(body, [&](Block& block) {
-      for (size_t index = 0; index + 1 < block.size(); ++index) {
-        if (fallsThrough(block[index])) continue;
-        for (const Stmt* dead : llvm::drop_begin(block, index + 1))
-          if (dead->variable != nullptr) skipped.push_back(dead->variable);
-        block.resize(index + 1);
-      }
-    });
-    return skipped;
+  /// Lists the variables whose declarations were among them. A Sequence has no jumps, so it has no such statements.
+  static void dropUnreachableStatements(Block& block, std::vector<Variable*>& skipped) {
+    for (size_t index = 0; index < block.size(); ++index) {
+      Stmt* stmt = block[index];
+      if (stmt->is(StmtKind::Expr) || stmt->is(StmtKind::Declare)) continue;
+      forEachChildBlock(*stmt, [&](Block& inner) { dropUnreachableStatements(inner, skipped); });
+      if (index + 1 == block.size() || fallsThrough(stmt)) continue;
+      for (const Stmt* dead : llvm::drop_begin(block, index + 1))
+        if (dead->variable != nullptr) skipped.push_back(dead->variable);
+      block.resize(index + 1);
+    }
   }
 
   /// Drops the initialisers of statics that nothing uses, since they may name resources that the shader does not need.

@@ -298,17 +298,12 @@ void resolveHandles(Context& context) {
   addHandleRoots(module);
   Resolution resolution(context);
   if (resolution.flow.involvesAny()) {
-    std::vector<Function*> entries;
-    for (const EntryPoint* entry : module.entryPoints) llvm::append_range(entries, rootsOf(*entry));
-    resolution.flow.solve(entries);
-    entries.clear();
-    for (EntryPoint* entry : module.entryPoints) {
+    resolution.flow.solve(rootsOf(module));
+    for (EntryPoint* entry : module.entryPoints)
       for (Function** root : {&entry->prologue, &entry->patchConstantFunction, &entry->function})
         if (resolution.flow.involves(*root)) *root = resolution.rewritten(resolution.flow.instanceOf(**root));
-      llvm::append_range(entries, rootsOf(*entry));
-    }
     resolution.clones.nameClones();
-    module.functions = reachableFunctions(entries);
+    std::erase_if(module.functions, [&](const Function* function) { return resolution.flow.involves(function); });
   }
   std::erase_if(module.globals, [&](const Variable* global) {
     return !isHandleRoot(*global) && resolution.flow.handleCount(global->type) != 0;

@@ -35,6 +35,15 @@ const Variable* originOf(const Expr* value) {
   return source != nullptr ? source : root;
 }
 
+constexpr Tex kOffsets[] = {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3};
+
+/// Whether the node is an intrinsic that asks more of an operand than its value.
+bool isSpecialIntrinsic(const Expr* expr) {
+  if (!expr->is(ExprKind::Intrinsic)) return false;
+  if (!takesTexOperands(expr->intrinsic)) return isAtomic(expr->intrinsic) || readsInterpolant(expr);
+  return llvm::any_of(kOffsets, [&](Tex offset) { return expr->given(offset) != nullptr; });
+}
+
 bool isGlobalPlace(const Expr* expr) {
   const Variable* root = rootVariable(expr);
   return accessedBuffer(expr) != nullptr || (root != nullptr && root->isGlobal());
@@ -62,23 +71,24 @@ class Substituter final : public Cloner {
 
 class Specialiser {
  public:
-  explicit Specialiser(Context& context) : context_(context), b_(context.module), clones_(context) {}
+  explicit Specialiser(Context& context) : context_(context), b_(context.module), clones_(context) {
+    for (const EntryPoint* entry : context.module.entryPoints) hasMeshOutputs_ |= entry->stage == Stage::Mesh;
+  }
 
   void run() {
     Module& module = context_.module;
-    std::vector<Function*> roots;
-    for (const EntryPoint* entry : module.entryPoints) llvm::append_range(roots, rootsOf(*entry));
-    const std::vector<Function*> order = reachableFunctions(roots);
-    for (Function* function : order) findNeeds(*function);
+    const std::vector<Function*> calleesFirst = module.functions;
+    for (Function* function : calleesFirst) findNeeds(*function);
 
     // Callers first, so that every clone of a function is made before the function itself is edited.
-    called_.insert_range(roots);
-    for (Function* function : llvm::reverse(order)) {
-      for (Function* clone : pending_.lookup(function)) specialiseIn(*clone, *function);
-      if (called_.contains(function)) specialiseIn(*function, *function);
+    called_.insert_range(rootsOf(module));
+    std::vector<Function*> kept;
+    for (Function* function : llvm::reverse(calleesFirst)) {
+      for (Function* clone : pending_.lookup(function)) specialiseIn(*kept.emplace_back(clone), *function);
+      if (called_.contains(function)) specialiseIn(*kept.emplace_back(function), *function);
     }
     clones_.nameClones();
-    module.functions = reachableFunctions(roots);
+    module.functions.assign(kept.rbegin(), kept.rend());
   }
 
  private:
@@ -96,25 +106,48 @@ class Specialiser {
           demand(parameter, Need::Constant);
       return;
     }
-    const VariableSet feeding =
-        variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
-    if (!feeding.empty()) withImmediates_.insert(&function);
-    if (function.parameters.empty()) return;
+    std::vector<const Expr*> uses;
+    forEachExpr(function.body, [&](Expr*& expr) {
+      if (expr->is(ExprKind::Call) || isSpecialIntrinsic(expr)) uses.push_back(expr);
+    });
+    VariableSet feeding;
+    if (llvm::any_of(uses, [&](const Expr* use) { return mayNeedWork(use); })) {
+      feeding = variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
+      if (!feeding.empty()) withImmediates_.insert(&function);
+    } else {
+      std::vector<const Function*>& callees = plainCallees_[&function];
+      for (const Expr* call : uses) callees.push_back(call->function);
+    }
+    findNeedsOfParameters(function, feeding);
+    for (const Expr* use : uses) findNeeds(use);
+  }
 
-    const VariableSet written = writtenVariables(function.body);
+  bool mayNeedWork(const Expr* use) const {
+    if (!use->is(ExprKind::Call)) return true;
+    return llvm::any_of(use->function->parameters, [&](const Variable* parameter) {
+      return needs_.contains(parameter) || (hasMeshOutputs_ && parameter->direction != Direction::In);
+    });
+  }
+
+  void findNeedsOfParameters(Function& function, const VariableSet& feeding) {
+    std::optional<VariableSet> written;
     for (Variable* parameter : function.parameters) {
       const bool isHandle = parameter->type->withoutArrays()->isHandle();
-      if (parameter->direction == Direction::Reference) demand(parameter, Need::Object);
-      if (parameter->direction == Direction::Reference || (isHandle && parameter->direction == Direction::InOut))
-        parameter->direction = written.contains(parameter) ? Direction::InOut : Direction::In;
-      if (written.contains(parameter)) continue;
-      if (isHandle && parameter->type->isArray()) demand(parameter, Need::Identity);
-      if (parameter->direction == Direction::In && isTable(parameter->type)) demand(parameter, Need::Table);
-      if (parameter->direction == Direction::In && feeding.contains(parameter) &&
-          needs_.lookup(parameter) <= Need::Table)
-        demand(parameter, Need::Constant);
+      const bool isReference = parameter->direction == Direction::Reference;
+      const bool takesIdentity = isReference || (isHandle && parameter->direction == Direction::InOut);
+      const bool isHandleArray = isHandle && parameter->type->isArray();
+      const bool isLarge = isTable(parameter->type);
+      if (!takesIdentity && !isHandleArray && !isLarge && !feeding.contains(parameter)) continue;
+
+      if (!written) written = writtenVariables(function.body);
+      if (isReference) demand(parameter, Need::Object);
+      if (takesIdentity) parameter->direction = written->contains(parameter) ? Direction::InOut : Direction::In;
+      if (written->contains(parameter)) continue;
+      if (isHandleArray) demand(parameter, Need::Identity);
+      if (parameter->direction != Direction::In) continue;
+      if (isLarge) demand(parameter, Need::Table);
+      if (feeding.contains(parameter) && needs_.lookup(parameter) <= Need::Table) demand(parameter, Need::Constant);
     }
-    forEachExpr(function.body, [&](Expr*& expr) { findNeeds(expr); });
   }
 
   void findNeeds(const Expr* expr) {
@@ -133,6 +166,8 @@ class Specialiser {
   }
 
   void specialiseIn(Function& function, const Function& origin) {
+    if (const auto plain = plainCallees_.find(&origin); plain != plainCallees_.end())
+      return called_.insert_range(plain->second);
     if (withImmediates_.contains(&origin))
       exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
     forEachExpr(function.body, [&](Expr*& expr) {
@@ -141,8 +176,7 @@ class Specialiser {
       if (isAtomic(expr->intrinsic) && addressSpaceOf(expr->operand(0)) == AddressSpace::Thread)
         context_.diagnostics.report(expr->operand(0)->range, AtomicOnPrivateMemory, infoOf(expr->intrinsic).name);
       if (takesTexOperands(expr->intrinsic))
-        for (const Tex offset : {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3})
-          foldInPlace(expr->operand(offset));
+        for (const Tex offset : kOffsets) foldInPlace(expr->operand(offset));
     });
   }
 
@@ -154,6 +188,10 @@ class Specialiser {
 
   void specialise(Expr*& call) {
     Function* callee = call->function;
+    if (!mayNeedWork(call)) {
+      called_.insert(callee);
+      return;
+    }
     llvm::SmallVector<Pattern, 8> patterns(call->operands.size());
     std::string key, purpose;
     Block setup;
@@ -273,6 +311,9 @@ class Specialiser {
   FunctionClones clones_;
   llvm::DenseMap<const Variable*, Need> needs_;
   llvm::DenseSet<const Function*> withImmediates_, called_;
+  /// For each function in which there is nothing to specialise, what it calls.
+  llvm::DenseMap<const Function*, std::vector<const Function*>> plainCallees_;
+  bool hasMeshOutputs_ = false;
   std::map<std::pair<uint32_t, std::string>, Function*> byKey_;
   llvm::DenseMap<const Function*, std::vector<Function*>> pending_;  ///< Clones by origin.
 };
