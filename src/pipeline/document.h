@@ -6,8 +6,6 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/Twine.h>
 
-#include "hlsl2x/diagnostic.h"
-
 namespace hlsl2x::pipeline {
 
 /// A stretch of a manifest's text, in bytes.
@@ -35,8 +33,7 @@ struct Node {
   TextRange keyRange;
 };
 
-/// Reads JSON with LLVM's YAML parser, which takes all of JSON and, unlike its JSON parser, keeps positions.
-/// Throws ManifestError.
+/// Reads JSON, in which a comma may also follow the last element of a list or an object. Throws ManifestError.
 Node parseDocument(llvm::StringRef text);
 
 }  // namespace hlsl2x::pipeline
