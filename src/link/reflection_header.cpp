@@ -13,6 +13,7 @@
 #include "hlsl2x/reflection.h"
 #include "link/layout.h"
 #include "link/reflection_support.h"
+#include "support/c_locale.h"
 
 namespace hlsl2x {
 namespace {
@@ -271,6 +272,7 @@ class HeaderWriter {
 }  // namespace
 
 std::string toCppHeader(const Reflection& reflection, const HeaderOptions& options) {
+  const CLocale locale;
   std::string body;
   llvm::raw_string_ostream out(body);
   HeaderWriter writer(reflection, out);

@@ -6,6 +6,7 @@
 
 #include "hlsl2x/reflection.h"
 #include "link/reflection_support.h"
+#include "support/c_locale.h"
 
 namespace hlsl2x {
 namespace {
@@ -256,9 +257,26 @@ bool hasOrderedStructs(const Reflection& reflection) {
   });
 }
 
+constexpr int kMaxDepth = 64;
+
+/// LLVM's parser recurses without a bound, and this is the caller's stack.
+bool nestsTooDeeply(std::string_view text) {
+  int depth = 0;
+  bool inString = false;
+  for (size_t at = 0; at < text.size() && depth <= kMaxDepth; ++at) {
+    const char c = text[at];
+    if (c == '\\') ++at;
+    if (c == '"') inString = !inString;
+    if (!inString && (c == '[' || c == '{')) ++depth;
+    if (!inString && (c == ']' || c == '}')) --depth;
+  }
+  return depth > kMaxDepth;
+}
+
 }  // namespace
 
 std::string toJson(const Reflection& reflection) {
+  const CLocale locale;
   std::string text;
   llvm::raw_string_ostream stream(text);
   json::OStream out(stream, 2);
@@ -272,6 +290,11 @@ std::string toJson(const Reflection& reflection) {
 }
 
 std::optional<Reflection> reflectionFromJson(std::string_view text, std::string& error) {
+  if (nestsTooDeeply(text)) {
+    error = "nesting is deeper than the limit of " + std::to_string(kMaxDepth);
+    return std::nullopt;
+  }
+  const CLocale locale;
   llvm::Expected<json::Value> parsed = json::parse(text);
   if (!parsed) {
     error = toString(parsed.takeError());

@@ -21,10 +21,19 @@ using Row = std::vector<std::string>;
 constexpr uint32_t kColumnsPerByte = 5;
 constexpr uint32_t kMaxElementsShown = 3;  ///< Of a longer array, the first two and the last are drawn.
 constexpr size_t kMaxSpans = 4096;
+constexpr size_t kLongestLabel = size_t{kRegisterSize} * kColumnsPerByte;
 
 /// Bytes that are drawn as one box: a scalar, a vector or a line of a matrix.
 struct Span {
   uint32_t offset = 0, size = 0;
+  std::string label;
+};
+
+/// A value in a buffer.
+struct Part {
+  const ReflectedType* type;
+  size_t depth = 0;  ///< How many of the type's arrays it is inside.
+  uint32_t offset = 0;
   std::string label;
 };
 
@@ -116,23 +125,39 @@ class TablePrinter {
     return bytes;
   }
 
-  void addSpans(const ReflectedType& type, size_t depth, uint32_t offset, const std::string& label) {
-    if (spans_.size() >= kMaxSpans) return;
-    if (depth < type.arrays.size()) {
-      const auto [length, stride] = type.arrays[depth];
+  /// Keeps its own stack, since this runs on a caller's and structs nest as deeply as a shader likes.
+  void findSpans(const ReflectedType& contents) {
+    spans_.clear();
+    std::vector<Part> waiting = {{&contents}};
+    while (!waiting.empty() && spans_.size() < kMaxSpans) {
+      Part part = std::move(waiting.back());
+      waiting.pop_back();
+      part.label = llvm::StringRef(part.label).take_back(kLongestLabel).str();
+      llvm::append_range(waiting, llvm::reverse(open(part)));
+    }
+  }
+
+  /// The parts of an array or a struct. Anything else becomes spans.
+  std::vector<Part> open(const Part& whole) {
+    const auto& [type, depth, offset, label] = whole;
+    std::vector<Part> parts;
+    if (depth < type->arrays.size()) {
+      const auto [length, stride] = type->arrays[depth];
       for (uint32_t i = 0; i < length;
            i = i + 2 == kMaxElementsShown && length > kMaxElementsShown ? length - 1 : i + 1)
-        addSpans(type, depth + 1, offset + i * stride, label + "[" + std::to_string(i) + "]");
-    } else if (type.shape == ReflectedType::Shape::Struct) {
-      for (const ReflectedMember& member : reflection_.structs[type.structIndex].members)
-        addSpans(member.type, 0, offset + member.offset, label.empty() ? member.name : label + "." + member.name);
+        parts.push_back({type, depth + 1, offset + i * stride, label + "[" + std::to_string(i) + "]"});
+    } else if (type->shape == ReflectedType::Shape::Struct) {
+      for (const ReflectedMember& member : reflection_.structs[type->structIndex].members)
+        parts.push_back(
+            {&member.type, 0, offset + member.offset, label.empty() ? member.name : label + "." + member.name});
     } else {
-      const link::Lines lines = link::linesOf(type);
+      const link::Lines lines = link::linesOf(*type);
       for (uint32_t i = 0; i < lines.count; ++i)
         spans_.push_back(
-            {offset + i * type.matrixStride, lines.length * link::sizeOf(type.component),
-             lines.count == 1 ? label : label + (type.rowMajor ? " row " : " column ") + std::to_string(i)});
+            {offset + i * type->matrixStride, lines.length * link::sizeOf(type->component),
+             lines.count == 1 ? label : label + (type->rowMajor ? " row " : " column ") + std::to_string(i)});
     }
+    return parts;
   }
 
   void printBox(uint32_t bytes, const std::string& label) {
@@ -150,8 +175,7 @@ class TablePrinter {
     out_ << '\n'
          << styled(resource.name, kBold) << ": " << size << " bytes, " << size - dataBytesOf(*resource.contents)
          << " of them padding\n";
-    spans_.clear();
-    addSpans(*resource.contents, 0, 0, "");
+    findSpans(*resource.contents);
     llvm::sort(spans_, [](const Span& a, const Span& b) { return a.offset < b.offset; });
 
     uint32_t nextRow = 0;
