@@ -228,7 +228,10 @@ void Printer::writeHint(const ir::Stmt& stmt) {
 void Printer::writeLineDirective(unsigned line, llvm::StringRef file) {
   if (dialect_.allows(Feature::FileNames)) {
     require(Feature::FileNames);
-    return SourcePrinter::writeLineDirective(line, file);
+    // glslang reads no escapes in this name.
+    std::string name = file.str();
+    std::ranges::replace_if(name, [](unsigned char c) { return c == '"' || c < ' '; }, '_');
+    return out.directive("#line " + std::to_string(line) + " \"" + name + "\"");
   }
   files_.insert(file);
   out.directive("#line " + std::to_string(line) + " " + std::to_string(llvm::find(files_, file) - files_.begin() + 1));
