@@ -73,6 +73,9 @@ std::string preprocess(SourceManager& sources, FileId file, const Options& optio
     while (!pragmas.empty() && pragmas[0].before == index) writer.writeLine("#pragma " + pragmas.consume_front().text);
     if (!tokens[index].is(TokenKind::EndOfFile)) writer.write(tokens[index]);
   }
+  // This macro is read after the last line, so it must outlive preprocessing.
+  if (unit.rootSignature)
+    writer.writeLine("#define " + options.dxil.rootSignatureMacro + " " + quote(*unit.rootSignature));
   return writer.finish();
 }
 
