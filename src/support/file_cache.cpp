@@ -7,6 +7,7 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <unistd.h>
 
 namespace hlsl2x {
 namespace {
@@ -111,8 +112,9 @@ std::unique_ptr<SourceFile> FileCache::read(const std::string& filePath) const {
   }
   int descriptor = -1;
   if (fs::openFile(onDisk(filePath), descriptor, fs::CD_OpenExisting, fs::FA_Read, fs::OF_None)) return nullptr;
-  fs::file_t file = fs::convertFDToNativeFile(descriptor);
-  const llvm::scope_exit close([&] { (void)fs::closeFile(file); });
+  const fs::file_t file = fs::convertFDToNativeFile(descriptor);
+  // LLVM's closeFile makes three system calls.
+  const llvm::scope_exit closing([&] { close(descriptor); });
   fs::file_status status;
   if (fs::status(descriptor, status) || fs::is_directory(status)) return nullptr;
   std::optional<std::string> bytes = readAll(file, status);
