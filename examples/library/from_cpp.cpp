@@ -19,5 +19,6 @@ int main() {
   std::fputs(hlsl2x::formatDiagnostics(result.diagnostics).c_str(), stderr);
   if (!result) return 1;
   std::fputs(result.output.c_str(), stdout);
-  for (const auto& resource : result.reflection->resources) std::printf("// uses %s\n", resource.name.c_str());
+  const hlsl2x::ReflectedResource* tint = result.reflection->findResource("Tint");
+  if (tint && tint->slot) std::printf("// uses Tint at buffer %u\n", tint->slot->binding);
 }

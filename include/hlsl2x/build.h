@@ -22,6 +22,9 @@ struct BuildOptions {
   std::string depfileTarget;                ///< The rule's target, in place of the outputs.
   /// Called from one thread at a time.
   std::function<void(size_t done, size_t total)> progress;
+  /// Gets each shader, as one file, before it is compiled, and keeps the first that has an internal error. The build
+  /// then runs on one thread.
+  std::string reproducer;
 };
 
 struct BuildSummary {

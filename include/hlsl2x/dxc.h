@@ -27,4 +27,7 @@ DxcCommand parseDxcArguments(std::span<const std::string> words);
 /// of `common`. Empty lines, and those that start with '#', are skipped.
 std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common = {});
 
+/// The words as a line of such a file, or as a command for a POSIX shell.
+std::string joinShellWords(std::span<const std::string> words);
+
 }  // namespace hlsl2x

@@ -35,11 +35,12 @@ struct Job {
   bool embedInHeader = false;
   bool colourTable = false;
   std::string depfileTarget;         ///< By default the files that the job writes.
-  std::string commandLine;           ///< Quoted at the top of the reproducer.
+  std::string commandLine;           ///< Without the source. It goes at the top of the reproducer.
   std::vector<Diagnostic> warnings;  ///< About the command line. They come before the shader's own diagnostics.
   DiagnosticFormat diagnosticFormat = DiagnosticFormat::Clang;
   bool listIncludes = false;
   bool reportTimes = false;
+  bool joinsPrevious = false;  ///< This job and the one before replace their files only if both succeed.
 };
 
 struct JobResult {
@@ -51,6 +52,8 @@ struct JobResult {
 
 /// Runs the jobs on `threads` threads (0 means one a core). `finished` is told of each in the order of `jobs`, from
 /// one thread at a time. A program with nothing left to do may exit from it, and so skip freeing the last compile.
+///
+/// If any job has a reproducer, they run one at a time, and one that shows an internal error is not replaced.
 void runJobs(std::span<const Job> jobs, unsigned threads,
              const std::function<void(size_t index, const JobResult& result)>& finished);
 

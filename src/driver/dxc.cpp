@@ -101,7 +101,8 @@ void settleFiles(DxcFlags& flags) {
   } else if (flags.printDependencies || (writesNothing && !files.depfile.empty())) {
     task = Task::Preprocess;
     job.depfileTarget = files.code.empty() ? job.request.path : files.code;
-    files = {.depfile = files.depfile.empty() ? std::string(kPrinted) : files.depfile, .messages = files.messages};
+    if (files.depfile.empty()) files.depfile = kPrinted;
+    files = {.depfile = files.depfile, .messages = files.messages, .reproducer = files.reproducer};
   } else if (task == Task::DumpTree) {
     files.code = kPrinted;
   } else if (task == Task::Compile && writesNothing) {
@@ -109,34 +110,42 @@ void settleFiles(DxcFlags& flags) {
   }
 }
 
-}  // namespace
+bool namesOneCompile(const DxcCommand& command) {
+  return !command.showHelp && !command.showVersion && command.batchFile.empty();
+}
 
-DxcCommand parseDxcArguments(std::span<const std::string> words) {
-  DxcFlags flags = dxcDefaults();
+DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {
   driver::readDxcFlags(driver::expandResponseFiles(words), flags);
-  if (flags.command.showHelp || flags.command.showVersion || !flags.command.batchFile.empty())
-    return std::move(flags.command);
+  if (!namesOneCompile(flags.command)) return std::move(flags.command);
 
   settleInput(flags);
   settleFiles(flags);
   settleTarget(flags);
   settleLanguage(flags);
-  if (!flags.job().files.reproducer.empty()) flags.job().commandLine = "hlsl2x dxc " + llvm::join(words, " ");
+  if (!flags.job().files.reproducer.empty()) flags.job().commandLine = "hlsl2x dxc " + joinShellWords(flags.otherWords);
   return std::move(flags.command);
 }
 
+}  // namespace
+
+DxcCommand parseDxcArguments(std::span<const std::string> words) { return readCommand(words, dxcDefaults()); }
+
 std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common) {
+  DxcFlags commonFlags = dxcDefaults();
+  driver::readDxcFlags(driver::expandResponseFiles(common), commonFlags);
+  commonFlags.command.batchFile.clear();
+
   const std::string text = driver::readTextFile(path);
   std::vector<Job> jobs;
   unsigned lineNumber = 0;
   for (const llvm::StringRef line : llvm::split(text, '\n')) {
     ++lineNumber;
-    if (line.trim().empty() || line.ltrim().starts_with("#")) continue;
     try {
-      std::vector<std::string> words(common.begin(), common.end());
+      std::vector<std::string> words;
       driver::splitShellWords(line, words);
-      DxcCommand command = parseDxcArguments(words);
-      if (command.job.request.path.empty()) usageError("each line of a batch must name one compile");
+      if (words.empty()) continue;
+      DxcCommand command = readCommand(words, commonFlags);
+      if (!namesOneCompile(command)) usageError("each line of a batch must name one compile");
       jobs.push_back(std::move(command.job));
     } catch (const UsageError& error) {
       usageError(path + ":" + llvm::Twine(lineNumber) + ": " + error.what());

@@ -273,12 +273,17 @@ class FlagReader {
 
   void read() {
     while (!rest_.empty()) {
+      const std::span<const std::string> start = rest_;
       const llvm::StringRef word = take(), trimmed = word.trim();
       if (trimmed.empty()) continue;
-      if (trimmed.starts_with("--"))
+      if (trimmed.starts_with("--")) {
         readLongFlag(trimmed);
-      else if (!readFlag(trimmed))
+      } else if (!readFlag(trimmed)) {
         flags_.inputs.push_back(word.str());
+        continue;
+      }
+      if (!llvm::is_contained({"--batch", "--jobs", "--reproducer"}, trimmed.split('=').first))
+        llvm::append_range(flags_.otherWords, start.first(start.size() - rest_.size()));
     }
     if (!unknown_.empty() && !flags_.ignoreUnknown) refuseUnknown();
   }
@@ -324,6 +329,7 @@ class FlagReader {
     else if (!attached.empty() || flag->form == Joined)
       use.values.push_back(attached);
     takeValues(use, count, word);
+    if (use.values.size() > count) usageError("'" + word + "' has more than " + llvm::Twine(count) + " values");
 
     if (flag->setting) set(flag->setting, use);
     if (flag->apply) flag->apply(flags_, use);

@@ -12,6 +12,7 @@ namespace hlsl2x::driver {
 struct DxcFlags {
   DxcCommand command;
   std::vector<std::string> inputs;
+  std::vector<std::string> otherWords;  ///< The flags that a reproducer's command needs.
   bool spirv = false;
   bool namesTarget = false;
   bool namesLanguage = false;

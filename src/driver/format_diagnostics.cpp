@@ -24,12 +24,16 @@ const char* colourFor(Severity severity) {
 
 std::string asUtf8(llvm::StringRef text) { return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text); }
 
-/// Source text as a terminal may be given it: valid UTF-8 without control characters.
-std::string printable(llvm::StringRef text) {
-  std::string shown = asUtf8(text);
-  std::ranges::replace_if(shown, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; }, ' ');
-  return shown;
+std::string withoutControls(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7F; }, ' ');
+  return text;
 }
+
+/// Source text as a terminal may be given it.
+std::string printable(llvm::StringRef text) { return withoutControls(asUtf8(text)); }
+
+/// A line end in a name would pass for the start of another message.
+std::string fileOf(const SourcePlace& place) { return place.file.empty() ? "hlsl2x" : withoutControls(place.file); }
 
 /// One `mark` for each character of `text`. Tabs stay, so that the result lines up whatever their width.
 std::string under(llvm::StringRef text, char mark) {
@@ -48,11 +52,11 @@ class ClangFormat {
     const SourcePlace& place = diagnostic.place;
     if (!diagnostic.includedFrom.empty() && diagnostic.includedFrom != lastTrail_) {
       for (const SourcePlace& includer : diagnostic.includedFrom)
-        out_ << "In file included from " << includer.file << ':' << includer.line << ":\n";
+        out_ << "In file included from " << fileOf(includer) << ':' << includer.line << ":\n";
     }
     lastTrail_ = diagnostic.includedFrom;
 
-    out_ << style(kBold) << (place.file.empty() ? "hlsl2x" : place.file);
+    out_ << style(kBold) << fileOf(place);
     if (place.line != 0) out_ << ':' << place.line << ':' << place.column;
     out_ << ": " << style(colourFor(diagnostic.severity)) << wordFor(diagnostic.severity) << ": " << style(kPlain)
          << style(kBold) << diagnostic.message;
@@ -90,10 +94,10 @@ class ClangFormat {
 
 void writeMsvc(llvm::raw_ostream& out, const Diagnostic& diagnostic) {
   const SourcePlace& place = diagnostic.place;
-  out << (place.file.empty() ? "hlsl2x" : place.file);
+  out << fileOf(place);
   if (place.line != 0) out << '(' << place.line << ',' << place.column << ')';
   out << ": " << wordFor(diagnostic.severity) << (diagnostic.name.empty() ? "" : " ") << diagnostic.name << ": "
-      << diagnostic.message << '\n';
+      << withoutControls(diagnostic.message) << '\n';
   for (const Diagnostic& note : diagnostic.notes) writeMsvc(out, note);
 }
 

@@ -3,7 +3,7 @@
 #include <set>
 #include <tuple>
 
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace hlsl2x::driver {
 namespace {
@@ -32,35 +32,39 @@ void applySwitch(llvm::StringRef text, llvm::StringRef warning, Treatment& treat
   }
 }
 
-void applyPragmas(llvm::ArrayRef<DiagnosticPragma> pragmas, llvm::StringRef warning, Treatment& treatment) {
-  using Action = DiagnosticPragma::Action;
-  llvm::SmallVector<Treatment, 4> saved;
-  for (const DiagnosticPragma& pragma : pragmas) {
-    if (pragma.action == Action::Push) {
-      saved.push_back(treatment);
-    } else if (pragma.action == Action::Pop) {
-      if (!saved.empty()) treatment = saved.pop_back_val();
-    } else if (covers(pragma.name, warning)) {
-      treatment.enabled = pragma.action != Action::Ignored;
-      treatment.isError = pragma.action == Action::Error ? std::optional(true) : std::nullopt;
-    }
+/// How one warning is treated along the source. Each pragma is applied once, however many reports follow it.
+class History {
+ public:
+  History(llvm::StringRef warning, const WarningOptions& options)
+      : warning_(warning), silent_(options.silent), allAreErrors_(options.asErrors) {
+    for (const std::string& text : options.switches) applySwitch(text, warning, treatments_[0], allAreErrors_);
   }
-}
 
-/// Nothing if the warning is not to be shown.
-std::optional<Severity> severityOfWarning(const Report& report, const SourceManager& sources,
-                                          const WarningOptions& options) {
-  const llvm::StringRef name = report.kind->name;
-  Treatment treatment;
-  bool allAreErrors = options.asErrors;
-  for (const std::string& text : options.switches) applySwitch(text, name, treatment, allAreErrors);
-  if (report.range.begin) applyPragmas(sources.pragmasBefore(report.range.begin), name, treatment);
+  /// After these pragmas, which start at the source's first. Nothing if the warning is not to be shown.
+  std::optional<Severity> severityAfter(llvm::ArrayRef<DiagnosticPragma> pragmas) {
+    while (treatments_.size() <= pragmas.size())
+      treatments_.push_back(apply(pragmas[treatments_.size() - 1], treatments_.back()));
+    const Treatment& treatment = treatments_[pragmas.size()];
+    if (!treatment.enabled) return std::nullopt;
+    if (treatment.isError == true) return Severity::Error;
+    if (silent_) return std::nullopt;
+    return treatment.isError.value_or(allAreErrors_) ? Severity::Error : Severity::Warning;
+  }
 
-  if (!treatment.enabled) return std::nullopt;
-  if (treatment.isError == true) return Severity::Error;
-  if (options.silent) return std::nullopt;
-  return treatment.isError.value_or(allAreErrors) ? Severity::Error : Severity::Warning;
-}
+ private:
+  Treatment apply(const DiagnosticPragma& pragma, Treatment before) {
+    using Action = DiagnosticPragma::Action;
+    if (pragma.action == Action::Pop) return pushed_.empty() ? before : pushed_.pop_back_val();
+    if (pragma.action == Action::Push) pushed_.push_back(before);
+    if (pragma.action == Action::Push || !covers(pragma.name, warning_)) return before;
+    return {pragma.action != Action::Ignored, pragma.action == Action::Error ? std::optional(true) : std::nullopt};
+  }
+
+  llvm::StringRef warning_;
+  bool silent_, allAreErrors_;
+  std::vector<Treatment> treatments_ = {{}};  ///< By the number of pragmas before.
+  llvm::SmallVector<Treatment, 4> pushed_;
+};
 
 }  // namespace
 
@@ -68,10 +72,16 @@ void showReports(const Diagnostics& reports, const SourceManager& sources, const
                  std::vector<Diagnostic>& shown) {
   // A template or a cloned function reports its mistake once for each copy.
   std::set<std::tuple<uint32_t, llvm::StringRef>> seen;
+  llvm::StringMap<History> histories;
+  const auto severityOfWarning = [&](const Report& report) {
+    History& history = histories.try_emplace(report.kind->name, report.kind->name, options).first->second;
+    return history.severityAfter(report.range.begin ? sources.pragmasBefore(report.range.begin)
+                                                    : llvm::ArrayRef<DiagnosticPragma>());
+  };
   unsigned warnings = 0, promoted = 0;
   for (const Report& report : reports.reports()) {
     const bool isWarning = report.kind->level == Level::Warning;
-    const std::optional<Severity> severity = isWarning ? severityOfWarning(report, sources, options) : std::nullopt;
+    const std::optional<Severity> severity = isWarning ? severityOfWarning(report) : std::nullopt;
     if (isWarning && !severity) continue;
     if (!seen.emplace(report.range.begin.id, report.message).second) continue;
     if (isWarning && ++(severity == Severity::Error ? promoted : warnings) > kMaxWarnings) continue;

@@ -4,7 +4,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "driver/setting_value.h"
-#include "support/file_cache.h"
+#include "hlsl2x/dxc.h"
 
 namespace hlsl2x::driver {
 namespace {
@@ -22,9 +22,10 @@ void splitWords(llvm::StringRef line, bool posix, std::vector<std::string>& word
       inWord = false;
       continue;
     }
+    if (posix && !inWord && c == '#') return;
     if (!std::exchange(inWord, true)) words.emplace_back();
-    const bool isEscape = c == '\\' && next && quote != '\'' && (next == '"' || (posix && (!quote || next == '\\')));
-    if (isEscape)
+    const bool canBeEscaped = next == '"' || (posix && (!quote || next == '\\' || next == '$' || next == '`'));
+    if (c == '\\' && next && quote != '\'' && canBeEscaped)
       words.back() += line[++at];
     else if (quote ? c == quote : (c == '"' || (posix && c == '\'')))
       quote = quote ? 0 : c;
@@ -53,12 +54,21 @@ void expand(std::span<const std::string> words, unsigned& filesRead, std::vector
 
 }  // namespace
 
+const char* faultInText(const SourceFile& file) {
+  switch (file.fault()) {
+    case SourceFile::Fault::TooLarge: return "it is larger than the limit of 64 MB";
+    case SourceFile::Fault::BadUtf16: return "it starts as UTF-16 does, but is not valid UTF-16";
+    case SourceFile::Fault::None: break;
+  }
+  return file.text().contains('\0') ? "it holds a NUL; UTF-16 text needs a byte-order mark" : nullptr;
+}
+
 std::string readTextFile(const std::string& path) {
   const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!buffer) usageError("cannot read '" + path + "': " + buffer.getError().message());
-  std::optional<std::string> text = decodeText((*buffer)->getBuffer());
-  if (!text) usageError("'" + path + "' starts as UTF-16 does, but is not valid UTF-16");
-  return std::move(*text);
+  const SourceFile file(path, (*buffer)->getBuffer().str());
+  if (const char* fault = faultInText(file)) usageError("cannot read '" + path + "': " + fault);
+  return file.text().str();
 }
 
 void splitShellWords(llvm::StringRef line, std::vector<std::string>& words) { splitWords(line, true, words); }
@@ -71,3 +81,12 @@ std::vector<std::string> expandResponseFiles(std::span<const std::string> words)
 }
 
 }  // namespace hlsl2x::driver
+
+std::string hlsl2x::joinShellWords(std::span<const std::string> words) {
+  const auto quote = [](llvm::StringRef word) {
+    const auto isPlain = [](char c) { return llvm::isAlnum(c) || llvm::StringRef("_-+=.,:/").contains(c); };
+    if (!word.empty() && llvm::all_of(word, isPlain)) return word.str();
+    return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
+  };
+  return llvm::join(llvm::map_range(words, quote), " ");
+}

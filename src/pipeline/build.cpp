@@ -7,9 +7,12 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "driver/words.h"
 #include "driver/workers.h"
 #include "pipeline/cache.h"
+#include "pipeline/depfile.h"
 #include "pipeline/render.h"
+#include "pipeline/reproducer.h"
 #include "pipeline/shared_diagnostics.h"
 #include "support/source_manager.h"
 
@@ -52,7 +55,8 @@ class Round {
   BuildSummary run() {
     if (!plan()) return std::move(summary_);
     for (const Variant& variant : variants_) total_ += variant.set->targets.size();
-    driver::runOnWorkers(variants_.size(), options_.threads, [this](size_t index) { buildVariant(index); });
+    const unsigned threads = options_.reproducer.empty() ? options_.threads : 1;
+    driver::runOnWorkers(variants_.size(), threads, [this](size_t index) { buildVariant(index); });
     cache_.trim(options_.cacheBytes);
     summary_.diagnostics = diagnostics_.take(inputs_.folder());
     if (!options_.depfile.empty()) writeDepfile();
@@ -71,10 +75,7 @@ class Round {
     const llvm::StringRef name = llvm::sys::path::filename(options_.manifest);
     inputs_.fingerprint(name);
     const SourceFile* manifest = inputs_.files().find(name);
-    if (!manifest || manifest->fault() != SourceFile::Fault::None) {
-      const char* cause = !manifest                                          ? "there is no such file"
-                          : manifest->fault() == SourceFile::Fault::TooLarge ? "it is larger than the limit of 64 MB"
-                                                                             : "it is not valid UTF-16";
+    if (const char* cause = manifest ? driver::faultInText(*manifest) : "there is no such file") {
       fail({.name = "manifest", .message = "cannot read the manifest '" + options_.manifest + "': " + cause});
       return false;
     }
@@ -91,7 +92,7 @@ class Round {
     const Variant& variant = variants_[index];
     driver::Session session(inputs_.files());
     for (const auto& [position, target] : llvm::enumerate(variant.set->targets)) {
-      const PlannedJob planned = planJob(variant, target);
+      const PlannedJob planned = planJob(variant, target, options_.reproducer);
       Outcome outcome = obtain(session, planned);
       install(outcome);
       record(outcome, index * kMaxCompiles + position, planned.label);
@@ -103,7 +104,14 @@ class Round {
       if (std::optional<Products> products = cache_.find(planned))
         return {.wasCached = true, .products = std::move(*products)};
     }
+    prepareReproducer(session, planned.job);
     auto [result, files] = render(session, planned.job);
+    reproducers_.finish(planned.job, result.status);
+    if (std::optional<Diagnostic> error = findClash(files, result.dependencies)) {
+      result.status = Status::ShaderError;
+      result.diagnostics.push_back(std::move(*error));
+      files.clear();
+    }
     Outcome outcome{.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}};
 
     std::vector<std::string> paths = std::move(result.dependencies);
@@ -119,6 +127,27 @@ class Round {
       outcome.products.diagnostics.push_back({Severity::Warning, "cache", "cannot add to the cache" + reason});
     }
     return outcome;
+  }
+
+  void prepareReproducer(driver::Session& session, const Job& job) {
+    reproducers_.prepare(session, inputs_.files(), job, [&](std::string text) {
+      const OutputFile file{job.files.reproducer, std::move(text)};
+      std::optional<Diagnostic> error =
+          pipeline::findClash(file, {options_.manifest, pathIn(inputs_.folder(), job.request.path)});
+      if (!error) error = replaceFiles(file);
+      if (!error) return;
+      summary_.status = std::max(summary_.status, Status::ShaderError);
+      diagnostics_.add(*error, 0, job.request.path);
+    });
+  }
+
+  /// As when "{name}.h" or "{name}.json" names a header that the shader includes, or the manifest.
+  std::optional<Diagnostic> findClash(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> sources) const {
+    std::vector<OutputFile> outputs;
+    for (const OutputFile& file : files) outputs.push_back({pathIn(outputFolder_, file.path)});
+    std::vector<std::string> inputs = {options_.manifest};
+    for (const std::string& source : sources) inputs.push_back(pathIn(inputs_.folder(), source));
+    return pipeline::findClash(outputs, inputs);
   }
 
   void install(Outcome& outcome) const {
@@ -147,7 +176,7 @@ class Round {
     for (std::string& input : inputs) input = pathIn(inputs_.folder(), input);
     for (const Variant& variant : variants_) {
       for (const Settings& target : variant.set->targets) {
-        const JobFiles files = planJob(variant, target).job.files;
+        const JobFiles files = filesOf(variant, target);
         for (const std::string& path : {files.code, files.reflection, files.header}) {
           if (!path.empty()) outputs.push_back(pathIn(outputFolder_, path));
         }
@@ -166,6 +195,7 @@ class Round {
   std::vector<ShaderSet> sets_;
   std::vector<Variant> variants_;
   size_t total_ = 0;
+  Reproducers reproducers_;
 
   std::mutex mutex_;
   SharedDiagnostics diagnostics_;

@@ -1,9 +1,9 @@
 #include "pipeline/cache.h"
 
+#include <dlfcn.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -90,11 +90,19 @@ std::string checksum(llvm::StringRef path, llvm::StringRef body) {
   return hex(digest);
 }
 
-/// Two builds of one version may differ, so the program's size and date count too.
+/// The shared library that holds this code, or else the program.
+std::string compilerFile() {
+  static char anchor = 0;
+  // The loader names a program as it was called, which need not be a path.
+  if (Dl_info file{}; dladdr(&anchor, &file) != 0 && llvm::StringRef(file.dli_fname).contains('/'))
+    return file.dli_fname;
+  return llvm::sys::fs::getMainExecutable("", &anchor);
+}
+
+/// Two builds of one version may differ, so their file's size and date count too.
 std::string identifyCompiler() {
-  static const char anchor = 0;
   llvm::sys::fs::file_status program;
-  std::ignore = llvm::sys::fs::status(llvm::sys::fs::getMainExecutable("", const_cast<char*>(&anchor)), program);
+  std::ignore = llvm::sys::fs::status(compilerFile(), program);
   return std::string(version()) + " " + std::to_string(program.getSize()) + " " +
          std::to_string(program.getLastModificationTime().time_since_epoch().count());
 }
@@ -112,10 +120,10 @@ std::string Cache::entryPath(const PlannedJob& planned) const {
 
 std::optional<Products> Cache::find(const PlannedJob& planned) const {
   const std::string path = entryPath(planned);
-  const auto entry = readBytes(path);
+  const std::optional<std::string> entry = readBytes(path, MarkUsed::Yes);
   if (!entry) return std::nullopt;
-  const llvm::StringRef body = entry->getBuffer().substr(kHexDigits);
-  if (!entry->getBuffer().starts_with(checksum(path, body))) return std::nullopt;
+  const llvm::StringRef body = llvm::StringRef(*entry).substr(kHexDigits);
+  if (!entry->starts_with(checksum(path, body))) return std::nullopt;
 
   Archive archive(body);
   std::vector<Lookup> lookups;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct SourceMatch {
 
 /// `path`, if it is absolute, and otherwise `path` within `folder`.
 std::string pathIn(llvm::StringRef folder, llvm::StringRef path);
+
+/// Manifests written on Windows have backslashes in their paths.
+std::string withSlashes(llvm::StringRef path);
+
+/// What is wrong with a pattern, if anything.
+std::optional<std::string> faultInPattern(llvm::StringRef pattern);
 
 /// The files that a pattern matches, relative to `root` and sorted. `*`, `?`, `[a-z]` and `{a,b}` match within a name,
 /// and `**` any number of folders. No wildcard matches a leading dot, and `**` does not follow links.

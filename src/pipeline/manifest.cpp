@@ -5,6 +5,7 @@
 
 #include "driver/setting_value.h"
 #include "hlsl2x/settings.h"
+#include "pipeline/find_sources.h"
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -21,6 +22,10 @@ void expect(const Node& node, Kind kind, const llvm::Twine& what) {
 PlacedText textOf(const Node& node, const llvm::Twine& what) {
   expect(node, Kind::Scalar, what);
   return {node.text, node.range};
+}
+
+PlacedText pathOf(const Node& member) {
+  return {withSlashes(textOf(member, "'" + member.key + "'").text), member.range};
 }
 
 /// Wherever a list is wanted, one value stands for a list of one.
@@ -115,11 +120,11 @@ bool readCommonKey(const Node& member, ShaderSet& set) {
   } else if (member.key == "targets") {
     set.targets = readVariants(member, "target");
   } else if (member.key == "output") {
-    set.output = textOf(member, "'output'");
+    set.output = pathOf(member);
   } else if (member.key == "reflection") {
-    set.reflection = textOf(member, "'reflection'");
+    set.reflection = pathOf(member);
   } else if (member.key == "header") {
-    set.header = textOf(member, "'header'");
+    set.header = pathOf(member);
   } else if (member.key == "embed") {
     if (member.text != "true" && member.text != "false") manifestError(member.range, "'embed' must be true or false");
     set.embed = member.text == "true";

@@ -7,6 +7,7 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "hlsl2x/dxc.h"
 #include "hlsl2x/settings.h"
 
 namespace hlsl2x::pipeline {
@@ -108,12 +109,6 @@ class PathMaker {
   Options options_;
 };
 
-JobFiles filesOf(const Variant& variant, const Settings& target) {
-  const PathMaker paths(variant, target);
-  const ShaderSet& set = *variant.set;
-  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
-}
-
 size_t permutationCount(const ShaderSet& set) {
   size_t count = 1;
   for (const Axis& axis : set.axes) count = llvm::SaturatingMultiply(count, axis.values.size());
@@ -125,7 +120,8 @@ std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) 
   llvm::StringSet<> seen;
   for (const PlacedText& pattern : set.sources) {
     const std::vector<SourceMatch>& matches = inputs.sources(pattern.text);
-    if (matches.empty()) manifestError(pattern.range, "no file matches '" + pattern.text + "'");
+    if (matches.empty())
+      manifestError(pattern.range, faultInPattern(pattern.text).value_or("no file matches '" + pattern.text + "'"));
     for (const SourceMatch& match : matches) {
       if (seen.insert(match.path).second) sources.push_back(&match);
     }
@@ -162,7 +158,21 @@ uint64_t claimFiles(const Variant& variant, llvm::StringSet<>& claimed) {
   return hash;
 }
 
+/// The command line that does the same as a compile whose settings are `words`.
+std::string commandFor(const JobFiles& files, std::vector<std::string> words) {
+  if (!files.code.empty()) words.push_back("--output=" + files.code);
+  if (!files.reflection.empty()) words.push_back("--reflect=" + files.reflection);
+  if (!files.header.empty()) words.push_back("--header=" + files.header);
+  return joinShellWords(words);
+}
+
 }  // namespace
+
+JobFiles filesOf(const Variant& variant, const Settings& target) {
+  const PathMaker paths(variant, target);
+  const ShaderSet& set = *variant.set;
+  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
+}
 
 std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards) {
   checkCount(sets, inputs);
@@ -184,7 +194,7 @@ std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& in
   return variants;
 }
 
-PlannedJob planJob(const Variant& variant, const Settings& target) {
+PlannedJob planJob(const Variant& variant, const Settings& target, const std::string& reproducer) {
   const ShaderSet& set = *variant.set;
   PlannedJob planned;
   Job& job = planned.job;
@@ -192,12 +202,15 @@ PlannedJob planJob(const Variant& variant, const Settings& target) {
   job.files = filesOf(variant, target);
   job.headerNamespace = llvm::sys::path::stem(job.files.header);
   job.embedInHeader = set.embed;
+  job.files.reproducer = reproducer;
+  std::vector<std::string> words = {"hlsl2x"};
 
   const auto summarise = [&](llvm::StringRef text) { (planned.summary += text) += '\0'; };
   const auto apply = [&](llvm::StringRef name, llvm::StringRef value) {
     applySetting(job.request.options, name, value);
     summarise(name);
     summarise(value);
+    if (!reproducer.empty()) words.push_back(("--" + name + "=" + value).str());
   };
   for (const Settings* settings : {&set.options, variant.entry, &target}) {
     for (const auto& [name, value] : *settings) apply(name, value);
@@ -205,15 +218,17 @@ PlannedJob planJob(const Variant& variant, const Settings& target) {
   std::string details = valueOf(*variant.entry, "entry").str();
   for (const auto& [axis, digit] : llvm::zip(set.axes, digitsOf(set, variant.permutation))) {
     const std::string definition = axis.macro + "=" + axis.values[digit];
-    if (axis.values[digit] == kUndefined)
+    // A permutation's value takes the place of one that the options give, with no warning.
+    const std::vector<MacroDefinition>& macros = job.request.options.language.macros;
+    if (axis.values[digit] == kUndefined || std::ranges::count(macros, axis.macro, &MacroDefinition::name) != 0)
       apply("undefine", axis.macro);
-    else
-      apply("define", definition);
+    if (axis.values[digit] != kUndefined) apply("define", definition);
     details += (details.empty() ? "" : ", ") + definition;
   }
   for (const std::string* path : {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header})
     summarise(*path);
   summarise(set.embed ? "embed" : "");
+  if (!reproducer.empty()) job.commandLine = commandFor(job.files, std::move(words));
   planned.label =
       job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
   return planned;

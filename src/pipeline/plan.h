@@ -28,6 +28,9 @@ struct PlannedJob {
 /// The variants of one shard, in the manifest's order. Throws ManifestError, as when two would write one file.
 std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards);
 
-PlannedJob planJob(const Variant& variant, const Settings& target);
+JobFiles filesOf(const Variant& variant, const Settings& target);
+
+/// `reproducer` is a path, or empty for none.
+PlannedJob planJob(const Variant& variant, const Settings& target, const std::string& reproducer);
 
 }  // namespace hlsl2x::pipeline

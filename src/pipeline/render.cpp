@@ -5,28 +5,24 @@
 #include <llvm/Support/Path.h>
 
 #include "hlsl2x/reflection.h"
+#include "pipeline/depfile.h"
+#include "support/internal_error.h"
 #include "target/spirv/tools.h"
 
 namespace hlsl2x::pipeline {
 namespace {
 
-std::string escapeForMake(llvm::StringRef path) {
-  std::string escaped;
-  size_t backslashes = 0;
-  for (const char c : path) {
-    if (c == ' ') escaped.append(backslashes + 1, '\\');
-    if (c == '#') escaped += '\\';
-    if (c == '$') escaped += '$';
-    // No depfile can spell a line end. The build then misses the file, and so always runs the compile again.
-    escaped += c == '\n' || c == '\r' ? '?' : c;
-    backslashes = c == '\\' ? backslashes + 1 : 0;
+std::string arrayName(const Job& job, const Result& result) {
+  std::string name = job.arrayName;
+  if (name.empty()) {
+    const std::vector<ReflectedEntryPoint>& entries = result.reflection->entryPoints;
+    name = "g_" + (entries.size() == 1 ? entries[0].name : llvm::sys::path::stem(job.request.path).str());
   }
-  return escaped;
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return llvm::isDigit(name[0]) ? "_" + name : name;
 }
 
-std::string cArray(const Job& job, llvm::StringRef code) {
-  std::string name = job.arrayName.empty() ? "g_" + job.request.options.entryPoint : job.arrayName;
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+std::string cArray(const std::string& name, llvm::StringRef code) {
   std::string text = "const unsigned char " + name + "[] = {";
   for (const auto& [index, byte] : llvm::enumerate(code.bytes()))
     text += (index % 16 == 0 ? "\n  0x" : " 0x") + llvm::utohexstr(byte, /*LowerCase=*/true, 2) + ",";
@@ -39,7 +35,9 @@ std::string listing(driver::Session& session, const Job& job, const std::string&
   if (target != Target::Dxil) return code;
   Request request = job.request;
   request.options.target = Target::Llvm;
-  return session.compile(request).output;
+  Result result = session.compile(request);
+  require(result.status == Status::Success, "a shader that compiles to DXIL has no listing");
+  return std::move(result.output);
 }
 
 std::string header(const Job& job, const Result& result) {
@@ -65,7 +63,8 @@ std::string depfile(const Job& job, const RenderedJob& rendered) {
 RenderedJob render(driver::Session& session, const Job& job) {
   const JobFiles& paths = job.files;
   Request request = job.request;
-  request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty();
+  request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
+                    (!paths.array.empty() && job.arrayName.empty());
   RenderedJob rendered{session.compile(request)};
   const Result& result = rendered.result;
   if (!result) return rendered;
@@ -76,19 +75,13 @@ RenderedJob render(driver::Session& session, const Job& job) {
   if (request.task != Task::Check) add(paths.code, [&] { return result.output; });
   if (request.task == Task::Compile) {
     add(paths.listing, [&] { return listing(session, job, result.output); });
-    add(paths.array, [&] { return cArray(job, result.output); });
+    add(paths.array, [&] { return cArray(arrayName(job, result), result.output); });
     add(paths.reflection, [&] { return toJson(*result.reflection); });
     add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
     add(paths.header, [&] { return header(job, result); });
   }
   add(paths.depfile, [&] { return depfile(job, rendered); });
   return rendered;
-}
-
-std::string depfileRule(llvm::ArrayRef<std::string> targets, llvm::ArrayRef<std::string> dependencies) {
-  std::string rule = llvm::join(llvm::map_range(targets, escapeForMake), " ") + ":";
-  for (const std::string& dependency : dependencies) rule += " \\\n  " + escapeForMake(dependency);
-  return rule + "\n";
 }
 
 }  // namespace hlsl2x::pipeline

@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include "driver/session.h"
 #include "hlsl2x/job.h"
 #include "pipeline/output_files.h"
@@ -18,8 +16,5 @@ struct RenderedJob {
 };
 
 RenderedJob render(driver::Session& session, const Job& job);
-
-/// One rule, as Make and Ninja read it.
-std::string depfileRule(llvm::ArrayRef<std::string> targets, llvm::ArrayRef<std::string> dependencies);
 
 }  // namespace hlsl2x::pipeline

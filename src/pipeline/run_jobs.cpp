@@ -8,6 +8,7 @@
 #include "driver/workers.h"
 #include "hlsl2x/job.h"
 #include "pipeline/render.h"
+#include "pipeline/reproducer.h"
 
 namespace hlsl2x {
 namespace {
@@ -32,56 +33,86 @@ std::string timeReport(const std::vector<PhaseTime>& phases) {
   return report;
 }
 
-std::string reproducer(driver::Session& session, const Job& job) {
-  Request request = job.request;
-  request.task = Task::Preprocess;
-  std::string command = job.commandLine;
-  std::ranges::replace_if(command, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  const Result result = session.compile(request);
-  const std::string heading =
-      "// For hlsl2x " + std::string(version()) + ", in place of the source in \"" + command + "\"\n";
-  if (result) return heading + result.output;
-  if (request.text) return heading + *request.text;
-  const auto source = pipeline::readBytes(request.path);
-  return heading + (source ? source->getBuffer().str() : "");
+std::string remarksOn(const Job& job, const Result& result) {
+  std::string remarks;
+  if (job.listIncludes && !result.dependencies.empty()) {
+    for (const std::string& path : llvm::drop_begin(result.dependencies)) remarks += "included " + path + "\n";
+  }
+  return job.reportTimes ? remarks + timeReport(result.phases) : remarks;
 }
 
-void deliver(std::vector<OutputFile> files, JobResult& outcome) {
+/// Prints or writes the files. If that fails, it is the outcome's error.
+void deliver(std::vector<OutputFile> files, llvm::ArrayRef<std::string> inputs, JobResult& outcome) {
   for (const OutputFile& file : files) {
     if (file.path == kPrinted) outcome.printed += file.bytes;
   }
   std::erase_if(files, [](const OutputFile& file) { return file.path == kPrinted; });
-  if (std::optional<Diagnostic> error = pipeline::replaceFiles(files)) {
-    outcome.diagnostics.push_back(std::move(*error));
-    outcome.status = std::max(outcome.status, Status::ShaderError);
-  }
+  std::optional<Diagnostic> error = pipeline::findClash(files, inputs);
+  if (!error) error = pipeline::replaceFiles(files);
+  if (!error) return;
+  if (!llvm::is_contained(outcome.diagnostics, *error)) outcome.diagnostics.push_back(std::move(*error));
+  outcome.status = std::max(outcome.status, Status::ShaderError);
 }
 
-JobResult runJob(driver::Session& session, const Job& job) {
-  JobResult outcome{.diagnostics = job.warnings};
-  if (!job.files.reproducer.empty()) deliver({{job.files.reproducer, reproducer(session, job)}}, outcome);
+class JobRunner {
+ public:
+  explicit JobRunner(std::span<const Job> jobs) : jobs_(jobs), outcomes_(jobs.size()) {}
 
-  auto [result, files] = pipeline::render(session, job);
-  outcome.status = std::max(outcome.status, result.status);
-  llvm::append_range(outcome.diagnostics, result.diagnostics);
-  if (!job.files.messages.empty())
-    files.push_back({job.files.messages, formatDiagnostics(outcome.diagnostics, job.diagnosticFormat)});
-  deliver(std::move(files), outcome);
+  FileCache& files() { return files_; }
+  JobResult takeOutcome(size_t index) { return std::move(outcomes_[index]); }
 
-  if (job.listIncludes && !result.dependencies.empty()) {
-    for (const std::string& path : llvm::drop_begin(result.dependencies)) outcome.remarks += "included " + path + "\n";
+  /// Runs a job and those that join it, and returns the index of the next.
+  size_t runGroup(driver::Session& session, size_t first) {
+    std::vector<OutputFile> products;
+    std::vector<std::string> inputs;
+    size_t end = first;
+    do {
+      auto [result, files] = compile(session, jobs_[end], outcomes_[end]);
+      std::ranges::move(files, std::back_inserter(products));
+      std::ranges::move(result.dependencies, std::back_inserter(inputs));
+    } while (++end < jobs_.size() && jobs_[end].joinsPrevious);
+
+    const std::span<JobResult> outcomes = std::span(outcomes_).subspan(first, end - first);
+    if (llvm::any_of(outcomes, [](const JobResult& each) { return each.status != Status::Success; })) products.clear();
+    for (const auto& [job, outcome] : llvm::zip(jobs_.subspan(first), outcomes)) {
+      if (!job.files.messages.empty())
+        products.push_back({job.files.messages, formatDiagnostics(outcome.diagnostics, job.diagnosticFormat)});
+    }
+    deliver(std::move(products), inputs, outcomes.back());
+    return end;
   }
-  if (job.reportTimes) outcome.remarks += timeReport(result.phases);
-  return outcome;
-}
 
-/// Where each run of jobs that may share a front end starts, and then the number of jobs.
+ private:
+  pipeline::RenderedJob compile(driver::Session& session, const Job& job, JobResult& outcome) {
+    outcome.diagnostics = job.warnings;
+    reproducers_.prepare(session, files_, job, [&](std::string text) {
+      outcome.printed.clear();
+      deliver({{job.files.reproducer, std::move(text)}}, job.request.path, outcome);
+    });
+    pipeline::RenderedJob rendered = pipeline::render(session, job);
+    const Result& result = rendered.result;
+    reproducers_.finish(job, result.status);
+    outcome.status = std::max(outcome.status, result.status);
+    llvm::append_range(outcome.diagnostics, result.diagnostics);
+    outcome.remarks = remarksOn(job, result);
+    return rendered;
+  }
+
+  std::span<const Job> jobs_;
+  std::vector<JobResult> outcomes_;
+  FileCache files_;
+  pipeline::Reproducers reproducers_;
+};
+
+/// Where each run of jobs that one session takes starts, and then the number of jobs.
 std::vector<size_t> sessionBounds(std::span<const Job> jobs) {
   std::vector<size_t> bounds;
+  const auto followsOn = [&](size_t index) {
+    return jobs[index].joinsPrevious || (index - bounds.back() < kMaxJobsInSession &&
+                                         driver::mayShareFrontEnd(jobs[index - 1].request, jobs[index].request));
+  };
   for (size_t index = 0; index < jobs.size(); ++index) {
-    if (index == 0 || index - bounds.back() == kMaxJobsInSession ||
-        !driver::mayShareFrontEnd(jobs[index - 1].request, jobs[index].request))
-      bounds.push_back(index);
+    if (index == 0 || !followsOn(index)) bounds.push_back(index);
   }
   bounds.push_back(jobs.size());
   return bounds;
@@ -91,23 +122,26 @@ std::vector<size_t> sessionBounds(std::span<const Job> jobs) {
 
 void runJobs(std::span<const Job> jobs, unsigned threads,
              const std::function<void(size_t, const JobResult&)>& finished) {
-  FileCache files;
-  std::mutex mutex;
-  std::vector<std::optional<JobResult>> waiting(jobs.size());
-  size_t told = 0;
-  const std::vector<size_t> bounds = sessionBounds(jobs);
-  if (jobs.size() == 1) {
-    driver::Session session(files);
-    driver::runInPlace([&] { waiting[0] = runJob(session, jobs[0]); });
-    return finished(0, *waiting[0]);
+  JobRunner runner(jobs);
+  if (!jobs.empty() && llvm::all_of(jobs.subspan(1), [](const Job& job) { return job.joinsPrevious; })) {
+    driver::Session session(runner.files());
+    driver::runInPlace([&] { runner.runGroup(session, 0); });
+    for (size_t index = 0; index < jobs.size(); ++index) finished(index, runner.takeOutcome(index));
+    return;
   }
+
+  if (llvm::any_of(jobs, [](const Job& job) { return !job.files.reproducer.empty(); })) threads = 1;
+  const std::vector<size_t> bounds = sessionBounds(jobs);
+  std::mutex mutex;
+  std::vector<bool> isDone(jobs.size());
+  size_t told = 0;
   driver::runOnWorkers(bounds.size() - 1, threads, [&](size_t run) {
-    driver::Session session(files);
-    for (size_t index = bounds[run]; index < bounds[run + 1]; ++index) {
-      JobResult outcome = runJob(session, jobs[index]);
+    driver::Session session(runner.files());
+    for (size_t index = bounds[run]; index < bounds[run + 1];) {
+      const size_t end = runner.runGroup(session, index);
       const std::scoped_lock lock(mutex);
-      waiting[index] = std::move(outcome);
-      for (; told < jobs.size() && waiting[told]; ++told) finished(told, *std::exchange(waiting[told], std::nullopt));
+      while (index < end) isDone[index++] = true;
+      for (; told < jobs.size() && isDone[told]; ++told) finished(told, runner.takeOutcome(told));
     }
   });
 }

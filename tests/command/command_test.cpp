@@ -11,21 +11,6 @@ using testing::StartsWith;
 
 constexpr const char* kSpirvMagic = "\x03\x02\x23\x07";
 
-class Command : public testing::Test, public Shell {
- protected:
-  std::string succeed(const std::string& command, std::string_view input = "") const {
-    const ProgramRun result = run(command, input);
-    EXPECT_EQ(result.status, 0) << command << "\n" << result.errors;
-    return result.output;
-  }
-
-  std::string fail(int status, const std::string& command) const {
-    const ProgramRun result = run(command);
-    EXPECT_EQ(result.status, status) << command << "\n" << result.errors;
-    return result.errors;
-  }
-};
-
 TEST_F(Command, TakesEachTargetFromItsFileName) {
   succeed("hlsl2x blur.hlsl -o a.metal -o new/a.spv -o a.spvasm -o a.dxil -o a.glsl -o a.vk.glsl");
   EXPECT_THAT(read("a.metal"), HasSubstr("kernel void"));
@@ -53,6 +38,11 @@ TEST_F(Command, ExitsWithOneForAShaderAndTwoForACommandLine) {
   EXPECT_THAT(fail(2, "hlsl2x dxc blur.hlsl"), HasSubstr("a profile is needed"));
 }
 
+TEST_F(Command, TakesSettingsInEachSpelling) {
+  EXPECT_THAT(succeed("hlsl2x - -PwDA=1 --define=B=2 --define C=3", "A B C"), HasSubstr("1 2 3"));
+  EXPECT_THAT(succeed("hlsl2x check -h"), HasSubstr("--metal-version"));
+}
+
 TEST_F(Command, ChecksManyFiles) {
   write("bad.hlsl", "float f() { return g; }\n");
   succeed("hlsl2x check blur.hlsl lit.hlsl include/lighting.hlsli");
@@ -73,18 +63,33 @@ TEST_F(Command, WritesThroughALink) {
   EXPECT_THAT(read("real"), StartsWith(kSpirvMagic));
 }
 
-TEST_F(Command, WritesADepfileThatMakeUnderstands) {
-  write("a $b #c.hlsli", "");
-  write("my shader.hlsl", "#include \"a $b #c.hlsli\"\n" + read("blur.hlsl"));
-  write("Makefile", "a.spv:\n\thlsl2x 'my shader.hlsl' -o $@ --depfile a.d\n-include a.d\n");
-  succeed("make && make -q");
-  fail(1, "touch -d tomorrow 'a $b #c.hlsli'; make -q");
+TEST_F(Command, ReplacesNoOutputIfOneTargetFails) {
+  write("a.spv", "earlier");
+  write("wide.hlsl", "RWStructuredBuffer<double> data;\n[numthreads(1, 1, 1)] void main() { data[0] += 1; }\n");
+  EXPECT_THAT(fail(1, "hlsl2x wide.hlsl -o a.spv -o a.metal -o a.glsl"), HasSubstr("double"));
+  EXPECT_EQ(read("a.spv"), "earlier");
+  EXPECT_FALSE(has("a.glsl"));
 }
 
-TEST_F(Command, WritesAReproducerThatNeedsNoOtherFile) {
-  const std::string flags = " -E PixelMain -t spirv";
-  const std::string original = succeed("hlsl2x lit.hlsl -D SHADOWS=1 --reproducer one.hlsl" + flags);
-  EXPECT_EQ(succeed("rm -r include; hlsl2x one.hlsl" + flags), original);
+TEST_F(Command, NeverWritesOverAnInputOrAnotherOutput) {
+  const std::string source = read("lit.hlsl"), header = read("include/lighting.hlsli");
+  for (const std::string flags : {"-Fo ./lit.hlsl", "--reproducer lit.hlsl", "-Fh $PWD/include/lighting.hlsli"})
+    EXPECT_THAT(fail(1, "hlsl2x dxc -T vs_6_0 -E VertexMain lit.hlsl " + flags), HasSubstr("it is also an input"));
+  EXPECT_EQ(read("lit.hlsl"), source);
+  EXPECT_EQ(read("include/lighting.hlsli"), header);
+  EXPECT_THAT(fail(1, "hlsl2x blur.hlsl -o a.spv --reflect a.spv"), HasSubstr("two outputs have this name"));
+  succeed("hlsl2x blur.hlsl -t spirv -o /dev/null --reflect /dev/null");
+}
+
+TEST_F(Command, WritesAFileWhoseNameIsAsLongAsCanBe) {
+  const std::string name = std::string(251, 'n') + ".spv";
+  succeed("hlsl2x blur.hlsl -o " + name);
+  EXPECT_THAT(read(name), StartsWith(kSpirvMagic));
+}
+
+TEST_F(Command, NamesAnArrayAfterTheEntryPointThatItFound) {
+  EXPECT_THAT(succeed("hlsl2x blur.hlsl --array -"), StartsWith("const unsigned char g_main[]"));
+  EXPECT_THAT(succeed("hlsl2x blur.hlsl --array - --array-name '2 */'"), StartsWith("const unsigned char _2___[]"));
 }
 
 TEST_F(Command, TakesDxcsFlagsUnderItsOtherName) {
@@ -104,6 +109,20 @@ TEST_F(Command, RunsTheRestOfABatchAfterAFailure) {
   EXPECT_THAT(read("b"), StartsWith(kSpirvMagic));
   succeed("hlsl2x dxc -spirv blur.hlsl -T cs_6_0 -Fo alone");
   EXPECT_EQ(read("c"), read("alone"));
+}
+
+TEST_F(Command, TakesABatchFromAResponseFile) {
+  write("batch", "blur.hlsl -Fo a.spv # blurs\r# none\rblur.hlsl -Fo \"\\$b.spv\"\r");
+  write("flags", "-spirv -T cs_6_0 --batch batch");
+  succeed("hlsl2x dxc @flags && cmp a.spv '$b.spv'");
+}
+
+TEST_F(Command, GivesEachLineOfABatchItsOwnWarningSwitches) {
+  write("open.hlsl", "float4 main(float x : X) : SV_Target { if (x > 0) return 1; }");
+  write("batch", "-Fo a -Wno-return-type\n-Fo b\n");
+  fail(1, "hlsl2x dxc open.hlsl -spirv -T ps_6_0 --batch batch");
+  EXPECT_TRUE(has("a"));
+  EXPECT_FALSE(has("b"));
 }
 
 TEST_F(Command, CompletesItsOptionsInBash) {

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <gtest/gtest.h>
+
 #include "tests/support/files.h"
 
 namespace hlsl2x::test {
@@ -16,6 +18,23 @@ struct Shell : TemporaryFolder {
 
   ProgramRun run(const std::string& command, std::string_view input = "") const {
     return runProgram({"bash", "-c", "PATH=$0:$PATH\n" + command, buildPath("")}, path(), input);
+  }
+};
+
+class Command : public testing::Test, public Shell {
+ protected:
+  /// Returns what it printed.
+  std::string succeed(const std::string& command, std::string_view input = "") const {
+    const ProgramRun result = run(command, input);
+    EXPECT_EQ(result.status, 0) << command << "\n" << result.errors;
+    return result.output;
+  }
+
+  /// Returns its messages.
+  std::string fail(int status, const std::string& command) const {
+    const ProgramRun result = run(command);
+    EXPECT_EQ(result.status, status) << command << "\n" << result.errors;
+    return result.errors;
   }
 };
 

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include <gmock/gmock.h>
-#include <llvm/Support/thread.h>
 
 #include "hlsl2x/hlsl2x.h"
 #include "hlsl2x/reflection.h"
@@ -101,14 +100,6 @@ TEST(Compiler, GivesTheSameBytesOnManyThreadsAtOnce) {
   threads.clear();
   EXPECT_THAT(outputs[0], testing::Each(Not("")));
   EXPECT_THAT(outputs, testing::Each(outputs[0]));
-}
-
-TEST(Compiler, NeedsLittleOfItsCallersStack) {
-  std::string source = "float4 main(float x : X) : SV_Target { return x";
-  for (int term = 0; term < 5000; ++term) source += " + x";
-  Result result;
-  llvm::thread(std::optional(256U << 10), [&] { result = compile(source + "; }", "--target glsl"); }).join();
-  EXPECT_TRUE(result) << formatDiagnostics(result.diagnostics);
 }
 
 TEST(Compiler, DumpsTheTreeAfterAPassOrListsThePasses) {

@@ -128,6 +128,17 @@ TEST_F(Incremental, KeepsTheCacheWithinItsBound) {
   EXPECT_LE(bytes, 2000U);
 }
 
+TEST_F(Incremental, DropsTheEntriesThatWereUsedLeastRecently) {
+  // Both are old, and the one that is about to be used is the older.
+  const char* age = "cat * | wc -c; a=$(grep -l a.hlsl *); touch -d '2 days ago' *; touch -d '3 days ago' $a";
+  const size_t bytes = std::stoul(runProgram({"sh", "-c", age}, project.path(".hlsl2x-cache")).output);
+  project.write("c.hlsl", project.read("b.hlsl"));
+  project.setShaders(R"({"source": ["a.hlsl", "c.hlsl"]})");
+  project.options.cacheBytes = bytes;
+  EXPECT_EQ(project.build(), "1 1 0 1");
+  EXPECT_EQ(project.build(), "0 2 0 0");
+}
+
 TEST_F(Incremental, BuildsWithoutACacheThatCannotBeWritten) {
   project.options.cacheFolder = project.path("a.hlsl/cache");
   EXPECT_EQ(project.build(), "2 0 0 0");

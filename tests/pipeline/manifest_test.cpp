@@ -42,11 +42,43 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
     EXPECT_NE(refusal(broken), "accepted") << broken;
 }
 
+TEST(Manifest, NamesWhatIsNotJson) {
+  EXPECT_THAT(shaderRefusal("// none\n"), HasSubstr("2:1 invalid JSON: expected a key in double quotes; JSON has no"));
+  EXPECT_THAT(shaderRefusal(R"("output": 'a')"), HasSubstr("2:11 invalid JSON: expected a value; a string needs"));
+  EXPECT_THAT(shaderRefusal(R"("output": a)"), HasSubstr("2:11 invalid JSON: expected text in double quotes"));
+  EXPECT_THAT(shaderRefusal(R"("output": "out\a.metal")"), HasSubstr("2:11 invalid JSON: in a string, write a back"));
+  EXPECT_THAT(shaderRefusal(R"("header": null)"), HasSubstr("2:11 nothing in a manifest may be null"));
+  EXPECT_THAT(shaderRefusal(R"("output": "a\u0000b")"), HasSubstr("may not hold a NUL"));
+  EXPECT_THAT(shaderRefusal("\"output\": \"caf\xE9\""), HasSubstr("2:11 this string is not UTF-8"));
+  EXPECT_THAT(refusal(std::string("{\0}\0", 4)), HasSubstr("needs a byte-order mark"));
+}
+
+TEST(Manifest, TakesEveryEscapeAndBackslashesBetweenFolders) {
+  Project project;
+  project.setShaders(R"({"source" : "b.hlsl", "output"
+                         : "out\\\u00e9\ud83d\ude00\/\"{name}\".glsl",},)");
+  ASSERT_EQ(project.build(), "1 0 0 1") << project.messages();
+  EXPECT_THAT(listFiles(project.path("out")), ElementsAre("\u00E9\U0001F600/\"b\".glsl"));
+}
+
+TEST(Manifest, NeverWritesOverItselfOrAnInclude) {
+  Project project;
+  for (const std::string key : {R"("reflection": "shaders.json")", R"("header": "lib/tint.hlsli")"}) {
+    project.setShaders(R"({"source": "a.hlsl", )" + key + "}");
+    EXPECT_EQ(project.build(), "0 0 1 0");
+    EXPECT_THAT(project.messages(), HasSubstr("it is also an input"));
+  }
+}
+
 TEST(Manifest, RefusesWhatIsPastItsLimits) {
   std::string axes = "\"A={0,1}\"";
   for (int axis = 0; axis < 70; ++axis) axes += ", \"A" + std::to_string(axis) + "={0,1}\"";
   EXPECT_THAT(shaderRefusal("\"permutations\": [" + axes + "]"), HasSubstr("limit of 1000000 compiles"));
   EXPECT_THAT(refusal(std::string(100000, '[')), HasSubstr("limit of 16"));
+  std::string pattern;
+  for (int choice = 0; choice < 9; ++choice) pattern += "{a,b}";
+  EXPECT_THAT(refusal(R"({"version": 1, "targets": "msl", "shaders": [{"source": ")" + pattern + "\"}]}"),
+              HasSubstr("the limit is 256"));
 }
 
 TEST(Manifest, ExpandsEntriesPermutationsAndTargets) {

@@ -37,6 +37,7 @@ void compileShader(CompileArguments arguments) {
   for (const std::string& output : outputs) {
     if (output == base.request.path) throw UsageError("'" + output + "' is both the source and an output");
     Job& job = jobs.emplace_back(base);
+    job.joinsPrevious = jobs.size() > 1;
     const Target target = job.request.options.target = targetFor(arguments, job, output);
     const bool isRead = output == kPrinted ? isTerminal(stdout) : output.ends_with(".spvasm");
     (isRead && isBinary(target) && job.request.task == Task::Compile ? job.files.listing : job.files.code) = output;

@@ -5,25 +5,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include <unistd.h>
+
 #include "heap.h"
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace hlsl2x::tool {
-namespace {
-
-void useBytes([[maybe_unused]] std::FILE* stream) {
-#ifdef _WIN32
-  _setmode(_fileno(stream), _O_BINARY);
-#endif
-}
-
-}  // namespace
 
 ExitStatus exitStatusOf(Status status) {
   return status == Status::Success ? Succeeded : status == Status::ShaderError ? ShaderFailed : OurFault;
@@ -39,7 +25,6 @@ bool wantsColour(std::FILE* stream) {
 
 ExitStatus print(std::string_view bytes) {
   if (bytes.empty()) return Succeeded;
-  useBytes(stdout);
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return Succeeded;
   printError(std::string("hlsl2x: error: cannot write to standard output: ") + std::strerror(errno) + "\n");
   return ShaderFailed;
@@ -51,7 +36,6 @@ void takeStandardInput(Request& request) {
   if (request.path != "-") return;
   request.path = "<stdin>";
   request.text.emplace();
-  useBytes(stdin);
   // Reading stops a little past the largest file that the compiler takes, which then refuses it by name.
   constexpr size_t kEnough = size_t{65} << 20;
   char block[1 << 14];

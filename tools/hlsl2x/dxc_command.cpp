@@ -29,25 +29,13 @@ Examples:
   hlsl2x dxc -T cs_6_0 -spirv --target msl blur.hlsl -Fo blur.metal
 )";
 
-std::vector<std::string> withoutBatch(std::span<const std::string> words) {
-  std::vector<std::string> rest;
-  for (size_t index = 0; index < words.size(); ++index) {
-    if (words[index] == "--batch")
-      ++index;
-    else if (!words[index].starts_with("--batch="))
-      rest.push_back(words[index]);
-  }
-  return rest;
-}
-
 }  // namespace
 
 ExitStatus runDxcCommand(std::span<const std::string> words) {
   DxcCommand command = parseDxcArguments(words);
   if (command.showHelp) return print(kHelp);
   if (command.showVersion) return printVersion();
-  if (!command.batchFile.empty())
-    runAndExit(readDxcBatch(command.batchFile, withoutBatch(words)), command.threads, command.colour);
+  if (!command.batchFile.empty()) runAndExit(readDxcBatch(command.batchFile, words), command.threads, command.colour);
   takeStandardInput(command.job.request);
   runAndExit({&command.job, 1}, 1, command.colour);
 }

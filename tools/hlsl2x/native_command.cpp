@@ -8,6 +8,7 @@
 
 #include "actions.h"
 #include "commands.h"
+#include "hlsl2x/dxc.h"
 #include "hlsl2x/settings.h"
 #include "manual.h"
 
@@ -62,9 +63,20 @@ class HelpFormatter : public CLI::Formatter {
   std::string usage_;
 };
 
+/// Whether the words may use the setting, or ask for help. Telling CLI11 of every setting would take a quarter of a
+/// small shader's time, since it compares each new option with all the others.
+bool mayNeed(std::span<const std::string> words, const Setting& setting) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    if (word.starts_with("--")) return word.starts_with("--help") || word.substr(2).starts_with(setting.name);
+    const bool hasLetter =
+        word.find(setting.letter) != std::string_view::npos || word.find('h') != std::string_view::npos;
+    return word.starts_with('-') && hasLetter;
+  });
+}
+
 class Parser {
  public:
-  explicit Parser(Command command) : app_(textOf(command).description) {
+  Parser(Command command, std::span<const std::string> words) : app_(textOf(command).description), words_(words) {
     const CommandText& text = textOf(command);
     app_.formatter(
         std::make_shared<HelpFormatter>("hlsl2x " + std::string(text.name) + (*text.name ? " " : "") + text.operands));
@@ -85,9 +97,9 @@ class Parser {
   }
 
   /// False if the words asked for help, which is then printed.
-  bool parse(std::span<const std::string> words) {
+  bool parse() {
     try {
-      app_.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+      app_.parse(std::vector<std::string>(words_.rbegin(), words_.rend()));
     } catch (const CLI::CallForHelp&) {
       print(app_.help());
       return false;
@@ -107,6 +119,18 @@ class Parser {
                      option->get_description()});
     }
     return all;
+  }
+
+  /// The words that were parsed, without the files and --reproducer.
+  std::vector<std::string> optionWords() const {
+    std::vector<std::string> words;
+    forEachUse([&](const CLI::Option& option, const std::string& name, const std::string& value) {
+      if (name == "reproducer") return;
+      const bool isSwitch = option.get_option_text().empty();
+      words.push_back("--" + name + (isSwitch && value != "true" ? "=" + value : ""));
+      if (!isSwitch) words.push_back(value);
+    });
+    return words;
   }
 
   CompileArguments compile;
@@ -144,6 +168,7 @@ class Parser {
     add("--reproducer", "FILE", compile.job.files.reproducer, "Write the shader as one file, for a bug report");
 
     for (const Setting& setting : settings()) {
+      if (!mayNeed(words_, setting)) continue;
       const std::string names =
           (setting.letter ? std::string{'-', setting.letter, ','} : "") + "--" + std::string(setting.name);
       const std::string help(setting.help);
@@ -203,30 +228,37 @@ class Parser {
         ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false));
     app_.add_flag_callback(
         "--no-cache", [&options] { options.useCache = false; }, "Compile everything, and keep nothing");
+    add("--reproducer", "FILE", options.reproducer, "Write the shader that has an internal error as one file");
     app_.add_flag("-q,--quiet", build.quiet, "Print only errors and warnings");
     addMessageOptions(build.diagnosticFormat, build.colour);
   }
 
   /// In the order of the command line, which matters between -D and -U.
-  void applySettings() {
-    std::map<std::string, size_t> uses;
+  void forEachUse(
+      const std::function<void(const CLI::Option&, const std::string& name, const std::string& value)>& visit) const {
+    std::map<const CLI::Option*, size_t> uses;
     for (const CLI::Option* option : app_.parse_order()) {
-      if (!option->nonpositional()) continue;
-      const std::string& name = option->get_lnames().front();
-      if (!findSetting(name)) continue;
-      applySetting(compile.job.request.options, name, option->results().at(uses[name]++));
-      compile.namesTarget |= name == "target";
+      if (option->nonpositional()) visit(*option, option->get_lnames().front(), option->results().at(uses[option]++));
     }
   }
 
+  void applySettings() {
+    forEachUse([&](const CLI::Option&, const std::string& name, const std::string& value) {
+      if (findSetting(name)) applySetting(compile.job.request.options, name, value);
+      compile.namesTarget |= name == "target";
+    });
+  }
+
   CLI::App app_;
+  std::span<const std::string> words_;
 };
 
 ExitStatus printManual(const std::string& page) {
+  const std::string help[] = {"--help"};
   std::vector<CommandSummary> commands;
   for (const CommandText& text : kCommands) {
     const auto command = static_cast<Command>(commands.size());
-    commands.push_back({text.name, text.operands, text.description, Parser(command).options()});
+    commands.push_back({text.name, text.operands, text.description, Parser(command, help).options()});
   }
   return print(page == "man"    ? manPage(commands)
                : page == "bash" ? bashCompletion(commands)
@@ -242,9 +274,10 @@ ExitStatus runNativeCommand(std::span<const std::string> words) {
   const bool isNamed = named != std::end(kCommands);
   const Command command = isNamed ? static_cast<Command>(named - kCommands) : Command::Compile;
 
-  Parser parser(command);
-  if (!parser.parse(words.subspan(isNamed ? 1 : 0))) return Succeeded;
-  parser.compile.job.commandLine = "hlsl2x " + CLI::detail::join(words, " ");
+  Parser parser(command, words.subspan(isNamed ? 1 : 0));
+  if (!parser.parse()) return Succeeded;
+  if (Job& job = parser.compile.job; !job.files.reproducer.empty())
+    job.commandLine = "hlsl2x " + (isNamed ? words.front() + " " : "") + joinShellWords(parser.optionWords());
   switch (command) {
     case Command::Compile: compileShader(std::move(parser.compile));
     case Command::Check: checkShaders(std::move(parser.compile));
