@@ -324,6 +324,8 @@ class Instantiation {
     if (!requireComplete(cx_, element.type, part_.location)) return ir::errorType();
     const bool isConstant = object.kind == ObjectKind::ConstantBuffer || object.kind == ObjectKind::TextureBuffer;
     if (isConstant && !element->isStruct()) return fail(ElementNotStruct, name_, element.type);
+    if (isConstant && containsResource(element.type))
+      return *cx_.buffersOfResources.insert(cx_.module.objectType(object, element.type)).first;
     if (!isPlainData(element.type) || (element->isArray() && element->length == 0))
       return fail(ElementNotData, name_, element.type);
     object.rowMajor = cx_.isRowMajor(element);

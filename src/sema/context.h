@@ -51,6 +51,9 @@ struct Context {
   llvm::DenseSet<const ir::Variable*> assignedConstants;             ///< Const in the source, but not in the tree.
   llvm::DenseMap<const ir::Variable*, ir::ScalarKind> writtenKinds;  ///< See QualType::writtenKind.
 
+  /// The ConstantBuffer<T> types whose T holds resources. Only a global can have one, which is split at once.
+  llvm::SmallPtrSet<const ir::Type*, 2> buffersOfResources;
+
   std::vector<Callable*> pendingMethods;   ///< Analysed when the outermost struct is complete.
   std::vector<Callable*> wantedInstances;  ///< Analysed at the end of the unit.
   std::vector<Report> errorsInInstances;   ///< An instance outlives the Trial that made it, so its errors must too.

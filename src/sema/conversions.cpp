@@ -13,6 +13,8 @@ using ir::ScalarKind;
 
 HLSL2X_ERROR(NoConversion, "conversion", "cannot convert from '{0}' to '{1}'");
 HLSL2X_ERROR(NeedsCast, "conversion", "cannot implicitly convert from '{0}' to '{1}'; add a cast");
+HLSL2X_ERROR(BufferOfResources, "resource-element",
+             "'{0}' holds resources, so only a single global can have that type");
 HLSL2X_WARNING(Truncation, "conversion", "implicit truncation from '{0}' to '{1}'");
 HLSL2X_WARNING(Narrowing, "conversion", "conversion from '{0}' to the smaller '{1}' may lose data");
 HLSL2X_WARNING(ConstantChanges, "constant-conversion", "{0} does not fit in '{1}', and loses its high bits");
@@ -249,7 +251,9 @@ void passCoherence(Context& cx, ir::Expr* value, bool isCoherent) {
 }
 
 ir::Expr* unwrapBuffer(Context& cx, ir::Expr* value) {
-  return isConstantBuffer(value->type) ? cx.at(value->range).contents(value) : value;
+  if (!isConstantBuffer(value->type)) return value;
+  if (cx.buffersOfResources.contains(value->type)) cx.report(value->range, BufferOfResources, value->type);
+  return cx.at(value->range).contents(value);
 }
 
 ir::Expr* coerce(Context& cx, ir::Expr* value, const ir::Type* type) {

@@ -13,6 +13,8 @@ using ir::ResourceRole;
 
 HLSL2X_ERROR(NotBindable, "uniform-type", "the application cannot supply a '{0}'; declare '{1}' static or local");
 HLSL2X_ERROR(NotAStruct, "uniform-type", "a push constant or shader record must be a struct of numbers, not '{0}'");
+HLSL2X_ERROR(BuffersOfResources, "resource-element",
+             "a buffer that holds resources cannot be in an array, a struct or another buffer");
 HLSL2X_ERROR(TooManyResources, "limit-struct-resources",
              "'{0}' has too many parts: the limit is {1} resources in structs");
 
@@ -44,10 +46,10 @@ ir::Expr* useMember(ir::Builder& build, const Symbol& member) {
   return build.member(build.contents(build.use(member.variable)), member.field);
 }
 
-ir::Variable* bindToStatic(Context& cx, Symbol& symbol, const Declared& declared) {
+ir::Variable* bindToStatic(Context& cx, Symbol& symbol, const ir::Type* type) {
   symbol.kind = SymbolKind::Variable;
-  return symbol.variable = cx.module.addVariable(cx.qualify(symbol.name->text), declared.type.type, ir::Storage::Static,
-                                                 symbol.location);
+  return symbol.variable =
+             cx.module.addVariable(cx.qualify(symbol.name->text), type, ir::Storage::Static, symbol.location);
 }
 
 /// Splits a struct that holds resources into one resource for each, and a twin with its numbers.
@@ -114,27 +116,48 @@ class Splitter {
   llvm::DenseMap<const ir::Type*, const ir::Type*> twins_;
 };
 
-void bindAggregate(Context& cx, Symbol& symbol, const Declared& declared) {
-  ir::Builder build = cx.at(symbol.location);
-  const ir::Type* type = declared.type.type;
+/// Makes the symbol stand for a struct of this type. `declareData` gives the twin its place, and returns its value.
+void bindAggregate(Context& cx, Symbol& symbol, const ir::Type* type, const ir::Annotations* annotations,
+                   llvm::function_ref<ir::Expr*(const ir::Type* twin)> declareData) {
   Splitter splitter(cx, symbol.location);
   if (splitter.countResources(type) > kMostSplitResources) {
     cx.report(symbol.location, TooManyResources, symbol.name->text, kMostSplitResources);
     return;
   }
-  ir::Expr* data = nullptr;
-  if (const ir::Type* twin = splitter.twinOf(type)) {
+  const ir::Type* twin = splitter.twinOf(type);
+  ir::Expr* data = twin ? declareData(twin) : nullptr;
+  ir::Expr* value = splitter.reassemble(type, cx.qualify(symbol.name->text).str(), &ir::kNoAnnotations, data);
+  ir::Variable* whole = bindToStatic(cx, symbol, type);
+  whole->isConst = true;
+  whole->annotations = annotations;
+  whole->initialiser = value;
+  for (ir::Variable* resource : splitter.resources) resource->binding->aggregate = whole;
+}
+
+void bindStructOfResources(Context& cx, Symbol& symbol, const Declared& declared) {
+  bindAggregate(cx, symbol, declared.type.type, declared.annotations, [&](const ir::Type* twin) {
     ir::Field field = makeField(cx, declared);
     field.type = twin;
     addMember(cx, symbol, std::move(field));
-    data = useMember(build, symbol);
-  }
-  ir::Expr* value = splitter.reassemble(type, cx.qualify(symbol.name->text).str(), &ir::kNoAnnotations, data);
-  ir::Variable* whole = bindToStatic(cx, symbol, declared);
-  whole->isConst = true;
-  whole->annotations = declared.annotations;
-  whole->initialiser = value;
-  for (ir::Variable* resource : splitter.resources) resource->binding->aggregate = whole;
+    ir::Builder build = cx.at(symbol.location);
+    return useMember(build, symbol);
+  });
+}
+
+/// The register and attributes go to the buffer of the numbers. The resources are bound as if they had none.
+void bindBufferOfResources(Context& cx, Symbol& symbol, const Declared& declared) {
+  const ir::Type* type = declared.type.type;
+  symbol.type.type = type->element;
+  symbol.type.isConst = true;
+  bindAggregate(cx, symbol, type->element, &ir::kNoAnnotations, [&](const ir::Type* twin) {
+    ir::Variable* buffer =
+        cx.module.addVariable(cx.qualify(symbol.name->text), cx.module.objectType(type->object, twin),
+                              ir::Storage::Resource, symbol.location);
+    buffer->annotations = declared.annotations;
+    buffer->binding->role = declared.role;
+    ir::Builder build = cx.at(symbol.location);
+    return build.contents(build.use(buffer));
+  });
 }
 
 void bindResource(Context& cx, Symbol& symbol, const Declared& declared) {
@@ -178,15 +201,22 @@ void declareBuffer(Context& cx, const syntax::Decl& decl) {
 
 void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir::Expr* defaultValue) {
   const ir::Type* type = declared.type.type;
+  const bool isBufferOfResources = cx.buffersOfResources.contains(type);
+  const ir::Type* supplied = isBufferOfResources ? type->element : type;
+  if (ir::contains(supplied, [&](const ir::Type* part) { return cx.buffersOfResources.contains(part); })) {
+    cx.report(symbol.location, BuffersOfResources);
+    return;
+  }
   const auto isPrivateObject = [](const ir::Type* part) {
     return part->isObject() && !part->isResource() && !isPlainData(part);
   };
-  if (ir::contains(type, isPrivateObject)) {
+  if (ir::contains(supplied, isPrivateObject)) {
     cx.report(symbol.location, NotBindable, type, symbol.name->text);
     return;
   }
+  if (isBufferOfResources) return bindBufferOfResources(cx, symbol, declared);
   if (isDescriptor(type) || declared.role != ResourceRole::Plain) return bindResource(cx, symbol, declared);
-  if (containsResource(type)) return bindAggregate(cx, symbol, declared);
+  if (containsResource(type)) return bindStructOfResources(cx, symbol, declared);
 
   ir::Field field = makeField(cx, declared);
   field.defaultValue = defaultValue;
@@ -196,7 +226,7 @@ void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir
   if (cx.options.language.backwardCompatible && cx.version() <= 2016 && !declared.type.isConst) {
     ir::Builder build = cx.at(symbol.location);
     ir::Expr* value = useMember(build, symbol);
-    bindToStatic(cx, symbol, declared)->initialiser = value;
+    bindToStatic(cx, symbol, type)->initialiser = value;
   }
 }
 
