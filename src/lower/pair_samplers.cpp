@@ -152,6 +152,7 @@ class Pairer {
     llvm::append_range(uses, borrowers);
     std::vector<Pair*> chosen;
     for (const Expr* use : uses) chosen.push_back(&pairFor(use));
+    placeRemainingPairs();
     for (const Pair& pair : pairs_) pair.variable->type = pair.type;
     for (const auto [use, pair] : llvm::zip(uses, chosen)) redirect(use, pair->variable);
   }
@@ -205,12 +206,26 @@ class Pairer {
                                                      (isMarked ? "_" + describe(stage_) : ""));
       variable = module.addVariable(name, type, Storage::Resource, texture->range);
     }
-    const std::optional<uint32_t> unit = sharedUnit ? sharedUnit : grid_.takePrivateUnits(width);
-    if (!unit) context_.diagnostics.fatal(texture->range, OutOfUnits, texture->name, grid_.unitCount());
-    link::setSlot(*variable->binding, {0, *unit});
+    if (const std::optional<uint32_t> unit = sharedUnit ? sharedUnit : grid_.takePrivateUnits(width)) {
+      link::setSlot(*variable->binding, {0, *unit});
+      taken_.take(*unit, width);
+    }
     variable->binding->pairedTexture = texture;
     variable->binding->pairedSampler = sampler;
     return pairs_.emplace_back(Pair{variable, type, sampler, depth});
+  }
+
+  /// A compute shader is alone in its program, so it may also have the shared units that it leaves unused.
+  void placeRemainingPairs() {
+    for (const Pair& pair : pairs_) {
+      Binding& binding = *pair.variable->binding;
+      if (binding.hasSlot) continue;
+      const uint32_t width = link::descriptorCount(pair.type);
+      if (stage_ != Stage::Compute || taken_.findFree(width) + width > grid_.unitCount())
+        context_.diagnostics.fatal(binding.pairedTexture->range, OutOfUnits, binding.pairedTexture->name,
+                                   grid_.unitCount());
+      link::setSlot(binding, {0, taken_.takeFree(width)});
+    }
   }
 
   void redirect(Expr* use, Variable* pair) {
@@ -232,6 +247,7 @@ class Pairer {
   Builder b_;
   const Stage stage_;
   UnitGrid grid_;
+  link::TakenNumbers taken_;
   std::deque<Pair> pairs_;
   llvm::DenseMap<const Variable*, llvm::SmallVector<Pair*, 2>> byTexture_;
 };

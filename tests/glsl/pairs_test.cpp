@@ -9,8 +9,9 @@ namespace hlsl2x::test {
 namespace {
 
 /// The unit of each pair that a stage uses, by "uniform: texture+sampler".
-std::map<std::string, uint32_t> pairsOf(const std::string& source, const std::string& arguments) {
-  const Result result = compile(source, arguments + " --target essl --glsl-version 300");
+std::map<std::string, uint32_t> pairsOf(const std::string& source, const std::string& arguments,
+                                        const std::string& version = "300") {
+  const Result result = compile(source, arguments + " --target essl --glsl-version " + version);
   EXPECT_TRUE(result) << formatDiagnostics(result.diagnostics);
   std::map<std::string, uint32_t> pairs;
   for (const ReflectedResource& resource : result ? result.reflection->resources : std::vector<ReflectedResource>{})
@@ -49,6 +50,18 @@ TEST(Pairs, NeverShareAUnitWhenTheDeclarationsOutnumberThem) {
                         {"albedo_sharply: albedo+sharply", 8},
                         {"heights_smoothly: heights+smoothly", 9},
                         {"heights_smoothly_vertex: heights+smoothly", 31}}));
+}
+
+TEST(Pairs, OfAComputeShaderTakeTheUnitsThatItLeavesUnused) {
+  const std::string source = R"(
+    SamplerState smoothly : register(s0), sharply : register(s1);
+    Texture2D heights : register(t0), maps[28] : register(t1);
+    RWStructuredBuffer<float4> result;
+    [numthreads(1, 1, 1)] void main() {
+      result[0] = maps[27].SampleLevel(smoothly, 0, 0) + heights.SampleLevel(smoothly, 0, 0);
+    })";
+  EXPECT_EQ(pairsOf(source, "-T cs_6_0", "310"),
+            (Pairs{{"heights: heights+smoothly", 0}, {"maps_smoothly: maps+smoothly", 1}}));
 }
 
 }  // namespace
