@@ -85,7 +85,10 @@ class Evaluator {
         return canBeConstant(expr->type) ? Result(Constant(scalarCount(expr->type), Scalar{0})) : std::nullopt;
       case ExprKind::Variable: return Result(variable(expr->variable));
       case ExprKind::Member:
-      case ExprKind::Index: return part(expr);
+      case ExprKind::Index: {
+        Result whole;
+        return Result(scalarsOf(expr, whole));
+      }
       case ExprKind::Conditional: {
         const Result condition = value(expr->operand(0));
         return condition ? value(expr->operand(condition->front().bits != 0 ? 1 : 2)) : std::nullopt;
@@ -127,7 +130,10 @@ class Evaluator {
     return known_[variable];
   }
 
-  Result part(const Expr* expr) {
+  /// A table is not copied to read one entry. What must be computed is kept in `whole`.
+  std::optional<llvm::ArrayRef<Scalar>> scalarsOf(const Expr* expr, Result& whole) {
+    if (expr->is(ExprKind::Variable)) return variable(expr->variable);
+    if (!expr->is(ExprKind::Member) && !expr->is(ExprKind::Index)) return whole = value(expr);
     const Expr* base = expr->operand(0);
     if (base->type->isObject() || base->type->isError()) return std::nullopt;
     uint64_t position = expr->field;
@@ -136,16 +142,13 @@ class Evaluator {
       if (!index || index->front().bits >= partCount(base->type)) return std::nullopt;
       position = index->front().bits;
     }
-    // A table is not copied to read one entry.
-    const Result computed = base->is(ExprKind::Variable) ? std::nullopt : value(base);
-    const std::optional<llvm::ArrayRef<Scalar>> whole =
-        base->is(ExprKind::Variable) ? variable(base->variable) : std::optional<llvm::ArrayRef<Scalar>>(computed);
-    if (!whole) return std::nullopt;
+    const std::optional<llvm::ArrayRef<Scalar>> outer = scalarsOf(base, whole);
+    if (!outer) return std::nullopt;
     const uint64_t count = scalarCount(expr->type);
     uint64_t first = expr->is(ExprKind::Index) ? position * count : 0;
     for (unsigned field = 0; expr->is(ExprKind::Member) && field < position; ++field)
       first += scalarCount(partType(base->type, field));
-    return Constant(whole->slice(first, count));
+    return outer->slice(first, count);
   }
 
   /// Only the kind that saves values for reuse.

@@ -61,10 +61,10 @@ void HandleFlow::findMoves(const Function& function) {
 unsigned HandleFlow::handleCount(const Type* type) {
   type = type->withoutArrays();
   if (!type->isStruct()) return type->isHandle() ? 1 : 0;
-  if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
-  unsigned count = 0;
-  for (const Field& field : type->record->fields) count += handleCount(field.type);
-  return counts_[type] = count;
+  if (const auto known = starts_.find(type); known != starts_.end()) return known->second.back();
+  std::vector<unsigned> starts = {0};
+  for (const Field& field : type->record->fields) starts.push_back(starts.back() + handleCount(field.type));
+  return (starts_[type] = std::move(starts)).back();
 }
 
 void HandleFlow::solve(llvm::ArrayRef<Function*> entries) {
@@ -152,10 +152,8 @@ void HandleFlow::store(Instance& instance, const Expr* place, const HandleValue&
 }
 
 unsigned HandleFlow::firstHandleOf(const Expr* member) {
-  unsigned first = 0;
-  for (unsigned field = 0; field < member->field; ++field)
-    first += handleCount(partType(member->operand(0)->type, field));
-  return first;
+  const Type* type = member->operand(0)->type;
+  return handleCount(type) != 0 ? starts_.at(type)[member->field] : 0;
 }
 
 HandleValue& HandleFlow::valueOf(Instance& instance, const Variable& variable) {

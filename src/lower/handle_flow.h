@@ -66,7 +66,8 @@ class HandleFlow {
   HandleValue valueOfParts(Instance& instance, const ir::Expr* construct);
 
   Context& context_;
-  llvm::DenseMap<const ir::Type*, unsigned> counts_;
+  /// For a struct, how many handles come before each field, and then how many it has.
+  llvm::DenseMap<const ir::Type*, std::vector<unsigned>> starts_;
   llvm::DenseMap<const ir::Function*, std::vector<Move>> involved_;  ///< With their moves, in source order.
   llvm::DenseSet<const ir::Variable*> outputs_;
   std::map<std::vector<uint32_t>, Instance> instances_;
