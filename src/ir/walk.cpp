@@ -164,9 +164,12 @@ void forEachVariable(Module& module, llvm::function_ref<void(Variable&)> visit) 
 VariableSet writtenVariables(const Block& block) {
   VariableSet written;
   forEachExpr(block, [&](Expr*& expr) {
-    for (unsigned index = 0; index < expr->operands.size(); ++index)
-      if (writesOperand(expr, index) && accessedBuffer(expr->operand(index)) == nullptr)
-        written.insert(rootVariable(expr->operand(index)));
+    for (unsigned index = 0; index < expr->operands.size(); ++index) {
+      if (!writesOperand(expr, index)) continue;
+      const Expr* place = expr->operand(index);
+      while (place->is(ExprKind::Sequence)) place = place->operand(0);
+      if (accessedBuffer(place) == nullptr) written.insert(rootVariable(place));
+    }
   });
   return written;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "lower/rewrites.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::lower {
@@ -40,6 +41,14 @@ const Expr* partOfSplitGlobal(const Expr* expr) {
   if (expr->is(ExprKind::Member)) return whole->operand(expr->field);
   const std::optional<Constant> index = evaluate(expr->operand(1));
   return index && index->front().bits < whole->operands.size() ? whole->operand(index->front().bits) : nullptr;
+}
+
+/// Moves the statements out of a write's destination, so that passes see what it changes.
+Expr* withPlainDestination(Builder& b, Expr* write) {
+  Block setup;
+  if (write->is(ExprKind::Assign)) write->operand(1) = b.save(setup, write->operand(1));
+  write->operand(0) = b.pinPlace(setup, write->operand(0));
+  return b.sequence(std::move(setup), write);
 }
 
 }  // namespace
@@ -173,7 +182,9 @@ Expr* Importer::finish(Expr* copy) {
                         copy->is(ExprKind::Flatten) || copy->is(Intrinsic::Bitcast);
   if (converts && copy->operands.size() == 1 && first->type == type) return first;
   if (copy->is(ExprKind::Swizzle) && first->type->isScalar()) return builder_.at(copy).splat(first, type);
-  if (copy->is(ExprKind::Index) && first->type->isScalar()) return first;
+  if (copy->is(ExprKind::Index) && first->type->isScalar()) return withoutIndex(builder_, copy);
+  if (first->is(ExprKind::Sequence) && (copy->is(ExprKind::Assign) || isIncrement(copy)))
+    return withPlainDestination(builder_.at(copy), copy);
   return copy;
 }
 

@@ -174,7 +174,8 @@ class Retyper {
     Expr* first = expr->operand(0);
     const bool reshapes = expr->is(ExprKind::Index) || expr->is(ExprKind::Splat) || expr->is(ExprKind::Construct) ||
                           expr->is(Intrinsic::Transpose) || expr->is(Intrinsic::Determinant);
-    if (reshapes && first->type == expr->type && !first->type->isMatrix()) expr = first;
+    if (reshapes && first->type == expr->type && !first->type->isMatrix())
+      expr = expr->is(ExprKind::Index) ? withoutIndex(b_, expr) : first;
   }
 
  private:

@@ -33,6 +33,14 @@ Expr* shortened(Builder& b, Block& setup, Expr* value) {
   return length == kLongChain ? b.save(setup, value) : value;
 }
 
+Expr* withoutIndex(Builder& b, Expr* subscript) {
+  if (!hasSideEffects(subscript->operand(1))) return subscript->operand(0);
+  Block effects;
+  Expr* base = b.at(subscript).pinPlace(effects, subscript->operand(0), false);
+  effects.push_back(b.run(subscript->operand(1)));
+  return b.sequence(std::move(effects), base);
+}
+
 Expr* expandUpdate(Builder& b, Expr* update, bool used, llvm::function_ref<void(Expr*&)> finishOperation) {
   Block setup;
   pinWrite(b.at(update), setup, update);

@@ -14,6 +14,9 @@ void makeReusable(ir::Builder& b, ir::Block& setup, llvm::MutableArrayRef<ir::Ex
 /// for each part, which would otherwise cost the square of their depth.
 ir::Expr* shortened(ir::Builder& b, ir::Block& setup, ir::Expr* value);
 
+/// For an Index whose base has come to be its own only element: the base, after any side effects of the index.
+ir::Expr* withoutIndex(ir::Builder& b, ir::Expr* subscript);
+
 /// Restates a compound assignment, increment or decrement as a plain assignment, and returns the replacement.
 /// `finishOperation` may replace the Binary node that this makes.
 ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used,

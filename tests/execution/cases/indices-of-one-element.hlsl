@@ -1,0 +1,33 @@
+// An index that can only be 0 is evaluated all the same.
+// buffer flags: 0
+// expect result: 8 13 8 4 5 7 1
+RWStructuredBuffer<int> result;
+RWStructuredBuffer<bool1> flags;
+static int calls;
+
+int zero() { return ++calls * 0; }
+void add(inout int x) { x += 3; }
+struct Box {
+  int1 value;
+  void grow() { add(value[zero()]); }
+};
+
+[numthreads(1, 1, 1)]
+void main() {
+  int1 single = 6;
+  int1x2 row = int1x2(7, 9);
+  result[1] = single[zero()] + row[zero()][0];
+  single[zero()] += 2;
+  row[zero()] = int2(4, 4);
+  row[zero()][1]++;
+  Box box = {4};
+  box.grow();
+  flags[0][zero()] = true;
+  single[zero()];
+  result[0] = calls;
+  result[2] = single;
+  result[3] = row._11;
+  result[4] = row._12;
+  result[5] = box.value;
+  result[6] = flags[0];
+}
