@@ -1,6 +1,5 @@
 #include "link/entry_signature.h"
 
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 #include "link/entry_messages.h"
@@ -39,7 +38,7 @@ class SignatureBuilder {
   std::vector<Port> run() {
     addFunction(*entry_.function, false);
     if (entry_.patchConstantFunction) addFunction(*entry_.patchConstantFunction, true);
-    for (const auto [index, plane] : llvm::enumerate(entry_.clipPlanes)) addClipDistance(index, plane);
+    if (!entry_.clipPlanes.empty()) addClipPlanes();
     return std::move(ports_);
   }
 
@@ -72,11 +71,17 @@ class SignatureBuilder {
     }
   }
 
-  void addClipDistance(uint32_t index, const Expr* plane) {
-    Port port{.function = entry_.function, .point = VertexOut, .type = floatType(), .clipPlane = plane};
-    enclosing_ = Semantic{infoOf(SystemValue::ClipDistance).name, index};
-    addLeaf(port, {.type = port.type, .range = plane->range});
-    ports_.push_back(std::move(port));
+  void addClipPlanes() {
+    enclosing_ = Semantic{infoOf(SystemValue::ClipDistance).name};
+    for (const Port& port : ports_)
+      for (const Element& element : port.elements)
+        if (element.is(SystemValue::ClipDistance))
+          enclosing_->index = std::max(enclosing_->index, element.semantic.index + element.rows());
+    for (const Expr* plane : entry_.clipPlanes) {
+      Port& port = ports_.emplace_back(
+          Port{.function = entry_.function, .point = VertexOut, .type = floatType(), .clipPlane = plane});
+      addLeaf(port, {.type = port.type, .range = plane->range});
+    }
   }
 
   void add(Port port) {

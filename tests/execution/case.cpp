@@ -144,6 +144,7 @@ void parseNamed(const Words& head, StringRef text, Case& result) {
   if (key == "expect") addValues(text, entryFor(head[1], result.expectations).values);
   if (key == "expect-counter") entryFor(head[1], result.expectations).counter = parseCount(text.trim());
   if (key == "attribute") parseAttribute(head[1], text, result.job.draw);
+  if (key == "address" && head.size() == 3) resource().addresses.push_back({parseCount(head[2]), text.trim().str()});
   if (key == "counter") resource().counter = parseCount(text.trim());
   if (key == "buffer" || key == "typed" || key == "texture") addBytes(text, resource().bytes);
   if (key == "typed" || key == "texture") {

@@ -7,6 +7,7 @@
 //     // groups: 2 1 1
 //     // buffer NAME: VALUES                      any buffer but a typed one; NAME may be `maps[2]`
 //     // counter NAME: 4
+//     // address NAME 8: TARGET                   at byte 8, the address of a buffer that does not point back
 //     // typed NAME r32f: VALUES                  r32f rg32f rgba32f r32u rgba32u r32i rgba32i
 //     // texture NAME rgba32f 2d 4x4 levels=2: VALUES     also `depth`; 1d 2d array 3d cube
 //     // sampler NAME: linear repeat less         by default it takes the nearest texel, and clamps

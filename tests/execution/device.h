@@ -22,6 +22,12 @@ unsigned componentCount(Format format);
 
 enum class Shape : uint8_t { Texture1D, Texture2D, Texture2DArray, Texture3D, Cube };
 
+/// A place in a buffer that the device fills with the address of another.
+struct Address {
+  uint32_t offset = 0;
+  std::string target;
+};
+
 /// What is bound to one resource, or to one element of an array of them.
 struct Resource {
   enum class Kind : uint8_t { Buffer, TypedBuffer, Texture, Sampler };
@@ -33,6 +39,7 @@ struct Resource {
   /// A texture's are tightly packed: level by level, and in a level layer by layer and row by row.
   Bytes bytes;
   uint32_t counter = 0;  ///< A structured buffer's hidden counter.
+  std::vector<Address> addresses;
 
   Format format = Format::RgbaFloat;
   Shape shape = Shape::Texture2D;
@@ -86,7 +93,8 @@ class Device {
   virtual void configure(Options& options) const = 0;
 
   /// Whether the device has what a case's `needs:` line names: "draw", "wave", "int16", "half", "int64", "double",
-  /// "int64-atomics" or "resource-indexing". If not, the case is compiled but not run.
+  /// "int64-atomics", "resource-indexing", "heaps" (and unbounded arrays), "buffer-pointers" or "clip-distances". If
+  /// not, the case is compiled but not run.
   virtual bool has(std::string_view feature) const = 0;
 
   /// Binds what the reflections list as used, and runs the job. Then it reads back `bytes` and `counter` of all that is

@@ -62,7 +62,7 @@ void describeForVulkan(ReflectedResource& reflected, Job& job) {
 class DxilDevice : public Device {
  public:
   void configure(Options& options) const override { options.target = Target::Dxil; }
-  bool has(std::string_view feature) const override { return deviceNamed("vulkan").has(feature); }
+  bool has(std::string_view feature) const override { return feature != "heaps" && deviceNamed("vulkan").has(feature); }
 
   void run(Job& job) override {
     std::map<std::string, uint32_t> bindings;

@@ -72,7 +72,8 @@ class MetalDevice : public Device {
   void configure(Options& options) const override { options.target = Target::Msl; }
 
   bool has(std::string_view feature) const override {
-    return feature != "draw" && feature != "double" && feature != "int64-atomics";
+    return feature != "draw" && feature != "double" && feature != "int64-atomics" && feature != "heaps" &&
+           feature != "buffer-pointers";
   }
 
   void run(Job& job) override {

@@ -41,6 +41,8 @@ std::vector<VkBufferImageCopy> levelCopies(const Resource& texture, const VkImag
   return copies;
 }
 
+bool hasAddresses() { return VulkanContext::get().features12.bufferDeviceAddress; }
+
 }  // namespace
 
 void check(VkResult result, const char* call) {
@@ -96,8 +98,12 @@ VulkanBatch::~VulkanBatch() {
 
 /// A software device has one type of memory, which the host can see.
 VkDeviceMemory VulkanBatch::allocate(const VkMemoryRequirements& requirements) {
+  const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   return create(vkAllocateMemory, vkFreeMemory,
-                {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = requirements.size});
+                {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                 .pNext = hasAddresses() ? &addressable : nullptr,
+                 .allocationSize = requirements.size});
 }
 
 VkBuffer VulkanBatch::makeBuffer(void* bytes, size_t size) {
@@ -105,8 +111,9 @@ VkBuffer VulkanBatch::makeBuffer(void* bytes, size_t size) {
                                          VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
                                          VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                          VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  const VkBufferUsageFlags usage = kAnyUse | (hasAddresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
   const VkBuffer buffer = create(vkCreateBuffer, vkDestroyBuffer,
-                                 {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = kAnyUse});
+                                 {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage});
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device, buffer, &requirements);
   const VkDeviceMemory memory = allocate(requirements);
@@ -116,6 +123,11 @@ VkBuffer VulkanBatch::makeBuffer(void* bytes, size_t size) {
   std::memcpy(mapped, bytes, size);
   readBacks_.push_back([=] { std::memcpy(bytes, mapped, size); });
   return buffer;
+}
+
+VkDeviceAddress VulkanBatch::addressOf(VkBuffer buffer) const {
+  const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
+  return vkGetBufferDeviceAddress(device, &info);
 }
 
 VkBufferView VulkanBatch::makeBufferView(Resource& resource) {

@@ -58,6 +58,7 @@ class VulkanBatch {
 
   /// `submit` copies the bytes of a buffer or of a writable texture back to where they came from.
   VkBuffer makeBuffer(void* bytes, size_t size);
+  VkDeviceAddress addressOf(VkBuffer buffer) const;
   VkBufferView makeBufferView(Resource& resource);
   VkImageView makeImage(Resource& resource, VkImageUsageFlags usage);
   VkSampler makeSampler(const Resource& resource);

@@ -81,7 +81,22 @@ class VulkanRun {
             {batch_.makeBuffer(&job_.resource(reflected.name, element).counter, 4), 0, VK_WHOLE_SIZE});
   }
 
+  /// Makes each buffer that this one points to.
+  void fillAddresses(Resource& resource) {
+    for (const Address& address : resource.addresses) {
+      if (!addressOf_.contains(address.target)) {
+        Resource& target = job_.resource(address.target);
+        fillAddresses(target);
+        addressOf_[address.target] = batch_.addressOf(batch_.makeBuffer(target.bytes.data(), target.bytes.size()));
+      }
+      if (address.offset + sizeof(VkDeviceAddress) > resource.bytes.size())
+        throw std::runtime_error("'" + resource.name + "' has no room for an address");
+      std::memcpy(&resource.bytes[address.offset], &addressOf_[address.target], sizeof(VkDeviceAddress));
+    }
+  }
+
   void addElement(Descriptor& descriptor, Resource& resource, bool writable) {
+    fillAddresses(resource);
     switch (resource.kind) {
       case Resource::Kind::Buffer:
         // Constant buffers are read a register at a time.
@@ -266,6 +281,7 @@ class VulkanRun {
   VulkanBatch batch_;
   std::vector<std::map<uint32_t, Descriptor>> sets_;
   std::map<std::string, ReflectedSlot> slotOf_;
+  std::map<std::string, VkDeviceAddress> addressOf_;
   Bytes pushConstants_;
   VkPipelineLayout layout_ = {};
   std::vector<VkVertexInputBindingDescription> vertexBindings_;
@@ -288,8 +304,9 @@ class VulkanDevice : public Device {
     if (feature == "double") return context.features.features.shaderFloat64;
     if (feature == "half") return context.features12.shaderFloat16;
     if (feature == "int64-atomics") return context.features12.shaderBufferInt64Atomics;
-    if (feature == "resource-indexing") return context.features12.runtimeDescriptorArray;
-    return feature == "draw" || feature == "wave";
+    if (feature == "resource-indexing" || feature == "heaps") return context.features12.runtimeDescriptorArray;
+    if (feature == "buffer-pointers") return context.features12.bufferDeviceAddress;
+    return feature == "draw" || feature == "wave" || feature == "clip-distances";
   }
 
   void run(Job& job) override { VulkanRun(job).run(); }
