@@ -33,7 +33,7 @@ void shortenNames(lower::Context& context) {
       function->name = nthName(module.arena, globalCount++, 'A');
     unsigned localCount = 0;
     for (ir::Variable* parameter : function->parameters) parameter->name = nthName(module.arena, localCount++, 'a');
-    ir::forEachStmt(function->body, [&](ir::Stmt& stmt) {
+    ir::forEachOuterStmt(function->body, [&](ir::Stmt& stmt) {
       if (stmt.is(ir::StmtKind::Declare)) stmt.variable->name = nthName(module.arena, localCount++, 'a');
     });
   }

@@ -94,6 +94,10 @@ bool declaresVariables(const ir::Block& block) {
   return llvm::any_of(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare); });
 }
 
+bool isOneLine(const Stmt& stmt) {
+  return !stmt.isLoop() && !stmt.is(StmtKind::Block) && !stmt.is(StmtKind::If) && !stmt.is(StmtKind::Switch);
+}
+
 /// A half is printed with the fewest digits that still round to it.
 double shortestDecimalOfHalf(double value) {
   for (int digits = 1;; ++digits) {
@@ -188,7 +192,7 @@ std::string SourcePrinter::digitsOf(const Expr& literal) const {
 void SourcePrinter::writeUnary(const Expr& expr, Precedence place) {
   static constexpr llvm::StringLiteral kTokens[] = {"-", "!", "~", "++", "--", "++", "--"};
   const llvm::StringRef token = kTokens[static_cast<unsigned>(expr.unary)];
-  const bool postfix = expr.unary >= ir::UnaryOp::PostIncrement;
+  const bool postfix = ir::isPostfix(&expr);
   const Group group(out, postfix ? Precedence::Postfix : Precedence::Prefix, place);
   if (!postfix) out << token;
   // After a minus, another prefix could read as a decrement.
@@ -291,21 +295,30 @@ void SourcePrinter::writeStatement(const Stmt& stmt) {
       if (stmt.expr) writeExpr(*stmt.expr, Precedence::Comma);
       break;
   }
+  endStatement();
+}
+
+void SourcePrinter::endStatement() {
   out << ';';
-  out.endLine();
+  if (commentBeside_.empty()) return out.endLine();
+  out.comment(std::exchange(commentBeside_, {}));
 }
 
 void SourcePrinter::writeStatements(const ir::Block& block) {
-  for (const Stmt* stmt : block) {
-    const Preamble preamble = preambles_.advanceTo(*stmt);
+  for (size_t index = 0; index < block.size(); ++index) {
+    const Stmt& stmt = *block[index];
+    const Preamble preamble = comments_.advanceTo(stmt);
     if (preamble.blankLine) out.blankLine();
     if (!preamble.comment.empty()) out.comment(preamble.comment);
-    writeStatement(*stmt);
+    const Stmt* next = index + 1 < block.size() ? block[index + 1] : nullptr;
+    commentBeside_ = isOneLine(stmt) ? comments_.takeCommentAfter(stmt, next) : "";
+    writeStatement(stmt);
   }
+  commentBeside_ = {};
 }
 
 void SourcePrinter::writeBody(const ir::Function& function) {
-  preambles_.start(function);
+  comments_.start(function);
   writeStatements(function.body);
 }
 
@@ -334,7 +347,7 @@ void SourcePrinter::writeIf(const Stmt& stmt) {
     writeBlock(link->body);
     if (link->otherwise.empty()) return;
     out << " else";
-    if (link->otherwise.size() != 1 || !link->otherwise.front()->is(StmtKind::If)) return writeBlock(link->otherwise);
+    if (!ir::elseIf(*link)) return writeBlock(link->otherwise);
   }
 }
 

@@ -40,7 +40,7 @@ const ir::Expr& withoutSplat(const ir::Expr& expr);
 /// A target overrides `writeExpr` for the nodes that it spells in its own way, and leaves the rest to this class.
 class SourcePrinter {
  public:
-  explicit SourcePrinter(lower::Context& lowered) : context(lowered), preambles_(lowered.sources) {}
+  explicit SourcePrinter(lower::Context& lowered) : context(lowered), comments_(lowered.sources) {}
   virtual ~SourcePrinter() = default;
 
  protected:
@@ -104,6 +104,8 @@ class SourcePrinter {
   /// A function's statements, with the empty lines and the comments that the source has between them.
   void writeBody(const ir::Function& function);
   void writeStatements(const ir::Block& block);
+  /// Ends a line with a semicolon, and with the comment that the source has beside the current statement.
+  void endStatement();
   /// In braces. The line is left open.
   void writeBlock(const ir::Block& block);
   /// Before a line: a #line directive, if the options ask for them and counting lines would not give this place.
@@ -128,7 +130,8 @@ class SourcePrinter {
   void writeSwitch(const ir::Stmt& stmt);
   void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
 
-  PreambleReader preambles_;
+  CommentReader comments_;
+  llvm::StringRef commentBeside_;  ///< Of the statement that is being written.
   const char* lastComment_ = nullptr;
   llvm::StringRef markedFile_;
   int64_t markedLineOffset_ = 0;  ///< A source line less the output line that stands for it.

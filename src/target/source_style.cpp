@@ -7,6 +7,9 @@
 namespace hlsl2x::target {
 namespace {
 
+/// Generated code may be one long line, which is not worth searching again for each of its statements.
+constexpr size_t kLongestLine = 256;
+
 llvm::StringRef wordAt(SourceLocation place, const SourceManager& sources) {
   uint32_t offset = 0;
   return place ? sources.textFrom(place, offset).take_while(llvm::isAlnum) : "";
@@ -27,7 +30,13 @@ llvm::StringRef hexadecimalDigits(const ir::Expr& literal, const SourceManager& 
   return matches && !isNegative && digits.size() <= 2 + ir::bitWidth(literal.type->scalar) / 4 ? digits : "";
 }
 
-Preamble PreambleReader::advanceTo(const ir::Stmt& stmt) {
+void CommentReader::start(const ir::Function& function) {
+  passed_ = textAbove(function.range.begin);
+  functionStart_ = passed_.size();
+  lastComment_ = nullptr;
+}
+
+Preamble CommentReader::advanceTo(const ir::Stmt& stmt) {
   const llvm::StringRef above = textAbove(stmt.range.begin);
   if (above.data() != passed_.data() || above.size() <= passed_.size()) return {};
   const llvm::StringRef between = above.drop_front(std::exchange(passed_, above).size());
@@ -40,12 +49,28 @@ Preamble PreambleReader::advanceTo(const ir::Stmt& stmt) {
   }
 }
 
-llvm::StringRef PreambleReader::textAbove(SourceLocation place) const {
+llvm::StringRef CommentReader::takeCommentAfter(const ir::Stmt& stmt, const ir::Stmt* next) {
+  const llvm::StringRef comment = commentAfter(stmt);
+  if (comment.empty() || (next && commentAfter(*next).data() == comment.data())) return {};
+  return std::exchange(lastComment_, comment.data()) == comment.data() ? "" : comment;
+}
+
+llvm::StringRef CommentReader::commentAfter(const ir::Stmt& stmt) const {
+  // A function that a pass has made lies all on the line that first needed it.
+  if (!stmt.range.end || passed_.size() == functionStart_) return {};
+  uint32_t offset = 0;
+  const llvm::StringRef rest = sources_.textFrom(stmt.range.end, offset);
+  if (rest.empty() || rest.data() - offset != passed_.data() || offset < passed_.size()) return {};
+  const size_t semicolon = rest.take_front(kLongestLine).split('\n').first.find(';');
+  if (semicolon == llvm::StringRef::npos) return {};
+  const llvm::StringRef after = rest.drop_front(semicolon + 1).drop_while([](char c) { return c == ' ' || c == '\t'; });
+  return after.starts_with("//") ? after.split('\n').first : llvm::StringRef();
+}
+
+llvm::StringRef CommentReader::textAbove(SourceLocation place) const {
   uint32_t offset = 0;
   const llvm::StringRef rest = place ? sources_.textFrom(place, offset) : "";
   if (rest.empty()) return {};
-  // Generated code may be one long line, which is not worth searching again for each of its statements.
-  constexpr size_t kLongestLine = 256;
   const llvm::StringRef before(rest.data() - offset, offset);
   const llvm::StringRef near = before.take_back(kLongestLine);
   const size_t lineEnd = near.rfind('\n');

@@ -22,19 +22,25 @@ struct Preamble {
 
 /// Follows the statements of one function down its source. Passes repeat and move statements, and give the place of one
 /// to several, so a line has a preamble only the first time that it is reached.
-class PreambleReader {
+class CommentReader {
  public:
-  explicit PreambleReader(const SourceManager& sources) : sources_(sources) {}
+  explicit CommentReader(const SourceManager& sources) : sources_(sources) {}
 
-  void start(const ir::Function& function) { passed_ = textAbove(function.range.begin); }
+  void start(const ir::Function& function);
   Preamble advanceTo(const ir::Stmt& stmt);
+  /// The `//` comment after the semicolon of the statement just reached. Of several statements that passes have made of
+  /// one, it is the last's: `next` is the one that follows in the block, or null.
+  llvm::StringRef takeCommentAfter(const ir::Stmt& stmt, const ir::Stmt* next);
 
  private:
   /// The lines of the file before that of the place; empty in a macro.
   llvm::StringRef textAbove(SourceLocation place) const;
+  llvm::StringRef commentAfter(const ir::Stmt& stmt) const;
 
   const SourceManager& sources_;
   llvm::StringRef passed_;
+  size_t functionStart_ = 0;
+  const char* lastComment_ = nullptr;
 };
 
 }  // namespace hlsl2x::target

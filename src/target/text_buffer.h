@@ -38,7 +38,7 @@ class TextBuffer {
   void directive(llvm::StringRef text);
   /// Writes a comment of the source, which has its markers still, as `//` lines that nothing in it can escape from.
   void comment(llvm::StringRef source);
-  /// The same with the user's text in a string literal.
+  /// Writes the user's text as a string literal that nothing in it can escape from.
   void quoted(llvm::StringRef text);
 
   /// How many lines have ended, counting an empty one that is asked for.

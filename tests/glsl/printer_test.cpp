@@ -86,6 +86,22 @@ TEST(Style, FollowsTheSource) {
           "colour.rgb *= colour.w;\n\n    // Only the low byte\n    // counts.\n    uint low = bits++ & 0x00ffu;\n"));
 }
 
+TEST(Style, ACommentStaysBesideItsStatement) {
+  const std::string text = compileOrThrow(R"(
+    void split(float whole, out float2 parts) { parts = whole; }
+    float main(float4 v : V) : SV_Target {
+      v.x = 1; v.y = fmod(v.y, 2);  // the second's
+      split(v.x, v.zw); // once
+      if (v.x > v.z) discard;  // hidden
+      return v.w;
+    })",
+                                          "-T ps_6_0 --target glsl");
+  EXPECT_THAT(text, HasSubstr("v.x = 1.0;\n    v.y = hlsl_fmod(v.y, 2.0);  // the second's\n"));
+  EXPECT_THAT(text, HasSubstr("v.zw = parts;  // once\n"));
+  EXPECT_THAT(text, HasSubstr("discard;  // hidden\n"));
+  EXPECT_EQ(llvm::StringRef(text).count("//"), 3U);
+}
+
 TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),
