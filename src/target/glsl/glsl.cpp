@@ -87,8 +87,8 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   HLSL2X_RUN(context, legaliseTextures, dialect);
   HLSL2X_RUN(context, legaliseExpressions);
   if (!dialect.isVulkan()) HLSL2X_RUN(context, switchOnResourceIndices, dialect);
-  HLSL2X_RUN(
-      context, expandIntrinsics, [&](const ir::Expr& use) { return chooseBody(use, dialect); }, OperatorSupport{});
+  const auto choose = [&](const ir::Expr& use) { return chooseBody(use, dialect, context.options); };
+  HLSL2X_RUN(context, expandIntrinsics, choose, OperatorSupport{});
   const bool keepsLanes = needsHelperLanes(context.module);
   if (keepsLanes && !dialect.isVulkan()) HLSL2X_RUN(context, deferDiscards);
   HLSL2X_RUN(context, flattenSequences);

@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
+#include "target/glsl/arithmetic.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -34,7 +35,7 @@ bool isInterpolant(const Expr* expr) {
 
 class Legaliser {
  public:
-  explicit Legaliser(Module& module) : module_(module), b_(module) {}
+  explicit Legaliser(Module& module) : module_(module), b_(module), arithmetic_(module) {}
 
   void run() {
     for (Function* function : std::vector<Function*>(module_.functions)) {
@@ -42,45 +43,53 @@ class Legaliser {
       conditionals_ = 0;
       legalise(function->body);
       if (conditionals_ > kLongestConditional) spellOutChains(function->body);
-      forEachStmt(function->body, [&](Stmt& stmt) {
-        if (stmt.is(StmtKind::Discard)) ++effects_;
-        if (stmt.is(StmtKind::Switch)) narrowSelector(stmt);
-      });
       if (effects_ == before && !function->annotations->spirv) inertFunctions_.insert(function);
     }
-    for (Variable* global : module_.globals)
-      if (global->initialiser && global->initialiser->is(ExprKind::Zero) && hasLongArray(global->type))
-        zeroAtEntry(global);
+    for (Variable* global : module_.globals) {
+      if (!global->initialiser) continue;
+      forEachExpr(global->initialiser, [&](Expr*& part) { arithmetic_.legalise(part, true, true); });
+      if (global->initialiser->is(ExprKind::Zero) && hasLongArray(global->type)) zeroAtEntry(global);
+    }
   }
 
  private:
+  struct Facts {
+    bool inert = true;  ///< Skipping the expression would change nothing but its own value.
+    bool constant = true;
+  };
+
   void legalise(const Block& block) {
     forEachRootExpr(block, [&](Expr*& root, bool used) { legalise(root, used); });
+    forEachOuterStmt(block, [&](Stmt& stmt) {
+      if (stmt.is(StmtKind::Discard)) ++effects_;
+      if (stmt.is(StmtKind::Switch)) narrowSelector(stmt);
+    });
   }
 
-  /// Returns whether skipping the expression would change nothing but its own value.
-  bool legalise(Expr*& expr, bool used) {
+  Facts legalise(Expr*& expr, bool used) {
     bool laterOperandsInert = true;
-    bool inert = !expr->is(ExprKind::Sequence);
-    if (!inert) legalise(*expr->statements);
+    Facts facts = {.inert = !expr->is(ExprKind::Sequence)};
+    if (!facts.inert) legalise(*expr->statements);
     for (unsigned index = 0; index < expr->operands.size(); ++index) {
       if (!expr->given(index)) continue;
-      const bool operandInert = legalise(expr->operand(index), true);
-      laterOperandsInert &= operandInert || index == 0;
-      inert &= operandInert;
+      const Facts operand = legalise(expr->operand(index), true);
+      laterOperandsInert &= operand.inert || index == 0;
+      facts.inert &= operand.inert;
+      facts.constant &= operand.constant;
       if (!writesOperand(expr, index)) continue;
-      inert = false;
+      facts.inert = false;
       const Variable* root = rootVariable(expr->operand(index));
       if (!root || root->isGlobal() || root->direction != Direction::In || accessedBuffer(expr->operand(index)))
         ++effects_;
     }
     if (hasOwnEffects(expr)) {
-      inert = false;
+      facts.inert = false;
       ++effects_;
     }
+    facts.constant = arithmetic_.legalise(expr, used, facts.constant);
     expr = restate(expr, used, laterOperandsInert);
     if (expr->is(ExprKind::Conditional)) ++conditionals_;
-    return inert;
+    return facts;
   }
 
   void spellOutChains(const Block& block) {
@@ -127,7 +136,10 @@ class Legaliser {
       return b_.sequence(std::move(setup), expr);
     }
     if (expr->is(ExprKind::Zero) && hasLongArray(expr->type)) return b_.call(zeroFunction(expr->type), {});
-    if (expr->is(ExprKind::Index)) keepInBounds(expr);
+    if (expr->is(ExprKind::Index)) {
+      keepInBounds(expr);
+      return expr->operand(0)->is(ExprKind::Swizzle) ? indexBeforeSwizzle(expr) : expr;
+    }
     if (expr->is(Intrinsic::PointerCast) && evaluate(expr->operand(0))) {
       // glslang would fold an access through a constant pointer to the pointer itself.
       Block setup;
@@ -149,6 +161,17 @@ class Legaliser {
     const int64_t count = base->isObject() || partCount(base) == 0 ? INT32_MAX : partCount(base);
     if (index && (*index < 0 || *index >= count))
       element->operand(1) = b_.i32(base->isObject() ? 0 : std::clamp<int64_t>(*index, 0, count - 1));
+  }
+
+  /// Mesa forgets the swizzle in `v.zw[i]` where that is an argument, or is in shared memory.
+  Expr* indexBeforeSwizzle(Expr* element) {
+    Expr* swizzle = element->operand(0);
+    if (const std::optional<int64_t> known = evaluateInteger(element->operand(1))) return b_.part(swizzle, *known);
+    Expr* components = b_.constructEach(withScalar(swizzle->type, ScalarKind::Int),
+                                        [&](unsigned index) { return b_.i32(swizzle->components[index]); });
+    element->operand(0) = swizzle->operand(0);
+    element->operand(1) = b_.index(components, element->operand(1));
+    return element->operand(0)->is(ExprKind::Swizzle) ? indexBeforeSwizzle(element) : element;
   }
 
   Expr* interpolateWhole(Expr* use) {
@@ -181,6 +204,7 @@ class Legaliser {
         Expr* matches = b_.binary(BinaryOp::Equal, b_.clone(value), b_.literal(type, label));
         label = Scalar::ofInt(++count);
         ordinal = b_.conditional(matches, b_.i32(count), ordinal);
+        ++conditionals_;
       }
     stmt.expr = b_.sequence(std::move(setup), ordinal);
   }
@@ -221,6 +245,7 @@ class Legaliser {
 
   Module& module_;
   Builder b_;
+  ArithmeticLegaliser arithmetic_;
   unsigned effects_ = 0;       ///< Counts what a function does that its caller, or another lane, could notice.
   unsigned conditionals_ = 0;  ///< In the current function.
   llvm::DenseSet<const Function*> inertFunctions_;

@@ -6,14 +6,14 @@
 
 namespace hlsl2x::glsl {
 
-/// Restates what GLSL's expressions and statements lack.
+/// Restates what GLSL's expressions and statements lack, and applies ArithmeticLegaliser on the way.
 ///
 ///     select(c, a, b)  =>  c ? a : b, where nothing can tell that only one arm runs; `and` and `or` likewise
 ///     (float[99])0     =>  zero_float_99(), which has a loop
 ///
 /// Needs:  lowerMatrices. It must come before expandIntrinsics.
-/// Leaves: switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, and only
-///         whole float variables as interpolants.
+/// Leaves: switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, no
+///         index into a swizzle, and only whole float variables as interpolants.
 void legaliseExpressions(lower::Context& context);
 
 /// Restates texture operations with those that the dialect has.
@@ -42,8 +42,9 @@ bool needsHelperLanes(ir::Module& module);
 
 /// For dialects whose `discard` ends the lane: keeps it running, without side effects, until the shader's end.
 ///
-///     discard; ... buffer[i] = x;   =>   discarded = true; ... if (!discarded) buffer[i] = x; ... if (discarded)
-///     discard;
+///     discard;         =>   discarded = true;
+///     buffer[i] = x;   =>   if (!discarded) buffer[i] = x;
+///     (at the end)     =>   if (discarded) discard;
 ///
 /// Needs: expandIntrinsics, which spells out `clip`.
 void deferDiscards(lower::Context& context);

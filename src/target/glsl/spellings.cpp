@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/expand_intrinsics.h"
 
@@ -176,7 +179,7 @@ constexpr Row kRows[] = {
 // clang-format on
 
 constexpr auto kSpellings = [] {
-  std::array<Spelling, static_cast<size_t>(ExecutionModeId) + 1> table;
+  std::array<Spelling, ir::kIntrinsicCount> table;
   for (const Row& row : kRows) table[static_cast<size_t>(row.intrinsic)] = {row.pattern, row.feature};
   return table;
 }();
@@ -244,9 +247,8 @@ const char* polyfillOf(const Expr& use) {
              "return ((n + (n >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24;";
     case FirstBitLow: return "U n = (U)a; return countbits((n & (0u - n)) - 1u) | (0u - (U)(n == 0u));";
     case FirstBitHigh:
-      return ir::isSigned(use.operand(0)->type->scalar) ? "return firstbithigh((U)(a ^ (a >> 31)));"
-                                                        : "U n = a; n |= n >> 1; n |= n >> 2; n |= n >> 4; n |= n >> "
-                                                          "8; n |= n >> 16; return countbits(n) - 1u;";
+      if (ir::isSigned(use.operand(0)->type->scalar)) return "return firstbithigh((U)(a ^ (a >> 31)));";
+      return "U n = a; n |= n >> 1; n |= n >> 2; n |= n >> 4; n |= n >> 8; n |= n >> 16; return countbits(n) - 1u;";
     case ReverseBits:
       return "U n = (U)a; n = (n & 0x55555555u) << 1 | (n >> 1 & 0x55555555u);"
              "n = (n & 0x33333333u) << 2 | (n >> 2 & 0x33333333u); n = (n & 0x0F0F0F0Fu) << 4 | (n >> 4 & 0x0F0F0F0Fu);"
@@ -264,6 +266,24 @@ const char* polyfillOf(const Expr& use) {
   }
 }
 
+/// Direct3D passes over an operand that is a NaN, which GLSL does not promise.
+const char* bodyIgnoringNans(const Expr& use) {
+  switch (use.intrinsic) {
+    case Min: return "return select(isnan(a), b, select(b < a, b, a));";
+    case Max: return "return select(isnan(a), b, select(b > a, b, a));";
+    case Clamp: return "return min(max(a, b), c);";
+    default: return "return min(max(a, S(0)), S(1));";
+  }
+}
+
+/// Whether the edges are constants that do not rise, for which GLSL's smoothstep is undefined.
+bool hasFallingEdges(const Expr& smoothStep) {
+  const std::optional<ir::Constant> starts = ir::evaluate(smoothStep.operand(0));
+  const std::optional<ir::Constant> ends = starts ? ir::evaluate(smoothStep.operand(1)) : std::nullopt;
+  return ends &&
+         !llvm::equal(*starts, *ends, [](ir::Scalar start, ir::Scalar end) { return start.asFloat() < end.asFloat(); });
+}
+
 }  // namespace
 
 Spelling spellingOf(const Expr& use, const Dialect& dialect) {
@@ -271,9 +291,15 @@ Spelling spellingOf(const Expr& use, const Dialect& dialect) {
   return special.pattern ? special : kSpellings[static_cast<size_t>(use.intrinsic)];
 }
 
-std::string chooseBody(const Expr& use, const Dialect& dialect) {
+std::string chooseBody(const Expr& use, const Dialect& dialect, const Options& options) {
   const ir::Type* type = use.operands.empty() ? use.type : use.operand(0)->type;
   switch (use.intrinsic) {
+    case Min:
+    case Max:
+    case Clamp:
+    case Saturate: return options.language.strictIeee && ir::isFloat(type->scalar) ? bodyIgnoringNans(use) : "";
+    case SmoothStep:
+      return hasFallingEdges(use) ? "T t = saturate((c - a) / (b - a)); return t * t * (3 - 2 * t);" : "";
     case Dot: return ir::isFloat(type->scalar) ? "" : lower::standardBody(use);
     case Select:
       if (ir::isFloat(use.type->scalar) || dialect.has(Feature::IntegerMix)) return "";
