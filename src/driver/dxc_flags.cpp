@@ -186,6 +186,7 @@ constexpr Flag kFlags[] = {
     {"fspv-flatten-resource-arrays", Switch, "flatten-resource-arrays"},
     {"fspv-preserve-bindings", Switch, "keep-unused-bindings"},
     {"fspv-preserve-interface", Switch, "keep-unused-varyings"},
+    {"Vd", Switch, "trust-inline-spirv"},
     {"fspv-enable-maximal-reconvergence", Switch, "maximal-reconvergence"},
     {"fspv-use-vulkan-memory-model", Switch, "vulkan-memory-model"},
     {"fspv-use-unknown-image-format", Switch, "unknown-image-format"},
@@ -193,7 +194,7 @@ constexpr Flag kFlags[] = {
      [](F f, U) { f.options().vulkan.legacyBufferMatrixOrder = true; }},
 
     // Flags that steer DXC's optimiser, validator, listings or messages, or strip what we never write.
-    {"Ges", Switch}, {"Gfa", Switch}, {"Gfp", Switch}, {"Vd", Switch}, {"nologo", Switch}, {"verbose", Switch},
+    {"Ges", Switch}, {"Gfa", Switch}, {"Gfp", Switch}, {"nologo", Switch}, {"verbose", Switch},
     {"v", Switch}, {"Cc", Switch}, {"Ni", Switch}, {"No", Switch}, {"Lx", Switch}, {"Zs", Switch}, {"Zss", Switch},
     {"Zsb", Switch}, {"Qembed_debug", Switch}, {"Qstrip_debug", Switch}, {"Qstrip_priv", Switch},
     {"Qstrip_reflect", Switch}, {"Qstrip_reflect_from_dxil", Switch}, {"Qkeep_reflect_in_dxil", Switch},

@@ -172,6 +172,8 @@ constexpr Row kVulkan[] = {
     {"spirv-reflect", 0, "", "Record semantics and HLSL types as decorations",
      [](Options& o, V v) { o.vulkan.reflectionDecorations = v.on(); }},
     {"optimise", 'O', "", "Run SPIRV-Tools' optimiser", [](Options& o, V v) { o.vulkan.optimise = v.on(); }},
+    {"trust-inline-spirv", 0, "", "Do not validate a module because it has inline SPIR-V",
+     [](Options& o, V v) { o.vulkan.trustInlineSpirv = v.on(); }},
     {"maximal-reconvergence", 0, "", "Ask for maximal reconvergence",
      [](Options& o, V v) { o.vulkan.maximalReconvergence = v.on(); }},
     {"vulkan-memory-model", 0, "", "Use the Vulkan memory model",

@@ -130,5 +130,15 @@ TEST(InlineSpirv, WritesInstructionsLiteralsAndDecorations) {
                           HasSubstr("OpDecorate %local RelaxedPrecision")));
 }
 
+TEST(InlineSpirv, IsValidatedUnlessTrusted) {
+  const char* source = R"(
+    [[vk::ext_instruction(128)]] float addIntegers(float a, float b);
+    float main(float a : A) : SV_Target { return addIntegers(a, a); })";
+  for (const std::string route : {"", " --via glslang"}) {
+    EXPECT_FALSE(compile(source, "-T ps_6_0 --target spirv" + route));
+    EXPECT_TRUE(compile(source, "-T ps_6_0 --target spirv --trust-inline-spirv" + route));
+  }
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

@@ -131,11 +131,14 @@ std::string generateSpirv(Context& context) {
   const Dialect dialect = {Dialect::Api::Vulkan, spirv::versionOf(context.options.vulkan)};
   const PrinterOptions options = runPasses(context, dialect);
   std::vector<std::string> modules;
-  for (const ir::EntryPoint* entry : context.module.entryPoints)
-    modules.push_back(compileWithGlslang(print(context, dialect, *entry, options), *entry, context));
+  bool hasInlineSpirv = false;
+  for (const ir::EntryPoint* entry : context.module.entryPoints) {
+    const std::string text = print(context, dialect, *entry, options);
+    hasInlineSpirv |= llvm::StringRef(text).contains("\n#extension GL_EXT_spirv_intrinsics ");
+    modules.push_back(compileWithGlslang(text, *entry, context));
+  }
   context.passEnded("glslang");
-  return spirv::finish(context,
-                       modules.size() == 1 ? std::move(modules.front()) : spirv::join(modules, context.options));
+  return spirv::finish(context, {spirv::join(modules, context.options), hasInlineSpirv});
 }
 
 }  // namespace hlsl2x::glsl

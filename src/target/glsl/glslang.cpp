@@ -1,7 +1,6 @@
 #include "target/glsl/glslang.h"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include <glslang/Public/ResourceLimits.h>
@@ -11,8 +10,10 @@
 
 #include "support/internal_error.h"
 #include "target/glsl/glsl.h"
+#include "target/spirv/assembler.h"
 #include "target/spirv/messages.h"
 #include "target/spirv/spirv.h"
+#include "target/spirv/words.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -31,7 +32,6 @@ TBuiltInResource resourceLimits() {
   TBuiltInResource limits = *GetDefaultResources();
   limits.maxComputeWorkGroupSizeZ = limits.maxComputeWorkGroupSizeX;
   limits.maxGeometryOutputVertices = limits.maxGeometryTotalOutputComponents;
-
   return limits;
 }
 
@@ -39,8 +39,7 @@ using Words = std::vector<uint32_t>;
 
 /// The first instruction with this opcode that passes the test, or the end.
 Words::iterator findInstruction(Words& words, SpvOp opcode, llvm::function_ref<bool(const uint32_t*)> test) {
-  constexpr size_t kHeaderWords = 5;
-  auto at = words.begin() + kHeaderWords;
+  auto at = words.begin() + spirv::kHeaderWords;
   while (at != words.end() && !((*at & SpvOpCodeMask) == opcode && test(&*at))) at += *at >> SpvWordCountShift;
   return at;
 }
@@ -48,8 +47,8 @@ Words::iterator findInstruction(Words& words, SpvOp opcode, llvm::function_ref<b
 /// glslang can rename `main` too, but then mistakes the user's function of that name for it.
 void renameEntryPoint(Words& words, llvm::StringRef name) {
   constexpr ptrdiff_t kNameAt = 3, kWordsOfMain = 2;
-  Words spelled(name.size() / sizeof(uint32_t) + 1);
-  std::memcpy(spelled.data(), name.data(), name.size());
+  spirv::WordList spelled;
+  spirv::appendText(spelled, name);
   const auto entry = findInstruction(words, SpvOpEntryPoint, [](const uint32_t*) { return true; });
   *entry += static_cast<uint32_t>(spelled.size() - kWordsOfMain) << SpvWordCountShift;
   words.insert(words.erase(entry + kNameAt, entry + kNameAt + kWordsOfMain), spelled.begin(), spelled.end());
@@ -68,17 +67,14 @@ void dropTessellationDefaults(Words& words) {
 
 std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& entry, lower::Context& context) {
   startGlslang();
-
   const VulkanOptions& options = context.options.vulkan;
   const EShLanguage language = kLanguages[static_cast<unsigned>(entry.stage)];
   const char* source = text.c_str();
-
   constexpr int kGlslVersion = 460, kVulkanDialect = 100;
   const unsigned vulkanMinor = std::min(options.version % 10, 3u);
 
   glslang::TShader shader(language);
   shader.setStrings(&source, 1);
-
   shader.setNanMinMaxClamp(true);
   shader.setEnvInput(glslang::EShSourceGlsl, language, glslang::EShClientVulkan, kVulkanDialect);
   shader.setEnvClient(glslang::EShClientVulkan,
@@ -99,9 +95,9 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   glslang::SpvOptions writing;
   writing.generateDebugInfo = context.options.debugInfo;
   glslang::GlslangToSpv(*program.getIntermediate(language), words, &writing);
-  renameEntryPoint(words, options.entryPointName.empty() ? entry.name : llvm::StringRef(options.entryPointName));
+  renameEntryPoint(words, spirv::nameOf(entry, context));
   if (entry.stage == Stage::Domain && entry.outputPrimitive == ir::Primitive::None) dropTessellationDefaults(words);
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+  return spirv::bytesOf(words).str();
 }
 
 void checkForeignText(const std::string& text, lower::Context& context) {

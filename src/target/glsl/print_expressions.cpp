@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
+#include "target/spirv/mesh_counts.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -283,6 +284,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
       out << (increments ? ", 1u)" : ", uint(-1)) - 1u");
       return;
     }
+    case Intrinsic::SetMeshOutputCounts: spirv::checkMeshOutputCounts(context, use); break;
     case Intrinsic::IsHelperLane:
       if (entry_.stage != Stage::Pixel) return writeZero(use.type);
       if (!options_.demote) break;

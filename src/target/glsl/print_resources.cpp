@@ -33,6 +33,12 @@ std::string guessFormat(const ir::Type* texture, bool isEs) {
   return channels + (ir::isFloat(kind) ? "32f" : ir::isSigned(kind) ? "32i" : "32ui");
 }
 
+/// Whether an image of this format is read as numbers of this kind.
+bool suits(llvm::StringRef format, ScalarKind kind) {
+  if (!format.ends_with("i")) return ir::isFloat(kind);
+  return kind == ir::integerKind(format.contains("64") ? 64 : 32, !format.ends_with("ui"));
+}
+
 }  // namespace
 
 bool isNamelessBlock(const Variable& variable) {
@@ -192,18 +198,18 @@ void Printer::writeImageResource(const Variable& variable) {
 
 std::string Printer::imageFormat(const Variable& variable) {
   const VariableUsage& usage = usage_.of(variable);
+  const ir::Type* texture = variable.type->withoutArrays();
   const bool isStated = usage.atomics || !variable.annotations->imageFormat.empty();
   const bool needsFormat = dialect_.isEs() || (usage.read && !context.options.vulkan.unknownImageFormat);
-  if (!dialect_.isVulkan() && !isStated)
-    return needsFormat ? guessFormat(variable.type->withoutArrays(), dialect_.isEs()) : "";
+  if (!dialect_.isVulkan() && !isStated) return needsFormat ? guessFormat(texture, dialect_.isEs()) : "";
 
-  const spirv::ImageFormat* format = spirv::imageFormatOf(variable, usage.atomics, context.options);
-  if (!format) {
-    refuse(("the image format '" + variable.annotations->imageFormat + "'").str());
-    return "";
-  }
-  if (format->extended || *format->glslName == '\0') require(Feature::ImageFormats);
-  return format->glslName;
+  const spirv::ImageFormat& format = spirv::imageFormatOf(variable, usage.atomics, context);
+  const llvm::StringRef name = format.glslName;
+  if (name.empty()) return dialect_.isEs() ? guessFormat(texture, true) : "";
+  if (!suits(name, ir::texelKind(texture)))
+    refuse(("a '" + describe(texture) + "' of the format '" + format.name + "'"));
+  if (format.extended) require(Feature::ImageFormats);
+  return name.str();
 }
 
 // ESSL lets one declaration both read and write only the formats of a single word.

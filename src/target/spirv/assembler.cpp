@@ -31,9 +31,11 @@ void Assembler::add(Section& section, uint32_t opcode, Words first, Words rest) 
   const size_t length = 1 + first.size() + rest.size();
   if (length > kLongestInstruction)
     diagnostics_.fatal(features.where, PastLimit, kLongestInstruction - 3, "elements in one value");
-  section.push_back(static_cast<uint32_t>(length) << SpvWordCountShift | opcode);
-  for (const uint32_t word : first) section.push_back(word);
-  for (const uint32_t word : rest) section.push_back(word);
+  section.resize_for_overwrite(section.size() + length);
+  uint32_t* next = section.end() - length;
+  *next++ = static_cast<uint32_t>(length) << SpvWordCountShift | opcode;
+  for (const uint32_t word : first) *next++ = word;
+  for (const uint32_t word : rest) *next++ = word;
 }
 
 void Assembler::name(Id target, const llvm::Twine& text) {
@@ -114,7 +116,8 @@ Id Assembler::instructionSet(llvm::StringRef setName) {
 }
 
 std::string Assembler::finish() {
-  constexpr uint32_t kUnregisteredGenerator = 0;
+  constexpr uint32_t kUnregisteredGenerator = 0, kHighestBound = 0x3FFFFF;
+  if (bound_ > kHighestBound) diagnostics_.fatal(features.where, PastLimit, kHighestBound, "values in a module");
   Section head{SpvMagicNumber, 1U << 16 | (features.version % 10) << 8, kUnregisteredGenerator, bound_, 0};
   for (const uint32_t capability : features.capabilities()) add(head, SpvOpCapability, {capability});
   for (const llvm::StringRef extension : features.extensions()) add(head, SpvOpExtension, textWords(extension));

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/BitVector.h>
@@ -18,7 +17,7 @@ namespace hlsl2x::spirv {
 using Id = uint32_t;
 using Words = llvm::ArrayRef<uint32_t>;
 using WordList = llvm::SmallVector<uint32_t, 8>;
-using Section = std::vector<uint32_t>;
+using Section = llvm::SmallVector<uint32_t, 256>;
 
 /// The most bytes of text that fit in one instruction beside a few other operands.
 inline constexpr size_t kLongestText = 4 * (0xFFFF - 8);

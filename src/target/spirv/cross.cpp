@@ -188,7 +188,10 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
 
   // Whatever Vulkan version the options name, no Vulkan driver sees this module.
   Options options = outer.options;
-  options.vulkan = {.version = 12, .optimise = options.vulkan.optimise, .verify = options.vulkan.verify};
+  options.vulkan = {.version = 12,
+                    .optimise = options.vulkan.optimise,
+                    .verify = options.vulkan.verify,
+                    .trustInlineSpirv = options.vulkan.trustInlineSpirv};
   options.debugInfo = false;
   lower::Context context{outer.module,         options,        outer.diagnostics, outer.sources,
                          outer.compileLibrary, outer.passEnded};

@@ -4,6 +4,7 @@
 #include "target/spirv/attribute_modes.h"
 #include "target/spirv/implied_capabilities.h"
 #include "target/spirv/messages.h"
+#include "target/spirv/spirv.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -84,8 +85,7 @@ class EntryWriter {
     addStageModes();
     addOptionModes();
 
-    const bool renamed = !options_.vulkan.entryPointName.empty() && state_.context.module.entryPoints.size() == 1;
-    const llvm::StringRef name = renamed ? llvm::StringRef(options_.vulkan.entryPointName) : entry_.name;
+    const llvm::StringRef name = nameOf(entry_, state_.context);
     WordList operands{modelOf(entry_.stage).model, id_};
     appendText(operands, name);
     addInterface(operands);
@@ -129,7 +129,6 @@ class EntryWriter {
   void addDerivativeGroup() {
     const auto [x, y, z] = entry_.threadGroupSize;
     const bool linear = x % 4 == 0 && y == 1 && z == 1;
-    if (!linear && (x % 2 != 0 || y % 2 != 0)) state_.context.diagnostics.report(features_.where, DerivativeGroupSize);
     mode({linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV});
   }
 

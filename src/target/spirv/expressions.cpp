@@ -204,12 +204,11 @@ Id FunctionWriter::unary(const Expr& expr) {
     return op(ir::isFloat(type->scalar) ? SpvOpFNegate : SpvOpSNegate, type, {value(operand)});
   }
 
-  const bool increments = expr.unary == UnaryOp::PreIncrement || expr.unary == UnaryOp::PostIncrement;
   const Place target = place(operand);
   const Id before = load(target);
-  const Id after = binary(increments ? BinaryOp::Add : BinaryOp::Subtract, type, before, types.number(type, 1));
+  const Id after = binary(ir::operationOfUpdate(&expr), type, before, types.number(type, 1));
   store(target, after);
-  return expr.unary == UnaryOp::PostIncrement || expr.unary == UnaryOp::PostDecrement ? before : after;
+  return ir::isPostfix(&expr) ? before : after;
 }
 
 Id FunctionWriter::binary(BinaryOp which, const Type* type, Id left, Id right) {

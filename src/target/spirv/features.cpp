@@ -99,6 +99,13 @@ void Features::require(uint32_t capability) {
   if (!origin.extension.empty()) requireExtension(origin.extension, origin.coreVersion);
 }
 
+// The validator cannot tell a wrong number from one that is newer than itself. Khronos gives out enumerants in step
+// with opcodes, which have 16 bits.
+void Features::noteInline(const char* kind, uint32_t number) {
+  hasInlineSpirv = true;
+  if (number > SpvOpCodeMask) diagnostics_.fatal(where, NoSuchNumber, kind, number);
+}
+
 void Features::requireExtension(llvm::StringRef name, unsigned coreVersion) {
   if (coreVersion != 0 && version >= coreVersion) return;
   if (extensions_.insert(name) && !allows(name)) diagnostics_.report(where, ExtensionNotAllowed, name);

@@ -25,9 +25,12 @@ class Features {
 
   const unsigned version;  ///< Of SPIR-V: 10 to 16.
   SourceRange where;       ///< The source that is being written, which gets the blame for what is not allowed.
+  bool hasInlineSpirv = false;
 
   /// Also asks for the extension that brings the capability to this version.
   void require(uint32_t capability);
+  /// Notes a number that inline SPIR-V gives for an opcode or enumerant, and refuses one that cannot be any.
+  void noteInline(const char* kind, uint32_t number);
   /// For inline SPIR-V, whose author names the extensions.
   void declare(uint32_t capability) { capabilities_.insert(capability); }
   void declareExtension(llvm::StringRef name) { extensions_.insert(name); }

@@ -140,6 +140,8 @@ class FunctionWriter {
   Place indexPlace(const ir::Expr& expr);
   void step(Place& place, unsigned part);
   void moveToMemory(Place& place);
+  /// An instruction whose operands are the place's base and path.
+  Id follow(SpvOp opcode, Id type, const Place& place);
   Id pointeeType(const Place& place);
   WordList memoryOperands(const Place& place, bool storing);
   Id relayout(Id value, const link::Layout& layout, Id bufferType, bool intoBuffer);

@@ -5,6 +5,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/spirv.h>
 
+#include "target/spirv/messages.h"
+
 namespace hlsl2x::spirv {
 namespace {
 
@@ -68,16 +70,25 @@ const ImageFormat* formatWith(uint64_t channels, unsigned bits, ir::ScalarKind k
 
 }  // namespace
 
-const ImageFormat* imageFormatOf(const ir::Variable& texture, bool atomics, const Options& options) {
+const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, const lower::Context& context) {
   const ir::Type* type = texture.type->withoutArrays();
-  if (!texture.annotations->imageFormat.empty()) return find(texture.annotations->imageFormat.lower());
   const ir::ScalarKind kind = ir::texelKind(type);
-  if (atomics) return formatWith(1, ir::bitWidth(kind), kind);
+  const llvm::StringRef name = texture.annotations->imageFormat;
+  const ImageFormat* stated = name.empty() ? nullptr : find(name.lower());
+  if (!name.empty() && !stated) context.diagnostics.fatal(texture.range, UnknownImageFormat, name);
+  if (atomics) {
+    const ImageFormat* needed = formatWith(1, ir::bitWidth(kind), kind);
+    if (stated && stated != kUnknown && stated != needed)
+      context.diagnostics.fatal(texture.range, NoAtomicsInFormat, texture.name, needed->name, name);
+    return *needed;
+  }
+  if (stated) return *stated;
 
+  const Options& options = context.options;
   const bool guesses = options.convention == Convention::Dxc && !options.vulkan.unknownImageFormat;
-  if (!guesses || !type->object.writable() || !type->element->isNumeric()) return kUnknown;
+  if (!guesses || !type->object.writable() || !type->element->isNumeric()) return *kUnknown;
   const unsigned bits = ir::bitWidth(type->element->scalar);
-  return bits > ir::bitWidth(kind) ? kUnknown : formatWith(type->element->components(), bits, kind);
+  return bits > ir::bitWidth(kind) ? *kUnknown : *formatWith(type->element->components(), bits, kind);
 }
 
 }  // namespace hlsl2x::spirv

@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "hlsl2x/options.h"
-#include "ir/tree.h"
+#include "lower/context.h"
 
 namespace hlsl2x::spirv {
 
@@ -14,10 +13,11 @@ struct ImageFormat {
   bool extended;         ///< Needs shaderStorageImageExtendedFormats.
 };
 
-/// The format with which Vulkan declares a texture, or an array of them; null if vk::image_format names none.
+/// The format with which Vulkan declares a texture, or an array of them. A wrong vk::image_format stops the
+/// compile.
 ///
 /// Direct3D takes the format from the view, so ours is the unknown one unless the texture has `atomics`.
 /// Convention::Dxc guesses it from the element type, as DXC does.
-const ImageFormat* imageFormatOf(const ir::Variable& texture, bool atomics, const Options& options);
+const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, const lower::Context& context);
 
 }  // namespace hlsl2x::spirv

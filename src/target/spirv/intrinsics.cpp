@@ -5,7 +5,7 @@
 
 #include "ir/queries.h"
 #include "lower/expand_intrinsics.h"
-#include "target/spirv/messages.h"
+#include "target/spirv/mesh_counts.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -49,12 +49,7 @@ Id streamOperation(FunctionWriter& w, const Expr& use, SpvOp plain, SpvOp onStre
 }
 
 Id setMeshOutputCounts(FunctionWriter& w, const Expr& use) {
-  std::array<int64_t, 2> room = {};
-  for (const ir::EntryPoint* entry : w.state.context.module.entryPoints)
-    room = {std::max<int64_t>(room[0], entry->maxVertices), std::max<int64_t>(room[1], entry->maxPrimitives)};
-  for (const auto& [count, most] : llvm::zip(use.operands, room))
-    if (const int64_t known = ir::evaluateInteger(count).value_or(0); known > std::max<int64_t>(most, 1))
-      w.state.context.diagnostics.report(count->range, TooManyMeshOutputs, known, most);
+  checkMeshOutputCounts(w.state.context, use);
   w.effect(SpvOpSetMeshOutputsEXT, w.operandValues(use));
   return 0;
 }
@@ -95,6 +90,7 @@ WordList literalOperand(FunctionWriter& w, const Expr* operand) {
 Id addExecutionMode(FunctionWriter& w, const Expr& use) {
   const bool takesIds = use.is(Intrinsic::ExecutionModeId);
   WordList operands = literalOperand(w, use.operand(0));
+  w.features.noteInline("execution mode", operands.front());
   for (const Expr* operand : use.operands.drop_front()) {
     const bool specialised =
         operand->is(ir::ExprKind::Variable) && operand->variable->storage == ir::Storage::SpecConstant;

@@ -2,6 +2,7 @@
 #include "support/internal_error.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/intrinsics.h"
+#include "target/spirv/messages.h"
 #include "target/spirv/varyings.h"
 
 namespace hlsl2x::spirv {
@@ -224,6 +225,15 @@ Id FunctionWriter::pointeeType(const Place& place) {
   return place.layout ? types.inBuffer(*place.layout) : types.of(place.type);
 }
 
+Id FunctionWriter::follow(SpvOp opcode, Id type, const Place& place) {
+  constexpr size_t kLongestPath = 255;
+  if (place.path.size() > kLongestPath)
+    state.context.diagnostics.fatal(features.where, PastLimit, kLongestPath, "indices and members in one access");
+  WordList operands{place.base};
+  operands.append(place.path);
+  return op(opcode, type, operands);
+}
+
 Id FunctionWriter::pointerTo(const Place& place) {
   if (!place.inMemory) {
     Place copy = place;
@@ -232,9 +242,7 @@ Id FunctionWriter::pointerTo(const Place& place) {
   }
   if (place.base == 0) return pointerTo(rebase(place, globals.of(*place.variable)));
   if (place.path.empty()) return place.base;
-  WordList operands{place.base};
-  operands.append(place.path);
-  const Id pointer = op(SpvOpAccessChain, assembler.pointerType(place.storage, pointeeType(place)), operands);
+  const Id pointer = follow(SpvOpAccessChain, assembler.pointerType(place.storage, pointeeType(place)), place);
   if (place.nonUniform) assembler.decorate(pointer, SpvDecorationNonUniform);
   return pointer;
 }
@@ -280,9 +288,7 @@ Id FunctionWriter::load(const Place& place) {
     if (place.nonUniform && place.type->isResource()) assembler.decorate(result, SpvDecorationNonUniform);
     if (place.layout) result = relayout(result, *place.layout, type, false);
   } else if (!place.path.empty()) {
-    WordList operands{place.base};
-    operands.append(place.path);
-    result = op(SpvOpCompositeExtract, place.type, operands);
+    result = follow(SpvOpCompositeExtract, types.of(place.type), place);
   }
   if (place.swizzle.empty()) return result;
   WordList operands{result, result};

@@ -100,17 +100,25 @@ class Propagation {
 
 /// Most shaders do not, and then nothing needs to be traced.
 bool saysPrecise(ir::Module& module) {
-  bool found = llvm::any_of(module.functions, [](const ir::Function* each) { return each->annotations->precise; });
+  bool found = false;
   llvm::SmallPtrSet<const ir::Type*, 16> seen;
   const auto hasPreciseField = [](const ir::Type* type) {
     return type->isStruct() &&
            llvm::any_of(type->record->fields, [](const ir::Field& field) { return field.annotations->precise; });
   };
-  ir::forEachVariable(module, [&](ir::Variable& variable) {
-    const ir::Type* type = variable.type->withoutArrays();
-    found = found || variable.annotations->precise ||
+  const auto note = [&](const ir::Annotations* annotations, const ir::Type* type) {
+    type = type->withoutArrays();
+    found = found || annotations->precise ||
             (type->isStruct() && seen.insert(type).second && ir::contains(type, hasPreciseField));
-  });
+  };
+  for (const ir::Variable* global : module.globals) note(global->annotations, global->type);
+  for (const ir::Function* function : module.functions) {
+    note(function->annotations, function->result);
+    for (const ir::Variable* parameter : function->parameters) note(parameter->annotations, parameter->type);
+    ir::forEachOuterStmt(function->body, [&](ir::Stmt& stmt) {
+      if (stmt.variable) note(stmt.variable->annotations, stmt.variable->type);
+    });
+  }
   return found;
 }
 

@@ -85,25 +85,24 @@ Global Globals::describeTexture(const Variable& variable) {
   const ir::Object& texture = type->object;
   if (texture.access == ir::Access::Feedback)
     context_.diagnostics.fatal(variable.range, NoEquivalent, "feedback textures");
-  const ImageFormat* format = imageFormatOf(variable, uses_[variable.id].atomics, context_.options);
-  if (!format) context_.diagnostics.fatal(variable.range, UnknownImageFormat, variable.annotations->imageFormat);
+  const ImageFormat& format = imageFormatOf(variable, uses_[variable.id].atomics, context_);
 
   Features& features = assembler_.features;
   const ir::ScalarKind kind = ir::texelKind(type);
   requireDimension(features, texture);
-  if (format->extended) features.require(SpvCapabilityStorageImageExtendedFormats);
+  if (format.extended) features.require(SpvCapabilityStorageImageExtendedFormats);
   if (ir::bitWidth(kind) == 64) features.require(SpvCapabilityInt64ImageEXT);
 
   constexpr uint32_t kDepthUnknown = 2;
   const bool sampled = !texture.writable() && texture.dimension != Dimension::Subpass;
   const Id image =
       assembler_.type(SpvOpTypeImage, {types_.of(ir::scalarType(kind)), dimOf(texture.dimension), kDepthUnknown,
-                                       texture.arrayed, texture.multisampled, sampled ? 1U : 2U, format->value});
+                                       texture.arrayed, texture.multisampled, sampled ? 1U : 2U, format.value});
   const bool combined = sampled && texture.dimension != Dimension::Buffer &&
                         (texture.combined || variable.annotations->combinedImageSampler);
   return {.resourceType = combined ? assembler_.type(SpvOpTypeSampledImage, {image}) : image,
           .imageType = image,
-          .formatless = format->value == SpvImageFormatUnknown};
+          .formatless = format.value == SpvImageFormatUnknown};
 }
 
 Global Globals::declareBuffer(const Variable& variable, const link::Layout& contents, const llvm::Twine& typeName) {

@@ -74,7 +74,7 @@ void writeEntryPoints(ModuleState& state, llvm::ArrayRef<const ir::EntryPoint*> 
   for (const ir::EntryPoint* entry : entries) writeEntryPoint(state, *entry);
 }
 
-void writeModule(lower::Context& context, ir::LayoutRule pointerRule, std::string& bytes) {
+void writeModule(lower::Context& context, ir::LayoutRule pointerRule, WrittenModule& written) {
   ModuleState state(context, pointerRule);
   if (context.options.vulkan.vulkanMemoryModel) state.assembler.features.require(SpvCapabilityVulkanMemoryModel);
   describeSources(context, state.assembler);
@@ -85,7 +85,7 @@ void writeModule(lower::Context& context, ir::LayoutRule pointerRule, std::strin
     groups[stagesLike(entry->stage)].push_back(entry);
   }
   for (const auto& [stages, entries] : groups) writeEntryPoints(state, entries);
-  bytes = state.assembler.finish();
+  written = {state.assembler.finish(), state.assembler.features.hasInlineSpirv};
 }
 
 }  // namespace
@@ -97,7 +97,6 @@ ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
       assembler(context.options, context.diagnostics),
       types(assembler, context.diagnostics),
       globals(context, assembler, types, uses, pointerRule),
-
       locals(context.module.variableCount()) {}
 
 void ModuleState::beginStages(unsigned stages) {
@@ -131,7 +130,7 @@ Consumer vulkanConsumer(const Options& options) {
           .chooseBody = missingBody};
 }
 
-std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
+WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NoEntryPoints);
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
   lower::runCommonPasses(context);
@@ -144,9 +143,14 @@ std::string lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, prune);
   if (consumer.lastPass) context.run("prepareForSpirvCross", consumer.lastPass);
-  std::string bytes;
-  HLSL2X_RUN(context, writeModule, lower::pointerRule(context.options, consumer.buffers), bytes);
-  return bytes;
+  WrittenModule written;
+  HLSL2X_RUN(context, writeModule, lower::pointerRule(context.options, consumer.buffers), written);
+  return written;
+}
+
+llvm::StringRef nameOf(const ir::EntryPoint& entry, const lower::Context& context) {
+  const llvm::StringRef chosen = context.options.vulkan.entryPointName;
+  return chosen.empty() || context.module.entryPoints.size() > 1 ? entry.name : chosen;
 }
 
 std::string generate(lower::Context& context) {

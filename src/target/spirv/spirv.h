@@ -10,6 +10,9 @@ namespace hlsl2x::spirv {
 /// The module is already optimised and verified if the options ask for that.
 std::string generate(lower::Context& context);
 
+/// What the module calls an entry point. The options can rename only one that is alone.
+llvm::StringRef nameOf(const ir::EntryPoint& entry, const lower::Context& context);
+
 /// The SPIR-V version that the options choose, as 10 to 16.
 unsigned versionOf(const VulkanOptions& options);
 

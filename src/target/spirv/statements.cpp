@@ -1,5 +1,6 @@
 // The part of FunctionWriter that turns statements into structured control flow.
 
+#include "ir/queries.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/messages.h"
 
@@ -11,13 +12,9 @@ using ir::StmtKind;
 
 constexpr size_t kMostLabels = 16383;
 
-const Stmt* nextInChain(const Stmt& stmt) {
-  return stmt.otherwise.size() == 1 && stmt.otherwise.front()->is(StmtKind::If) ? stmt.otherwise.front() : nullptr;
-}
-
 bool hasMoreArms(const Stmt& first, unsigned count) {
   const Stmt* arm = &first;
-  for (unsigned i = 0; arm && i < count; ++i) arm = nextInChain(*arm);
+  for (unsigned i = 0; arm && i < count; ++i) arm = ir::elseIf(*arm);
   return arm != nullptr;
 }
 
@@ -86,7 +83,7 @@ void FunctionWriter::writeIf(const Stmt& stmt) {
 void FunctionWriter::writeLongChain(const Stmt& first) {
   const Id pending = beginChain();
   const Stmt* last = &first;
-  for (const Stmt* arm = &first; arm; arm = nextInChain(*arm)) {
+  for (const Stmt* arm = &first; arm; arm = ir::elseIf(*arm)) {
     addToChain(pending, arm->expr, [&] { writeBlock(arm->body); });
     last = arm;
   }

@@ -5,7 +5,6 @@
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
-#include "ir/walk.h"
 #include "support/internal_error.h"
 #include "target/spirv/assembler.h"
 #include "target/spirv/check_reflection.h"
@@ -34,7 +33,6 @@ spvtools::MessageConsumer collectInto(std::string& log) {
 
 /// The module without what SPIRV-Tools of 2023 cannot parse, none of which changes what its code means.
 Binary withoutNewerFeatures(llvm::ArrayRef<uint32_t> module) {
-  constexpr size_t kHeaderWords = 5;
   Binary kept = module.take_front(kHeaderWords);
   for (module = module.drop_front(kept.size()); !module.empty();) {
     const Words instruction = module.take_front(std::max(module.front() >> SpvWordCountShift, 1U));
@@ -73,39 +71,37 @@ void optimise(lower::Context& context, std::string& module) {
     context.diagnostics.report(context.module.entryPoints.front()->function->range, NotOptimised, log);
 }
 
-bool hasInlineSpirv(ir::Module& module) {
-  bool found = llvm::any_of(module.functions, [](const ir::Function* each) { return each->annotations->spirv; });
-  ir::forEachVariable(module, [&](ir::Variable& variable) {
-    found = found || variable.annotations->spirv || variable.type->withoutArrays()->is(ir::ObjectKind::SpirvType);
-  });
-  ir::forEachExpr(module, [&](ir::Expr*& expr) {
-    found = found || expr->is(ir::Intrinsic::ExecutionMode) || expr->is(ir::Intrinsic::ExecutionModeId);
-  });
-  return found;
-}
-
 bool canParse(llvm::StringRef module) {
   std::string text;
   return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
 }
 
-void verify(lower::Context& context, const std::string& module) {
-  std::string complaint = validate(module, context.options);
-  if (!complaint.empty() && hasInlineSpirv(context.module)) {
-    const SourceRange where = context.module.entryPoints.front()->function->range;
-    context.diagnostics.report(where, canParse(module) ? InvalidInlineSpirv : NotVerified, complaint);
-    return;
-  }
-  if (complaint.empty()) complaint = checkReflection(module, context.module);
+void checkInlineSpirv(lower::Context& context, const std::string& module) {
+  const std::string complaint = validate(module, context.options);
+  if (complaint.empty()) return;
+  const SourceRange where = context.module.entryPoints.front()->function->range;
+  if (canParse(module))
+    context.diagnostics.report(where, InvalidInlineSpirv, complaint).note(where, TrustInlineSpirv);
+  else if (context.options.vulkan.verify)
+    context.diagnostics.report(where, NotVerified, complaint);
+}
+
+void verify(lower::Context& context, const WrittenModule& module) {
+  if (module.hasInlineSpirv && !canParse(module.bytes)) return;
+  std::string complaint = validate(module.bytes, context.options);
+  if (complaint.empty()) complaint = checkReflection(module.bytes, context.module);
   if (!complaint.empty()) internalError("the SPIR-V is wrong: " + complaint);
 }
 
 }  // namespace
 
-std::string finish(lower::Context& context, std::string module) {
-  if (context.options.vulkan.optimise) HLSL2X_RUN(context, optimise, module);
-  if (context.options.vulkan.verify) HLSL2X_RUN(context, verify, module);
-  return module;
+std::string finish(lower::Context& context, WrittenModule module) {
+  const VulkanOptions& options = context.options.vulkan;
+  if (module.hasInlineSpirv && (options.verify || !options.trustInlineSpirv))
+    HLSL2X_RUN(context, checkInlineSpirv, module.bytes);
+  if (options.optimise) HLSL2X_RUN(context, optimise, module.bytes);
+  if (options.verify) HLSL2X_RUN(context, verify, module);
+  return std::move(module.bytes);
 }
 
 std::string join(llvm::ArrayRef<std::string> modules, const Options& options) {

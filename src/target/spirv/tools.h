@@ -10,9 +10,15 @@
 
 namespace hlsl2x::spirv {
 
+struct WrittenModule {
+  std::string bytes;
+  bool hasInlineSpirv = false;
+};
+
 /// Verifies and optimises a new module, as far as `options.vulkan` asks. `context.module` is the lowered tree that it
 /// was made from. A module that fails verification is an internal error, unless it has inline SPIR-V.
-std::string finish(lower::Context& context, std::string module);
+/// Nothing else checks that, so such a module is validated unless the options trust it.
+std::string finish(lower::Context& context, WrittenModule module);
 
 /// One module with the entry points of all.
 std::string join(llvm::ArrayRef<std::string> modules, const Options& options);

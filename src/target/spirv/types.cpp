@@ -73,6 +73,7 @@ Id Types::declareObject(const Type* type) {
         else
           operands.push_back(scalar(ir::machineKind(operandType->scalar), {*value}));
       }
+      assembler_.features.noteInline("type", type->object.spirv->opcode);
       assembler_.features.require(capabilityOfInstruction(type->object.spirv->opcode));
       return assembler_.type(type->object.spirv->opcode, operands);
     }
@@ -81,12 +82,20 @@ Id Types::declareObject(const Type* type) {
 }
 
 Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, const llvm::Twine& name) {
-  constexpr size_t kMostMembers = 16383;
+  constexpr size_t kMostMembers = 16383, kDeepestStruct = 255;
   if (record.fields.size() > kMostMembers) diagnostics_.fatal(record.range, PastLimit, kMostMembers, "members");
 
   WordList members;
   for (const auto& [i, field] : llvm::enumerate(record.fields))
     members.push_back(layout ? inBuffer(*layout->members[i].layout) : of(field.type));
+  unsigned depth = 1;
+  for (const ir::Field& field : record.fields)
+    if (const ir::Struct* inner = field.type->withoutArrays()->record)
+      depth = std::max(depth, depths_.lookup(inner) + 1);
+  // A buffer may put one more around it.
+  if (depth + (layout ? 1 : 0) > kDeepestStruct)
+    diagnostics_.fatal(record.range, PastLimit, kDeepestStruct, "levels of structs");
+  depths_[&record] = depth;
   // Mesa cannot pass or return a struct without members.
   if (members.empty() && !layout) members.push_back(of(ir::uintType()));
   const Id id = assembler_.distinctType(SpvOpTypeStruct, members);
@@ -185,8 +194,18 @@ ir::Constant Types::evaluate(const ir::Expr* expr) {
 
 void Types::declareFeatures(const ir::Annotations& annotations) {
   if (!annotations.spirv) return;
-  for (const uint32_t capability : annotations.spirv->capabilities) assembler_.features.declare(capability);
-  for (const llvm::StringRef extension : annotations.spirv->extensions) assembler_.features.declareExtension(extension);
+  const ir::InlineSpirv& spirv = *annotations.spirv;
+  Features& features = assembler_.features;
+  features.hasInlineSpirv = true;
+  if (spirv.opcode && spirv.instructionSet.empty()) features.noteInline("instruction", *spirv.opcode);
+  if (spirv.storageClass) features.noteInline("storage class", *spirv.storageClass);
+  for (const std::vector<uint32_t>& mode : spirv.executionModes) features.noteInline("execution mode", mode.front());
+  for (const ir::SpirvDecoration& each : spirv.decorations) features.noteInline("decoration", each.decoration);
+  for (const uint32_t capability : spirv.capabilities) {
+    features.noteInline("capability", capability);
+    features.declare(capability);
+  }
+  for (const llvm::StringRef extension : spirv.extensions) features.declareExtension(extension);
 }
 
 void Types::applyInlineSpirv(const ir::Annotations& annotations, Id target, std::optional<uint32_t> member) {

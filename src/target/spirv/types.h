@@ -55,6 +55,7 @@ class Types {
   Diagnostics& diagnostics_;
   llvm::DenseMap<const ir::Type*, Id> values_;
   llvm::DenseMap<const link::Layout*, Id> laidOut_;
+  llvm::SmallDenseMap<const ir::Struct*, unsigned, 16> depths_;
   llvm::SmallDenseSet<Id, 16> blocks_;
   llvm::DenseMap<std::pair<unsigned, uint64_t>, Id> scalars_;
 };

@@ -10,6 +10,8 @@
 
 namespace hlsl2x::spirv {
 
+inline constexpr size_t kHeaderWords = 5;
+
 inline llvm::StringRef bytesOf(llvm::ArrayRef<uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
 }

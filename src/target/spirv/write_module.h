@@ -5,6 +5,7 @@
 #include "lower/context.h"
 #include "lower/lower_buffer_layout.h"
 #include "lower/wrap_entry.h"
+#include "target/spirv/tools.h"
 
 namespace hlsl2x::spirv {
 
@@ -19,6 +20,6 @@ struct Consumer {
 Consumer vulkanConsumer(const Options& options);
 
 /// Runs the passes and the writer.
-std::string lowerAndWrite(lower::Context& context, const Consumer& consumer);
+WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer);
 
 }  // namespace hlsl2x::spirv

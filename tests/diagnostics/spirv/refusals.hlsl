@@ -47,6 +47,20 @@ void main(out vertices Vertex corners[3], out indices uint3 triangles[1]) {
   triangles[0] = 0;
 }
 
-//--- -T ps_6_0 --target spirv --verify
+//--- -T ps_6_0 --target spirv
 [[vk::ext_instruction(128)]] float addIntegers(float a, float b);
-float main(float a : A) : SV_Target { return addIntegers(a, a); }  // error[spirv-inline]: IAdd
+float main(float a : A) : SV_Target { return addIntegers(a, a); }  // error[spirv-inline]: IAdd // note: -Vd
+
+//--- -T ps_6_0 --target spirv
+[[vk::ext_instruction(70000)]] float unheardOf(float a);
+float main(float a : A) : SV_Target { return unheardOf(a); }  // error[spirv-inline]: no instruction numbered 70000
+
+//--- -T cs_6_0 --target spirv
+[[vk::image_format("r8ui")]] RWTexture2D<uint> counts;  // error[spirv-image-format]: need the format 'r32ui', not 'r8ui'
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(counts[uint2(0, 0)], 1); }
+
+//--- -T cs_6_0 --target spirv
+template <int N> struct Shell { Shell<N - 1> inner; };  // error[spirv-limit]: 255 levels of structs
+template <> struct Shell<0> { float core; };
+RWStructuredBuffer<Shell<254> > shells;
+[numthreads(1, 1, 1)] void main() { shells[0] = shells[1]; }
