@@ -51,6 +51,67 @@ TEST(Parentheses, FollowTheOperatorsOfASpelling) {
   EXPECT_EQ(printed("z * mad(x, y, z)"), "z * (x * y + z)");
 }
 
+TEST(Arithmetic, ASignedRemainderNamesItsOperandsOnce) {
+  EXPECT_EQ(printed("(a + b) % c++"), "hlsl_rem(a + b, c++)");
+  EXPECT_EQ(printed("a %= 3"), "a = hlsl_rem(a, 3)");
+  EXPECT_EQ(printed("uint(a) % 3"), "uint(a) % 3u");
+}
+
+TEST(Arithmetic, ASquareTakesANegativeBase) {
+  EXPECT_EQ(printed("z / pow(x, 2)"), "z / (x * x)");
+  EXPECT_EQ(printed("pow(x - y, 2)"), "hlsl_square(x - y)");
+  EXPECT_EQ(printed("pow(x, 3)"), "pow(x, 3.0)");
+}
+
+TEST(Arithmetic, SmoothstepIsSpelledOutForEdgesThatFall) {
+  EXPECT_EQ(printed("smoothstep(1, 0, x)"), "hlsl_smoothstep(1.0, 0.0, x)");
+  EXPECT_EQ(printed("smoothstep(0, 1, x)"), "smoothstep(0.0, 1.0, x)");
+}
+
+TEST(Arithmetic, StrictIeeeTestsForNans) {
+  const char* source = "float main(float x : X, float y : Y) : SV_Target { return max(x, y); }";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl --strict-ieee"), HasSubstr("isnan(a)"));
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl"), HasSubstr("= max(x, y);"));
+}
+
+TEST(Images, OfDoublesHaveTwoWordsForEach) {
+  const std::string text = compileOrThrow(R"(
+    RWBuffer<double> singles;
+    RWBuffer<double2> pairs;
+    [numthreads(1, 1, 1)] void main() { pairs[0] += singles[0]; })",
+                                          "-T cs_6_0 --target glsl");
+  EXPECT_THAT(text, HasSubstr("rg32ui) uniform readonly uimageBuffer singles"));
+  EXPECT_THAT(text, HasSubstr("rgba32ui) uniform uimageBuffer pairs"));
+}
+
+TEST(Images, OfUnknownFormatGetOneWhereTheyMust) {
+  const char* source = R"(
+    [[vk::image_format("unknown")]] RWTexture2D<float4> colours;
+    [[vk::image_format("unknown")]] RWTexture2D<uint> counts;
+    [numthreads(1, 1, 1)] void main(uint2 at : SV_GroupID) {
+      colours[at] = 1;
+      InterlockedAdd(counts[at], 1);
+    })";
+  EXPECT_THAT(compileOrThrow(source, "-T cs_6_0 --target essl"), HasSubstr("rgba32f) uniform writeonly"));
+  EXPECT_THAT(compileOrThrow(source, "-T cs_6_0 --target vulkan-glsl"), HasSubstr("r32ui) uniform uimage2D counts"));
+}
+
+TEST(Depth, IsNotWrittenInEsslAfterEarlyTests) {
+  const char* source = "[earlydepthstencil] float main() : SV_Depth { return 1; }";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl"), testing::Not(HasSubstr("gl_FragDepth")));
+}
+
+TEST(SpecialisationConstants, MayShareAnId) {
+  const char* source = R"(
+    [[vk::constant_id(4)]] const int first = 1;
+    [[vk::constant_id(4)]] const int second = DEFAULT;
+    int main() : SV_Target { return first + second; })";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target vulkan-glsl -D DEFAULT=1"),
+              HasSubstr("layout(constant_id = 4) const int first = 1;\nconst int second = first;\n"));
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl -D DEFAULT=2"),
+              HasSubstr("const int second = SPEC_CONSTANT_4;\n#else\nconst int second = 2;\n"));
+}
+
 TEST(Literals, AreTheShortestThatReadBack) {
   EXPECT_EQ(target::floatDigits(0.1f, ScalarKind::Float), "0.1");
   EXPECT_EQ(target::floatDigits(0.1f, ScalarKind::Double), "0.10000000149011612");

@@ -100,7 +100,7 @@ class TextureLegaliser {
   Expr* gatherFourTimes(Expr* gather) {
     Block setup;
     Expr* status = gather->given(Tex::Status);
-    take(gather, Tex::Status);
+    gather->operand(Tex::Status) = b_.absent();
     lower::makeReusable(b_, setup, gather->operands);
     ExprList offsets;
     for (const Tex which : kOffsets) offsets.push_back(take(gather, which));
@@ -158,6 +158,7 @@ class TextureLegaliser {
 
 /// GetDimensions must be given a variable for the number of levels or samples, which few shaders go on to read.
 void dropUnreadCounts(Module& module) {
+  if (!module.hasIntrinsic(Intrinsic::TextureLevels) && !module.hasIntrinsic(Intrinsic::TextureSamples)) return;
   std::vector<Stmt*> stores;
   for (const Function* function : module.functions)
     forEachStmt(function->body, [&](Stmt& stmt) {
@@ -184,6 +185,7 @@ void dropUnreadCounts(Module& module) {
 }  // namespace
 
 void legaliseTextures(lower::Context& context, const Dialect& dialect) {
+  if (!context.module.hasObjectType(ObjectKind::Texture)) return;
   if (!dialect.has(Feature::QuerySamples)) dropUnreadCounts(context.module);
   TextureLegaliser legaliser(context.module, dialect);
   forEachExpr(context.module, [&](Expr*& expr) {

@@ -352,7 +352,7 @@ void Printer::writeBarrier(const Expr& use, bool asStatements) {
 
   for (const char* const& call : calls) {
     out << (asStatements || &call == calls.begin() ? "" : ", ") << call;
-    if (asStatements) endDeclaration();
+    if (asStatements) endStatement();
   }
 }
 

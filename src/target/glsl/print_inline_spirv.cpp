@@ -4,10 +4,10 @@
 
 #include "ir/fold.h"
 #include "target/glsl/printer.h"
+#include "target/spirv/features.h"
 #include "target/spirv/implied_capabilities.h"
 
 namespace hlsl2x::glsl {
-
 namespace {
 
 ir::InlineSpirv withCapability(ir::InlineSpirv attributes, uint32_t implied) {
@@ -67,7 +67,7 @@ void Printer::writeSpirvInstruction(const ir::Function& function) {
   writeType(function.result);
   out << ' ' << function.name;
   writeParameters(function);
-  endDeclaration();
+  endStatement();
 }
 
 // Debian's glslang lacks GL_EXT_texture_shadow_lod, which itself lacks some forms.
@@ -163,8 +163,7 @@ void Printer::writeExecutionMode(llvm::ArrayRef<uint32_t> words, llvm::StringRef
 
 void Printer::writeSpirvExecutionModes() {
   if (context.options.vulkan.maximalReconvergence && dialect_.isVulkan()) {
-    constexpr uint32_t kMaximallyReconverges = 6023;
-    writeExecutionMode(kMaximallyReconverges, "maximally_reconverges",
+    writeExecutionMode(spirv::kModeMaximallyReconverges, "maximally_reconverges",
                        {.extensions = {"SPV_KHR_maximal_reconvergence"}});
   }
   for (const ir::InlineSpirv* spirv : functionAttributes())
@@ -181,7 +180,7 @@ void Printer::writeSpirvExecutionModes() {
       out << (operand == call->operands.front() ? "" : ", ") << value.value_or(0);
     }
     out << ')';
-    endDeclaration();
+    endStatement();
   }
 }
 

@@ -107,7 +107,7 @@ void Printer::writeStageLayout() {
   }
   if (requirements_.contains(Feature::PrimitiveCulling)) {
     out << "layout(primitive_culling)";
-    endDeclaration();
+    endStatement();
   }
   writeSpirvExecutionModes();
 }
@@ -115,7 +115,7 @@ void Printer::writeStageLayout() {
 void Printer::writeDefaults(const Qualifiers& qualifiers, llvm::StringRef of) {
   writeLayout(qualifiers);
   out << of;
-  endDeclaration();
+  endStatement();
 }
 
 void Printer::writeThreadGroupLayout() {
@@ -186,9 +186,13 @@ void Printer::writeInterface(const Variable& variable) {
       writeLayout({"location = " + std::to_string(rayLocation(variable))});
     out << storageKeyword(variable.storage) << ' ';
     writeDeclarator(variable.type, variable.name);
-    return endDeclaration();
+    return endStatement();
   }
   if (!isBuiltIn(variable)) return writeVarying(variable);
+  if (isIgnoredDepth(variable)) {
+    writeDeclarator(variable.type, variable.name);
+    return endStatement();
+  }
 
   const SystemValue value = variable.varying->systemValue;
   if (value == SystemValue::ClipDistance || value == SystemValue::CullDistance)
@@ -238,13 +242,12 @@ void Printer::writeVarying(const Variable& variable) {
   } else {
     if (betweenStages) writeInterpolation(variable);
     out << (input ? "in " : "out ");
-
     writeType(type->withoutArrays());
     out << ' ' << variable.name;
   }
   if (isArrayed) out << (entry_.stage == Stage::Pixel ? "[3]" : "[]");
   if (!isInOwnBlock(variable)) writeArraySizes(type);
-  endDeclaration();
+  endStatement();
 }
 
 void Printer::writeInterpolation(const Variable& variable) {
@@ -275,10 +278,18 @@ bool Printer::isInOwnBlock(const Variable& variable) const {
          isBetweenStages(variable, entry_.stage);
 }
 
+// After early tests a written depth has no effect. ESSL forbids writing it, so there it goes to a plain variable.
+bool Printer::isIgnoredDepth(const Variable& builtIn) const {
+  const SystemValue value = builtIn.varying->systemValue;
+  return dialect_.isEs() && entry_.earlyDepthStencil && value >= SystemValue::Depth &&
+         value <= SystemValue::DepthLessEqual;
+}
+
 std::optional<BuiltIn> Printer::builtInAt(const ir::Expr& expr) const {
   const bool isElement = expr.is(ir::ExprKind::Index);
   const ir::Expr& root = isElement ? *expr.operand(0) : expr;
-  if (!root.is(ir::ExprKind::Variable) || !isBuiltIn(*root.variable)) return std::nullopt;
+  if (!root.is(ir::ExprKind::Variable) || !isBuiltIn(*root.variable) || isIgnoredDepth(*root.variable))
+    return std::nullopt;
   const BuiltIn builtIn = builtInOf(*root.variable, entry_, dialect_);
   return isElement == (builtIn.array != nullptr) ? std::optional(builtIn) : std::nullopt;
 }

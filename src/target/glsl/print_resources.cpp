@@ -10,6 +10,9 @@
 namespace hlsl2x::glsl {
 namespace {
 
+HLSL2X_WARNING(ManyUniformBlocks, "uniform-blocks",
+               "'{0}' is past the {1} uniform blocks that {2} guarantees a stage, so some drivers will not link it");
+
 using ir::Expr;
 using ir::ObjectKind;
 using ir::ResourceRole;
@@ -24,7 +27,8 @@ const ir::Object& objectOf(const Variable& variable) { return variable.type->wit
 /// The format that an image's element type suggests, where the declaration must name one.
 std::string guessFormat(const ir::Type* texture, bool isEs) {
   const ScalarKind kind = ir::texelKind(texture);
-  const uint64_t leaves = ir::leafCount(texture->element);
+  const bool holdsDoubles = texture->element->isNumeric() && texture->element->scalar == ScalarKind::Double;
+  const uint64_t leaves = ir::leafCount(texture->element) * (holdsDoubles ? 2 : 1);
   const ir::Normalisation normalisation = texture->object.normalisation;
   const bool normalised = normalisation != ir::Normalisation::None;
   const bool hasFewChannels = leaves == 1 ? !(isEs && normalised) : leaves == 2 && !isEs;
@@ -94,6 +98,7 @@ void Printer::writeBlockResource(const Variable& variable) {
   const bool isRecord = binding.role == ResourceRole::ShaderRecord;
   const bool isStorage = type->is(ObjectKind::TextureBuffer) || isRecord;
   if (isStorage) require(isRecord ? Feature::RayStage : Feature::StorageBuffers);
+  if (!isStorage && !dialect_.isVulkan()) countUniformBlocks(variable);
 
   Qualifiers qualifiers = isPushConstant ? Qualifiers{"push_constant"}
                           : isRecord     ? Qualifiers{"shaderRecordEXT"}
@@ -111,6 +116,13 @@ void Printer::writeBlockResource(const Variable& variable) {
     writeResourceName(variable);
   out.endLine();
   out.blankLine();
+}
+
+void Printer::countUniformBlocks(const Variable& variable) {
+  const uint64_t guaranteed = !dialect_.isEs() && dialect_.version >= 430 ? 14 : 12;
+  const uint64_t before = std::exchange(uniformBlocks_, uniformBlocks_ + link::descriptorCount(variable.type));
+  if (before <= guaranteed && uniformBlocks_ > guaranteed)
+    context.diagnostics.report(variable.range, ManyUniformBlocks, variable.name, guaranteed, dialect_);
 }
 
 void Printer::writeBufferView(const Variable& variable, llvm::StringRef view, const ir::Type* element) {
@@ -135,7 +147,7 @@ void Printer::writeBufferView(const Variable& variable, llvm::StringRef view, co
   out << "buffer " << blockName;
   out.openBlock();
   writeDeclarator(isCounter ? element : context.module.arrayType(element, 0), variable.type->isArray() ? "data" : name);
-  endDeclaration();
+  endStatement();
   out.closeBlock();
   if (variable.type->isArray())
     writeResourceName(variable, view);

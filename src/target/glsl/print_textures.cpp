@@ -159,12 +159,12 @@ void Printer::writeTextureQuery(const Expr& use) {
 void Printer::writeSparseRead(ir::Variable& texel) {
   require(Feature::Sparse);
   writeDeclarator(texel.type, texel.name);
-  endDeclaration();
+  endStatement();
   writeArgument(*texel.initialiser->operand(Tex::Status));
   out << " = uint(sparseTexelsResidentARB(";
   writeTextureOperation(*texel.initialiser, &texel);
   out << "))";
-  endDeclaration();
+  endStatement();
 }
 
 void Printer::writeTextureCall(llvm::StringRef name, const Expr& use, llvm::ArrayRef<Expr*> arguments) {

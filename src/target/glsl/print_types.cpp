@@ -154,7 +154,7 @@ void Printer::writeTypeDefinitions() {
 
   for (const auto& [pointer, name] : pointers_) {
     out << "layout(buffer_reference) buffer " << name;
-    endDeclaration();
+    endStatement();
   }
   out.append(std::move(structText));
   out.append(std::move(pointerText));
@@ -166,7 +166,7 @@ void Printer::writeStruct(const ir::Struct& record) {
   writeComment(*record.annotations);
   out << "struct " << record.name;
   writeFields(record, false);
-  endDeclaration();
+  endStatement();
 }
 
 void Printer::writeFields(const ir::Struct& record, bool inBlock) {
@@ -186,7 +186,7 @@ void Printer::writeFields(const ir::Struct& record, bool inBlock) {
   // GLSL has no empty structs or blocks.
   if (record.fields.empty()) {
     out << "int " << (inBlock ? uniqueName(record.name, "unused") : "unused");
-    endDeclaration();
+    endStatement();
   }
   out.closeBlock();
 }
@@ -203,9 +203,9 @@ void Printer::writePointerBlock(const Type* pointer, llvm::StringRef name) {
   out << "buffer " << name;
   out.openBlock();
   writeDeclarator(pointer->element, "value");
-  endDeclaration();
+  endStatement();
   out.closeBlock();
-  endDeclaration();
+  endStatement();
 }
 
 void Printer::addMatrixOrder(Qualifiers& qualifiers, const Type* type, bool rowMajor) {

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 
@@ -73,7 +74,7 @@ void Printer::writeHeader() {
   out.blankLine();
   for (const char* type : {"float", "int"}) {
     out << "precision highp " << type;
-    endDeclaration();
+    endStatement();
   }
 }
 
@@ -104,30 +105,36 @@ void Printer::writeGlobal(const ir::Variable& variable) {
   });
 }
 
-// OpenGL has no specialisation, so there a macro that the application may define takes its place.
 void Printer::writeSpecConstant(const ir::Variable& variable) {
-  const std::string id = std::to_string(*variable.annotations->constantId);
-  const std::string macro = "SPEC_CONSTANT_" + id;
+  const uint32_t id = *variable.annotations->constantId;
+  const auto declare = [&](llvm::StringRef value = {}) {
+    out << "const ";
+    writeDeclarator(variable.type, variable.name);
+    out << " = " << value;
+    if (value.empty()) writeArgument(*variable.initialiser);
+    endStatement();
+  };
   writeComment(*variable.annotations);
-  if (dialect_.isVulkan()) {
-    limit("the constant's id", *variable.annotations->constantId, kHighestConstantId);
-    if (!constantIds_.insert(*variable.annotations->constantId).second) refuse("a second constant with the id " + id);
-    writeLayout({"constant_id = " + id});
-  } else {
-    out.directive("#ifndef " + macro);
-    out << "#define " << macro << ' ';
-    writeArgument(*variable.initialiser);
-    out.endLine();
-    out.directive("#endif");
+  if (!dialect_.isVulkan()) {
+    // OpenGL has no specialisation, so a macro that the application may define takes its place.
+    const std::string macro = "SPEC_CONSTANT_" + std::to_string(id);
+    out.directive("#ifdef " + macro);
+    declare(macro);
+    out.directive("#else");
+    declare();
+    return out.directive("#endif");
   }
-  out << "const ";
-  writeDeclarator(variable.type, variable.name);
-  out << " = ";
-  if (dialect_.isVulkan())
-    writeArgument(*variable.initialiser);
-  else
-    out << macro;
-  endDeclaration();
+
+  limit("the constant's id", id, kHighestConstantId);
+  const ir::Variable& first = *specConstants_.try_emplace(id, &variable).first->second;
+  if (&first == &variable) {
+    writeLayout({"constant_id = " + std::to_string(id)});
+    return declare();
+  }
+  // GLSL gives an id to one constant, for which the others can only be further names.
+  if (first.type != variable.type || ir::evaluate(first.initialiser) != ir::evaluate(variable.initialiser))
+    refuse("a constant with the id of '" + first.name.str() + "' but another type or default");
+  declare(first.name);
 }
 
 void Printer::writeFunction(const ir::Function& function) {
@@ -145,7 +152,7 @@ void Printer::writeFunction(const ir::Function& function) {
   const bool ordered = &function == entry_.function && requirements_.contains(Feature::Interlock);
   const auto writeInterlock = [&](const char* end) {
     out << end << "InvocationInterlockARB()";
-    endDeclaration();
+    endStatement();
   };
   if (ordered) writeInterlock("begin");
   writeBody(function);
@@ -206,7 +213,7 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
     require(Feature::Demote);
     markLine(stmt.range);
     out << "demote";
-    return endDeclaration();
+    return endStatement();
   }
   if (!value || !value->is(ExprKind::Intrinsic)) return SourcePrinter::writeStatement(stmt);
 
@@ -241,11 +248,6 @@ void Printer::writeLayout(const Qualifiers& qualifiers) {
   if (!qualifiers.empty()) out << "layout(" << llvm::join(qualifiers, ", ") << ") ";
 }
 
-void Printer::endDeclaration() {
-  out << ';';
-  out.endLine();
-}
-
 llvm::StringRef Printer::uniqueName(llvm::StringRef base, llvm::StringRef suffix) {
   ir::Module& module = context.module;
   std::string stem = (base + "_" + suffix).str();
@@ -254,8 +256,14 @@ llvm::StringRef Printer::uniqueName(llvm::StringRef base, llvm::StringRef suffix
     const auto note = [&](llvm::StringRef name) {
       if (name.contains('_')) names_.insert(name);
     };
-    ir::forEachVariable(module, [&](const ir::Variable& variable) { note(variable.name); });
-    for (const ir::Function* function : module.functions) note(function->name);
+    for (const ir::Variable* global : module.globals) note(global->name);
+    for (const ir::Function* function : module.functions) {
+      note(function->name);
+      for (const ir::Variable* parameter : function->parameters) note(parameter->name);
+      ir::forEachOuterStmt(function->body, [&](const ir::Stmt& stmt) {
+        if (stmt.variable) note(stmt.variable->name);
+      });
+    }
     for (const ir::Struct* record : ir::usedStructs(module)) {
       note(record->name);
       for (const ir::Field& field : record->fields) note(field.name);

@@ -55,13 +55,11 @@ class Printer final : public target::SourcePrinter {
   void writeFunction(const ir::Function& function);
   void writeParameters(const ir::Function& function);
   void writeLocal(const ir::Variable& variable) override;
-
   void writeStatement(const ir::Stmt& stmt) override;
   void writeHint(const ir::Stmt& stmt) override;
   void writeLineDirective(unsigned line, llvm::StringRef file) override;
   /// `layout(a, b) `, or nothing.
   void writeLayout(const Qualifiers& qualifiers);
-  void endDeclaration();
   bool isConstant(const ir::Expr& expr) const;
   /// `base_suffix`, or the nearest to it that nothing else in the shader has.
   llvm::StringRef uniqueName(llvm::StringRef base, llvm::StringRef suffix);
@@ -124,6 +122,7 @@ class Printer final : public target::SourcePrinter {
   // print_resources.cpp
   void writeResource(const ir::Variable& variable);
   void writeBlockResource(const ir::Variable& variable);
+  void countUniformBlocks(const ir::Variable& variable);
   void writeBufferView(const ir::Variable& variable, llvm::StringRef view, const ir::Type* element);
   void writeTextureResource(const ir::Variable& variable);
   void writeImageResource(const ir::Variable& variable);
@@ -155,6 +154,7 @@ class Printer final : public target::SourcePrinter {
   /// The built-in that an expression is, or is one vertex's or primitive's of.
   std::optional<BuiltIn> builtInAt(const ir::Expr& expr) const;
   void writeBuiltIn(const ir::Expr& expr, const BuiltIn& builtIn);
+  bool isIgnoredDepth(const ir::Variable& builtIn) const;
   bool isInOwnBlock(const ir::Variable& variable) const;
   unsigned rayLocation(const ir::Variable& variable) const;
 
@@ -184,9 +184,10 @@ class Printer final : public target::SourcePrinter {
   llvm::DenseMap<const ir::Type*, const ir::Type*> wrappers_;
   llvm::DenseSet<const ir::Variable*> constants_;
   llvm::SetVector<llvm::StringRef> instructions_;  ///< Declarations of the SPIR-V instructions that we call ourselves.
-  llvm::DenseSet<uint64_t> constantIds_;
+  llvm::DenseMap<uint64_t, const ir::Variable*> specConstants_;  ///< The first of each id.
   llvm::StringSet<> names_;
   llvm::SetVector<llvm::StringRef> files_;  ///< Where #line can only number them.
+  uint64_t uniformBlocks_ = 0;
   bool wroteSpirvRequirements_ = false;
 };
 

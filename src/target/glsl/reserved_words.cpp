@@ -83,30 +83,29 @@ bool isWord(std::string_view name) {
   return std::find(kWords + kStarts[first], kWords + kStarts[first + 1], name) != kWords + kStarts[first + 1];
 }
 
-bool consumeAny(llvm::StringRef& name, std::initializer_list<llvm::StringLiteral> prefixes) {
-  return !name.empty() && llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
-    return name[0] == prefix[0] && name.consume_front(prefix);
-  });
+template <typename... Prefixes>
+bool consumeAny(llvm::StringRef& name, const Prefixes&... prefixes) {
+  return (name.consume_front(prefixes) || ...);
 }
 
 /// What follows the component kind in the name of a vector, matrix, sampler, texture or image type.
 bool isTypeStem(llvm::StringRef name) {
-  if (consumeAny(name, {"vec", "mat"})) {
+  if (consumeAny(name, "vec", "mat")) {
     const auto isSize = [](llvm::StringRef size) { return size.size() == 1 && size[0] >= '2' && size[0] <= '4'; };
     return isSize(name) ||
            (name.size() == 3 && name[1] == 'x' && isSize(name.take_front()) && isSize(name.take_back()));
   }
   if (name.consume_front("subpassInput")) return name.empty() || name == "MS";
-  if (!consumeAny(name, {"sampler", "texture", "image"}) || !consumeAny(name, {"1D", "2D", "3D", "Cube", "Buffer"}))
+  if (!consumeAny(name, "sampler", "texture", "image") || !consumeAny(name, "1D", "2D", "3D", "Cube", "Buffer"))
     return false;
-  while (consumeAny(name, {"MS", "Rect", "Array", "Shadow", "Proj", "Lod"})) {
+  while (consumeAny(name, "MS", "Rect", "Array", "Shadow", "Proj", "Lod")) {
   }
   return name.empty();
 }
 
 bool isTypeName(llvm::StringRef name) {
   if (isTypeStem(name)) return true;
-  return consumeAny(name, {"b", "d", "f", "h", "i", "u"}) && isTypeStem(name.ltrim("123468"));
+  return consumeAny(name, "b", "d", "f", "h", "i", "u") && isTypeStem(name.ltrim("123468"));
 }
 
 /// Extensions name their additions as `rayQueryEXT` does.
@@ -123,7 +122,7 @@ bool belongsToExtension(llvm::StringRef name) {
 bool isReserved(llvm::StringRef name) {
   llvm::StringRef rest = name;
   return name.empty() || isWord(name) || isTypeName(name) || belongsToExtension(name) || name.contains("__") ||
-         consumeAny(rest, {"gl_", "GL_", "spirv_", "webgl_", "_webgl_"});
+         consumeAny(rest, "gl_", "GL_", "spirv_", "webgl_", "_webgl_");
 }
 
 }  // namespace hlsl2x::glsl

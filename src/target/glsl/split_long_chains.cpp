@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/builder.h"
+#include "ir/queries.h"
 #include "ir/walk.h"
 #include "target/glsl/passes.h"
 
@@ -11,14 +12,10 @@ using namespace ir;
 
 constexpr unsigned kLongestChain = 48;
 
-Stmt* nextLink(const Stmt* link) {
-  return link->otherwise.size() == 1 && link->otherwise.front()->is(StmtKind::If) ? link->otherwise.front() : nullptr;
-}
-
 /// The last link that a piece may have, or null if the chain ends by then.
 Stmt* endOfPiece(Stmt* link) {
-  for (unsigned count = 1; link && count < kLongestChain; ++count) link = nextLink(link);
-  return link && nextLink(link) ? link : nullptr;
+  for (unsigned count = 1; link && count < kLongestChain; ++count) link = elseIf(*link);
+  return link && elseIf(*link) ? link : nullptr;
 }
 
 void split(Builder& b, Block& block) {
@@ -30,7 +27,7 @@ void split(Builder& b, Block& block) {
       Variable* unmatched = b.local(stmt->body, "unmatched", boolType(), b.boolean(false));
       stmt->body.push_back(first);
       while (end) {
-        Stmt* rest = nextLink(end);
+        Stmt* rest = elseIf(*end);
         end->otherwise = {b.store(b.use(unmatched), b.boolean(true))};
         end = endOfPiece(rest);
         Stmt* piece = stmt->body.emplace_back(b.branch(b.use(unmatched), {rest}));

@@ -30,3 +30,27 @@ float4 main(uint index : INDEX) : SV_Target {
 //--- -T ps_6_0 --target vulkan-glsl
 Texture2D far : register(t0, space100);  // error[glsl-limit]: the descriptor set is 100, but Vulkan GLSL takes at most 62
 float4 main() : SV_Target { return far.Load(0); }
+
+//--- -T ms_6_5 --target vulkan-glsl
+struct Vertex { float4 position : SV_Position; };
+[numthreads(1, 1, 1)] [outputtopology("line")]
+void main(out vertices Vertex ends[2], out indices uint2 lines[1]) {
+  SetMeshOutputCounts(2, 5);  // error[mesh-output-count]: room for 1
+  ends[0].position = 0;
+  lines[0] = 0;
+}
+
+//--- -T ps_6_0 --target vulkan-glsl
+[[vk::constant_id(3)]] const int one = 1;
+[[vk::constant_id(3)]] const int two = 2;  // error[glsl-unsupported]: the id of 'one' but another type or default
+int main() : SV_Target { return one + two; }
+
+//--- -T cs_6_0 --target vulkan-glsl
+[[vk::image_format("rgba8ui")]] RWTexture2D<float4> image;  // error[glsl-unsupported]: of the format 'rgba8ui'
+[numthreads(1, 1, 1)] void main() { image[uint2(0, 0)] = 1; }
+
+//--- -T ps_6_0 --target glsl
+struct Tint { float4 colour; };
+ConstantBuffer<Tint> layers[14];
+ConstantBuffer<Tint> overall;  // warning[uniform-blocks]: past the 14
+float4 main() : SV_Target { return layers[3].colour * overall.colour; }
