@@ -38,6 +38,24 @@ TEST(DxilSignatures, AMatrixTakesARegisterForEachColumnUnlessRowMajor) {
               ElementsAre("A0 0.xyz", "A1 1.xyz", "B4 2.xy", "B5 3.xy", "B6 4.xy"));
 }
 
+TEST(DxilSignatures, AFieldInAnArrayOfStructsTakesConsecutiveRegisters) {
+  EXPECT_THAT(pixelInputs("struct Part { float3 a; float2 b; } parts[2] : P;"),
+              ElementsAre("P0 0.xyz", "P2 1.xyz", "P1 2.xy", "P3 3.xy"));
+}
+
+TEST(DxilSignatures, MinPrecisionIsListedUnlessItIsAnExactWidth) {
+  EXPECT_THAT(pixelInputs("min16float2 a : A; float b : B; min16uint c : C;"),
+              ElementsAre("A0 0.xy min", "B0 0.z", "C0 1.x min"));
+  EXPECT_THAT(pixelInputs("min16float2 a : A; float b : B;", "-T ps_6_2 -enable-16bit-types"),
+              ElementsAre("A0 0.xy", "B0 1.x"));
+}
+
+TEST(DxilSignatures, EachClipPlaneAddsADistance) {
+  const char* source = "float4 a, b; [clipplanes(a, b)] float4 main(float4 p : P) : SV_Position { return p; }";
+  EXPECT_THAT(compileContainer(source, "-T vs_6_0").outputs,
+              ElementsAre("SV_Position0 0.xyzw", "SV_ClipDistance0 1.x", "SV_ClipDistance1 1.y"));
+}
+
 TEST(DxilSignatures, GeneratedValuesComeLastInTheirRegister) {
   EXPECT_THAT(pixelInputs("bool front : SV_IsFrontFace; uint a : A; uint primitive : SV_PrimitiveID;"),
               ElementsAre("SV_IsFrontFace0 0.x", "SV_PrimitiveID0 0.y", "A0 1.x"));

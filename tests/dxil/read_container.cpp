@@ -28,6 +28,7 @@ std::vector<std::string> rowsOf(const llvm::object::DirectX::Signature& signatur
     text += row.Register == UINT32_MAX ? "none." : std::to_string(row.Register) + ".";
     for (unsigned i = 0; i < 4; ++i)
       if (row.Mask >> i & 1) text += "xyzw"[i];
+    if (row.MinPrecision != llvm::dxbc::SigMinPrecision::Default) text += " min";
     rows.push_back(text);
   }
   return rows;

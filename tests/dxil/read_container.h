@@ -10,7 +10,7 @@ namespace hlsl2x::test {
 struct Container {
   std::vector<std::string> parts;
   uint64_t features = 0;
-  /// Each row as "TEXCOORD1 2.zw": its semantic, register and components.
+  /// Each row as "TEXCOORD1 2.zw": its semantic, register and components, and then " min" for a min precision.
   std::vector<std::string> inputs, outputs, patchConstants;
   /// Each as "t3 space1", "u0-u3 space0" or "t4- space0".
   std::vector<std::string> resources;

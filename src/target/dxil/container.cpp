@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -52,7 +53,7 @@ dxbc::ProgramSignatureElement rowOf(const Element& element, unsigned row, bool i
   const unsigned used = element.usedColumns << column;
   dxbc::ProgramSignatureElement result{};
   result.Stream = element.stream;
-  result.Index = element.firstIndex + row;
+  result.Index = element.indices[row];
   const bool isLineDetail = row > 0 && element.systemValue == dxbc::D3DSystemValue::FinalLineDensityTessfactor;
   result.SystemValue = isLineDetail ? dxbc::D3DSystemValue::FinalLineDetailTessfactor : element.systemValue;
   result.CompType = componentTypeOf(element.scalar);
@@ -130,7 +131,7 @@ llvm::SmallVector<llvm::mcdxbc::PSVSignatureElement> describeElements(const Sign
   for (const Element& element : signature.elements) {
     llvm::mcdxbc::PSVSignatureElement& described = result.emplace_back();
     described.Name = element.kind == SemanticKind::Arbitrary ? element.name : "";
-    for (unsigned row = 0; row < element.rows; ++row) described.Indices.push_back(element.firstIndex + row);
+    described.Indices.assign(element.indices);
     described.StartRow = std::max(element.row, 0);
     described.Cols = element.columns;
     described.StartCol = std::max(element.column, 0);
@@ -242,22 +243,29 @@ std::string assemble(std::vector<Part> parts) {
   return bytes;
 }
 
-/// MD5's rounds over whole blocks (RFC 1321). LLVM's MD5 has no way to leave out the standard padding.
-std::array<uint32_t, 4> md5Rounds(llvm::StringRef blocks) {
+using Md5State = std::array<uint32_t, 4>;
+
+/// One of MD5's 64 steps (RFC 1321). As a template, all that depends on its number is constant.
+template <unsigned Step>
+void md5Step(Md5State& state, const char* block, uint32_t sine) {
   constexpr int kShifts[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-  std::array<uint32_t, 64> sines;
-  for (unsigned i = 0; i < 64; ++i) sines[i] = static_cast<uint32_t>(std::ldexp(std::abs(std::sin(i + 1.0)), 32));
-  std::array<uint32_t, 4> state = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
+  constexpr unsigned kWords[] = {Step, 5 * Step + 1, 3 * Step + 5, 7 * Step};
+  constexpr unsigned kRound = Step / 16;
+  const auto [a, b, c, d] = state;
+  const uint32_t mixes[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
+  const uint32_t word = llvm::support::endian::read32le(block + kWords[kRound] % 16 * 4);
+  state = {d, b + std::rotl(a + mixes[kRound] + sine + word, kShifts[kRound][Step % 4]), b, c};
+}
+
+/// MD5 over whole blocks. LLVM's has no way to leave out the standard padding.
+template <unsigned... Steps>
+Md5State md5Rounds(llvm::StringRef blocks, std::integer_sequence<unsigned, Steps...>) {
+  const uint32_t sines[] = {static_cast<uint32_t>(std::abs(std::sin(Steps + 1.0)) * 0x1p32)...};
+  Md5State state = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
   for (; !blocks.empty(); blocks = blocks.drop_front(64)) {
-    auto [a, b, c, d] = state;
-    for (unsigned i = 0; i < 64; ++i) {
-      const uint32_t mixes[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
-      const unsigned words[] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
-      const uint32_t word = llvm::support::endian::read32le(blocks.data() + words[i / 16] % 16 * 4);
-      const uint32_t next = b + std::rotl(a + mixes[i / 16] + sines[i] + word, kShifts[i / 16][i % 4]);
-      a = std::exchange(d, std::exchange(c, std::exchange(b, next)));
-    }
-    state = {state[0] + a, state[1] + b, state[2] + c, state[3] + d};
+    Md5State mixed = state;
+    (md5Step<Steps>(mixed, blocks.data(), sines[Steps]), ...);
+    for (unsigned i = 0; i < state.size(); ++i) state[i] += mixed[i];
   }
   return state;
 }
@@ -277,7 +285,7 @@ std::array<uint8_t, 16> digestOf(llvm::StringRef container) {
   padded.insert(tail < 56 ? size - tail : padded.size(), bits);
   padded.resize(llvm::alignTo(padded.size(), 64) - 4);
   append(padded, size * 2 | 1);
-  return std::bit_cast<std::array<uint8_t, 16>>(md5Rounds(padded));
+  return std::bit_cast<std::array<uint8_t, 16>>(md5Rounds(padded, std::make_integer_sequence<unsigned, 64>()));
 }
 
 std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,

@@ -15,7 +15,6 @@ using ir::Intrinsic;
 using llvm::AtomicRMWInst;
 using llvm::Value;
 
-constexpr uint32_t kRegisterBytes = 16;
 constexpr unsigned kStatusField = 4;
 
 unsigned bytesOf(const llvm::Type* type) { return type->getScalarSizeInBits() / 8; }

@@ -44,11 +44,6 @@ bool isCheap(const ir::Expr* expr, int& budget) {
   return llvm::all_of(expr->operands, [&](const ir::Expr* operand) { return isCheap(operand, budget); });
 }
 
-template <typename T>
-T byKind(ScalarKind kind, T forFloats, T forSigned, T forUnsigned) {
-  return ir::isFloat(kind) ? forFloats : ir::isSigned(kind) ? forSigned : forUnsigned;
-}
-
 CmpInst::Predicate predicateOf(BinaryOp op, ScalarKind kind) {
   switch (op) {
     case BinaryOp::Less: return byKind(kind, CmpInst::FCMP_OLT, CmpInst::ICMP_SLT, CmpInst::ICMP_ULT);
@@ -91,6 +86,9 @@ llvm::Type* Emitter::typeOf(ScalarKind kind) {
 
 llvm::Constant* Emitter::constant(ScalarKind kind, ir::Scalar value) {
   llvm::Type* type = typeOf(kind);
+  // LLVM would round the double in software, which shows in large tables.
+  if (kind == ScalarKind::Float)
+    return llvm::ConstantFP::get(program_.llvmContext, llvm::APFloat(static_cast<float>(value.asFloat())));
   if (ir::isFloat(kind)) return llvm::ConstantFP::get(type, value.asFloat());
   return llvm::ConstantInt::get(type, llvm::APInt(64, value.bits).trunc(type->getIntegerBitWidth()));
 }
@@ -105,6 +103,7 @@ Value* Emitter::folded(Instruction* instruction) {
 Value* Emitter::operation(Op op, ScalarList operands, llvm::Type* overload) {
   llvm::CallInst* result = program_.operations.call(builder_, op, operands, overload);
   waveCount_ += isWaveOperation(op) ? 1 : 0;
+  // The codes in between are arithmetic, which `check` never refuses.
   if (op >= Op::CreateHandle || op <= Op::StoreOutput) program_.sources[result] = range_;
   return folded(result);
 }
@@ -165,11 +164,10 @@ Scalars Emitter::assign(const ir::Expr& expr) {
 
 /// What an assignment or an increment stores.
 Scalars Emitter::updated(const ir::Expr& update, ScalarList old, ScalarList operand) {
+  const BinaryOp op = ir::operationOfUpdate(&update);
+  if (op == BinaryOp::None) return Scalars(operand);
   const bool isAssignment = update.is(ExprKind::Assign);
-  if (isAssignment && update.binary == BinaryOp::None) return Scalars(operand);
   const ScalarKind kind = update.type->scalar;
-  const bool goesUp = update.unary == UnaryOp::PreIncrement || update.unary == UnaryOp::PostIncrement;
-  const BinaryOp op = isAssignment ? update.binary : goesUp ? BinaryOp::Add : BinaryOp::Subtract;
   Value* one = constant(kind, ir::isFloat(kind) ? ir::Scalar::ofFloat(1) : ir::Scalar::ofInt(1));
   Scalars result;
   for (unsigned i = 0; i < old.size(); ++i)
@@ -183,7 +181,7 @@ Scalars Emitter::unary(const ir::Expr& expr) {
     const Scalars old = load(destination);
     const Scalars next = updated(expr, old, {});
     store(destination, next);
-    return expr.unary == UnaryOp::PreIncrement || expr.unary == UnaryOp::PreDecrement ? next : old;
+    return ir::isPostfix(&expr) ? old : next;
   }
   Scalars result = value(expr.operand(0));
   for (Value*& component : result)

@@ -48,7 +48,6 @@ void Emitter::survey() {
   }
   isWritten_.assign(tree_.variableCount(), false);
   ir::forEachExpr(tree_, [&](ir::Expr*& expr) {
-    asksForHelperLanes_ |= expr->is(ir::Intrinsic::IsHelperLane);
     for (unsigned i = 0; i < expr->operands.size(); ++i) {
       const ir::Variable* root = ir::writesOperand(expr, i) ? ir::rootVariable(expr->operand(i)) : nullptr;
       if (!root) continue;
@@ -87,8 +86,8 @@ llvm::Function* Emitter::emitWrapper(const ir::Function& function, const llvm::T
       if (callee != &function) keptFunction(*callee);
   beginFunction(wrapper);
   range_ = function.range;
-  if (asksForHelperLanes_ && program_.shaderModel() < 66 && entry_->shader.stage() == Stage::Pixel &&
-      calls_ == Calls::Inlined) {
+  if (tree_.hasIntrinsic(ir::Intrinsic::IsHelperLane) && program_.shaderModel() < 66 &&
+      entry_->shader.stage() == Stage::Pixel && calls_ == Calls::Inlined) {
     helperFlag_ = newLocal(builder_.getInt1Ty(), "isHelper");
     builder_.CreateStore(builder_.CreateIsNull(operation(Op::Coverage, {})), helperFlag_);
   }
@@ -222,8 +221,8 @@ Place Emitter::body(const ir::Function& function) {
   llvm::ArrayRef<ir::Stmt*> block = function.body;
   const ir::Stmt* last = !block.empty() && block.back()->is(ir::StmtKind::Return) ? block.back() : nullptr;
   bool returnsEarly = false;
-  ir::forEachStmt(function.body,
-                  [&](ir::Stmt& stmt) { returnsEarly |= stmt.is(ir::StmtKind::Return) && &stmt != last; });
+  ir::forEachOuterStmt(function.body,
+                       [&](ir::Stmt& stmt) { returnsEarly |= stmt.is(ir::StmtKind::Return) && &stmt != last; });
   llvm::SaveAndRestore outer(targets_, Targets{});
   charge(1);
 

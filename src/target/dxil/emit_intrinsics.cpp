@@ -14,33 +14,28 @@ using ir::Intrinsic;
 using ir::ScalarKind;
 using llvm::Value;
 
-Op byKind(ScalarKind kind, Op forFloats, Op forSigned, Op forUnsigned) {
-  return ir::isFloat(kind) ? forFloats : ir::isSigned(kind) ? forSigned : forUnsigned;
-}
-
+// clang-format off
 /// The operation that is an intrinsic on one component, with the same operands.
 Op directOperation(Intrinsic intrinsic, ScalarKind kind) {
   switch (intrinsic) {
-    // clang-format off
 #define SAME(name) case Intrinsic::name: return Op::name;
     SAME(Acos) SAME(Asin) SAME(Atan) SAME(Ceil) SAME(Cos) SAME(Cosh) SAME(Exp2) SAME(Floor) SAME(Fma) SAME(Frac)
     SAME(Log2) SAME(Round) SAME(Rsqrt) SAME(Saturate) SAME(Sin) SAME(Sinh) SAME(Sqrt) SAME(Tan) SAME(Tanh) SAME(Trunc)
-    SAME(F16ToF32) SAME(F32ToF16) SAME(CountBits) SAME(FirstBitLow) SAME(ReverseBits) 
+    SAME(F16ToF32) SAME(F32ToF16) SAME(CountBits) SAME(FirstBitLow) SAME(ReverseBits)
     SAME(DdxCoarse) SAME(DdxFine) SAME(DdyCoarse) SAME(DdyFine)
     SAME(WaveIsFirstLane) SAME(WaveLaneIndex) SAME(WaveLaneCount) SAME(WaveAnyTrue) SAME(WaveAllTrue)
     SAME(WaveCountBits) SAME(WavePrefixCountBits) SAME(WaveAllEqual) SAME(WaveReadLaneFirst)
 #undef SAME
-      // clang-format on
-      case Intrinsic::Ddx:
-    return Op::DdxCoarse;
-  case Intrinsic::Ddy: return Op::DdyCoarse;
-  case Intrinsic::Abs: return byKind(kind, Op::FAbs, Op::None, Op::None);
-  case Intrinsic::Max: return byKind(kind, Op::FMax, Op::IMax, Op::UMax);
-  case Intrinsic::Min: return byKind(kind, Op::FMin, Op::IMin, Op::UMin);
-  case Intrinsic::Mad: return byKind(kind, Op::FMad, Op::IMad, Op::UMad);
-    default : return Op::None;
+    case Intrinsic::Ddx: return Op::DdxCoarse;
+    case Intrinsic::Ddy: return Op::DdyCoarse;
+    case Intrinsic::Abs: return byKind(kind, Op::FAbs, Op::None, Op::None);
+    case Intrinsic::Max: return byKind(kind, Op::FMax, Op::IMax, Op::UMax);
+    case Intrinsic::Min: return byKind(kind, Op::FMin, Op::IMin, Op::UMin);
+    case Intrinsic::Mad: return byKind(kind, Op::FMad, Op::IMad, Op::UMad);
+    default: return Op::None;
   }
 }
+// clang-format on
 
 /// An operation across lanes, and the number that tells it what to do.
 struct LaneOperation {

@@ -124,9 +124,8 @@ Place Emitter::memory(const ir::Type* type, ScalarList slots, bool inArray) {
 }
 
 Value* Emitter::newLocal(llvm::Type* type, llvm::StringRef name) {
-  auto* local = new llvm::AllocaInst(type, 0, nullptr, program_.module.getDataLayout().getABITypeAlign(type), name,
-                                     prologueEnd_->getIterator());
-  return local;
+  return new llvm::AllocaInst(type, 0, nullptr, program_.module.getDataLayout().getABITypeAlign(type), name,
+                              prologueEnd_->getIterator());
 }
 
 llvm::GlobalVariable* Emitter::newGlobal(Constant* initialiser, llvm::StringRef name, unsigned addressSpace) {

@@ -12,8 +12,6 @@ using ir::ExprKind;
 using llvm::Value;
 using Kind = Place::Kind;
 
-constexpr uint32_t kRegisterBytes = 16;
-constexpr uint32_t kRowComponents = 4;
 /// A larger element of a read-only buffer is read where its members are used, not where it is copied.
 constexpr uint32_t kMaxEagerScalars = 32;
 /// A loop is shorter, but its array can no longer be split into registers.

@@ -11,8 +11,6 @@ using ir::ScalarKind;
 using ir::SystemValue;
 using llvm::Value;
 
-constexpr uint32_t kRowComponents = 4;
-
 Op readerOf(SystemValue value) {
   switch (value) {
     case SystemValue::DispatchThreadId: return Op::ThreadId;
@@ -104,7 +102,8 @@ Scalars Emitter::signatureAddress(const Place& place, uint32_t position) {
   Value* column = i8(position % kRowComponents);
   if (entry_->shader.signatures[id].packing == Packing::Target)
     return {i32(id.index + position / kRowComponents), i32(0), column};
-  return {i32(id.index), materialise(place.offset.at(position), kRowComponents), column};
+  const Offset offset = place.offset.at(id.firstRow * kRowComponents + position);
+  return {i32(id.index), materialise(offset, kRowComponents), column};
 }
 
 Scalars Emitter::loadVarying(const Place& place, Op op, ScalarList extra) {

@@ -16,6 +16,11 @@ namespace hlsl2x::dxil {
 using Scalars = llvm::SmallVector<llvm::Value*, 4>;
 using ScalarList = llvm::ArrayRef<llvm::Value*>;
 
+template <typename T>
+T byKind(ir::ScalarKind kind, T forFloats, T forSigned, T forUnsigned) {
+  return ir::isFloat(kind) ? forFloats : ir::isSigned(kind) ? forSigned : forUnsigned;
+}
+
 /// `variable * scale + constant`.
 struct Offset {
   llvm::Value* variable = nullptr;
@@ -254,7 +259,6 @@ class Emitter {
   llvm::DenseMap<const ir::Variable*, Place> sharedPlaces_;  ///< Those that are the same in every function.
   std::vector<bool> isWritten_;                              ///< By a variable's id.
   llvm::DenseSet<const ir::Variable*> hasFloatAtomics_;
-  bool asksForHelperLanes_ = false;
   uint64_t work_ = 0;
   uint64_t waveCount_ = 0;
   SourceRange range_;  ///< Of what is being translated.

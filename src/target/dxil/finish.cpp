@@ -89,7 +89,7 @@ class Legaliser {
 
   bool isInBuffer(const Instruction& load) {
     const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operandOf(load, 1));
-    return !number || number->getZExtValue() * 16 < program_.resourceOf(operandOf(load, 0)).size;
+    return !number || number->getZExtValue() * kRegisterBytes < program_.resourceOf(operandOf(load, 0)).size;
   }
 
   /// Asks for no components after the last that is used.

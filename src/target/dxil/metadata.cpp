@@ -134,14 +134,13 @@ class MetadataWriter {
   }
 
   Metadata* describeElement(const Element& element, size_t id) {
-    List indices, extra;
-    for (uint32_t row = 0; row < element.rows; ++row) indices.push_back(i32(element.firstIndex + row));
+    List extra;
     if (element.stream != 0) extra.append({i32(kStreamTag), i32(element.stream)});
     if (element.indexedColumns != 0) extra.append({i32(kIndexedColumnsTag), i32(element.indexedColumns)});
     if (element.usedColumns != 0) extra.append({i32(kUsedColumnsTag), i32(element.usedColumns)});
-    return node({i32(id), text(element.name), i8(elementTypeOf(element.scalar)), i8(element.kind), node(indices),
-                 i8(element.interpolation), i32(element.rows), i8(element.columns), i32(element.row),
-                 i8(element.column), nodeOrNull(extra)});
+    return node({i32(id), text(element.name), i8(elementTypeOf(element.scalar)), i8(element.kind),
+                 numbers(element.indices), i8(element.interpolation), i32(element.rows), i8(element.columns),
+                 i32(element.row), i8(element.column), nodeOrNull(extra)});
   }
 
   Metadata* signatures(const Shader& shader) {

@@ -82,30 +82,23 @@ llvm::Type* resultType(Operations& operations, llvm::LLVMContext& context, Resul
   return operations.structType("splitdouble", {i32, i32});
 }
 
+// clang-format off
 /// The intrinsic of the tree that means the same, so that one folder serves both.
 std::optional<Intrinsic> intrinsicOf(Op op) {
   switch (op) {
-    // clang-format off
 #define SAME(name) case Op::name: return Intrinsic::name;
     SAME(Saturate) SAME(IsNan) SAME(IsInf) SAME(IsFinite) SAME(Cos) SAME(Sin) SAME(Tan) SAME(Acos) SAME(Asin)
     SAME(Atan) SAME(Exp2) SAME(Frac) SAME(Log2) SAME(Sqrt) SAME(Rsqrt) SAME(Round) SAME(Floor) SAME(Ceil) SAME(Trunc)
     SAME(ReverseBits) SAME(CountBits) SAME(FirstBitLow)
 #undef SAME
-      // clang-format on
-      case Op::FAbs:
-    return Intrinsic::Abs;
-  case Op::FMax:
-  case Op::IMax:
-  case Op::UMax: return Intrinsic::Max;
-  case Op::FMin:
-  case Op::IMin:
-  case Op::UMin: return Intrinsic::Min;
-  case Op::FMad:
-  case Op::IMad:
-  case Op::UMad: return Intrinsic::Mad;
-    default : return std::nullopt;
+    case Op::FAbs: return Intrinsic::Abs;
+    case Op::FMax: case Op::IMax: case Op::UMax: return Intrinsic::Max;
+    case Op::FMin: case Op::IMin: case Op::UMin: return Intrinsic::Min;
+    case Op::FMad: case Op::IMad: case Op::UMad: return Intrinsic::Mad;
+    default: return std::nullopt;
   }
 }
+// clang-format on
 
 const ir::Type* treeType(const llvm::Type* type, bool isSigned) {
   if (type->isIntegerTy(1)) return ir::boolType();
@@ -236,6 +229,8 @@ llvm::Function* Operations::declare(Op op, llvm::ArrayRef<llvm::Value*> argument
                                                     llvm::GlobalValue::ExternalLinkage, name, module_);
   llvm::AttrBuilder attributes(module_.getContext());
   attributes.addAttribute(llvm::Attribute::NoUnwind).addAttribute(llvm::Attribute::WillReturn);
+  // Otherwise LLVM indexes the C library's names, to see whether this is one of them.
+  attributes.addAttribute(llvm::Attribute::NoBuiltin);
   if (info.effects == Effects::Pure) attributes.addMemoryAttr(llvm::MemoryEffects::none());
   if (info.effects == Effects::Reads) attributes.addMemoryAttr(llvm::MemoryEffects::readOnly());
   if (info.effects == Effects::Synchronises) attributes.addAttribute(llvm::Attribute::NoDuplicate);

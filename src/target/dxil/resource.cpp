@@ -93,7 +93,6 @@ Resource describeResource(const ir::Variable& variable, link::Layouts& layouts) 
       const link::Layout& contents = layouts.contentsOf(type, layoutRuleOf(type));
       resource.shape = ResourceShape::StructuredBuffer;
       resource.size = contents.stride;
-
       resource.hasCounter = type->object.access == ir::Access::Append || type->object.access == ir::Access::Consume;
       break;
     }

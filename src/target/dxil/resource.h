@@ -16,6 +16,8 @@ using llvm::dxil::ResourceClass;
 using ResourceShape = llvm::dxil::ResourceKind;
 
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
+/// Constant and texture buffers are read a register at a time.
+inline constexpr uint32_t kRegisterBytes = 16;
 
 /// A resource variable, or a view of a descriptor heap, in Direct3D's terms.
 struct Resource {

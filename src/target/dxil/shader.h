@@ -10,6 +10,7 @@
 
 #include "hlsl2x/options.h"
 #include "ir/stage_interface.h"
+#include "link/entry_signature.h"
 #include "target/dxil/resource.h"
 #include "target/dxil/signature.h"
 
@@ -31,7 +32,7 @@ struct Flags {
   uint64_t features() const;
 };
 
-using ComponentSet = std::bitset<kSignatureRows * 4>;
+using ComponentSet = std::bitset<kSignatureRows * kRowComponents>;
 
 /// Which output components each value can affect. View instancing needs it to tell what varies from view to view.
 struct Influence {
@@ -57,9 +58,7 @@ struct Shader {
   uint32_t payloadBytes = 0;
 
   Stage stage() const { return entry->stage; }
-  bool hasThreadGroup() const {
-    return stage() == Stage::Compute || stage() == Stage::Mesh || stage() == Stage::Amplification;
-  }
+  bool hasThreadGroup() const { return link::hasThreadGroup(stage()); }
   unsigned streamCount() const { return stage() == Stage::Geometry ? kStreams : 1; }
 
   // The entry point's attributes as Direct3D numbers them.

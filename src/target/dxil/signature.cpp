@@ -133,6 +133,7 @@ class SignatureBuilder {
     element.rows = rows * (transposed ? type->columns : type->rows);
     element.columns = transposed ? type->rows : type->columns;
     element.scalar = type->scalar;
+    for (uint32_t row = 0; row < element.rows; ++row) element.indices.push_back(variable.varying->semanticIndex + row);
   }
 
   void setSystemValue(Element& element, const SystemValueInfo& info, SignatureKind kind) const {
@@ -164,7 +165,7 @@ class SignatureBuilder {
 
   void add(const ir::Variable& variable) {
     const SignatureKind kind = signatureOf(variable);
-    Element element{&variable, variable.varying->semantic, variable.varying->semanticIndex};
+    Element element{&variable, variable.varying->semantic};
     element.stream = variable.varying->stream;
     setShape(element, variable);
     if (const SystemValueInfo* info = infoOf(meaningOf(variable))) setSystemValue(element, *info, kind);
@@ -177,14 +178,27 @@ class SignatureBuilder {
     if (element.minPrecision) element.scalar = narrowed(element.scalar);
     element.interpolation = interpolationOf(element, kind);
     check(element);
+    list(element, kind);
+  }
 
+  void list(Element element, SignatureKind kind) {
+    const ir::Variable& variable = *element.variable;
+    const bool isPacked = element.packing != Packing::Target && element.packing != Packing::Unpacked;
+    if (const ir::Variable* first = variable.varying->continues; first && isPacked) {
+      const ElementId id = result_.ids.at(first);
+      result_.ids[&variable] = {kind, id.index, result_[id].rows};
+      result_[id].rows += element.rows;
+      result_[id].indices.append(element.indices);
+      return;
+    }
     std::vector<Element>& elements = result_[kind].elements;
     // A pixel shader's sample index and a geometry shader's primitive are listed, but read by other operations.
     const bool shadow = kind == SignatureKind::Input && element.packing == Packing::Unpacked &&
                         element.kind != SemanticKind::Barycentrics;
     if (!shadow) result_.ids[&variable] = {kind, static_cast<uint32_t>(elements.size())};
-    const uint32_t copies = element.packing == Packing::Target ? std::exchange(element.rows, 1) : 1;
-    for (uint32_t i = 0; i < copies; ++i, ++element.firstIndex) elements.push_back(element);
+    if (element.packing != Packing::Target) return elements.push_back(std::move(element));
+    element.rows = 1;
+    for (const uint32_t index : std::exchange(element.indices, {})) elements.emplace_back(element).indices = {index};
   }
 
   void check(const Element& element) {
@@ -202,7 +216,7 @@ class SignatureBuilder {
     unsigned nextRow = 0;
     if (isVertexInput(kind) || isPixelOutput(kind)) {
       for (Element& element : signature.elements) {
-        if (element.packing == Packing::Target) nextRow = element.firstIndex;
+        if (element.packing == Packing::Target) nextRow = element.indices.front();
         if (element.packing == Packing::Unpacked || nextRow + element.rows > kSignatureRows) continue;
         element.row = static_cast<int>(nextRow);
         element.column = 0;

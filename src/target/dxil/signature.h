@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/BinaryFormat/DXContainer.h>
 
 #include "ir/tree.h"
@@ -18,6 +19,7 @@ using SemanticKind = llvm::dxbc::PSV::SemanticKind;
 using InterpolationMode = llvm::dxbc::PSV::InterpolationMode;
 
 inline constexpr unsigned kSignatureRows = 32;
+inline constexpr unsigned kRowComponents = 4;
 inline constexpr unsigned kStreams = 4;
 
 /// How an element shares registers with others.
@@ -35,7 +37,7 @@ enum class Packing : uint8_t {
 struct Element {
   const ir::Variable* variable = nullptr;
   llvm::StringRef name;
-  uint32_t firstIndex = 0;  ///< The semantic index of its first row.
+  llvm::SmallVector<uint32_t, 4> indices;  ///< The semantic index of each row.
   SemanticKind kind = SemanticKind::Arbitrary;
   llvm::dxbc::D3DSystemValue systemValue = llvm::dxbc::D3DSystemValue::Undefined;
   Packing packing = Packing::Arbitrary;
@@ -72,12 +74,14 @@ enum class SignatureKind : uint8_t { Input, Output, PatchOrPrimitive };
 struct ElementId {
   SignatureKind signature = SignatureKind::Input;
   uint32_t index = 0;
+  uint32_t firstRow = 0;  ///< Of a variable that is only a part of its element.
 };
 
 struct Signatures {
   std::array<Signature, 3> all;
   /// Values that an operation of their own reads, such as SV_DispatchThreadID, are not here.
-  /// An array of SV_Target has an element for each row, of which this is the first.
+  /// An array of SV_Target has an element for each row, of which this is the first. A field in an array of
+  /// structs has one element, with the rows of all the structs.
   llvm::DenseMap<const ir::Variable*, ElementId> ids;
 
   Signature& operator[](SignatureKind kind) { return all[static_cast<unsigned>(kind)]; }
