@@ -6,6 +6,7 @@ namespace hlsl2x::msl {
 namespace {
 
 using ir::Expr;
+using ir::ExprKind;
 using ir::Intrinsic;
 using ir::ScalarKind;
 
@@ -14,11 +15,21 @@ HLSL2X_ERROR(kSeveralEntryPoints, "metal-entry-points",
 
 bool isWide(ScalarKind kind) { return kind == ScalarKind::Int64 || kind == ScalarKind::UInt64; }
 
-/// A buffer may hold doubles so long as the shader does nothing with them but copy the structs that they are in.
+bool isDouble(const ir::Type* type) { return type->isNumeric() && type->scalar == ScalarKind::Double; }
+
+bool computesWithDoubles(const Expr& expr) {
+  const bool computes = expr.is(ExprKind::Unary) || expr.is(ExprKind::Convert) || expr.is(ExprKind::Intrinsic) ||
+                        (expr.is(ExprKind::Binary) && expr.binary != ir::BinaryOp::Comma) ||
+                        (expr.is(ExprKind::Assign) && expr.binary != ir::BinaryOp::None);
+  if (!computes || narrowsDouble(expr) || expr.is(Intrinsic::MakeDouble)) return false;
+  return isDouble(expr.type) ||
+         llvm::any_of(expr.operands, [](const Expr* operand) { return isDouble(operand->type); });
+}
+
 void checkType(Program& program, const ir::Type* type, SourceRange range) {
   type = type->withoutArrays();
-  if (type->isNumeric() && type->scalar == ScalarKind::Double) program.refuse(range, "'double'");
-  if (type->isNumeric() && isWide(type->scalar)) program.needVersion(22, range, "64-bit integers");
+  if (isDouble(type) && type->isMatrix()) program.refuse(range, "matrices of 'double'");
+  if (type->isNumeric() && ir::bitWidth(type->scalar) == 64) program.needVersion(22, range, "64-bit values");
   if (type->is(ir::ObjectKind::SpirvType)) program.refuse(range, "inline SPIR-V");
   if (type->is(ir::ObjectKind::BufferPointer)) program.needVersion(30, range, "buffer pointers");
   if (type->is(ir::ObjectKind::RayQuery) || type->is(ir::ObjectKind::AccelerationStructure))
@@ -42,6 +53,8 @@ void checkGlobal(Program& program, const ir::Variable& global) {
   const auto holds = [&](auto test) { return ir::contains(global.type, test); };
   if (global.storage == ir::Storage::Groupshared && holds([](const ir::Type* type) { return type->isMatrix(); }))
     program.needVersion(30, global.range, "matrices in groupshared memory");
+  if (global.storage == ir::Storage::SpecConstant && isDouble(global.type))
+    program.refuse(global.range, "function constants of 'double'");
   if (global.storage != ir::Storage::Resource) return;
   const ir::Type* type = global.type->withoutArrays();
   if (type->is(ir::ObjectKind::Texture)) checkTexture(program, global);
@@ -53,10 +66,8 @@ void checkGlobal(Program& program, const ir::Variable& global) {
 }
 
 void checkTextureOperation(Program& program, const Expr& use) {
-  const ir::Object& texture = use.operand(ir::Tex::Texture)->type->object;
   const bool compares = use.given(ir::Tex::Compare) != nullptr;
   const bool calculatesLod = use.is(Intrinsic::CalculateLod) || use.is(Intrinsic::CalculateLodUnclamped);
-  if (compares && texture.dimension == ir::Dimension::Texture1D) program.refuse(use.range, "1D depth textures");
   if (compares && ir::texelKind(use.operand(ir::Tex::Texture)->type) != ScalarKind::Float)
     program.refuse(use.range, "comparison with a texture of integers");
   if (use.given(ir::Tex::MinLod)) program.needVersion(22, use.range, "a clamp on the level of detail");
@@ -140,10 +151,15 @@ void checkStage(lower::Context& context, Program& program) {
 }
 
 void checkSupport(lower::Context& context, Program& program) {
+  const ir::Type* checked = nullptr;
+  bool hasDoubles = false;
   ir::forEachExpr(context.module, [&](Expr*& expr) {
-    checkType(program, expr->type, expr->range);
-    if (expr->is(ir::ExprKind::Intrinsic)) checkIntrinsic(program, *expr);
-    if (expr->is(ir::ExprKind::Call) && !expr->function->defined) program.refuse(expr->range, "inline SPIR-V");
+    if (expr->type != std::exchange(checked, expr->type)) checkType(program, expr->type, expr->range);
+    hasDoubles |= isDouble(expr->type);
+    if (hasDoubles && computesWithDoubles(*expr))
+      program.refuse(expr->range, "'double': one can only be copied, or converted to 'float'");
+    if (expr->is(ExprKind::Intrinsic)) checkIntrinsic(program, *expr);
+    if (expr->is(ExprKind::Call) && !expr->function->defined) program.refuse(expr->range, "inline SPIR-V");
   });
   ir::forEachVariable(context.module, [&](ir::Variable& variable) {
     checkType(program, variable.type, variable.range);
@@ -152,12 +168,10 @@ void checkSupport(lower::Context& context, Program& program) {
 }
 
 void checkAtomics(lower::Context& context, Program& program) {
+  if (!context.module.hasIntrinsic(Intrinsic::AtomicAdd, Intrinsic::AtomicCompareExchange)) return;
   for (const ir::Function* function : context.module.functions) {
-    ir::forEachRootExpr(function->body, [&](Expr*& root, bool used) {
-      ir::forEachExpr(root, [&](Expr*& expr) {
-        if (expr->is(ir::ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic))
-          checkAtomic(program, *expr, used || expr != root);
-      });
+    ir::forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
+      if (expr->is(ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic)) checkAtomic(program, *expr, used);
     });
   }
 }

@@ -59,6 +59,24 @@ static T compareExchangeTexel(Texture texture, T compare, T value, Place... plac
     }
     return found.x;
 })"},
+    {"udiv", R"(// In Direct3D a quotient has all its bits set if the divisor is zero.
+template <typename T>
+static T udiv(T a, T b) {
+    return select(T(a / max(b, T(1))), T(~T(0)), b == T(0));
+})"},
+    {"umod", R"(// In Direct3D a remainder has all its bits set if the divisor is zero.
+template <typename T>
+static T umod(T a, T b) {
+    return select(T(a % max(b, T(1))), T(~T(0)), b == T(0));
+})"},
+    {"doubleToFloat",
+     R"(// Metal has no double, so this rounds the bits of one to the nearest float, and a denormal to zero.
+static float doubleToFloat(ulong bits) {
+    ulong size = bits & ~(1ul << 63);
+    long rounded = long((size + 0xFFFFFFFul + (size >> 29 & 1ul)) >> 29) - (896l << 23);
+    uint result = size > 0x7FFul << 52 ? 0x7FC00000u : rounded < 0x800000l ? 0u : uint(min(rounded, 0x7F800000l));
+    return as_type<float>(result | (uint(bits >> 32) & 0x80000000u));
+})"},
     {"waveBallot", R"(static uint4 waveBallot(bool vote) {
     return uint4(as_type<uint2>(simd_vote::vote_t(simd_ballot(vote))), 0u, 0u);
 })"},
@@ -71,6 +89,8 @@ static float2 standardSamplePosition(uint count, int index) {
     return uint(index) < count && count <= 16 ? float2(x[at], y[at]) / 16.0 : float2(0.0);
 })"},
 };
+
+static_assert(std::size(kHelpers) <= HelperSet::kCapacity);
 
 const Helper* find(llvm::StringRef name) {
   return llvm::find_if(kHelpers, [&](const Helper& helper) { return helper.name == name; });

@@ -13,12 +13,14 @@ bool isHelperName(llvm::StringRef name);
 
 class HelperSet {
  public:
+  static constexpr size_t kCapacity = 16;
+
   /// Does nothing if no helper has the name.
   void add(llvm::StringRef name);
   void write(target::TextBuffer& out) const;
 
  private:
-  std::bitset<16> used_;
+  std::bitset<kCapacity> used_;
 };
 
 }  // namespace hlsl2x::msl

@@ -2,30 +2,13 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/lower_buffer_layout.h"
+#include "lower/rewrites.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
 namespace {
 
 using ir::Expr;
-using ir::UnaryOp;
-
-Expr* copyPackedArguments(ir::Builder& build, Expr* call) {
-  ir::Block before, after;
-  for (unsigned index = 0; index < call->operands.size(); ++index) {
-    Expr*& argument = call->operand(index);
-    if (!ir::writesOperand(call, index) || !lower::isPackedVector(argument)) continue;
-    Expr* place = build.pinPlace(before, argument, false);
-    ir::Variable* copy = build.local(before, ir::suggestName(place), place->type, build.clone(place));
-    argument = build.use(copy);
-    after.push_back(build.store(place, build.use(copy)));
-  }
-  if (after.empty()) return call;
-  Expr* result = call->type->isVoid() ? nullptr : build.save(before, call);
-  if (result == nullptr) before.push_back(build.run(call));
-  llvm::append_range(before, after);
-  return build.sequence(std::move(before), result);
-}
 
 /// `v.zy[i]` becomes `v[uint2(2, 1)[i]]`.
 void indexThroughSwizzle(ir::Builder& build, Expr& element) {
@@ -36,19 +19,18 @@ void indexThroughSwizzle(ir::Builder& build, Expr& element) {
   element.operand(1) = build.index(components, element.operand(1));
 }
 
-bool incrementsVector(const Expr* expr) { return ir::isIncrement(expr) && expr->type->isVector(); }
+Expr* narrowEach(ir::Builder& build, const Expr* conversion) {
+  ir::Block before;
+  const Expr* doubles = build.reusable(before, conversion->operand(0));
+  Expr* floats = build.constructEach(conversion->type, [&](unsigned i) {
+    return build.convert(build.part(build.clone(doubles), i), ir::ScalarKind::Float);
+  });
+  return build.sequence(std::move(before), floats);
+}
 
-Expr* spellOutIncrement(ir::Builder& build, const Expr* increment, bool isUsed) {
-  const bool adds = increment->unary == UnaryOp::PreIncrement || increment->unary == UnaryOp::PostIncrement;
-  const auto update = [&](Expr* place) {
-    return build.assign(place, build.number(place->type, 1), adds ? ir::BinaryOp::Add : ir::BinaryOp::Subtract);
-  };
-  if (!isUsed || increment->unary < UnaryOp::PostIncrement) return update(increment->operand(0));
-  ir::Block steps;
-  Expr* place = build.pinPlace(steps, increment->operand(0));
-  Expr* old = build.save(steps, build.clone(place));
-  steps.push_back(build.run(update(place)));
-  return build.sequence(std::move(steps), old);
+Expr* spellOutIncrement(ir::Builder& build, Expr* increment, bool isUsed) {
+  if (isUsed && ir::isPostfix(increment)) return lower::expandUpdate(build, increment, isUsed, [](Expr*&) {});
+  return build.assign(increment->operand(0), build.number(increment->type, 1), ir::operationOfUpdate(increment));
 }
 
 }  // namespace
@@ -56,15 +38,20 @@ Expr* spellOutIncrement(ir::Builder& build, const Expr* increment, bool isUsed) 
 void legaliseUpdates(lower::Context& context) {
   ir::Builder build(context.module);
   for (const ir::Function* function : context.module.functions) {
-    ir::forEachRootExpr(function->body, [&](Expr*& root, bool used) {
-      ir::forEachExpr(root, [&](Expr*& expr) {
-        if (expr->is(ir::ExprKind::Call))
-          expr = copyPackedArguments(build.at(expr), expr);
-        else if (expr->is(ir::ExprKind::Index) && expr->operand(0)->is(ir::ExprKind::Swizzle))
-          indexThroughSwizzle(build.at(expr), *expr);
-        else if (incrementsVector(expr))
-          expr = spellOutIncrement(build.at(expr), expr, used || expr != root);
-      });
+    ir::forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
+      if (expr->is(ir::ExprKind::Call))
+        expr = copyOutputs(build, expr, lower::isPackedVector);
+      else if (expr->is(ir::ExprKind::Swizzle) && expr->operand(0)->is(ir::ExprKind::Swizzle))
+        expr =
+            build.at(expr).swizzle(expr->operand(0), llvm::ArrayRef(expr->components).take_front(expr->type->columns));
+      else if (narrowsDouble(*expr) && expr->type->isVector())
+        expr = narrowEach(build.at(expr), expr);
+      else if (expr->is(ir::ExprKind::Index) && expr->operand(0)->is(ir::ExprKind::Swizzle))
+        indexThroughSwizzle(build.at(expr), *expr);
+      else if (ir::isIncrement(expr) && expr->type->isVector())
+        expr = spellOutIncrement(build.at(expr), expr, used);
+      else if (expr->is(ir::ExprKind::Assign) && mayDivideByZero(*expr))
+        expr = lower::expandUpdate(build, expr, used, [](Expr*&) {});
     });
   }
 }

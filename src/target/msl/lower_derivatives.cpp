@@ -68,7 +68,11 @@ void numberThreadsByQuads(ir::Builder& build, Program& program) {
 }  // namespace
 
 void lowerDerivatives(lower::Context& context, Program& program) {
-  if (!program.hasThreadgroups()) return;
+  const ir::Module& module = context.module;
+  const bool mayUseQuads = module.hasIntrinsic(Intrinsic::Sample) ||
+                           module.hasIntrinsic(Intrinsic::Ddx, Intrinsic::Fwidth) ||
+                           module.hasIntrinsic(Intrinsic::QuadReadLaneAt, Intrinsic::QuadAll);
+  if (!program.hasThreadgroups() || !mayUseQuads) return;
   ir::Builder build(context.module);
   bool usesQuads = false;
   ir::forEachExpr(context.module, [&](Expr*& expr) {

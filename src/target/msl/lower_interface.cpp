@@ -70,7 +70,7 @@ class InterfaceLowering {
       : program_(program), entry_(program.entry), module_(program.context.module), build_(module_) {}
 
   void run() {
-    if (entry_.stage == Stage::Pixel) {
+    if (module_.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::EvaluateSnapped)) {
       ir::forEachExpr(module_, [&](Expr*& expr) {
         if (isEvaluation(expr)) interpolants_.insert(ir::rootVariable(expr->operand(0)));
       });
@@ -83,8 +83,7 @@ class InterfaceLowering {
     if (program_.context.diagnostics.hasErrors()) return;
     for (ir::Function* function : module_.functions)
       ir::forEachExpr(function->body, [&](Expr*& expr) { expr = rewrite(expr); });
-
-    adoptSourceNames();
+    if (entry_.stage != Stage::Mesh) adoptSourceNames();
 
     // A builtin that an earlier pass added may have been pruned since.
     llvm::erase_if(module_.globals, [](const Variable* global) {
@@ -251,18 +250,22 @@ class InterfaceLowering {
 
   /// Where the entry point only copies a builtin to a local, the builtin takes the local's place.
   void adoptSourceNames() {
+    const auto copiedBuiltin = [](const ir::Stmt* stmt) -> Variable* {
+      const Expr* value = stmt->is(ir::StmtKind::Declare) ? stmt->variable->initialiser : nullptr;
+      const bool copiesVariable = value != nullptr && value->is(ExprKind::Variable);
+      return copiesVariable && value->variable->storage == ir::Storage::Input ? value->variable : nullptr;
+    };
+    if (llvm::none_of(entry_.function->body, copiedBuiltin)) return;
     llvm::DenseMap<const Variable*, unsigned> uses;
     ir::forEachExpr(module_, [&](Expr*& expr) {
       if (expr->is(ExprKind::Variable) && expr->variable->storage == ir::Storage::Input) ++uses[expr->variable];
     });
     llvm::DenseMap<const Variable*, Variable*> adopted;
     std::erase_if(entry_.function->body, [&](const ir::Stmt* stmt) {
-      const Expr* value = stmt->is(ir::StmtKind::Declare) ? stmt->variable->initialiser : nullptr;
-      if (value == nullptr || !value->is(ExprKind::Variable) || uses.lookup(value->variable) != 1 ||
-          entry_.stage == Stage::Mesh)
-        return false;
-      value->variable->name = stmt->variable->name;
-      adopted[stmt->variable] = value->variable;
+      Variable* builtin = copiedBuiltin(stmt);
+      if (builtin == nullptr || uses.lookup(builtin) != 1) return false;
+      builtin->name = stmt->variable->name;
+      adopted[stmt->variable] = builtin;
       return true;
     });
     if (adopted.empty()) return;

@@ -33,7 +33,7 @@ class ResourceLowering {
       if (expr->is(ExprKind::Intrinsic)) expr = lower(expr);
     });
     // Only now is it known which queries are asked for their flags.
-    if (program_.companions.empty()) return;
+    if (!module_.hasIntrinsic(Intrinsic::QueryRayFlags)) return;
     ir::forEachExpr(module_, [&](Expr*& expr) {
       if (expr->is(Intrinsic::QueryTrace) && known_.contains({ir::rootVariable(expr->operand(0)), Kind::RayFlags}))
         expr = recordRayFlags(expr);

@@ -62,13 +62,11 @@ class TessellationLowering {
   void lowerDomain() {
     for (Variable* input : entry_.interface) {
       if (input->storage != Storage::Input || input->varying->rate == Rate::Invocation) continue;
-
       makeAttribute(*input);
     }
     const ir::Type* float2 = ir::vectorType(ir::ScalarKind::Float, 2);
     ir::forEachExpr(entry_.function->body, [&](Expr*& expr) {
       if (!expr->is(ExprKind::Variable) || expr->variable->storage != Storage::Input) return;
-
       const SystemValue value = expr->variable->varying->systemValue;
       if (value == SystemValue::PrimitiveId) expr = build_.use(program_.builtin("patch_id", "patchId", expr->type));
       if (value != SystemValue::DomainLocation) return;

@@ -1,3 +1,7 @@
+#include <cmath>
+
+#include <llvm/ADT/STLExtras.h>
+
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
@@ -98,7 +102,7 @@ class TextureLowering {
     if (use->given(Tex::Offset3)) return gatherEach(use);
     if (isZero(use->operand(Tex::Offset))) drop(use, Tex::Offset);
 
-    const bool isLine = texture.dimension == Dimension::Texture1D;
+    const bool isLine = dimensionOf(texture) == Dimension::Texture1D;
     if ((isLine || texture.dimension == Dimension::Buffer || texture.multisampled) && use->given(Tex::Status))
       before_.push_back(build_.store(std::exchange(use->operand(Tex::Status), build_.absent()), build_.u32(1)));
     // Metal's 1D textures have one level.
@@ -107,11 +111,23 @@ class TextureLowering {
 
     if (use->is(Intrinsic::TexelLoad) || use->is(Intrinsic::TexelStore))
       lowerTexelOperands(use, texture);
-    else if (use->is(Intrinsic::CalculateLod) || use->is(Intrinsic::CalculateLodUnclamped))
-      return isLine ? build_.f32(0) : use;
-    else
+    else if (!use->is(Intrinsic::CalculateLod) && !use->is(Intrinsic::CalculateLodUnclamped))
       lowerSamplingOperands(use, texture);
+    else if (isLine)
+      return build_.f32(0);
+    if (dimensionOf(texture) != texture.dimension) addSecondAxis(use);
     return texture.depth ? widenDepth(use) : use;
+  }
+
+  /// Keeps to the middle of the texture's only row.
+  void addSecondAxis(Expr* use) {
+    for (const Tex which : {Tex::Coordinate, Tex::GradientX, Tex::GradientY, Tex::Offset}) {
+      Expr* first = use->given(which);
+      if (first == nullptr) continue;
+      const bool isMiddle = which == Tex::Coordinate && ir::isFloat(first->type->scalar);
+      use->operand(which) = build_.construct(ir::vectorType(first->type->scalar, 2),
+                                             {first, build_.number(first->type, isMiddle ? 0.5 : 0)});
+    }
   }
 
   void lowerTexelOperands(Expr* use, const ir::Object& texture) {
@@ -134,7 +150,7 @@ class TextureLowering {
       Expr* least = std::exchange(use->operand(Tex::MinLod), build_.absent());
       use->operand(Tex::Level) = build_.intrinsic(Intrinsic::Max, least->type, {use->operand(Tex::Level), least});
     }
-    if (texture.dimension != Dimension::Texture1D || !use->given(Tex::Offset)) return;
+    if (dimensionOf(texture) != Dimension::Texture1D || !use->given(Tex::Offset)) return;
     // A 1D texture is sampled without an offset.
     Expr* line = use->operand(Tex::Texture) = build_.pinPlace(before_, use->operand(Tex::Texture));
     const ir::Type* sizeType = ir::scalarOrVectorType(ScalarKind::UInt, texture.coordinates());
@@ -189,6 +205,10 @@ class TextureLowering {
 }  // namespace
 
 void lowerTextures(lower::Context& context, Program& program) {
+  const auto isTexture = [](const ir::Variable* resource) {
+    return resource->type->withoutArrays()->is(ir::ObjectKind::Texture);
+  };
+  if (llvm::none_of(program.bound, isTexture)) return;
   TextureLowering lowering(program);
   ir::forEachExpr(context.module, [&](Expr*& expr) { lowering.lower(expr); });
 }

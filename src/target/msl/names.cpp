@@ -173,7 +173,8 @@ void nameDeclarations(lower::Context& context, Program& program) {
     if (isLibraryName(name)) name = module.arena.save(name + "_");
   };
   for (ir::Function* function : module.functions) avoidLibrary(function->name);
-  for (ir::Struct* record : ir::usedStructs(module)) avoidLibrary(record->name);
+  program.structs = ir::usedStructs(module);
+  for (ir::Struct* record : program.structs) avoidLibrary(record->name);
   for (ir::Variable* global : module.globals)
     if (isProgramConstant(*global)) avoidLibrary(global->name);
   addPrintedNames(program);

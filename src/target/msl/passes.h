@@ -8,6 +8,19 @@ namespace hlsl2x::msl {
 /// Refuses the stages that Metal lacks.
 void checkStage(lower::Context& context, Program& program);
 
+/// Sets `isConst` on exactly the statics that can be declared at program scope, and folds their initialisers where
+/// Metal would have to run code.
+void placeConstants(lower::Context& context);
+
+/// Makes an access past the end of a structured or byte-address buffer read zero and write nothing.
+///
+///     data[i].x = data[j].y   =>   if (i < data_length) data[i].x = j < data_length ? data[j].y : 0
+///
+/// Textures and typed buffers need nothing, since Metal defines the same for them.
+///
+/// Needs: lowerRawBuffers. May add Sequence nodes.
+void guardBuffers(lower::Context& context);
+
 /// Fits Direct3D's tessellation stages to Metal's: a hull shader is a kernel with a threadgroup for each patch, and a
 /// domain shader a post-tessellation vertex function. What feeds either is an attribute, and what comes before either
 /// writes its outputs to buffers.
@@ -32,10 +45,6 @@ void lowerResources(lower::Context& context, Program& program);
 /// Gives each resource its buffer, texture or sampler index by the rule in docs/metal.md, and fills `Program::bound`.
 void assignIndices(lower::Context& context, Program& program);
 
-/// Sets `isConst` on exactly the statics that can be declared at program scope, and folds their initialisers where
-/// Metal would have to run code.
-void placeConstants(lower::Context& context);
-
 /// Outside fragment functions, gives each implicit sampling its gradients, and numbers the threads so that Metal's
 /// quads of four consecutive threads are Direct3D's of two by two.
 void lowerDerivatives(lower::Context& context, Program& program);
@@ -47,7 +56,8 @@ void lowerDerivatives(lower::Context& context, Program& program);
 void lowerTextures(lower::Context& context, Program& program);
 
 /// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind. Turns `++` and `--` on
-/// vectors into assignments, and a subscript of a swizzle into one of its vector.
+/// vectors into assignments, and a subscript or swizzle of a swizzle into one of its vector. Spells out `/=` and `%=`
+/// where `mayDivideByZero`, and narrows doubles one at a time.
 ///
 /// Needs: expandIntrinsics. May add Sequence nodes.
 void legaliseUpdates(lower::Context& context);
@@ -62,7 +72,7 @@ void lowerInterface(lower::Context& context, Program& program);
 /// Refuses the atomics that Metal has only in a form without a result. Needs flattenSequences.
 void checkAtomics(lower::Context& context, Program& program);
 
-/// Names the entry point, and runs assignNames with Metal's reserved words.
+/// Names the entry point, lists `Program::structs`, and runs assignNames with Metal's reserved words.
 void nameDeclarations(lower::Context& context, Program& program);
 
 }  // namespace hlsl2x::msl

@@ -14,6 +14,7 @@ using ir::ExprKind;
 
 /// Whether Metal's compiler folds this itself. It does not run its library's functions, or a matrix's operators.
 bool foldsInMetal(const Expr* expr) {
+  if (expr->type->isNumeric() && expr->type->scalar == ir::ScalarKind::Double) return false;
   const bool isOperator = expr->is(ExprKind::Unary) || expr->is(ExprKind::Convert) || expr->is(ExprKind::Splat) ||
                           (expr->is(ExprKind::Binary) && expr->binary != ir::BinaryOp::Remainder);
   const bool isPlain = expr->is(ExprKind::Literal) || expr->is(ExprKind::Zero) || expr->is(ExprKind::Construct);
@@ -21,17 +22,26 @@ bool foldsInMetal(const Expr* expr) {
   return (isPlain || isNamed || (isOperator && !expr->type->isMatrix())) && llvm::all_of(expr->operands, foldsInMetal);
 }
 
-}  // namespace
-
-void placeConstants(lower::Context& context) {
-  ir::Module& module = context.module;
+/// By each variable's id.
+std::vector<bool> findWrittenStatics(ir::Module& module) {
   std::vector<bool> isWritten(module.variableCount());
+  const auto mayBeWritten = [](const ir::Variable* global) {
+    return global->storage == ir::Storage::Static && !global->isConst;
+  };
+  if (llvm::none_of(module.globals, mayBeWritten)) return isWritten;
   ir::forEachExpr(module, [&](Expr*& expr) {
     for (const auto [index, operand] : llvm::enumerate(expr->operands))
       if (const ir::Variable* root = ir::writesOperand(expr, index) ? ir::rootVariable(operand) : nullptr)
         isWritten[root->id] = true;
   });
+  return isWritten;
+}
 
+}  // namespace
+
+void placeConstants(lower::Context& context) {
+  ir::Module& module = context.module;
+  const std::vector<bool> isWritten = findWrittenStatics(module);
   for (ir::Variable* global : module.globals) {
     if (global->storage == ir::Storage::Static)
       global->isConst = global->initialiser != nullptr && !isWritten[global->id];

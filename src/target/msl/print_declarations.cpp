@@ -21,7 +21,7 @@ llvm::StringRef scalarName(ScalarKind kind) {
     case ScalarKind::Int: return "int";
     case ScalarKind::UInt: return "uint";
     case ScalarKind::Int64: return "long";
-    // A double is only ever a member that takes up room.
+    // A double is kept as its bits.
     case ScalarKind::Double:
     case ScalarKind::UInt64: return "ulong";
     case ScalarKind::Half: return "half";
@@ -54,7 +54,7 @@ Printer::Printer(Program& program) : SourcePrinter(program.context), program_(pr
 
 std::string Printer::print() {
   ir::Module& module = context.module;
-  for (const ir::Struct* record : ir::usedStructs(module)) writeStruct(*record);
+  for (const ir::Struct* record : program_.structs) writeStruct(*record);
   out.blankLine();
   for (const ir::Variable* global : module.globals)
     if (isProgramConstant(*global) && global->initialiser != nullptr) writeConstant(*global);
@@ -119,8 +119,8 @@ void Printer::writeStoredType(const ir::Type* type, bool packed) {
 void Printer::writeTextureType(const ir::Variable& texture) {
   const ir::Type* type = texture.type->withoutArrays();
   const ir::Object& object = type->object;
-  out << (object.depth ? "depth" : "texture") << dimensionName(object.dimension) << (object.multisampled ? "_ms" : "")
-      << (object.arrayed ? "_array<" : "<") << scalarName(ir::texelKind(type));
+  out << (object.depth ? "depth" : "texture") << dimensionName(dimensionOf(object))
+      << (object.multisampled ? "_ms" : "") << (object.arrayed ? "_array<" : "<") << scalarName(ir::texelKind(type));
   if (object.writable()) {
     // Many pixel formats can be read or written, but not both.
     const TextureUse use = program_.textureUses.lookup(&texture);
@@ -129,6 +129,13 @@ void Printer::writeTextureType(const ir::Variable& texture) {
     if (isCoherent) out << ", memory_coherence_device";
   }
   out << '>';
+}
+
+llvm::StringRef Printer::addressSpaceOf(const ir::Variable& buffer) {
+  const ir::Type* type = buffer.type->withoutArrays();
+  if (type->is(ObjectKind::ConstantBuffer) || buffer.binding->role == ir::ResourceRole::BufferSizes) return "constant";
+  if (!type->object.writable()) return "const device";
+  return buffer.annotations->globallyCoherent ? "coherent(device) device" : "device";
 }
 
 /// Of one element, if the resource is an array. `indirection` is how a constant or texture buffer is reached.
@@ -140,12 +147,7 @@ void Printer::writeResourceType(const ir::Variable& resource, char indirection) 
     return;
   }
 
-  if (type->is(ObjectKind::ConstantBuffer) || resource.binding->role == ir::ResourceRole::BufferSizes)
-    out << "constant ";
-  else if (type->object.writable())
-    out << (resource.annotations->globallyCoherent ? "coherent(device) device " : "device ");
-  else
-    out << "const device ";
+  out << addressSpaceOf(resource) << ' ';
   const bool isRaw = type->is(ObjectKind::ByteAddressBuffer);
   writeStoredType(isRaw ? ir::uintType() : type->element, resource.binding->rule == ir::LayoutRule::Scalar);
   out << (isBlock(type) ? indirection : '*');

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "ir/queries.h"
 #include "lower/lower_buffer_layout.h"
@@ -23,13 +24,16 @@ bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruc
 
 bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
 
-/// Whether skipping the expression could show, if only to other lanes.
-bool mustBeEvaluated(const Expr* expr) {
-  if (expr->is(ExprKind::Call)) return true;
-  if (expr->is(ExprKind::Intrinsic) && ir::infoOf(expr->intrinsic).effects >= ir::Effects::Convergent) return true;
-  for (unsigned index = 0; index < expr->operands.size(); ++index)
-    if (ir::writesOperand(expr, index) || mustBeEvaluated(expr->operand(index))) return true;
-  return false;
+/// A matrix is a class, and C++ finds no common type for a class in two address spaces.
+llvm::StringRef patternOfChoice(const Expr& choice) {
+  const auto isElsewhere = [&](const Expr* arm) {
+    const ir::Variable* root = ir::rootVariable(arm);
+    return ir::addressSpaceOf(arm) != ir::AddressSpace::Thread || (root != nullptr && isProgramConstant(*root));
+  };
+  if (!choice.type->isMatrix()) return "$0 ? $1 : $2";
+  if (isElsewhere(choice.operand(1)))
+    return isElsewhere(choice.operand(2)) ? "$0 ? $R($1) : $R($2)" : "$0 ? $R($1) : $2";
+  return isElsewhere(choice.operand(2)) ? "$0 ? $1 : $R($2)" : "$0 ? $1 : $2";
 }
 
 /// Whether C++ could take the expression, as a statement, for a declaration such as `int(f());`.
@@ -62,7 +66,6 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
 void Printer::writeExpr(const Expr& expr, Precedence place) {
   switch (expr.kind) {
     case ExprKind::Literal: return writeLiteral(expr, place);
-
     case ExprKind::Member:
     case ExprKind::Index:
     case ExprKind::Contents:
@@ -80,6 +83,10 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Unary:
     case ExprKind::Binary: return writeOperator(expr, place);
     case ExprKind::Assign: return writeAssignment(expr, place);
+    case ExprKind::Convert:
+      if (narrowsDouble(expr)) return writeSpelling("doubleToFloat($0)", expr.operands, expr.type, place);
+      break;
+    case ExprKind::Conditional: return writePattern(patternOfChoice(expr), expr, place);
     case ExprKind::Zero:
     case ExprKind::Construct:
       if (expr.is(ExprKind::Zero) && !isAggregate(expr.type)) return writeZero(expr.type, place);
@@ -133,7 +140,7 @@ void Printer::writeIndex(const Expr& expr) {
   const Expr& base = *expr.operand(0);
   const bool reinterprets = base.type->is(ir::ObjectKind::ByteAddressBuffer) && expr.type != ir::uintType();
   if (reinterprets) {
-    out << (base.type->object.writable() ? "((device " : "((const device ");
+    out << "((" << addressSpaceOf(*ir::rootVariable(&base)) << ' ';
     writeType(expr.type);
     out << "*)";
   }
@@ -149,6 +156,7 @@ void Printer::writeLiteral(const Expr& literal, Precedence place) {
     out << (literal.value.bits != 0 ? "true" : "false");
     return;
   }
+  if (kind == ScalarKind::Double) return writeNumber("0x" + llvm::utohexstr(literal.value.bits), "ul", place);
   if (ir::isFloat(kind)) {
     const double value = literal.value.asFloat();
     const bool isHalf = kind == ScalarKind::Half;
@@ -188,6 +196,8 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
                        place);
   }
+  if (mayDivideByZero(expr))
+    return writeSpelling(expr.is(BinaryOp::Divide) ? "udiv($*)" : "umod($*)", expr.operands, expr.type, place);
   if (!isPromoted(expr.type) || ir::isIncrement(&expr) || expr.is(BinaryOp::Comma))
     return SourcePrinter::writeExpr(expr, place);
   if (isBinary && isShift(expr.binary))
@@ -204,7 +214,13 @@ void Printer::writeAssignment(const Expr& expr, Precedence place) {
     return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,
                         Precedence::Comma);
   }
-  writeWithPlaceOperand(expr, place);
+  // Only a statement stands in the place of a comma, and it has no use for the value.
+  if (place == Precedence::Comma || !expr.type->isVector() || !lower::isPackedVector(expr.operand(0)))
+    return writeWithPlaceOperand(expr, place);
+  writeType(expr.type);
+  out << '(';
+  writeWithPlaceOperand(expr, Precedence::Assignment);
+  out << ')';
 }
 
 /// As the base class writes it, but without unpacking the first operand.

@@ -204,7 +204,7 @@ void Printer::writeTextureArguments(const Expr& use) {
 
 void Printer::writeTextureSize(const Expr& use) {
   const ir::Object& texture = use.operand(0)->type->object;
-  const Expr* level = texture.axes() > 1 ? use.given(1U) : nullptr;
+  const Expr* level = texture.axes() > 1 || texture.depth ? use.given(1U) : nullptr;
   if (level != nullptr && ir::literalValue(level) == ir::Scalar{0}) level = nullptr;
   const unsigned count = use.type->columns;
   if (count > 1) out << "uint" << count << '(';

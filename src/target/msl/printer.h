@@ -25,6 +25,7 @@ class Printer final : public target::SourcePrinter {
   void writeType(const ir::Type* type) override;
   void writeStoredType(const ir::Type* type, bool packed);
   void writeTextureType(const ir::Variable& texture);
+  static llvm::StringRef addressSpaceOf(const ir::Variable& buffer);
   void writeResourceType(const ir::Variable& resource, char indirection);
   void writeResourceVariableType(const ir::Variable& resource);
   void writeStruct(const ir::Struct& record);

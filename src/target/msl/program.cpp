@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "link/entry_signature.h"
+
 namespace hlsl2x::msl {
 namespace {
 
@@ -27,10 +29,7 @@ void Program::refuse(SourceRange range, const llvm::Twine& feature) {
   if (isNew(feature.str())) context.diagnostics.report(range, kNotInMetal, feature.str());
 }
 
-bool Program::hasThreadgroups() const {
-  return entry.stage == Stage::Compute || entry.stage == Stage::Hull || entry.stage == Stage::Mesh ||
-         entry.stage == Stage::Amplification;
-}
+bool Program::hasThreadgroups() const { return link::hasThreadGroup(entry.stage) || entry.stage == Stage::Hull; }
 
 ir::Variable* Program::builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type) {
   std::string text = attribute.str();
@@ -50,10 +49,6 @@ const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
 }
 
 std::string versionName(unsigned version) { return std::to_string(version / 10) + "." + std::to_string(version % 10); }
-
-bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic last) {
-  return use.is(ir::ExprKind::Intrinsic) && use.intrinsic >= first && use.intrinsic <= last;
-}
 
 bool isBlock(const ir::Type* type) {
   return type->is(ir::ObjectKind::ConstantBuffer) || type->is(ir::ObjectKind::TextureBuffer);

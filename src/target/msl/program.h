@@ -11,6 +11,7 @@
 
 #include "lower/context.h"
 #include "lower/gather_globals.h"
+#include "target/msl/expressions.h"
 
 namespace hlsl2x::msl {
 
@@ -85,6 +86,7 @@ struct Program {
   /// The operands of SetMeshOutputCounts or DispatchMesh, which take effect when the function ends.
   ir::Variable* meshCounts = nullptr;
 
+  std::vector<ir::Struct*> structs;  ///< Those that are printed, in order.
   lower::GatheredGlobals passedGlobals;
 
  private:
@@ -95,14 +97,15 @@ struct Program {
 /// Such as "2.4".
 std::string versionName(unsigned version);
 
-/// Whether this is one of the intrinsics from `first` to `last` in intrinsics.def.
-bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic last);
-
 /// Whether a resource is bound with `[[buffer(n)]]` if it is not an array.
 bool isBuffer(const ir::Type* type);
 /// A constant or texture buffer: one value, not an array of them.
 bool isBlock(const ir::Type* type);
 bool isSampler(const ir::Type* type);
+/// Metal's depth textures have two dimensions or more, so a 1D one is one row of a 2D one.
+inline ir::Dimension dimensionOf(const ir::Object& texture) {
+  return texture.depth && texture.dimension == ir::Dimension::Texture1D ? ir::Dimension::Texture2D : texture.dimension;
+}
 /// Whether an array of resources is bound as a buffer of its descriptors.
 bool isDescriptorTable(const ir::Type* type);
 /// Whether a global is declared at program scope. The rest live in the entry point.

@@ -87,16 +87,15 @@ llvm::StringRef bitPattern(const Expr& use, const ir::Type* type) {
   static constexpr llvm::StringLiteral kFromHalves[] = {
       "float(as_type<half>(ushort($0)))", "float2(as_type<half2>(ushort2($0)))", "float3(as_type<half3>(ushort3($0)))",
       "float4(as_type<half4>(ushort4($0)))"};
+  static constexpr llvm::StringLiteral kToHalves[] = {
+      "uint(as_type<ushort>(half($0)))", "uint2(as_type<ushort2>(half2($0)))", "uint3(as_type<ushort3>(half3($0)))",
+      "uint4(as_type<ushort4>(half4($0)))"};
   const bool isNarrow = ir::bitWidth(type->scalar) <= 32, isUInt = type->scalar == ScalarKind::UInt;
   switch (use.intrinsic) {
     case Bitcast: return "as_type<$R>($0)";
+    case MakeDouble: return "$R($0) | ($R($1) << 32ul)";
     case F16ToF32: return kFromHalves[type->columns - 1];
-    case F32ToF16: {
-      static constexpr llvm::StringLiteral kToHalves[] = {
-          "uint(as_type<ushort>(half($0)))", "uint2(as_type<ushort2>(half2($0)))", "uint3(as_type<ushort3>(half3($0)))",
-          "uint4(as_type<ushort4>(half4($0)))"};
-      return kToHalves[type->columns - 1];
-    }
+    case F32ToF16: return kToHalves[type->columns - 1];
     case CountBits: return isUInt ? "popcount($0)" : isNarrow ? "$R(popcount($0))" : "";
     // With no bit set, clz gives 32.
     case FirstBitHigh: return isUInt ? "31u - clz($0)" : "";
@@ -207,30 +206,33 @@ llvm::StringRef quadDerivativeBody(const Expr& use) {
   }
 }
 
-/// Metal moves neither bools nor 64-bit integers between lanes.
-std::string laneBody(const Expr& use, const ir::Type* type) {
-  const bool moves = use.is(WaveReadLaneAt) || use.is(WaveReadLaneFirst) || use.intrinsic >= QuadReadLaneAt;
-  const bool isBitwise = use.is(WaveBitAnd) || use.is(WaveBitOr) || use.is(WaveBitXor);
-  const std::string name = ir::infoOf(use.intrinsic).name;
-  const auto call = [&](const char* value) { return name + "(" + value + (use.operands.size() > 1 ? ", b)" : ")"); };
-  if (moves && type->scalar == ScalarKind::Bool) return "return " + call("(U)a") + " != 0;";
-  if (moves || isBitwise) return "return (T)" + call("(U)(a >> 32)") + " << 32 | (T)" + call("(U)a") + ";";
-
-  const bool isPrefix = use.is(WavePrefixSum) || use.is(WavePrefixProduct);
-  const bool multiplies = use.is(WaveProduct) || use.is(WavePrefixProduct), limits = use.is(WaveMin) || use.is(WaveMax);
-  if (!isPrefix && !multiplies && !limits && !use.is(WaveSum)) return "";
-  const std::string combined = limits ? (use.is(WaveMin) ? "min(total, next)" : "max(total, next)")
-                                      : (multiplies ? "total * next" : "total + next");
-  return std::string("T total = ") +
-         (limits       ? "a"
-          : multiplies ? "1"
-                       : "0") +
-         R"(;
+/// Combines the active lanes one at a time. `step` takes the `next` lane's value into the `total`.
+std::string laneLoopBody(llvm::StringRef start, const llvm::Twine& step) {
+  return ("T total = " + start + R"(;
     uint2 active = WaveActiveBallot(true).xy;
     for (uint lane = 0; lane < WaveGetLaneCount(); ++lane) {
       if ((active[lane / 32] >> lane % 32 & 1) == 0) continue;
       T next = WaveReadLaneAt(a, lane);)" +
-         (isPrefix ? "if (lane < WaveGetLaneIndex()) " : "") + "total = " + combined + "; } return total;";
+          step + "} return total;")
+      .str();
+}
+
+/// Metal moves neither bools nor 64-bit integers between lanes.
+std::string laneBody(const Expr& use, const ir::Type* type) {
+  switch (use.intrinsic) {
+    case WaveSum: return laneLoopBody("0", "total = total + next;");
+    case WaveProduct: return laneLoopBody("1", "total = total * next;");
+    case WaveMin: return laneLoopBody("a", "total = min(total, next);");
+    case WaveMax: return laneLoopBody("a", "total = max(total, next);");
+    case WavePrefixSum: return laneLoopBody("0", "if (lane < WaveGetLaneIndex()) total = total + next;");
+    case WavePrefixProduct: return laneLoopBody("1", "if (lane < WaveGetLaneIndex()) total = total * next;");
+    default: break;
+  }
+  // The rest move or combine bits, each on its own.
+  const std::string name = ir::infoOf(use.intrinsic).name;
+  const auto call = [&](const char* value) { return name + "(" + value + (use.operands.size() > 1 ? ", b)" : ")"); };
+  if (type->scalar == ScalarKind::Bool) return "return " + call("(U)a") + " != 0;";
+  return "return (T)" + call("(U)(a >> 32)") + " << 32 | (T)" + call("(U)a") + ";";
 }
 
 }  // namespace
