@@ -44,13 +44,22 @@ static Particle_storage packParticle(Particle value) {
 kernel void main0(
         uint3 dispatchThreadID [[thread_position_in_grid]],
         constant Frame& frame [[buffer(0)]],
-        device Particle_storage* particles [[buffer(1)]]) {
+        device Particle_storage* particles [[buffer(1)]],
+        constant uint* bufferSizes [[buffer(2)]]) {
     uint id = dispatchThreadID.x;
+    uint particles_length = bufferSizes[0u] / 28u;
     if (id >= frame.drag[1].count) {
         return;
     }
-    Particle particle = unpackParticle(particles[id]);
+    Particle particle;
+    if (id < particles_length) {
+        particle = unpackParticle(particles[id]);
+    } else {
+        particle = Particle{};
+    }
     particle.velocity += (float3(frame.gravity) - frame.drag[id & 1u].value * particle.velocity) * frame.timeStep;
     particle.position += frame.toWorld * float4(particle.velocity, 0.0) * frame.timeStep;
-    particles[id] = packParticle(particle);
+    if (id < particles_length) {
+        particles[id] = packParticle(particle);
+    }
 }

@@ -19,8 +19,7 @@ RWStructuredBuffer<float4> log : register(u1, space1);
 [numthreads(1, 1, 1)] void main() { log[0] = image[uint2(0, 0)] = albedo.SampleLevel(nearest, 0, 0) * tints[index]; })";
 
 /// "name=binding" for each resource that has a slot, or "name=buffer:id" in an argument buffer.
-std::string slotsOf(std::string_view source, const std::string& arguments = "") {
-  const Result result = compile(source, "-T cs_6_6 --target msl " + arguments);
+std::string slotsOf(const Result& result) {
   if (!result) return result.diagnostics.front().message;
   std::string text;
   for (const ReflectedResource& resource : result.reflection->resources) {
@@ -33,6 +32,26 @@ std::string slotsOf(std::string_view source, const std::string& arguments = "") 
     if (resource.sizeIndex) text += ",size=" + std::to_string(*resource.sizeIndex);
   }
   return text;
+}
+
+/// With no table of sizes for bounds checks.
+std::string slotsOf(std::string_view source, const std::string& arguments = "") {
+  Request request = makeRequest(source, "-T cs_6_6 --target msl " + arguments);
+  request.options.metal.boundsChecks = false;
+  return slotsOf(Compiler().compile(request));
+}
+
+TEST(MetalIndices, BoundsChecksAddATableOfSizesAndMoveNothing) {
+  EXPECT_EQ(slotsOf(compile(kEveryClass, "-T cs_6_6 --target msl")),
+            "Frame=2 albedo=0 tints=0,size=0 nearest=0 image=1 log=1,size=1 bufferSizes=3");
+}
+
+TEST(MetalIndices, OthersBindingsGetATableOfSizesOnlyOnRequest) {
+  for (const std::string arguments : {"dxc -T cs_6_6 --target msl", "-T cs_6_6 --target msl --metal-indices sdl-gpu"}) {
+    EXPECT_THAT(slotsOf(compile(kEveryClass, arguments)),
+                testing::AllOf(HasSubstr("log="), testing::Not(HasSubstr("size"))));
+    EXPECT_THAT(slotsOf(compile(kEveryClass, arguments + " --metal-bounds-checks")), HasSubstr("bufferSizes="));
+  }
 }
 
 TEST(MetalIndices, ByDefaultUsedResourcesArePackedInRegisterOrder) {
@@ -68,7 +87,7 @@ TEST(MetalIndices, CountersAndSizesFollowTheSourcesResources) {
       AppendStructuredBuffer<uint> queue : register(u0);
       ByteAddressBuffer bytes[2] : register(t0);
       [numthreads(1, 1, 1)] void main() { uint n, m, stride; bytes[1].GetDimensions(n); queue.GetDimensions(m, stride); queue.Append(n + m); })"),
-            "queue=1,counter=3,size=2 bytes=0:0,size=0 bufferSizes=2");
+            "queue=1,counter=2,size=2 bytes=0:0,size=0 bufferSizes=3");
 }
 
 TEST(MetalIndices, TheViewsOfAHeapShareOneBuffer) {
@@ -82,7 +101,8 @@ TEST(MetalIndices, TheViewsOfAHeapShareOneBuffer) {
                                           "-T cs_6_6 --target msl");
   EXPECT_THAT(text, HasSubstr("resourceHeap [[buffer(0)]]"));
   EXPECT_THAT(text, HasSubstr("[[buffer(1)]]"));
-  EXPECT_THAT(text, testing::Not(HasSubstr("[[buffer(2)]]")));
+  EXPECT_THAT(text, HasSubstr("_sizes [[buffer(2)]]"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("[[buffer(3)]]")));
 }
 
 TEST(MetalIndices, RunningOutIsAnError) {

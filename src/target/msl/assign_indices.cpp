@@ -35,6 +35,7 @@ uint32_t indexCount(const ir::Type* type) { return isDescriptorTable(type) ? 1 :
 std::array<uint32_t, 4> rankOf(const Variable* resource) {
   const Binding& binding = *resource->binding;
   if (binding.role == ir::ResourceRole::PushConstant) return {};
+  if (binding.role == ir::ResourceRole::BufferSizes) return {4};
   if (binding.registerClass == 0) return {binding.role == ir::ResourceRole::Heap ? 2U : 3U};
   const auto classOrder = static_cast<uint32_t>(llvm::StringRef("btus").find(binding.registerClass));
   return {1, binding.space, classOrder, binding.registerNumber};

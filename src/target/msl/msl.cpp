@@ -48,8 +48,9 @@ std::string generate(lower::Context& context) {
   lower::runCommonPasses(context);
   link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
   HLSL2X_RUN(context, placeConstants);
-  HLSL2X_RUN(context, lowerTessellation, program);
   HLSL2X_RUN(context, lower::lowerRawBuffers);
+  HLSL2X_RUN(context, guardBuffers);
+  HLSL2X_RUN(context, lowerTessellation, program);
   HLSL2X_RUN(context, checkSupport, program);
   HLSL2X_RUN(context, lowerResources, program);
   HLSL2X_RUN(context, lower::inferDepthTextures);
