@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
@@ -48,11 +49,16 @@ struct Identifier {
   struct Macro* macro = nullptr;
 };
 
-constexpr uint32_t hashStep(uint32_t hash, char next) { return hash * 33 + static_cast<unsigned char>(next); }
+/// A name is hashed eight bytes at a time, the first being lowest. The last step has the rest, which may be nothing.
+constexpr uint32_t hashStep(uint32_t hash, uint64_t bytes) { return ((bytes ^ hash) * 0x9E3779B97F4A7C15) >> 32; }
 constexpr uint32_t hashName(std::string_view text) {
   uint32_t hash = 0;
-  for (const char next : text) hash = hashStep(hash, next);
-  return hash;
+  uint64_t bytes = 0;
+  for (size_t index = 0; index < text.size(); ++index) {
+    bytes |= uint64_t{static_cast<unsigned char>(text[index])} << (index % 8 * 8);
+    if (index % 8 == 7) hash = hashStep(hash, std::exchange(bytes, 0));
+  }
+  return hashStep(hash, bytes);
 }
 
 class IdentifierTable {

@@ -1,11 +1,13 @@
 #include "syntax/lexer.h"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/Endian.h>
 
 #include "syntax/syntax_limits.h"
 
@@ -22,6 +24,36 @@ constexpr auto kIsWordByte = [] {
 }();
 
 bool isWordByte(char c) { return kIsWordByte[static_cast<unsigned char>(c)]; }
+
+/// How many of eight bytes, from the lowest on, belong to a word. A loop over them would mispredict at every word's
+/// end.
+unsigned countWordBytes(uint64_t bytes) {
+  constexpr uint64_t kEach = 0x0101010101010101, kTopBits = 0x80 * kEach;
+  const auto within = [](uint64_t ascii, unsigned first, unsigned last) {
+    return (ascii + (0x80 - first) * kEach) & ~(ascii + (0x7F - last) * kEach);
+  };
+  const uint64_t ascii = bytes & ~kTopBits;
+  const uint64_t inWord = within(ascii | 0x20 * kEach, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_') |
+                          within(ascii, '$', '$');
+  return std::countr_zero((~inWord | bytes) & kTopBits) / 8;
+}
+
+/// Also gives the word's `hashName`.
+LLVM_ATTRIBUTE_ALWAYS_INLINE const char* endOfWord(const char* const first, const char* end, uint32_t& hash) {
+  const char* at = first;
+  for (hash = 0; end - at >= 8; at += 8) {
+    const uint64_t bytes = llvm::support::endian::read64le(at);
+    const unsigned count = countWordBytes(bytes);
+    if (count < 8) {
+      hash = hashStep(hash, bytes & ((uint64_t{1} << count * 8) - 1));
+      return at + count;
+    }
+    hash = hashStep(hash, bytes);
+  }
+  while (isWordByte(*at)) ++at;
+  hash = hashName({first, at});
+  return at;
+}
 
 /// What a token is, where its first byte alone says so.
 constexpr auto kCommonTokens = [] {
@@ -109,8 +141,7 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE TokenKind scan(const char*& at, const char* end, ui
     return Number;
   }
   if (isWordByte(*at)) {
-    do hash = hashStep(hash, *at);
-    while (isWordByte(*++at));
+    at = endOfWord(at, end, hash);
     return Word;
   }
   if (*at != '"' && *at != '\'') return scanPunctuator(at);
@@ -150,10 +181,10 @@ class Lexer {
     uint8_t flags = kStartsLine;
     // The preprocessor refuses a file that is cut short by the limit.
     while (tokens_.size() <= kMaxTokens) {
-      if (*at == ' ') {
-        flags |= kAfterSpace;
-        while (*++at == ' ') continue;
-      }
+      // One space is passed without a branch.
+      const bool isSpace = *at == ' ';
+      flags |= isSpace ? kAfterSpace : 0;
+      at += isSpace ? 1 : 0;
       if (const char* next = lexCommonToken(at, flags)) {
         at = next;
         flags = 0;
@@ -194,11 +225,16 @@ class Lexer {
         endLine(at);
         flags |= kStartsLine;
         [[fallthrough]];
+      case ' ':
       case '\t':
       case '\r':
       case '\f':
       case '\v':
-      case kControlZ: flags |= kAfterSpace; return at + 1;
+      case kControlZ:
+        flags |= kAfterSpace;
+        do ++at;
+        while (*at == ' ' || *at == '\t');
+        return at;
       case '\\': return at + spliceLength(at);
       case '/':
         if (at[1] != '/' && at[1] != '*') return at;
@@ -237,7 +273,7 @@ class Lexer {
     const char* last = first + 1;
     uint32_t hash = 0;
     if (kind == Word) {
-      for (hash = hashStep(0, *first); isWordByte(*last); ++last) hash = hashStep(hash, *last);
+      last = endOfWord(first, end_, hash);
       if (*last == '\\') return nullptr;
     }
     add(kind, flags, first, last, hash);

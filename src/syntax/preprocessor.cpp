@@ -15,6 +15,9 @@ using enum TokenKind;
 
 namespace {
 
+/// Of a small shader. More would push all that it allocates later into fresh pages.
+constexpr size_t kUsualTokenCount = 2048;
+
 std::string spell(llvm::ArrayRef<Token> tokens) {
   std::string text;
   for (const Token& token : tokens) {
@@ -35,8 +38,7 @@ std::string joinStrings(llvm::ArrayRef<Token> tokens) {
 }  // namespace
 
 std::vector<Token> Preprocessor::run(FileId file) {
-  // Room that is never touched costs nothing, and growing would touch everything twice.
-  output_.reserve(size_t{1} << 17);
+  output_.reserve(kUsualTokenCount);
   defineBuiltinMacros();
   readFile(sources_.addText("<built-in>", predefinedMacros(options_), false));
   llvm::SmallVector<std::pair<llvm::StringRef, const Macro*>, 6> watched;
@@ -80,16 +82,20 @@ void Preprocessor::copyPlainTokens() {
   const uint8_t matrixOrder = matrixOrder_;
   const LexedToken* at = open.at;
   for (; at->kind < ShiftRight && !at->is(EndOfFile); ++at) {
-    Token token{at->kind, static_cast<uint8_t>(at->flags | matrixOrder), 0, origin.locationOf(*at)};
     if (at->flags & kSpliced) break;
-    if (at->is(Word)) {
-      token.identifier = identifiers.get(origin.textOf(*at), at->link);
-      if (token.identifier->macro) break;
+    Identifier* identifier = at->is(Word) ? identifiers.get(origin.textOf(*at), at->link) : nullptr;
+    if (identifier && identifier->macro) break;
+    // Built in place: copying a token whose fields were just written stalls the processor.
+    Token& token = output_.emplace_back();
+    token.kind = at->kind;
+    token.flags = at->flags | matrixOrder;
+    token.location = origin.locationOf(*at);
+    if (identifier) {
+      token.identifier = identifier;
     } else {
       token.length = at->length;
       token.text = origin.text + at->offset;
     }
-    output_.push_back(token);
   }
   open.at = at;
 }
