@@ -56,9 +56,21 @@ bool needsCopy(const Expr* call, unsigned position) {
     const Expr* other = call->operand(index);
     if (index == position) continue;
     if (writesOperand(call, index) && rootVariable(other) == root && !areDisjoint(argument, other)) return true;
-    if (index > position && mayWrite(other, root)) return true;
   }
   return false;
+}
+
+/// How many arguments must be evaluated ahead of the call: up to the last copy, and up to the last one that changes a
+/// local passed before it. As in DXC, the callee sees that change.
+size_t countHoisted(const Expr* call, llvm::ArrayRef<bool> copied) {
+  for (size_t count = copied.size(); count != 0; --count) {
+    if (copied[count - 1]) return count;
+    for (size_t earlier = 0; earlier + 1 < count; ++earlier)
+      if (isCopiedOut(call->function->parameters[earlier]) && !copied[earlier] &&
+          mayWrite(call->operands[count - 1], rootVariable(call->operands[earlier])))
+        return count;
+  }
+  return 0;
 }
 
 /// A derived object that is passed as its base gets back only that part, and a longer vector only its first components.
@@ -75,10 +87,9 @@ Expr* partGivenBack(Builder& b, Expr* argument, const Type* parameter) {
 void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
   llvm::SmallVector<bool, 8> copied;
   for (unsigned index = 0; index < call->operands.size(); ++index) copied.push_back(needsCopy(call, index));
-  if (!llvm::is_contained(copied, true)) return;
+  const size_t hoisted = countHoisted(call, copied);
+  if (hoisted == 0) return;
 
-  // Arguments up to the last copy are evaluated ahead of the call, where that could be told apart.
-  const size_t hoisted = llvm::find(llvm::reverse(copied), true).base() - copied.begin();
   const bool ordered = llvm::any_of(call->operands.take_front(hoisted), hasSideEffects);
   Block statements, copiesBack;
   b.at(call);
