@@ -240,10 +240,10 @@ attribute[AttributeList* into, bool doubleBrackets]
 // ----------------------------------------------------------------------------------------------------------- Types
 
 type returns [Type* node]
-@init { expecting("a type"); ModifierList modifiers; }
+@init { expecting("a type"); ModifierList modifiers; const Token* keyword = nullptr; }
   : modifier[&modifiers]*
     ( TYPE_NAME restOfName {$node = build->namedType($restOfName.value);}
-    | ELABORATED name {$node = build->elaboratedType($name.value);}
+    | ELABORATED {keyword = &last();} name {$node = build->elaboratedType(*keyword, $name.value);}
     | record {$node = build->definedType($record.node);}
     | enumeration {$node = build->definedType($enumeration.node);}
     | 'decltype' '(' nestedExpressions ')' {$node = build->decltypeOf($nestedExpressions.node);}

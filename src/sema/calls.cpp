@@ -7,7 +7,7 @@
 #include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
-#include "sema/templates.h"
+#include "sema/overloads.h"
 #include "sema/types.h"
 #include "syntax/parse.h"
 
@@ -17,8 +17,6 @@ namespace {
 using ir::Direction;
 using syntax::ExprKind;
 
-HLSL2X_ERROR(NoMatchingFunction, "no-matching-function", "no version of '{0}' takes {1}");
-HLSL2X_ERROR(AmbiguousCall, "ambiguous-call", "several versions of '{0}' take {1} equally well");
 HLSL2X_ERROR(NotCallable, "not-callable", "a '{0}' cannot be called");
 HLSL2X_ERROR(MethodWithoutObject, "no-object", "'{0}' is not static, so it needs an object");
 HLSL2X_ERROR(NotGroupshared, "groupshared-argument", "this argument must be a groupshared variable");
@@ -26,121 +24,9 @@ HLSL2X_ERROR(TruncatedOutput, "conversion", "an 'out' or 'inout' argument cannot
 HLSL2X_ERROR(DefaultTooLarge, "limit-default-argument",
              "this default argument expands past the limit of {0} operations");
 HLSL2X_WARNING(HiddenByBuiltin, "hidden-overload", "this calls the built-in '{0}', which hides the shader's own");
-HLSL2X_NOTE(Candidate, "this one {0}");
+HLSL2X_NOTE(NotCalled, "this one is not called");
 
-constexpr size_t kMostCandidateNotes = 8;
 constexpr size_t kLargestDefault = 4096;
-/// Makes `f(in T)` win over `f(out T)` for an argument that cannot be written.
-constexpr uint64_t kUnwritableCost = uint64_t{1} << 60;
-
-std::optional<uint64_t> argumentCost(const Context& cx, const Parameter& parameter, const ir::Expr* argument) {
-  const ir::Type* type = parameter.type.type;
-  const ir::Type* given = argument->type;
-  if (given == type && parameter.direction == Direction::In) return 0;
-  if (type->isError()) return 0;
-  if (differOnlyInMissingSize(given, type)) return 1;
-  if (!canConvert(cx, given, type) || (parameter.direction == Direction::Reference && given != type))
-    return std::nullopt;
-  const uint64_t cost = conversionCost(given, type);
-  if (parameter.direction == Direction::In || parameter.direction == Direction::Reference) return cost;
-  if (!derivesFrom(given, type) && !canConvert(cx, type, given)) return std::nullopt;
-  return cost + conversionCost(type, given) + (isWritable(cx, argument) ? 0 : kUnwritableCost);
-}
-
-bool takesCount(const Callable& callable, size_t count) {
-  return count == callable.parameters.size() ||
-         (count < callable.parameters.size() && callable.parameters[count].defaultSource);
-}
-
-std::optional<uint64_t> callCost(const Context& cx, const Callable& callable, const Call& call) {
-  if (!takesCount(callable, call.arguments.size())) return std::nullopt;
-  uint64_t total = 0;
-  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments)) {
-    const std::optional<uint64_t> cost = argumentCost(cx, parameter, argument);
-    if (!cost) return std::nullopt;
-    total += *cost;
-  }
-  return total;
-}
-
-std::string whyRejected(const Context& cx, const Overload& overload, const Call& call) {
-  if (!overload.callable) return "is a template with no instance for these arguments";
-  const Callable& callable = *overload.callable;
-  if (call.hasTemplateArguments()) return "is not a template";
-  if (!takesCount(callable, call.arguments.size()))
-    return "takes " + std::to_string(callable.parameters.size()) +
-           (callable.parameters.size() == 1 ? " argument" : " arguments");
-  for (const auto& [index, argument] : llvm::enumerate(call.arguments))
-    if (!argumentCost(cx, callable.parameters[index], argument))
-      return "takes '" + describe(callable.parameters[index].type.type) + "' as argument " + std::to_string(index + 1);
-  return "fits";
-}
-
-struct Choice {
-  Callable* best = nullptr;
-  Callable* rival = nullptr;  ///< Equally good.
-  uint64_t cost = 0;
-  bool failed = false;
-};
-
-/// The type by which an argument overloads: see QualType::writtenKind. Only a variable remembers how it was written.
-const ir::Type* writtenTypeOf(const Context& cx, const ir::Expr* argument) {
-  const auto written = cx.writtenKinds.find(argument->type->isNumeric() ? ir::rootVariable(argument) : nullptr);
-  return written == cx.writtenKinds.end() ? argument->type : ir::withScalar(argument->type, written->second);
-}
-
-/// Ranks functions whose conversions cost the same.
-auto preferenceOf(const Context& cx, const Callable& callable, const Call& call) {
-  const bool objectIsConst = call.object && !isWritable(cx, call.object);
-  const auto sharesMemory = [&](const auto& pair) {
-    const auto& [parameter, argument] = pair;
-    return parameter.type.groupshared == (ir::addressSpaceOf(argument) == ir::AddressSpace::Groupshared);
-  };
-  uint64_t writtenCost = 0;
-  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments))
-    writtenCost += conversionCost(writtenTypeOf(cx, argument), parameter.type.forOverloading());
-  return std::tuple(UINT64_MAX - writtenCost, callable.origin == nullptr,
-                    callable.origin ? specificity(callable.origin->first) : 0,
-                    callable.declaration->isConstMethod == objectIsConst,
-                    llvm::count_if(llvm::zip(callable.parameters, call.arguments), sharesMemory));
-}
-
-void consider(const Context& cx, Callable& candidate, const Call& call, Choice& choice) {
-  const std::optional<uint64_t> cost = callCost(cx, candidate, call);
-  if (!cost || &candidate == choice.best || (choice.best && *cost > choice.cost)) return;
-  if (choice.best && *cost == choice.cost) {
-    const auto order = preferenceOf(cx, candidate, call) <=> preferenceOf(cx, *choice.best, call);
-    // A template's prototype and its definition are kept apart, and the first of them stands for both.
-    const bool isRedeclaration = candidate.origin && haveSameParameters(candidate, *choice.best);
-    if (order == 0 && !isRedeclaration) choice.rival = &candidate;
-    if (order <= 0) return;
-  }
-  choice = {&candidate, nullptr, *cost};
-}
-
-Choice choose(Context& cx, llvm::ArrayRef<Overload> overloads, const Call& call) {
-  std::optional<TemplateValues> given = TemplateValues();
-  if (call.hasTemplateArguments()) given = resolveTemplateArguments(cx, call.part->arguments);
-  if (!given) return {.failed = true};
-
-  Choice choice;
-  llvm::SmallVector<const ir::Type*, 8> types;
-  for (const Overload& overload : overloads) {
-    Callable* candidate = call.hasTemplateArguments() ? nullptr : overload.callable;
-    if (overload.pattern && !overload.pattern->outOfLine) {
-      if (types.empty())
-        for (const ir::Expr* argument : call.arguments) types.push_back(argument->type);
-      candidate = instantiateFunction(cx, *overload.pattern, *given, types, call.location);
-    }
-    if (candidate) consider(cx, *candidate, call, choice);
-  }
-  return choice;
-}
-
-SourceLocation locationOf(const Overload& overload) {
-  return (overload.callable ? overload.callable->declaration : overload.pattern->first.declaration)
-      ->declarator.location;
-}
 
 ir::Expr* copyToLocal(Context& cx, ir::Expr* value, ir::Block& before) {
   ir::Builder build = cx.at(value->range);
@@ -204,25 +90,18 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   return build.sequence(std::move(before), build.call(function, operands));
 }
 
-ir::Expr* callOverloads(Context& cx, llvm::ArrayRef<Overload> overloads, Call& call) {
-  const Choice choice = choose(cx, overloads, call);
-  if (choice.failed) return cx.at(call.range).error();
+ir::Expr* callChosen(Context& cx, const Choice& choice, const Candidates& candidates, Call& call) {
   if (choice.best && !choice.rival) return invoke(cx, versionForArrays(cx, *choice.best, call.arguments), call);
-
-  Report& report =
-      cx.report(call.location, choice.best ? AmbiguousCall : NoMatchingFunction, call.name, call.argumentTypes());
-  if (choice.best) {
-    for (Callable* callable : {choice.best, choice.rival}) report.note(locationOf({callable}), Candidate, "fits");
-  } else {
-    for (const Overload& overload : overloads.take_front(kMostCandidateNotes))
-      report.note(locationOf(overload), Candidate, whyRejected(cx, overload, call));
-  }
+  if (!choice.failed) reportNoChoice(cx, choice, candidates, call);
   return cx.at(call.range).error();
 }
 
+ir::Expr* callOverloads(Context& cx, const Candidates& candidates, Call& call) {
+  return callChosen(cx, chooseOverload(cx, candidates, call), candidates, call);
+}
+
 /// As in DXC, a built-in function that can take the arguments at all hides the shader's own of that name.
-bool builtinPrevails(Context& cx, const BuiltinFunction& builtin, llvm::ArrayRef<Overload> overloads,
-                     const Call& call) {
+bool builtinPrevails(Context& cx, const BuiltinFunction& builtin, const Candidates& overloads, const Call& call) {
   {
     const Trial trial(cx);
     Call copy = call;
@@ -230,21 +109,23 @@ bool builtinPrevails(Context& cx, const BuiltinFunction& builtin, llvm::ArrayRef
     if (isError(callBuiltinFunction(cx, builtin, copy))) return false;
   }
   if (cx.options.convention == Convention::Native) {
-    const Choice choice = choose(cx, overloads, call);
+    const Choice choice = chooseOverload(cx, overloads, call);
     if (choice.best && choice.cost == 0 && (!cx.body || choice.best != &cx.body->callable))
-      cx.report(call.location, HiddenByBuiltin, call.name).note(locationOf({choice.best}), Candidate, "is not called");
+      cx.report(call.location, HiddenByBuiltin, call.name)
+          .note(choice.best->declaration->declarator.location, NotCalled);
   }
   return true;
 }
 
-/// Adds the functions in the namespaces of the arguments' structs and enums.
-void gatherByArguments(const Context& cx, const syntax::Identifier* name, const Call& call, Overloads& overloads) {
+/// Adds the functions in the namespaces of the arguments' types. Vectors, matrices and resources are global ones.
+void gatherByArguments(const Context& cx, const syntax::Identifier* name, const Call& call, Candidates& overloads) {
   for (const ir::Expr* argument : call.arguments) {
-    const Record* record = argument->type->isNumeric() ? nullptr : cx.recordOf(argument->type);
-    if (!record) continue;
-    Scope* scope = record->members;
+    const ir::Type* type = argument->type->withoutArrays();
+    if (type->isScalar()) continue;
+    const Record* record = type->isNumeric() ? nullptr : cx.recordOf(type);
+    Scope* scope = record ? record->members : cx.globalScope;
     while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
-    gatherOverloads(scope, name, false, overloads);
+    gatherMembers(scope, name, overloads);
   }
 }
 
@@ -262,8 +143,8 @@ ir::Expr* callMember(Context& cx, const syntax::Expr& expr, const syntax::Expr& 
   if (call.object->type->isStruct()) {
     Scope* scope = memberScope(cx, call.object->type, *callee.name);
     if (!scope) return cx.at(call.range).error();
-    Overloads overloads;
-    gatherOverloads(scope, callee.name->identifier(), false, overloads);
+    Candidates overloads;
+    gatherMembers(scope, callee.name->identifier(), overloads);
     if (!overloads.empty()) return callOverloads(cx, overloads, call);
   }
   return callValue(cx, expr, selectMember(cx, call.object, callee), call);
@@ -281,12 +162,20 @@ ir::Expr* callName(Context& cx, const syntax::Expr& expr, const syntax::Name& na
   if (symbol && !symbol->is(SymbolKind::Functions)) return callValue(cx, expr, analyseName(cx, name), call);
 
   const bool isMethod = symbol && symbol->scope->kind == ScopeKind::Record;
-  Overloads overloads;
-  if (symbol) gatherOverloads(found.qualifier ? found.qualifier : cx.scope, identifier, !found.qualifier, overloads);
-  if (!found.qualifier && !isMethod) gatherByArguments(cx, identifier, call, overloads);
+  Candidates overloads;
+  if (isMethod)
+    gatherMembers(symbol->scope, identifier, overloads);
+  else if (symbol && found.qualifier)
+    gatherMembers(found.qualifier, identifier, overloads, cx.scope->horizon);
+  else if (symbol)
+    gatherOutwards(cx, identifier, overloads);
+  if (!found.qualifier && !isMethod && cx.everDeclared[identifier->id])
+    gatherByArguments(cx, identifier, call, overloads);
   const BuiltinFunction* builtin = reachesBuiltins(cx, found) ? findBuiltinFunction(cx, identifier) : nullptr;
   if (builtin && (overloads.empty() || (!isMethod && builtinPrevails(cx, *builtin, overloads, call))))
     return callBuiltinFunction(cx, *builtin, call);
+  // DXC refuses a template that calls only what follows it, but there is no doubt about what it means.
+  if (symbol && overloads.empty()) overloads.push_back({symbol->overloads, UINT32_MAX});
   if (!overloads.empty()) return callOverloads(cx, overloads, call);
   if (reachesVk(cx, found))
     if (ir::Expr* result = callVkFunction(cx, call)) return result;
@@ -323,8 +212,8 @@ ir::Expr* callOperator(Context& cx, const syntax::Expr& expr, syntax::Operator o
   const syntax::Identifier* name = cx.unit.identifiers.find(syntax::operatorName(op));
   if (!name) return nullptr;
   Call call{.name = name->text, .location = expr.location, .range = expr.range};
-  Overloads overloads;
-  if (const Record* record = cx.recordOf(operands[0]->type)) gatherOverloads(record->members, name, false, overloads);
+  Candidates overloads;
+  if (const Record* record = cx.recordOf(operands[0]->type)) gatherMembers(record->members, name, overloads);
   if (!overloads.empty()) {
     call.object = operands[0];
     call.arguments.assign(operands.begin() + 1, operands.end());
@@ -332,11 +221,10 @@ ir::Expr* callOperator(Context& cx, const syntax::Expr& expr, syntax::Operator o
   }
 
   call.arguments.assign(operands.begin(), operands.end());
-  Scope* scope = cx.scope;
-  while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
-  gatherOverloads(scope, name, true, overloads);
+  gatherOutwards(cx, name, overloads);
   gatherByArguments(cx, name, call, overloads);
-  return choose(cx, overloads, call).best ? callOverloads(cx, overloads, call) : nullptr;
+  const Choice choice = chooseOverload(cx, overloads, call);
+  return choice.best ? callChosen(cx, choice, overloads, call) : nullptr;
 }
 
 ir::Expr* defaultArgument(Context& cx, Parameter& parameter) {

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "hlsl2x/options.h"
 #include "ir/builder.h"
@@ -44,6 +45,7 @@ struct Context {
   Scope* scope = nullptr;
   std::vector<bool> everDeclared;  ///< By identifier. It spares built-in names the search of every scope.
   Body* body = nullptr;
+  bool isUnevaluated = false;      ///< Inside `decltype` or `sizeof`.
   ir::Variable* buffer = nullptr;  ///< The cbuffer or tbuffer whose members are being declared.
   ir::Variable* looseUniforms = nullptr;
 
@@ -60,6 +62,9 @@ struct Context {
   unsigned recordDepth = 0;
   unsigned templateDepth = 0;
   unsigned instanceCount = 0;
+  uint32_t position = 0;                   ///< Counts the declarations of the unit and its namespaces, so far.
+  std::vector<Pattern> outermostPatterns;  ///< Those that no template holds.
+  llvm::DenseSet<const syntax::Stmt*> instantiatedBodies;
 
   // Built-ins, each made or found when the source first needs it.
   std::vector<uint16_t> builtinFunctions;  ///< By identifier: one more than a row of the table of names.
@@ -79,11 +84,15 @@ struct Context {
     if (type.order == syntax::MatrixOrder::Unspecified) return options.language.rowMajorMatrices;
     return type.order == syntax::MatrixOrder::RowMajor;
   }
+  bool checksPattern() const { return body && body->callable.isPattern; }
   Record* recordOf(const ir::Type* type) const { return records.lookup(type); }
 
   ir::Builder at(SourceRange range) const { return ir::Builder(module, range); }
   Scope* newScope(ScopeKind kind, Scope* parent) {
-    return arena.make<Scope>(kind, parent, kind == ScopeKind::Block || !parent ? llvm::StringRef() : parent->prefix);
+    Scope* made = arena.make<Scope>(kind, parent);
+    if (parent && kind != ScopeKind::Block) made->prefix = parent->prefix;
+    if (parent) made->horizon = parent->horizon;
+    return made;
   }
   /// A name declared in the current scope, as messages and the tree spell it.
   llvm::StringRef qualify(llvm::StringRef name) const {
@@ -94,6 +103,8 @@ struct Context {
   Report& report(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
     return diagnostics.report(range, kind, arguments...);
   }
+  /// Reports again what has been taken back.
+  void restore(const Report& taken) { diagnostics.report({}, {taken.kind->level, "", ""}) = taken; }
   /// Reports an error, and gives the expression that stands for it.
   template <typename... Arguments>
   ir::Expr* fail(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
@@ -117,23 +128,17 @@ class InScope {
   Scope* outer_;
 };
 
-/// Leaves the current function and buffer too, to analyse something that was written elsewhere.
+/// Leaves the current function, buffer and expression too, to analyse something that was written elsewhere.
 class Elsewhere {
  public:
   Elsewhere(Context& cx, Scope* scope, Body* body = nullptr)
-      : cx_(cx), scope_(cx, scope), body_(std::exchange(cx.body, body)), buffer_(std::exchange(cx.buffer, nullptr)) {}
-  Elsewhere(const Elsewhere&) = delete;
-  Elsewhere& operator=(const Elsewhere&) = delete;
-  ~Elsewhere() {
-    cx_.body = body_;
-    cx_.buffer = buffer_;
-  }
+      : scope_(cx, scope), body_(cx.body, body), buffer_(cx.buffer, nullptr), isUnevaluated_(cx.isUnevaluated, false) {}
 
  private:
-  Context& cx_;
   InScope scope_;
-  Body* body_;
-  ir::Variable* buffer_;
+  llvm::SaveAndRestore<Body*> body_;
+  llvm::SaveAndRestore<ir::Variable*> buffer_;
+  llvm::SaveAndRestore<bool> isUnevaluated_;
 };
 
 /// Takes back whatever is reported during its life.

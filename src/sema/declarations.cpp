@@ -15,6 +15,7 @@ using syntax::DeclKind;
 
 HLSL2X_ERROR(NotANamespace, "not-a-scope", "'{0}' is not a namespace");
 HLSL2X_ERROR(MemberTypedef, "misplaced-declaration", "a struct cannot hold a typedef; write 'using Name = Type;'");
+HLSL2X_ERROR(AliasBitField, "bit-field", "a typedef cannot be a bit-field");
 HLSL2X_ERROR(AssertionNotConstant, "not-constant", "the condition of a static assertion must be a constant");
 HLSL2X_ERROR(AssertionFailed, "static-assert", "static assertion failed{0}");
 HLSL2X_ERROR(MisplacedDeclaration, "misplaced-declaration", "a {0} cannot be declared in a function or a struct");
@@ -27,6 +28,7 @@ void declareAliases(Context& cx, const syntax::Decl& decl) {
     Declared declared{Site::Alias, declarator, decl.type, decl.attributes,
                       applyDimensions(cx, base, declarator.dimensions, declarator.location)};
     annotate(cx, declared);
+    if (declarator.bitWidth) cx.report(declarator.bitWidth->range, AliasBitField);
     if (declared.annotations->spirv) declared.type.spirv = declared.annotations->spirv;
 
     // `typedef struct { ... } Name` names the struct.
@@ -59,7 +61,7 @@ void declareNamespace(Context& cx, const syntax::Decl& decl) {
     declareName(cx, SymbolKind::Namespace, name, decl.declarator.location)->members = members;
   }
   const InScope inside(cx, members);
-  for (const syntax::Decl* member : decl.members) analyseDeclaration(cx, *member);
+  analyseDeclarations(cx, decl.members);
 }
 
 void useNamespace(Context& cx, const syntax::Name& name) {
@@ -83,14 +85,16 @@ void useName(Context& cx, const syntax::Declarator& declarator) {
     return;
   }
   if (found.symbol->is(SymbolKind::Functions)) {
-    const Overloads imported = *found.symbol->overloads;
-    overloadSet(cx, declarator).overloads->append(imported);
+    for (const Overload& overload : Overloads(found.symbol->overloads->all()))
+      declareOverload(cx, declarator, overload);
     return;
   }
   const Symbol* earlier = cx.scope->find(name.identifier());
   if (earlier && earlier->location != found.symbol->location)
     return reportRedefinition(cx, name.text(), name.range(), earlier->location);
-  cx.scope->add(cx.arena, cx.arena.make<Symbol>(*found.symbol));
+  Symbol* alias = cx.arena.make<Symbol>(*found.symbol);
+  alias->position = cx.position;
+  cx.scope->add(cx.arena, alias);
 }
 
 void checkAssertion(Context& cx, const syntax::Decl& decl) {
@@ -103,7 +107,25 @@ void checkAssertion(Context& cx, const syntax::Decl& decl) {
     cx.report(decl.range, AssertionFailed, decl.message.empty() ? "" : (": " + decl.message).str());
 }
 
+/// A large unit's syntax has left the cache by now. A declaration's nodes follow it in the arena, up to the next one,
+/// but are visited in an order that the processor cannot foresee.
+void prefetchNodes(const syntax::Decl* decl, const syntax::Decl* next) {
+  constexpr uintptr_t kCacheLine = 64, kMostBytes = 32768;
+  const auto first = reinterpret_cast<uintptr_t>(decl);
+  const uintptr_t size = std::min(reinterpret_cast<uintptr_t>(next) - first, kMostBytes);
+  for (uintptr_t offset = 0; offset < size; offset += kCacheLine)
+    LLVM_PREFETCH(reinterpret_cast<const void*>(first + offset), 0, 2);
+}
+
 }  // namespace
+
+void analyseDeclarations(Context& cx, syntax::List<syntax::Decl> declarations) {
+  for (size_t index = 0; index < declarations.size(); ++index) {
+    if (index + 2 < declarations.size()) prefetchNodes(declarations[index + 1], declarations[index + 2]);
+    ++cx.position;
+    analyseDeclaration(cx, *declarations[index]);
+  }
+}
 
 void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block) {
   analyseUnderHeaders(cx, decl, 0, block);

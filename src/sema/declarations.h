@@ -7,7 +7,9 @@ namespace hlsl2x::sema {
 
 /// `block` receives what a local declaration runs, and is null elsewhere.
 void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block = nullptr);
-/// The same, once the first `boundHeaders` of its template headers have their arguments in scope.
+/// Those of a unit or a namespace.
+void analyseDeclarations(Context& cx, syntax::List<syntax::Decl> declarations);
+/// `analyseDeclaration`, once the first `boundHeaders` of its template headers have their arguments in scope.
 void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHeaders, ir::Block* block = nullptr);
 
 // In variables.cpp.
@@ -37,8 +39,8 @@ Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& h
 bool haveSameParameters(const Callable& left, const Callable& right);
 /// The scope in which the parameters and body of `Owner::name` are read.
 Scope* outOfLineScope(Context& cx, Scope* owner);
-/// The list to which a function of this name is added.
-Symbol& overloadSet(Context& cx, const syntax::Declarator& declarator);
+/// Adds a function to those of its name in the current scope, and gives their symbol.
+Symbol& declareOverload(Context& cx, const syntax::Declarator& declarator, Overload overload);
 /// The function for a call. An instance of a template is made now, and analysed later.
 ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where);
 void analyseBody(Context& cx, Callable& callable);

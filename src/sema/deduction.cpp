@@ -16,9 +16,9 @@ const syntax::Name* nameIn(const syntax::TemplateArgument& argument) {
   return bare && bare->is(syntax::ExprKind::Name) ? bare->name : nullptr;
 }
 
-/// The position of the template parameter that a name is, if it is one.
+/// The position of the template parameter that a name is, if it is one. With arguments, it stands for a template.
 std::optional<size_t> parameterNamed(const Pattern& pattern, const syntax::Name* name) {
-  if (!name || name->isQualified() || name->last().hasArguments) return std::nullopt;
+  if (!name || name->isQualified()) return std::nullopt;
   for (const auto& [index, parameter] : llvm::enumerate(pattern.header->parameters))
     if (parameter.name == name->identifier()) return index;
   return std::nullopt;
@@ -59,12 +59,20 @@ class Deducer {
   }
 
   bool fromName(const syntax::Name& name, const TemplateValue& actual) {
-    if (const std::optional<size_t> index = parameterNamed(pattern_, &name)) {
-      if (*index < given_) return true;
-      if (!deduced_[*index]) deduced_[*index] = actual;
-      return keyOf(*deduced_[*index]) == keyOf(actual);
-    }
-    return actual.value || !name.last().hasArguments || fromInstance(name, actual.type.type);
+    const std::optional<size_t> parameter = parameterNamed(pattern_, &name);
+    if (!name.last().hasArguments) return !parameter || deduce(*parameter, actual);
+    if (actual.value) return true;
+    if (!parameter) return fromInstance(name, actual.type.type);
+    const Record* record = cx_.recordOf(actual.type.type);
+    return !record || !record->origin ||
+           (deduce(*parameter, templateAsArgument(cx_, *record->origin)) &&
+            fromArguments(name.last().arguments, record->arguments));
+  }
+
+  bool deduce(size_t parameter, const TemplateValue& actual) {
+    if (parameter < given_) return true;
+    if (!deduced_[parameter]) deduced_[parameter] = actual;
+    return keyOf(*deduced_[parameter]) == keyOf(actual);
   }
 
   bool fromInstance(const syntax::Name& name, const ir::Type* actual) {
@@ -123,10 +131,10 @@ class DemandCounter {
     }
     const syntax::Name* name = nameIn(argument);
     const std::optional<size_t> parameter = parameterNamed(pattern_, name);
-    if (parameter) {
+    if (parameter && !name->last().hasArguments) {
       count += mentioned_.insert(*parameter).second ? 0 : 1;
     } else if (name && name->last().hasArguments && !name->isQualified()) {
-      count += 2;
+      count += parameter ? 1 : 2;
       for (const syntax::TemplateArgument& inner : name->last().arguments) add(inner);
     } else {
       // Above any pattern of a built-in template, since `float3` is as fixed as `vector<float, 3>`.

@@ -23,7 +23,8 @@ HLSL2X_ERROR(NoSize, "sizeof", "'{0}' has no size");
 HLSL2X_ERROR(LiteralSize, "sizeof", "a number without a suffix has no size; add one, or a cast");
 
 ir::Expr* useThis(Context& cx, llvm::StringRef what, SourceRange where) {
-  return cx.body && cx.body->self ? cx.at(where).use(cx.body->self) : cx.fail(where, NoObject, what);
+  if (cx.body && cx.body->self) return cx.at(where).use(cx.body->self);
+  return cx.checksPattern() ? cx.at(where).error() : cx.fail(where, NoObject, what);
 }
 
 ir::Expr* useOwnField(Context& cx, const Symbol& field, SourceRange where) {
@@ -57,6 +58,7 @@ ir::Expr* useVariable(Context& cx, Symbol& symbol, SourceRange where) {
 }
 
 ir::Expr* analyseSizeOf(Context& cx, const syntax::Expr& expr) {
+  const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
   const ir::Type* type = nullptr;
   const syntax::Expr* operand = expr.operands.empty() ? nullptr : &withoutParentheses(*expr.operands[0]);
   if (!operand) {
@@ -107,7 +109,8 @@ ir::Expr* analyseCast(Context& cx, const syntax::Expr& expr) {
 ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where) {
   ir::Builder build = cx.at(where);
   switch (symbol.kind) {
-    case SymbolKind::Invalid: return build.error();
+    case SymbolKind::Invalid:
+    case SymbolKind::Dependent: return build.error();
     case SymbolKind::Variable: return useVariable(cx, symbol, where);
     case SymbolKind::Contents: return build.contents(build.use(symbol.variable));
     case SymbolKind::BufferMember: return build.member(build.contents(build.use(symbol.variable)), symbol.field);

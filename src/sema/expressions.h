@@ -64,6 +64,10 @@ ir::Expr* selectBase(Context& cx, ir::Expr* object, const ir::Type* base);
 
 /// `++x` and `x = y` name `x` itself. Moves such operations into `before`, and gives the place that they changed.
 ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before);
+/// Whether a cast to this type names the first part of a place, in a way that no access in the tree can.
+bool isPartialView(const ir::Type* place, const ir::Type* view);
+/// Stores a value of such a type. Both expressions must be cheap to repeat.
+void storeThroughView(Context& cx, const ir::Expr* place, const ir::Expr* value, ir::Block& block);
 bool isWritable(const Context& cx, const ir::Expr* place);
 /// Reports a place that cannot be written, and otherwise notes that it is.
 bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where);

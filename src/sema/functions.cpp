@@ -241,7 +241,9 @@ bool skipWorkGraphFunction(Context& cx, const syntax::Decl& decl) {
 
 Callable* findRedeclared(const Symbol* symbol, const Callable& callable) {
   if (!symbol || !symbol->is(SymbolKind::Functions)) return nullptr;
-  for (const Overload& overload : *symbol->overloads) {
+  llvm::SmallVector<const ir::Type*, 8> types;
+  for (const Parameter& parameter : callable.parameters) types.push_back(parameter.type.type);
+  for (const Overload& overload : symbol->overloads->closestTo(types)) {
     Callable* other = overload.callable;
     if (other && other->name == callable.name && haveSameParameters(*other, callable) &&
         other->declaration->isConstMethod == callable.declaration->isConstMethod)
@@ -282,17 +284,22 @@ bool haveSameParameters(const Callable& left, const Callable& right) {
 }
 
 Scope* outOfLineScope(Context& cx, Scope* owner) {
-  if (cx.scope->kind != ScopeKind::TemplateParameters) return owner;
+  const bool hasParameters = cx.scope->kind == ScopeKind::TemplateParameters;
+  if (!hasParameters && owner->horizon == cx.scope->horizon) return owner;
   Scope* scope = cx.newScope(ScopeKind::TemplateParameters, owner);
-  scope->import(cx.arena, cx.scope);
+  scope->horizon = cx.scope->horizon;
+  if (hasParameters) scope->import(cx.arena, cx.scope);
   return scope;
 }
 
-Symbol& overloadSet(Context& cx, const syntax::Declarator& declarator) {
+Symbol& declareOverload(Context& cx, const syntax::Declarator& declarator, Overload overload) {
   Symbol* symbol = cx.scope->find(declarator.name.identifier());
-  if (symbol && symbol->is(SymbolKind::Functions)) return *symbol;
-  symbol = declareName(cx, SymbolKind::Functions, declarator.name.identifier(), declarator.location);
-  symbol->overloads = cx.arena.make<Overloads>();
+  if (!symbol || !symbol->is(SymbolKind::Functions)) {
+    symbol = declareName(cx, SymbolKind::Functions, declarator.name.identifier(), declarator.location);
+    symbol->overloads = cx.arena.make<OverloadSet>();
+  }
+  overload.position = cx.position;
+  symbol->overloads->add(overload);
   return *symbol;
 }
 
@@ -316,7 +323,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
     cx.report(decl.declarator.location, NoSuchDeclaration, home->prefix.rtrim(':'), name.text());
     return;
   } else {
-    overloadSet(cx, decl.declarator).overloads->push_back({callable});
+    declareOverload(cx, decl.declarator, {callable});
   }
   checkDefaults(cx, *callable);
 
@@ -330,11 +337,13 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
 
 ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where) {
   if (callable.inTemplate && callable.state == State::Unused) {
-    callable.state = State::Wanted;
-    callable.firstUse = where;
-    callable.depth = cx.templateDepth + 1;
     describeFunction(cx, callable);
-    cx.wantedInstances.push_back(&callable);
+    if (!cx.isUnevaluated || callable.deducesResult) {
+      callable.state = State::Wanted;
+      callable.firstUse = where;
+      callable.depth = cx.templateDepth + 1;
+      cx.wantedInstances.push_back(&callable);
+    }
   }
   if (callable.deducesResult && callable.result->isError()) {
     if (callable.inTemplate)
@@ -375,7 +384,8 @@ void analyseBody(Context& cx, Callable& callable) {
   function.defined = true;
 
   const unsigned errors = cx.diagnostics.errorCount();
-  Body body{callable};
+  // Any condition in a template may turn out to be a constant.
+  Body body{.callable = callable, .inDeadCode = callable.isPattern};
   const Elsewhere inside(cx, cx.newScope(ScopeKind::Block, callable.scope), &body);
   if (!requireComplete(cx, callable.result.type, decl.declarator.location)) callable.result = {};
   declareParameters(cx, callable);
@@ -384,7 +394,7 @@ void analyseBody(Context& cx, Callable& callable) {
   const bool isClean = cx.diagnostics.errorCount() == errors;
   if (callable.deducesResult && callable.result->isError() && isClean)
     function.result = callable.result.type = ir::voidType();
-  if (isClean && !function.result->isError()) checkFlow(cx, body);
+  if (isClean && !function.result->isError() && !callable.isPattern) checkFlow(cx, body);
   callable.state = State::Analysed;
 }
 

@@ -59,17 +59,27 @@ bool passesValuesOn(const ir::Expr* value) {
          value->is(ir::Intrinsic::Select);
 }
 
-/// The kind in which to compute at run time what is then converted to `wanted`.
-ScalarKind workingKind(const ir::Expr* value, ScalarKind wanted) {
-  if (value->type->scalar == ScalarKind::LiteralFloat)
-    return ir::isFloat(wanted) && !isLiteral(wanted) ? wanted : ScalarKind::Float;
-  return wanted == ScalarKind::Int64 || wanted == ScalarKind::UInt64 ? ScalarKind::Int64 : naturalIntegerKind(value);
-}
-
 void retype(Context& cx, ir::Expr* value, ScalarKind kind) {
   value->type = ir::withScalar(value->type, kind);
   for (ir::Expr*& operand : value->operands)
     if (isLiteral(operand->type)) operand = settleAs(cx, operand, kind);
+}
+
+/// Gives each integer operation its `naturalIntegerKind`, from the leaves up, so that a long chain is walked once.
+ir::Expr* settleIntegers(Context& cx, ir::Expr* value) {
+  if (value->is(ExprKind::Literal) || value->is(ExprKind::Convert) || passesValuesOn(value))
+    return settleAs(cx, value, naturalIntegerKind(value));
+  llvm::SmallVector<ir::Expr**, 3> settled;
+  ScalarKind widest = ScalarKind::Int;
+  for (ir::Expr*& operand : value->operands) {
+    if (!isLiteral(operand->type)) continue;
+    operand = settleIntegers(cx, operand);
+    widest = std::max(widest, operand->type->scalar);
+    settled.push_back(&operand);
+  }
+  for (ir::Expr** operand : settled) *operand = cx.at((*operand)->range).convert(*operand, widest);
+  value->type = ir::withScalar(value->type, widest);
+  return value;
 }
 
 }  // namespace
@@ -109,7 +119,13 @@ ir::Expr* settleAs(Context& cx, ir::Expr* value, ScalarKind kind) {
   }
   ir::Builder build = cx.at(value->range);
   if (value->is(ExprKind::Convert)) return build.convert(value->operand(0), kind);
-  retype(cx, value, workingKind(value, kind));
+  // What depends on a condition is computed at run time: as in DXC, in 32 bits unless its use asks for more.
+  if (from == ScalarKind::LiteralFloat)
+    retype(cx, value, ir::isFloat(kind) && !isLiteral(kind) ? kind : ScalarKind::Float);
+  else if (kind == ScalarKind::Int64 || kind == ScalarKind::UInt64)
+    retype(cx, value, ScalarKind::Int64);
+  else
+    value = settleIntegers(cx, value);
   return build.convert(value, kind);
 }
 

@@ -108,8 +108,28 @@ Symbol* findHere(const Scope& scope, const syntax::Identifier* name, Want want) 
   return symbol;
 }
 
-Symbol* lookupOutwards(Scope* scope, const syntax::Identifier* name, Want want) {
-  for (; scope; scope = scope->parent) {
+/// A template is read long after it was written, but sees only what it could have seen then.
+Symbol* findInSight(Scope* scope, const syntax::Identifier* name, Want want, uint32_t horizon) {
+  Symbol* found = nullptr;
+  forEachImported(scope, [&](const Scope& each) {
+    if (found) return true;
+    found = findHere(each, name, want);
+    while (found && each.kind == ScopeKind::Namespace &&
+           (found->position > horizon || (want == Want::Type && !found->namesType())))
+      found = found->hidden;
+    return found || (each.imports && each.imports->isDependent);
+  });
+  return found;
+}
+
+Symbol* lookupOutwards(Scope* start, const syntax::Identifier* name, Want want) {
+  if (start->horizon != UINT32_MAX) {
+    for (Scope* scope = start; scope; scope = scope->parent)
+      if (Symbol* symbol = findInSight(scope, name, want, start->horizon)) return symbol;
+    // DXC would find nothing, but there is no doubt about what the name means.
+    if (name->builtin) return nullptr;
+  }
+  for (Scope* scope = start; scope; scope = scope->parent) {
     if (!scope->mayHold(name) && !scope->imports) continue;
     if (Symbol* symbol = lookupMember(scope, name, want)) return symbol;
   }
@@ -143,15 +163,25 @@ Scope* enter(Context& cx, Scope* qualifier, const syntax::NamePart& part) {
   return usable ? record->members : nullptr;
 }
 
+void addCandidates(Candidates& candidates, VisibleOverloads added) {
+  auto* known = llvm::find_if(candidates, [&](const VisibleOverloads& each) { return each.set == added.set; });
+  if (known == candidates.end())
+    candidates.push_back(added);
+  else
+    known->horizon = std::max(known->horizon, added.horizon);
+}
+
 /// Gives whether the scope or a base declares the name, which hides those further out. A used namespace hides nothing.
-bool gatherFrom(Scope* scope, const syntax::Identifier* name, Overloads& overloads) {
+bool gatherFrom(Scope* scope, const syntax::Identifier* name, uint32_t horizon, Candidates& candidates) {
   bool hides = false;
   forEachImported(scope, [&](const Scope& each) {
     const Symbol* symbol = each.find(name);
-    if (!symbol) return false;
-    if (symbol->is(SymbolKind::Functions)) llvm::append_range(overloads, *symbol->overloads);
-    hides |= &each == scope || each.kind == ScopeKind::Record;
-    return each.kind == ScopeKind::Record;
+    const bool isRecord = each.kind == ScopeKind::Record;
+    if (!symbol || (!isRecord && symbol->position > horizon)) return false;
+    if (symbol->is(SymbolKind::Functions))
+      addCandidates(candidates, {symbol->overloads, isRecord ? UINT32_MAX : horizon});
+    hides |= &each == scope || isRecord;
+    return isRecord;
   });
   return hides;
 }
@@ -177,8 +207,15 @@ Found lookup(Context& cx, const syntax::Name& name, Want want) {
   return {lookupPart(cx, qualifier, name.last(), want), qualifier};
 }
 
-void gatherOverloads(Scope* scope, const syntax::Identifier* name, bool outwards, Overloads& overloads) {
-  while (scope && !gatherFrom(scope, name, overloads) && outwards) scope = scope->parent;
+void gatherMembers(Scope* scope, const syntax::Identifier* name, Candidates& candidates, uint32_t horizon) {
+  gatherFrom(scope, name, horizon, candidates);
+}
+
+void gatherOutwards(const Context& cx, const syntax::Identifier* name, Candidates& candidates) {
+  for (Scope* scope = cx.scope; scope; scope = scope->parent) {
+    const bool mayHold = scope->kind != ScopeKind::Record && (scope->mayHold(name) || scope->imports);
+    if (mayHold && gatherFrom(scope, name, cx.scope->horizon, candidates)) return;
+  }
 }
 
 bool reachesBuiltins(const Context& cx, const Found& found) {
@@ -210,7 +247,7 @@ void reportUnknownMember(Context& cx, const syntax::NamePart& member, const ir::
 }
 
 Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name, SourceLocation location, bool isTag) {
-  Symbol* symbol = cx.arena.make<Symbol>(kind, name, location, cx.scope);
+  Symbol* symbol = cx.arena.make<Symbol>(kind, name, location, cx.position, cx.scope);
   symbol->isTag = isTag;
   if (!name) return symbol;
   cx.everDeclared[name->id] = true;

@@ -18,8 +18,17 @@ Found lookup(Context& cx, const syntax::Name& name, Want want = Want::Anything);
 
 /// Searches the scope, its bases and the namespaces that it uses.
 Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want = Want::Anything);
-/// Every function of that name that a call can see, from inside the scope or as its member.
-void gatherOverloads(Scope* scope, const syntax::Identifier* name, bool outwards, Overloads& overloads);
+
+/// The overloads of one scope, as far as a call can see them.
+struct VisibleOverloads {
+  const OverloadSet* set;
+  uint32_t horizon;
+};
+using Candidates = llvm::SmallVector<VisibleOverloads, 2>;
+/// Adds the functions of that name in a struct or namespace.
+void gatherMembers(Scope* scope, const syntax::Identifier* name, Candidates& candidates, uint32_t horizon = UINT32_MAX);
+/// Adds those that the bare name means in the current scope, other than methods.
+void gatherOutwards(const Context& cx, const syntax::Identifier* name, Candidates& candidates);
 
 /// Whether a name that found nothing can mean one of HLSL's own, or one of those in `vk`.
 bool reachesBuiltins(const Context& cx, const Found& found);

@@ -2,6 +2,7 @@
 #include "sema/calls.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
+#include "sema/types.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -110,7 +111,6 @@ ir::Expr* convertRight(Context& cx, BinaryOp op, ir::Expr* right, const ir::Type
 
 const ir::Type* operationShape(Context& cx, const syntax::Expr& expr, const ir::Expr* left, const ir::Expr* right) {
   const ir::Type* shape = commonShape(withoutEnum(left->type), withoutEnum(right->type));
-
   if (!shape) cx.report(expr.location, Mismatch, operatorOf(expr), settledType(left), settledType(right));
   return shape;
 }
@@ -205,6 +205,47 @@ ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* desti
   return isError(value) ? value : build.assign(destination, value, op);
 }
 
+ir::Expr* assign(Context& cx, const syntax::Expr& expr, ir::Expr* destination, ir::Expr* value) {
+  ir::Builder build = cx.at(expr.range);
+  if (isError(destination)) return destination;
+  ir::Block before;
+  destination = placeAfterEffects(cx, destination, before);
+  if (!requireWritable(cx, destination, expr.location) || isError(value)) return build.error();
+  if (expr.op != Operator::None)
+    return build.sequence(std::move(before), analyseCompound(cx, expr, destination, value));
+
+  value = convert(cx, value, destination->type);
+  if (isError(value)) return value;
+  if (value->type->isResource()) passCoherence(cx, value, isDeclaredCoherent(destination));
+  return build.sequence(std::move(before), build.assign(destination, value));
+}
+
+/// `(float3x3)world = rotation` changes a copy of that part, and stores it back.
+ir::Expr* assignToCast(Context& cx, const syntax::Expr& expr, const syntax::Expr& left) {
+  const ir::Type* view = resolveCompleteType(cx, *left.type).type;
+  ir::Expr* place = analyseExpr(cx, *left.operands[0]);
+  ir::Expr* value = analyseExpr(cx, *expr.operands[1]);
+  if (!isPartialView(place->type, view)) return assign(cx, expr, cast(cx, place, view, left.range), value);
+
+  ir::Builder build = cx.at(expr.range);
+  const bool isCompound = expr.op != Operator::None;
+  value = isCompound ? settle(cx, value) : convert(cx, value, view);
+  if (!requireWritable(cx, place, expr.location) || isError(value)) return build.error();
+  if (isCompound && !requireArithmetic(cx, expr, value, false)) return build.error();
+  ir::Block steps;
+  value = build.save(steps, value);
+  place = build.pinPlace(steps, place, false);
+  if (isCompound) {
+    ir::Variable* part = build.local(steps, "part", view, build.convert(build.clone(place), view));
+    ir::Expr* change = analyseCompound(cx, expr, build.use(part), value);
+    if (isError(change)) return change;
+    steps.push_back(build.run(change));
+    value = build.use(part);
+  }
+  storeThroughView(cx, place, value, steps);
+  return build.sequence(std::move(steps), value);
+}
+
 ir::Expr* chooseNumbers(Context& cx, const syntax::Expr& expr, ir::Expr* condition, ir::Expr* then,
                         ir::Expr* otherwise) {
   ir::Builder build = cx.at(expr.range);
@@ -277,20 +318,10 @@ ir::Expr* analyseBinary(Context& cx, const syntax::Expr& expr) {
 }
 
 ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
-  ir::Builder build = cx.at(expr.range);
-  ir::Expr* destination = analyseExpr(cx, *expr.operands[0]);
-  ir::Expr* value = analyseExpr(cx, *expr.operands[1]);
-  if (isError(destination)) return destination;
-  ir::Block before;
-  destination = placeAfterEffects(cx, destination, before);
-  if (!requireWritable(cx, destination, expr.location) || isError(value)) return build.error();
-  if (expr.op != Operator::None)
-    return build.sequence(std::move(before), analyseCompound(cx, expr, destination, value));
-
-  value = convert(cx, value, destination->type);
-  if (isError(value)) return value;
-  if (value->type->isResource()) passCoherence(cx, value, isDeclaredCoherent(destination));
-  return build.sequence(std::move(before), build.assign(destination, value));
+  const syntax::Expr& left = withoutParentheses(*expr.operands[0]);
+  if (left.is(syntax::ExprKind::Cast)) return assignToCast(cx, expr, left);
+  ir::Expr* destination = analyseExpr(cx, left);
+  return assign(cx, expr, destination, analyseExpr(cx, *expr.operands[1]));
 }
 
 ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {

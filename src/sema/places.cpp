@@ -61,7 +61,44 @@ void noteWrite(Context& cx, const ir::Expr* place) {
   if (place->variable->direction == ir::Direction::Out) cx.body->writtenParameters.insert(place->variable);
 }
 
+/// The scalar at a position in the flattened value.
+ir::Expr* leafAt(ir::Builder& build, ir::Expr* whole, ir::Variable* position) {
+  for (bool isOutermost = true; !whole->type->isScalar(); isOutermost = false) {
+    const auto stride = static_cast<int64_t>(ir::leafCount(ir::partType(whole->type)));
+    ir::Expr* index = build.use(position);
+    if (stride != 1) index = build.binary(ir::BinaryOp::Divide, index, build.i32(stride));
+    if (!isOutermost) index = build.binary(ir::BinaryOp::Remainder, index, build.i32(ir::partCount(whole->type)));
+    whole = build.index(whole, index);
+  }
+  return whole;
+}
+
 }  // namespace
+
+bool isPartialView(const ir::Type* place, const ir::Type* view) {
+  const ir::Type* from = place->withoutArrays();
+  const ir::Type* to = view->withoutArrays();
+  if (place == view || !from->isNumeric() || !to->isNumeric() || from->scalar != to->scalar) return false;
+  if (place->isMatrix() && view->isMatrix()) return view->rows <= place->rows && view->columns <= place->columns;
+  return (place->isArray() || view->isArray()) && ir::leafCount(view) != 0 &&
+         ir::leafCount(view) <= ir::leafCount(place);
+}
+
+void storeThroughView(Context& cx, const ir::Expr* place, const ir::Expr* value, ir::Block& block) {
+  ir::Builder build = cx.at(place->range);
+  if (place->type->isMatrix() && value->type->isMatrix()) {
+    for (unsigned row = 0; row < value->type->rows; ++row) {
+      ir::Expr* source = build.part(build.clone(value), row);
+      ir::Expr* destination = build.convert(build.part(build.clone(place), row), source->type);
+      block.push_back(build.store(destination, source));
+    }
+    return;
+  }
+  block.push_back(build.countedLoop(ir::leafCount(value->type), [&](ir::Variable* position, ir::Block& body) {
+    body.push_back(
+        build.store(leafAt(build, build.clone(place), position), leafAt(build, build.clone(value), position)));
+  }));
+}
 
 ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before) {
   if (!changesAndNames(expr)) return expr;

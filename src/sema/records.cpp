@@ -5,6 +5,7 @@
 #include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/templates.h"
 #include "sema/types.h"
 
 namespace hlsl2x::sema {
@@ -33,11 +34,14 @@ void checkSize(Context& cx, Record& record) {
   for (const ir::Field& field : definition.fields) {
     const Record* inner = field.type->isNumeric() ? nullptr : cx.recordOf(field.type->withoutArrays());
     record.nestedFields += 1 + (inner ? inner->nestedFields : 0);
+    const bool holdsStruct = inner && field.type->isStruct();
+    record.leafCount +=
+        holdsStruct ? inner->leafCount : std::max<uint64_t>(ir::leafCount(field.type), field.bitFields.size());
   }
   if (record.nestedFields > kMostNestedFields)
     cx.diagnostics.fatal(definition.range, StructTooLarge, kMostNestedFields,
                          "fields, counting those of inner structs");
-  if (ir::leafCount(record.type) > kMostStructLeaves)
+  if (record.leafCount > kMostStructLeaves)
     cx.diagnostics.fatal(definition.range, StructTooLarge, kMostStructLeaves, "scalars or resources");
 }
 
@@ -68,6 +72,23 @@ void declareTag(Context& cx, const syntax::Decl& decl, Record& record) {
       record.type};
 }
 
+bool mentionsTemplateParameter(Context& cx, const syntax::Name& name);
+
+bool mentionsTemplateParameter(Context& cx, const syntax::Expr* expr) {
+  return (expr->is(syntax::ExprKind::Name) && mentionsTemplateParameter(cx, *expr->name)) ||
+         llvm::any_of(expr->operands, [&](const syntax::Expr* each) { return mentionsTemplateParameter(cx, each); });
+}
+
+bool mentionsTemplateParameter(Context& cx, const syntax::Name& name) {
+  if (name.empty()) return false;
+  const Symbol* first = lookup(cx, {name.parts.take_front(), name.global}).symbol;
+  if (first && first->scope->kind == ScopeKind::TemplateParameters) return true;
+  for (const syntax::NamePart& part : name.parts)
+    for (const auto& [type, value] : part.arguments)
+      if (type ? mentionsTemplateParameter(cx, type->name) : mentionsTemplateParameter(cx, value)) return true;
+  return false;
+}
+
 void addBase(Context& cx, Record& record, const syntax::Type& written) {
   const ir::Type* type = resolveCompleteType(cx, written).type;
   if (type->isError()) return;
@@ -79,7 +100,7 @@ void addBase(Context& cx, Record& record, const syntax::Type& written) {
     cx.report(written.range, SeveralBases);
   } else if (!base->isInterface) {
     fields.push_back({.name = "base", .type = type, .range = written.range, .isBase = true});
-    record.members->import(cx.arena, base->members);
+    record.members->import(cx.arena, base->members, record.inTemplate && mentionsTemplateParameter(cx, written.name));
   }
 }
 
@@ -254,6 +275,10 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
 }
 
 QualType declareRecord(Context& cx, const syntax::Decl& decl) {
+  if (cx.checksPattern()) {
+    declareAsDependent(cx, decl);
+    return {};
+  }
   const bool isEnum = decl.is(syntax::DeclKind::Enum);
   Record* record = earlierRecord(cx, decl);
   if (!record) {

@@ -8,8 +8,6 @@
 namespace hlsl2x::sema {
 namespace {
 
-HLSL2X_ERROR(RestoredError, "template", "{0}");
-
 /// Restores the errors that a Trial took back, and keeps one of each: every instance of a template finds the same
 /// fault at the same place.
 void settleTemplateReports(Context& cx) {
@@ -17,7 +15,7 @@ void settleTemplateReports(Context& cx) {
   const auto isNew = [&](const Report& report) { return seen.emplace(report.range.begin.id, report.message).second; };
   std::erase_if(cx.diagnostics.reports(), [&](const Report& report) { return !isNew(report); });
   for (const Report& error : cx.errorsInInstances)
-    if (isNew(error)) cx.report(error.range, RestoredError, error.message) = error;
+    if (isNew(error)) cx.restore(error);
 }
 
 /// Null if the source never spells the name.
@@ -41,7 +39,7 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
   cx.everDeclared.resize(unit.identifiers.size());
   declareBuiltinNamespace(cx, "dx::");
   if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
-  for (const syntax::Decl* decl : unit.declarations) analyseDeclaration(cx, *decl);
+  analyseDeclarations(cx, unit.declarations);
 
   // Newest first, so that a template that recurses without end meets the depth limit before it branches out.
   while (!cx.wantedInstances.empty()) {
@@ -49,6 +47,7 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
     cx.wantedInstances.pop_back();
     instantiateBody(cx, *instance);
   }
+  checkUnusedTemplates(cx);
   if (cx.instanceCount != 0) settleTemplateReports(cx);
   return module;
 }

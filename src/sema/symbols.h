@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct QualType {
   bool groupshared = false;
   bool precise = false;
   bool globallyCoherent = false;
+  bool isReference = false;  ///< From `decltype(list[0])`. It matters only in telling a template's arguments apart.
   syntax::MatrixOrder order = syntax::MatrixOrder::Unspecified;
   ir::Normalisation normalisation = ir::Normalisation::None;
   /// With 16-bit types a minimum-precision type is an exact one, but it still overloads as this kind.
@@ -47,12 +49,33 @@ struct TemplateValue {
 };
 using TemplateValues = llvm::SmallVector<TemplateValue, 4>;
 
-/// Exactly one of the two is set.
+/// A function, or else a function template.
 struct Overload {
   Callable* callable = nullptr;
   Template* pattern = nullptr;
+  uint32_t position = 0;  ///< See Context::position.
 };
-using Overloads = llvm::SmallVector<Overload, 2>;
+using Overloads = llvm::SmallVector<Overload, 4>;
+
+/// The functions of one name in one scope.
+class OverloadSet {
+ public:
+  void add(Overload overload);
+  llvm::ArrayRef<Overload> all() const { return all_; }
+  bool isLarge() const { return index_ != nullptr; }
+  /// A few that include every template, and every function whose first parameters take these types at no cost.
+  Overloads closestTo(llvm::ArrayRef<const ir::Type*> types) const;
+
+ private:
+  struct Index {
+    Overloads templates;
+    llvm::DenseMap<uint32_t, llvm::SmallVector<Overload, 1>> byParameters;
+  };
+  void addToIndex(Overload overload);
+
+  llvm::SmallVector<Overload, 1> all_;
+  std::unique_ptr<Index> index_;
+};
 
 enum class SymbolKind : uint8_t {
   Invalid,       ///< Its declaration was reported, so its uses are not.
@@ -66,6 +89,7 @@ enum class SymbolKind : uint8_t {
   VariableTemplate,
   Type,  ///< `type`. Inside an instance of a struct template, its own name also has `pattern`.
   TypeTemplate,
+  Dependent,  ///< In a template that is checked without arguments, a type or value that they would decide.
   Namespace,  ///< `members`
 };
 
@@ -73,6 +97,7 @@ struct Symbol {
   SymbolKind kind = SymbolKind::Invalid;
   const syntax::Identifier* name = nullptr;
   SourceLocation location;
+  uint32_t position = 0;  ///< See Context::position.
   Scope* scope = nullptr;
   Symbol* older = nullptr;   ///< The scope's previous symbol.
   Symbol* hidden = nullptr;  ///< The scope's previous symbol of this name.
@@ -80,7 +105,7 @@ struct Symbol {
   QualType type;
   ir::Variable* variable = nullptr;
   const ir::Expr* constant = nullptr;
-  Overloads* overloads = nullptr;
+  OverloadSet* overloads = nullptr;
   Template* pattern = nullptr;
   Scope* members = nullptr;
   ir::Stmt* endedLoop = nullptr;  ///< Before HLSL 2021, the `for` that this variable has outlived.
@@ -101,6 +126,7 @@ struct Scope {
   struct Import {
     Scope* scope;
     Import* next;
+    bool isDependent;  ///< A base that a template's arguments choose, whose members a bare name does not mean.
   };
 
   ScopeKind kind = ScopeKind::Block;
@@ -112,6 +138,7 @@ struct Scope {
   Symbol* newest = nullptr;
   uint64_t filter = 0;  ///< A bit for each name's id modulo 64, which rules out most searches.
   uint32_t size = 0;
+  uint32_t horizon = UINT32_MAX;  ///< In a template, its position. What namespaces declare after that is out of sight.
   llvm::DenseMap<const syntax::Identifier*, Symbol*>* index = nullptr;  ///< Only in large scopes.
 
   static uint64_t filterBit(const syntax::Identifier* name) { return uint64_t{1} << (name->id % 64); }
@@ -119,7 +146,9 @@ struct Scope {
   /// The newest symbol of that name in this very scope.
   Symbol* find(const syntax::Identifier* name) const;
   void add(Arena& arena, Symbol* symbol);
-  void import(Arena& arena, Scope* other) { imports = arena.make<Import>(other, imports); }
+  void import(Arena& arena, Scope* other, bool isDependent = false) {
+    imports = arena.make<Import>(other, imports, isDependent);
+  }
 };
 
 /// A struct or an enum.
@@ -130,6 +159,7 @@ struct Record {
   Scope* members = nullptr;
   State state = State::Declared;
   uint64_t nestedFields = 0;  ///< Its own fields, and those of the structs in it at any depth.
+  uint64_t leafCount = 0;
   bool isScopedEnum = false;
   bool isInterface = false;
   bool isAnonymous = false;
@@ -168,6 +198,7 @@ struct Callable {
 
   // For an instance of a template, or a method of one.
   bool inTemplate = false;
+  bool isPattern = false;  ///< The template itself, with no arguments: see unused_templates.cpp.
   Template* origin = nullptr;
   llvm::ArrayRef<TemplateValue> arguments;
   SourceRange firstUse;
@@ -183,6 +214,7 @@ struct Pattern {
   const syntax::Decl* declaration = nullptr;
   const syntax::TemplateHeader* header = nullptr;
   Scope* scope = nullptr;
+  uint32_t horizon = UINT32_MAX;  ///< Of the scopes in which it is read.
 };
 
 struct Template {
@@ -195,6 +227,7 @@ struct Template {
   Pattern first;       ///< Has the default arguments.
   Pattern definition;  ///< Of a type or variable; the same as `first` unless that only declares it.
   std::vector<Pattern> partialSpecialisations;
+  llvm::StringMap<Pattern> fullSpecialisations;  ///< By `keyOf` their arguments.
   std::vector<Pattern> outOfLineMembers;
   bool outOfLine = false;  ///< A function template that only defines one declared elsewhere.
 

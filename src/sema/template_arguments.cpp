@@ -27,20 +27,6 @@ std::optional<TemplateValue> typeArgument(const QualType& type) {
   return TemplateValue{type};
 }
 
-/// A template that is itself an argument travels as an instance without arguments, which is never completed.
-TemplateValue templateAsArgument(Context& cx, Template& pattern) {
-  Symbol*& standIn = pattern.instances[""].symbol;
-  if (!standIn) {
-    const Elsewhere home(cx, pattern.first.scope);
-    Record* record = newStruct(cx, pattern.symbol->name->text, pattern.symbol->location);
-    record->origin = &pattern;
-    record->state = Record::State::BeingDefined;
-    standIn = declareName(cx, SymbolKind::Type, nullptr, pattern.symbol->location);
-    standIn->type = {record->type};
-  }
-  return {standIn->type};
-}
-
 /// The parser cannot always tell whether a bare name is a type, so this asks again.
 std::optional<TemplateValue> resolveArgument(Context& cx, const syntax::TemplateArgument& written) {
   const syntax::Type* type = written.type;
@@ -96,6 +82,19 @@ bool convertValue(Context& cx, const syntax::TemplateParameter& parameter, Templ
 
 }  // namespace
 
+TemplateValue templateAsArgument(Context& cx, Template& pattern) {
+  Symbol*& standIn = pattern.instances[""].symbol;
+  if (!standIn) {
+    const Elsewhere home(cx, pattern.first.scope);
+    Record* record = newStruct(cx, pattern.symbol->name->text, pattern.symbol->location);
+    record->origin = &pattern;
+    record->state = Record::State::BeingDefined;
+    standIn = declareName(cx, SymbolKind::Type, nullptr, pattern.symbol->location);
+    standIn->type = {record->type};
+  }
+  return {standIn->type};
+}
+
 std::optional<TemplateValues> resolveTemplateArguments(Context& cx, llvm::ArrayRef<syntax::TemplateArgument> written) {
   TemplateValues arguments;
   for (const syntax::TemplateArgument& each : written) {
@@ -114,6 +113,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
     return std::nullopt;
   }
   const Elsewhere declaration(cx, cx.newScope(ScopeKind::TemplateParameters, pattern.scope));
+  cx.scope->horizon = pattern.horizon;
   TemplateValues arguments;
   for (const auto& [index, parameter] : llvm::enumerate(parameters)) {
     std::optional<TemplateValue> argument = index < known.size() ? known[index] : std::nullopt;
@@ -133,6 +133,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
     argument->type = {.type = type.type,
                       .isConst = type.isConst,
                       .groupshared = type.groupshared,
+                      .isReference = type.isReference,
                       .normalisation = type.normalisation};
     bind(cx, parameter, *argument);
     arguments.push_back(*argument);
@@ -142,6 +143,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
 
 Scope* bindArguments(Context& cx, const Pattern& pattern, llvm::ArrayRef<TemplateValue> arguments) {
   const InScope scope(cx, cx.newScope(ScopeKind::TemplateParameters, pattern.scope));
+  cx.scope->horizon = pattern.horizon;
   for (const auto& [parameter, argument] : llvm::zip(pattern.header->parameters, arguments))
     bind(cx, parameter, argument);
   return cx.scope;
@@ -154,7 +156,7 @@ std::string keyOf(llvm::ArrayRef<TemplateValue> arguments) {
     const uint64_t identity = argument.value ? argument.value->bits : reinterpret_cast<uintptr_t>(type.type);
     key.append(reinterpret_cast<const char*>(&identity), sizeof identity);
     key += static_cast<char>(argument.value.has_value() | type.isConst << 1 | type.groupshared << 2 |
-                             static_cast<int>(type.normalisation) << 3);
+                             type.isReference << 3 | static_cast<int>(type.normalisation) << 4);
   }
   return key;
 }

@@ -72,24 +72,41 @@ llvm::ArrayRef<syntax::TemplateArgument> specialisedArguments(const Pattern& pat
 
 Deduced asKnown(llvm::ArrayRef<TemplateValue> arguments) { return {arguments.begin(), arguments.end()}; }
 
+/// The arguments after a template's name, with its defaults.
+std::optional<TemplateValues> argumentsOf(Context& cx, const Template& pattern, const syntax::NamePart& part) {
+  const std::optional<TemplateValues> written = resolveTemplateArguments(cx, part.arguments);
+  if (!written) return std::nullopt;
+  // A default may name the template again, so it counts as a level, though not as an instance.
+  const Instantiating defaults(cx, part.identifier->text, part.location);
+  --cx.instanceCount;
+  return completeArguments(cx, pattern.first, asKnown(*written), part.location);
+}
+
 /// The definition that serves these arguments, and a scope with its parameters bound.
 std::pair<const syntax::Decl*, Scope*> selectDefinition(Context& cx, const Template& primary,
                                                         llvm::ArrayRef<TemplateValue> arguments) {
+  const auto select = [&](Pattern pattern, llvm::ArrayRef<TemplateValue> own) {
+    // What follows the name of `struct ns::Pair<int>` is read in that namespace.
+    if (primary.symbol->scope->kind == ScopeKind::Namespace && declaratorOf(*pattern.declaration).name.isQualified())
+      pattern.scope = primary.symbol->scope;
+    return std::pair(pattern.declaration, bindArguments(cx, pattern, own));
+  };
+  if (const auto full = primary.fullSpecialisations.find(keyOf(arguments)); full != primary.fullSpecialisations.end())
+    return select(full->second, {});
   const Pattern* best = &primary.definition;
   TemplateValues bound(arguments);
   std::optional<unsigned> highest;
   for (const Pattern& pattern : primary.partialSpecialisations) {
     const std::optional<TemplateValues> own =
         matchSpecialisation(cx, primary, pattern, specialisedArguments(pattern), arguments);
-    const unsigned rank =
-        pattern.header->parameters.empty() ? UINT_MAX : specificity(pattern, specialisedArguments(pattern));
+    const unsigned rank = specificity(pattern, specialisedArguments(pattern));
     // Between equals the later wins, since it may define what the earlier only declares.
     if (!own || rank < highest) continue;
     best = &pattern;
     bound = *own;
     highest = rank;
   }
-  return {best->declaration, bindArguments(cx, *best, bound)};
+  return select(*best, bound);
 }
 
 /// The part of `Outer<T>::member` that names the template.
@@ -129,7 +146,7 @@ void declareOutOfLineMember(Context& cx, const Pattern& member, const syntax::Na
 
 /// `template <> float Outer<int>::method() {...}` replaces the body that the instance would get.
 void specialiseMethod(Context& cx, const syntax::Decl& decl, const Symbol& symbol, const Callable& signature) {
-  for (const Overload& overload : *symbol.overloads) {
+  for (const Overload& overload : symbol.overloads->all()) {
     Callable* method = overload.callable;
     if (!method || !method->inTemplate || !haveSameParameters(*method, signature)) continue;
     method->declaration = &decl;
@@ -139,7 +156,9 @@ void specialiseMethod(Context& cx, const syntax::Decl& decl, const Symbol& symbo
   cx.report(decl.declarator.location, NothingToSpecialise, symbol.name->text);
 }
 
-void specialiseFunction(Context& cx, const syntax::Decl& decl) {
+void specialiseFunction(Context& cx, const Pattern& pattern) {
+  const syntax::Decl& decl = *pattern.declaration;
+  const InScope header(cx, bindArguments(cx, pattern, {}));
   const syntax::Name& name = decl.declarator.name;
   const Found found = lookup(cx, name);
   const std::optional<TemplateValues> given = resolveTemplateArguments(cx, name.last().arguments);
@@ -154,7 +173,7 @@ void specialiseFunction(Context& cx, const syntax::Decl& decl) {
   for (const Parameter& parameter : signature.parameters) types.push_back(parameter.type.type);
 
   Callable* best = nullptr;
-  for (const Overload& overload : *found.symbol->overloads) {
+  for (const Overload& overload : Overloads(found.symbol->overloads->all())) {
     if (!overload.pattern || overload.pattern->outOfLine) continue;
     Callable* instance = instantiateFunction(cx, *overload.pattern, *given, types, decl.declarator.location);
     if (instance && haveSameParameters(*instance, signature) &&
@@ -178,16 +197,16 @@ void declareFunctionTemplate(Context& cx, const Pattern& pattern) {
   }
   Template* made = cx.arena.make<Template>(nullptr, pattern);
   if (!declarator.name.isQualified()) {
-    made->symbol = &overloadSet(cx, declarator);
-  } else {
-    const Found found = lookup(cx, declarator.name);
-    if (!found.symbol || !found.symbol->is(SymbolKind::Functions))
-      return reportUnknown(cx, declarator.name, found, Want::Anything);
-    made->symbol = found.symbol;
-    made->outOfLine = true;
-    made->first.scope = outOfLineScope(cx, found.qualifier);
+    made->symbol = &declareOverload(cx, declarator, {.pattern = made});
+    return;
   }
-  made->symbol->overloads->push_back({.pattern = made});
+  const Found found = lookup(cx, declarator.name);
+  if (!found.symbol || !found.symbol->is(SymbolKind::Functions))
+    return reportUnknown(cx, declarator.name, found, Want::Anything);
+  made->symbol = found.symbol;
+  made->outOfLine = true;
+  made->first.scope = outOfLineScope(cx, found.qualifier);
+  made->symbol->overloads->add({.pattern = made, .position = cx.position});
 }
 
 void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
@@ -197,8 +216,12 @@ void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
     return;
   }
   Template& primary = *found.symbol->pattern;
-  primary.partialSpecialisations.push_back(pattern);
-  if (!pattern.header->parameters.empty() || !pattern.declaration->isDefinition) return;
+  if (!pattern.header->parameters.empty()) return primary.partialSpecialisations.push_back(pattern);
+  const std::optional<TemplateValues> arguments = argumentsOf(cx, primary, name.last());
+  if (!arguments) return;
+  const auto [known, isNew] = primary.fullSpecialisations.try_emplace(keyOf(*arguments), pattern);
+  if (!isNew && !known->second.declaration->isDefinition) known->second = pattern;
+  if (!pattern.declaration->isDefinition) return;
 
   // A full specialisation is ordinary code, so it is checked even if nothing uses it.
   const Symbol* instance = instantiate(cx, primary, name.last());
@@ -276,7 +299,7 @@ Callable* makeFunctionInstance(Context& cx, Template& pattern, llvm::ArrayRef<Te
 /// Gives an instance of a prototype the body of the template that defines it.
 void adoptDefinition(Context& cx, Callable& instance) {
   const Pattern& prototype = instance.origin->first;
-  for (const Overload& overload : Overloads(*instance.origin->symbol->overloads)) {
+  for (const Overload& overload : Overloads(instance.origin->symbol->overloads->all())) {
     Template* other = overload.pattern;
     if (!other || !other->first.declaration->body || specificity(other->first) != specificity(prototype)) continue;
     std::optional<TemplateValues> arguments;
@@ -295,7 +318,7 @@ void adoptDefinition(Context& cx, Callable& instance) {
 }  // namespace
 
 void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders) {
-  const Pattern pattern{&decl, &decl.templates[boundHeaders], cx.scope};
+  const Pattern pattern{&decl, &decl.templates[boundHeaders], cx.scope, std::min(cx.position, cx.scope->horizon)};
   const bool hasOneName = decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef)
                               ? decl.declarators.size() == 1
                               : decl.is(DeclKind::Function) || decl.is(DeclKind::Struct);
@@ -306,23 +329,19 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
   }
   const syntax::Declarator& declarator = declaratorOf(decl);
   const bool isExplicit = pattern.header->parameters.empty();
+  if (cx.templateDepth == 0 && !declarator.name.isQualified()) cx.outermostPatterns.push_back(pattern);
   if (const syntax::NamePart* qualifier = boundHeaders == 0 ? templatedQualifier(declarator.name) : nullptr) {
     if (!isExplicit) return declareOutOfLineMember(cx, pattern, declarator.name, *qualifier);
     if (decl.templates.size() > 1 || !decl.is(DeclKind::Function)) return analyseUnderHeaders(cx, decl, 1);
   }
   if (decl.is(DeclKind::Function))
-    return isExplicit ? specialiseFunction(cx, decl) : declareFunctionTemplate(cx, pattern);
+    return isExplicit ? specialiseFunction(cx, pattern) : declareFunctionTemplate(cx, pattern);
   if (declarator.name.last().hasArguments) return specialise(cx, pattern, declarator.name);
   declarePrimary(cx, pattern, declarator);
 }
 
 Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part) {
-  std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, part.arguments);
-  if (arguments) {
-    const Instantiating defaults(cx, part.identifier->text, part.location);
-    --cx.instanceCount;
-    arguments = completeArguments(cx, pattern.first, asKnown(*arguments), part.location);
-  }
+  const std::optional<TemplateValues> arguments = argumentsOf(cx, pattern, part);
   if (!arguments) return nullptr;
   const std::string key = keyOf(*arguments);
   if (Symbol* known = pattern.instances.lookup(key).symbol) return known;
@@ -342,6 +361,7 @@ void instantiateMembers(Context& cx, Record& record, SourceRange where) {
   self->type = {record.type};
   self->pattern = &primary;
   record.members->parent = cx.scope;
+  record.members->horizon = cx.scope->horizon;
   record.instantiatedFrom = decl;
   const size_t firstReport = cx.diagnostics.reports().size();
   defineStruct(cx, record, *decl);
@@ -369,6 +389,7 @@ void instantiateBody(Context& cx, Callable& callable) {
     callable.scope = callable.unsized->scope;
   }
   if (!callable.declaration->body && callable.origin) adoptDefinition(cx, callable);
+  cx.instantiatedBodies.insert(callable.declaration->body);
   const size_t firstReport = cx.diagnostics.reports().size();
   analyseBody(cx, callable);
   keepErrors(cx, firstReport);

@@ -18,11 +18,20 @@ Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<Tem
 /// Analyses the body of a function template's instance, or of a method of a struct template's.
 void instantiateBody(Context& cx, Callable& callable);
 
+// In unused_templates.cpp.
+
+/// Reports the mistakes that no arguments could mend, in the bodies that nothing has instantiated. It must run last.
+void checkUnusedTemplates(Context& cx);
+/// Declares the names that a declaration in such a body or struct introduces, without their meaning.
+void declareAsDependent(Context& cx, const syntax::Decl& decl);
+
 // In template_arguments.cpp.
 
 /// An argument that may not be known yet, for each parameter of a header.
 using Deduced = llvm::SmallVector<std::optional<TemplateValue>, 4>;
 
+/// A template that is itself an argument travels as an instance without arguments, which is never completed.
+TemplateValue templateAsArgument(Context& cx, Template& pattern);
 std::optional<TemplateValues> resolveTemplateArguments(Context& cx, llvm::ArrayRef<syntax::TemplateArgument> written);
 /// Checks the arguments against the parameters, converts the values and adds the defaults.
 std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& pattern, const Deduced& known,

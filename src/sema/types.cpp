@@ -72,14 +72,31 @@ void applyModifier(Context& cx, QualType& type, const syntax::WrittenModifier& w
 }
 
 QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
+  const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
   const ir::Expr* value = analyseExpr(cx, operand);
-  return {.type = settledType(value), .isConst = value->is(ir::ExprKind::Variable) && !isWritable(cx, value)};
+  const bool isElement = value->is(ir::ExprKind::Index) && ir::isPlace(value);
+  return {.type = settledType(value),
+          .isConst = (isElement || value->is(ir::ExprKind::Variable)) && !isWritable(cx, value),
+          .isReference = isElement};
+}
+
+/// `struct Light` declares the struct if nothing has yet.
+void declareIfUnknown(Context& cx, const syntax::Name& name) {
+  if (name.isQualified() || name.last().hasArguments || name.identifier()->builtin ||
+      lookup(cx, name, Want::Type).symbol)
+    return;
+  Scope* home = cx.scope;
+  while (home->kind == ScopeKind::Record || home->kind == ScopeKind::TemplateParameters) home = home->parent;
+  const InScope around(cx, home);
+  declareRecord(cx, {.kind = syntax::DeclKind::Struct, .declarator = {name, name.last().location}});
 }
 
 QualType resolveUnmodified(Context& cx, const syntax::Type& written) {
   switch (written.kind) {
     case syntax::TypeKind::Error: return {};
-    case syntax::TypeKind::Named: return resolveTypeName(cx, written.name);
+    case syntax::TypeKind::Named:
+      if (written.keyword == syntax::TypeKeyword::Struct) declareIfUnknown(cx, written.name);
+      return resolveTypeName(cx, written.name);
     case syntax::TypeKind::Defined: return declareRecord(cx, *written.definition);
     case syntax::TypeKind::Decltype: return declaredTypeOf(cx, *written.operand);
     case syntax::TypeKind::Auto: cx.report(written.range, MisplacedAuto); return {};
@@ -123,7 +140,7 @@ QualType typeOfSymbol(Context& cx, Symbol& symbol, const syntax::NamePart& part)
     cx.report(part.location, NotATemplate, part.identifier->text);
   else if (symbol.is(SymbolKind::TypeTemplate))
     cx.report(part.location, MissingTemplateArguments, part.identifier->text);
-  else if (!symbol.is(SymbolKind::Invalid))
+  else if (!symbol.is(SymbolKind::Invalid) && !symbol.is(SymbolKind::Dependent))
     cx.report(part.location, NotAType, part.identifier->text);
   return {};
 }

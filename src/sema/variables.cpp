@@ -71,7 +71,11 @@ class VariableDeclaration {
     symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);
     symbol_->type = declared_.type;
     symbol_->hasInitialiser = declarator_.initialiser != nullptr;
-    if (!valid) return;
+    if (!valid) {
+      // It may hold mistakes of its own.
+      if (declarator_.initialiser && !value_) analyseInitialiser(cx_, *declarator_.initialiser, ir::errorType());
+      return;
+    }
     if (declared_.type->kind == ir::TypeKind::String) return declareString();
     if (declared_.annotations->constantId) return declareSpecConstant();
     if (declared_.type.groupshared) return declareGroupshared();
@@ -117,7 +121,10 @@ class VariableDeclaration {
     if (!declarator_.initialiser) return nullptr;
     if (!value_) value_ = analyseInitialiser(cx_, *declarator_.initialiser, declared_.type.type);
     passCoherence(cx_, value_, declared_.type.globallyCoherent);
-    return value_ = convert(cx_, value_, declared_.type.type);
+    value_ = convert(cx_, value_, declared_.type.type);
+    // Its uses would otherwise be reported as not constant.
+    if (isError(value_) && declared_.type.isConst) symbol_->kind = SymbolKind::Invalid;
+    return value_;
   }
 
   ir::Variable* addVariable(Storage storage) {

@@ -105,7 +105,7 @@ void TreeBuilder::typeAlone(Decl* decl) {
     whole.templates = decl->templates;
     for (const Attribute& attribute : decl->attributes) append(whole.attributes, attribute);
     *decl = whole;
-  } else if (type.elaborated && !type.name.isQualified()) {
+  } else if (type.keyword != TypeKeyword::None && !type.name.isQualified()) {
     decl->kind = DeclKind::Struct;
     nameDeclaration(decl, type.name);
     scopes_.declareWithMembers(type.name.identifier(), Symbol::Kind::Type);
@@ -195,10 +195,14 @@ void TreeBuilder::payloadAccess(Declarator* declarator, const WordList& words, S
   append(bindingsOf(declarator).payloadAccesses, PayloadAccess{words[0]->spelling() == "write", copy(stages), range});
 }
 
-void TreeBuilder::enterFunction(const Name& name) {
-  // A function defined out of line sees the names of its struct and namespaces.
+/// What is defined out of line sees the names of its struct and namespaces.
+void TreeBuilder::enterQualifiers(const Name& name) {
   for (size_t count = 1; count < std::min<size_t>(name.parts.size(), kMaxNesting); ++count)
     scopes_.enter(Scopes::Kind::Block, scopes_.find(name.parts.take_front(count), name.global).members);
+}
+
+void TreeBuilder::enterFunction(const Name& name) {
+  enterQualifiers(name);
   enterScope();
 }
 
@@ -326,9 +330,9 @@ Type* TreeBuilder::namedType(const Name& name) {
   return type;
 }
 
-Type* TreeBuilder::elaboratedType(const Name& name) {
+Type* TreeBuilder::elaboratedType(const Token& keyword, const Name& name) {
   Type* type = namedType(name);
-  type->elaborated = true;
+  type->keyword = keyword.spelling() == "enum" ? TypeKeyword::Enum : TypeKeyword::Struct;
   return type;
 }
 
@@ -369,6 +373,7 @@ void TreeBuilder::enterRecord(Decl* decl) {
     members = scopes_.find(name.parts, name.global).members;
   else if (!name.empty())
     members = scopes_.declareWithMembers(name.identifier(), Symbol::Kind::Type);
+  enterQualifiers(name);
   scopes_.enter(Scopes::Kind::Record, members);
 }
 

@@ -160,7 +160,9 @@ void TokenReader::classifyRecord(TokenKind keyword) {
   const bool isParameter = keyword == Class &&
                            (last_->is(TemplateOpen) || last_->is(Comma) || last_->is(TemplateClose)) &&
                            (after->is(Comma) || after->is(Equal) || after->is(TemplateClose));
-  if (!isParameter && !after->is(LeftBrace) && !after->is(Colon)) at_->kind = Elaborated;
+  // `enum E : 2;` is a bit-field without a name.
+  const bool hasBase = after->is(Colon) && !after[1].is(Number);
+  if (!isParameter && !after->is(LeftBrace) && !hasBase) at_->kind = Elaborated;
 }
 
 void TokenReader::classifyName(bool isType) {

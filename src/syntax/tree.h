@@ -78,7 +78,7 @@ enum class Modifier : uint8_t {
   ColumnMajor,
   Snorm,
   Unorm,
-  Unsigned,  ///< `unsigned` alone is given the name `int`.
+  Unsigned,  ///< Before a type. Alone, `unsigned` is given the name `uint`.
   Signed,
   In,
   Out,
@@ -115,13 +115,16 @@ enum class TypeKind : uint8_t {
   Auto,
 };
 
+/// What stands before a name in `struct S` or `enum E`.
+enum class TypeKeyword : uint8_t { None, Struct, Enum };
+
 enum class MatrixOrder : uint8_t { Unspecified, RowMajor, ColumnMajor };
 
 /// A type with every modifier written before or after it. Sema checks that each belongs there.
 struct Type {
   TypeKind kind = TypeKind::Error;
   MatrixOrder packMatrix = MatrixOrder::Unspecified;  ///< The state of `#pragma pack_matrix` here.
-  bool elaborated = false;                            ///< Written `struct S` or `enum E`.
+  TypeKeyword keyword = TypeKeyword::None;
   SourceRange range;
   uint64_t modifierMask = 0;
   llvm::ArrayRef<WrittenModifier> modifiers;  ///< In order, repeats included.

@@ -36,12 +36,7 @@ using OperatorChain = llvm::SmallVector<PendingOperator, 4>;
 class TreeBuilder {
  public:
   TreeBuilder(Unit& unit, TokenReader& reader, Scopes& scopes, const SourceManager& sources, Diagnostics& diagnostics)
-      : unit_(unit),
-        arena_(unit.arena),
-        reader_(reader),
-        scopes_(scopes),
-        sources_(sources),
-        diagnostics_(diagnostics) {}
+      : arena_(unit.arena), reader_(reader), scopes_(scopes), sources_(sources), diagnostics_(diagnostics) {}
 
   template <typename T>
   llvm::ArrayRef<T> copy(const llvm::SmallVectorImpl<T>& items) {
@@ -89,7 +84,7 @@ class TreeBuilder {
   Attribute attribute(const Name& name, const ExprList& arguments, SourceRange range, bool doubleBrackets);
 
   Type* namedType(const Name& name);
-  Type* elaboratedType(const Name& name);
+  Type* elaboratedType(const Token& keyword, const Name& name);
   Type* definedType(const Decl* definition);
   Type* decltypeOf(const Expr* operand);
   Type* autoType() { return arena_.make<Type>(TypeKind::Auto); }
@@ -147,11 +142,11 @@ class TreeBuilder {
   template <typename T>
   void append(llvm::ArrayRef<T>& list, const T& item);
   Bindings& bindingsOf(Declarator* declarator);
+  void enterQualifiers(const Name& name);
   SymbolTable* membersOf(const Type& type);
   llvm::StringRef commentOf(const Token& first) const;
   const Expr* complete(const PendingOperator& pending, const Expr* right);
 
-  Unit& unit_;
   Arena& arena_;
   TokenReader& reader_;
   Scopes& scopes_;

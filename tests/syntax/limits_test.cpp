@@ -67,6 +67,21 @@ TEST(Limits, FunctionsThatEachCallTheNextTwice) {
               testing::HasSubstr("2000000 operations"));
 }
 
+TEST(Limits, ManyOverloadsAndSpecialisations) {
+  const std::string declarations = "template <int N> struct Table;" +
+                                   numbered(
+                                       "struct S@ { int a; }; int f(S@ s, int n); int f(S@ s, int n = 0) { return @; }"
+                                       "template <> struct Table<@> { static const int value = @; };\n",
+                                       2000);
+  const std::string body = numbered("x += f((S@)0) + f((S@)0, 1); static_assert(Table<@>::value == @, \"\");\n", 2000);
+  const Result result = test::compile(shader(body + "x += f((S7)0, 1.5f);", declarations), "-T cs_6_0");
+  EXPECT_TRUE(result) << formatDiagnostics(result.diagnostics).substr(0, 500);
+}
+
+TEST(Limits, LongSumOfLiteralsUnderACondition) {
+  EXPECT_TRUE(test::compile(shader("x = (x ? 1 : 2)" + repeat(" + 1", 50'000) + ";"), "-T cs_6_0"));
+}
+
 TEST(Limits, Nesting) {
   constexpr size_t kDepth = 100'000;
   for (const char* opening : {"!", "(", "(int)", "- ", "abs(", "data[", "x ? ", "sizeof ("})

@@ -37,3 +37,9 @@ void fill(inout float x) { x = 1; }  // error[conflicting-declaration]: other 'i
 [fast] void hinted() {               // warning[unknown-attributes]: 'fast' is ignored
   groupshared float scratch;         // error[groupshared]: a local variable cannot be groupshared
 }
+
+//--- -T lib_6_8
+float brightness(struct Lamp lamp);
+struct Lamp { float power; };
+float brightness(Lamp lamp) { return lamp.power; }
+static enum Unheard mode;  // error[unknown-type]: 'Unheard'

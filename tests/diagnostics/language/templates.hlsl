@@ -23,3 +23,52 @@ int use(float x) { return choose(x); }
 template <int N>
 struct Endless { static const int value = Endless<N + 1>::value; };  // error[limit-template-depth]: the limit is 1024
 static const int value = Endless<0>::value;  // note: in 'Endless<0>'
+
+//--- -T lib_6_8
+// What no arguments could mend is an error even in a template that nothing uses.
+float scale(float x) { return x; }
+template <typename T> T misspelt(T x) { T y = scale(1) * facter; return y; }  // error[undeclared-name]: 'facter'
+template <typename T> struct Pool {
+  Handel first;  // error[unknown-type]: 'Handel'
+  float3 uncalled() { return float3(1, 2); }  // error[initialiser-count]: too few
+};
+
+//--- -T lib_6_8
+// Nothing that depends on the arguments is.
+struct Base { int inherited; int method() { return 1; } template <typename T> T member() { return method() + inherited; } };
+template <typename T> struct Derived : T { int get() { return this.inherited + T::count; } };
+template <typename T, int N, template <typename> class Holder> struct Grid {
+  using Cell = typename T::Cell;
+  enum Side { Left = N, Right };
+  struct Corner { T place; };
+  static const int kCount = N * 2;
+  T cells[kCount];
+  Holder<Cell> held;
+  int pick(T) { return Left; }
+  int pick(Cell) { return Right; }
+  Grid operator+(Grid other) { Grid sum = {cells, other.held}; return sum; }
+  template <typename U> auto visit(U visitor, float weights[]) {
+    const int size = sizeof(U) + N;
+    float3 scratch[size];
+    struct Local { T inner; } local = {cells[0]};
+    static_assert(size > N, "");
+    static int calls = size;
+    if (N == 4) return float3(0, 0, 0)[3];
+    if (N == 3) return foundByArguments(visitor) + pick(1) + this.pick(local) + Corner::more + weights[0];
+  }
+};
+static const int broken = missing;  // error[undeclared-name]: 'missing'
+static float notReportedAgain[broken];
+
+//--- -T lib_6_8
+enum Mode { Off };
+struct Flags { enum Mode : 2; uint on : 1; };
+typedef int Narrow : 1;  // error[bit-field]: a typedef
+
+//--- -T lib_6_8
+// An operand that is not evaluated instantiates no body, and an element's type is apart as a template's argument.
+template <typename T> T declared() {}
+static decltype(declared<int>()) counts[sizeof(declared<int>())];
+template <typename T> struct Traits;
+template <> struct Traits<int> {};
+template <> struct Traits<decltype(counts[0])> {};

@@ -1,0 +1,86 @@
+// A template that nothing uses is analysed without arguments. Whatever they would decide has the error type, about
+// which nothing is reported, and so do all the members of a struct template.
+#include "sema/declarations.h"
+#include "sema/lookup.h"
+#include "sema/templates.h"
+#include "sema/types.h"
+
+namespace hlsl2x::sema {
+namespace {
+
+using syntax::DeclKind;
+
+/// Plain mistakes. Other errors may only name a gap of ours, which should not matter in code that is never used.
+constexpr llvm::StringLiteral kMistakes[] = {
+    "argument-count", "argument-type", "conversion",      "initialiser-count", "no-matching-function",
+    "not-assignable", "operand-type",  "redefinition",    "return-value",      "static-assert",
+    "swizzle",        "vector-logic",  "undeclared-name", "unknown-member",    "unknown-type"};
+
+/// Without a place, it clashes with nothing.
+void declareDependent(Context& cx, const syntax::Identifier* name) { declareName(cx, SymbolKind::Dependent, name, {}); }
+
+void checkFunction(Context& cx, const syntax::Decl& decl, const Scope& home) {
+  if (!decl.body || cx.instantiatedBodies.contains(decl.body)) return;
+  Callable& callable = *resolveSignature(cx, decl, home);
+  callable.inTemplate = callable.isPattern = true;
+  for (Parameter& parameter : callable.parameters)
+    if (parameter.type->isArray() && parameter.type->length == 0) parameter.type = {};
+  analyseBody(cx, callable);
+}
+
+void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home);
+
+void checkStruct(Context& cx, const syntax::Decl& decl) {
+  // A base may declare any name.
+  if (!decl.bases.empty()) return;
+  const InScope members(cx);
+  declareDependent(cx, decl.declarator.name.identifier());
+  for (const syntax::Decl* member : decl.members) declareAsDependent(cx, *member);
+  const Scope home{ScopeKind::Record};
+  for (const syntax::Decl* member : decl.members) checkDeclaration(cx, *member, home);
+}
+
+void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home) {
+  const InScope parameters(cx);
+  for (const syntax::TemplateHeader& header : decl.templates)
+    for (const syntax::TemplateParameter& parameter : header.parameters) declareDependent(cx, parameter.name);
+  if (decl.is(DeclKind::Function))
+    checkFunction(cx, decl, home);
+  else if (decl.is(DeclKind::Struct))
+    checkStruct(cx, decl);
+  else if (decl.type && decl.type->kind == syntax::TypeKind::Named)
+    resolveType(cx, *decl.type);
+}
+
+}  // namespace
+
+void declareAsDependent(Context& cx, const syntax::Decl& decl) {
+  declareDependent(cx, decl.declarator.name.identifier());
+  if (!decl.isScoped)
+    for (const syntax::Declarator& declarator : decl.declarators) declareDependent(cx, declarator.name.identifier());
+  if (decl.type && decl.type->definition) declareAsDependent(cx, *decl.type->definition);
+  if (decl.declarator.name.empty())
+    for (const syntax::Decl* member : decl.members) declareAsDependent(cx, *member);
+}
+
+void checkUnusedTemplates(Context& cx) {
+  const size_t globalCount = cx.module.globals.size();
+  const size_t functionCount = cx.module.functions.size();
+  for (const Pattern& pattern : std::exchange(cx.outermostPatterns, {})) {
+    const size_t firstReport = cx.diagnostics.reports().size();
+    const Elsewhere inside(cx, cx.newScope(ScopeKind::TemplateParameters, pattern.scope));
+    cx.scope->horizon = pattern.horizon;
+    checkDeclaration(cx, *pattern.declaration, *pattern.scope);
+
+    std::vector<Report> mistakes;
+    for (const Report& report : llvm::drop_begin(cx.diagnostics.reports(), firstReport))
+      if (report.kind->level == Level::Error && llvm::is_contained(kMistakes, llvm::StringRef(report.kind->name)))
+        mistakes.push_back(report);
+    cx.diagnostics.rewind(firstReport);
+    for (const Report& mistake : mistakes) cx.restore(mistake);
+  }
+  cx.module.globals.resize(globalCount);
+  cx.module.functions.resize(functionCount);
+}
+
+}  // namespace hlsl2x::sema
