@@ -101,6 +101,28 @@ TEST(Depth, IsNotWrittenInEsslAfterEarlyTests) {
   EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl"), testing::Not(HasSubstr("gl_FragDepth")));
 }
 
+TEST(Precise, ReachesThroughCallsAndFields) {
+  const std::string text = compileOrThrow(R"(
+    struct Vertex { precise float4 position : SV_Position; float shade : SHADE; };
+    float4 place(float4 at) { float4 moved = at * at + 1; return moved * at + 2; }
+    float dim(float light) { return light * light + 3; }
+    Vertex main(float4 at : AT) { Vertex vertex; vertex.position = place(at); vertex.shade = dim(at.x); return vertex; })",
+                                          "-T vs_6_0 --target glsl");
+  EXPECT_THAT(text, HasSubstr("precise vec4 moved = at * at + 1.0;"));
+  EXPECT_THAT(text, HasSubstr("precise vec4 exact = moved * at + 2.0;"));
+  EXPECT_THAT(text, HasSubstr("return light * light + 3.0;"));
+}
+
+TEST(Loops, ShareNoConstAmongTheirVariables) {
+  const char* source = "int main(int n : N) : SV_Target { for (const int a = 1, b = n; n < a + b;) ++n; return n; }";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl"), HasSubstr("for (int a = 1, b = n;"));
+}
+
+TEST(Blocks, GetNoReservedName) {
+  const char* source = "RWStructuredBuffer<float> gl; [numthreads(1, 1, 1)] void main() { gl[0] = 1; }";
+  EXPECT_THAT(compileOrThrow(source, "-T cs_6_0 --target glsl"), HasSubstr("buffer user_gl_block {"));
+}
+
 TEST(SpecialisationConstants, MayShareAnId) {
   const char* source = R"(
     [[vk::constant_id(4)]] const int first = 1;

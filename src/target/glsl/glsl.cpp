@@ -96,6 +96,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   if (!usesOrderedViews(context.module)) HLSL2X_RUN(context, mergeEntry, /*onlyMain=*/true);
   HLSL2X_RUN(context, prune);
   HLSL2X_RUN(context, splitLongChains);
+  if (dialect.has(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
   HLSL2X_RUN(context, markPairedResources);
   HLSL2X_RUN(context, nameVaryings, dialect);
   HLSL2X_RUN(context, shortenNames);

@@ -37,6 +37,14 @@ void switchOnResourceIndices(lower::Context& context, const Dialect& dialect);
 /// Needs: flattenSequences.
 void splitLongChains(lower::Context& context);
 
+/// HLSL's `precise` reaches back through calls and out of fields, and GLSL's only through one function's variables.
+/// This qualifies the other variables on the way, or all of them under --strict-ieee.
+///
+///     return a * b + c;   =>   precise float exact = a * b + c; return exact;
+///
+/// Needs: flattenSequences.
+void spreadPrecise(lower::Context& context);
+
 /// Whether a lane that has discarded may still be needed by its neighbours, for derivatives or quad operations.
 bool needsHelperLanes(ir::Module& module);
 

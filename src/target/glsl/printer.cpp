@@ -6,6 +6,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "target/glsl/reserved_words.h"
 
 namespace hlsl2x::glsl {
 
@@ -181,8 +182,7 @@ void Printer::writeParameters(const ir::Function& function) {
 
 void Printer::writeLocal(const ir::Variable& variable) {
   const ir::Type* element = variable.type->withoutArrays();
-  const bool strict = context.options.language.strictIeee && element->isNumeric() && ir::isFloat(element->scalar);
-  const bool precise = (variable.annotations->precise || strict) && dialect_.has(Feature::Precise);
+  const bool precise = variable.annotations->precise && dialect_.has(Feature::Precise);
   const bool isConst = variable.isConst && variable.initialiser && !element->isObject() && !hasSpirvStorage(variable);
   if (hasSpirvStorage(variable) && !variable.isGlobal()) refuse("a local with an inline SPIR-V storage class");
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
@@ -270,6 +270,7 @@ llvm::StringRef Printer::uniqueName(llvm::StringRef base, llvm::StringRef suffix
     }
   }
   if (const size_t doubled = stem.find("__"); doubled != std::string::npos) stem.erase(doubled, 1);
+  if (isReserved(stem)) stem.insert(0, "user_");
   std::string name = stem;
   for (unsigned number = 2; !names_.insert(name).second; ++number) name = stem + std::to_string(number);
   return module.arena.save(name);
