@@ -357,7 +357,10 @@ void SourcePrinter::writeFor(const Stmt& stmt) {
     if (setup->is(StmtKind::Expr)) {
       writeExpr(*setup->expr, Precedence::Comma);
     } else if (setup == stmt.setup.front()) {
-      writeDeclaration(*setup->variable);
+      // The others would share its `const`.
+      ir::Variable plain = *setup->variable;
+      plain.isConst = false;
+      writeDeclaration(stmt.setup.size() > 1 && setup->variable->isConst ? plain : *setup->variable);
     } else {
       out << ", " << setup->variable->name << (setup->variable->initialiser ? " = " : "");
       if (setup->variable->initialiser) writeArgument(*setup->variable->initialiser);
