@@ -23,10 +23,20 @@ namespace hlsl2x::driver {
 namespace {
 
 HLSL2X_ERROR(WrongRoute, "wrong-route", "the target '{0}' cannot be reached through {1}");
+HLSL2X_ERROR(OptionNeedsModel, "option-shader-model", "for DXIL, {0} needs shader model 6.2 or later");
 HLSL2X_ERROR(NoSuchPass, "no-such-pass", "there is no pass '{0}' for this target; its passes are {1}");
 
 /// Ends a compile whose tree has been dumped.
 struct TreeDumped {};
+
+std::string generateDxil(lower::Context& context, const syntax::Unit& unit) {
+  const Options& options = context.options;
+  if (options.shaderModel < 62 && options.language.enable16BitTypes)
+    context.diagnostics.fatal({}, OptionNeedsModel, "--enable-16bit-types");
+  if (options.shaderModel < 62 && !options.dxil.denormals.empty())
+    context.diagnostics.fatal({}, OptionNeedsModel, "--denormals");
+  return dxil::generate(context, unit.rootSignature.value_or(""));
+}
 
 std::string generate(lower::Context& context, const syntax::Unit& unit) {
   const Target target = context.options.target;
@@ -48,7 +58,7 @@ std::string generate(lower::Context& context, const syntax::Unit& unit) {
     case Target::Essl: return glsl::generate(context);
     case Target::Msl: return msl::generate(context);
     case Target::Spirv: return spirv::generate(context);
-    case Target::Dxil: return dxil::generate(context, unit.rootSignature.value_or(""));
+    case Target::Dxil: return generateDxil(context, unit);
     case Target::Llvm: return dxil::generateLlvm(context);
   }
   internalError("unknown target");

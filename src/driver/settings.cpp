@@ -196,7 +196,7 @@ constexpr Row kText[] = {
      [](Options& o, V v) { o.metal.argumentBuffers = v.on(); }},
     {"metal-tessellated", 0, "", "Make a vertex shader write its outputs to a buffer, for a hull shader",
      [](Options& o, V v) { o.metal.tessellated = v.on(); }},
-    {"metal-bounds-checks", 0, "", "Read zero and write nothing past the end of a buffer, as Direct3D does",
+    {"metal-bounds-checks", 0, "", "Guard the ends of buffers, as Direct3D does; on by default, off with =false",
      [](Options& o, V v) { o.metal.boundsChecks = v.on(); }},
     {"line-directives", 0, "", "Add #line directives that point at the HLSL",
      [](Options& o, V v) { o.text.lineDirectives = v.on(); }},

@@ -72,6 +72,10 @@ class Round {
   }
 
   bool plan() {
+    if (options_.shard < 1 || options_.shard > options_.shards) {
+      fail({.name = "shard", .message = "the shard must be from 1 to the number of shards"});
+      return false;
+    }
     const llvm::StringRef name = llvm::sys::path::filename(options_.manifest);
     inputs_.fingerprint(name);
     const SourceFile* manifest = inputs_.files().find(name);
@@ -81,7 +85,7 @@ class Round {
     }
     try {
       sets_ = readManifest(manifest->text());
-      variants_ = planVariants(sets_, inputs_, options_.shard, std::max(options_.shards, 1U));
+      variants_ = planVariants(sets_, inputs_, options_.shard, options_.shards);
     } catch (const ManifestError& error) {
       fail(describe(error, *manifest, options_.manifest));
     }

@@ -102,6 +102,15 @@ TEST(Compiler, GivesTheSameBytesOnManyThreadsAtOnce) {
   EXPECT_THAT(outputs, testing::Each(outputs[0]));
 }
 
+TEST(Compiler, RefusesOptionsThatDxilsShaderModelLacks) {
+  const char* source = "half4 main() : SV_Target { return 1; }";
+  for (const std::string option : {"--enable-16bit-types", "--denormals ftz"}) {
+    EXPECT_THAT(formatDiagnostics(compile(source, "--target dxil -T ps_6_1 " + option).diagnostics),
+                HasSubstr("needs shader model 6.2"));
+    EXPECT_TRUE(compile(source, "--target dxil -T ps_6_2 " + option));
+  }
+}
+
 TEST(Compiler, DumpsTheTreeAfterAPassOrListsThePasses) {
   const char* source = "float helper() { return 1; }\nfloat4 main() : SV_Target { return 2; }";
   EXPECT_THAT(compileOrThrow(source, "--dump-ast"), HasSubstr("helper"));

@@ -84,7 +84,7 @@ TEST(SmallStack, DescribesDeeplyNestedStructs) {
     source += "struct S" + std::to_string(depth) + " { S" + std::to_string(depth - 1) + " a; };\n";
   source += "cbuffer C { S999 deep; };\nfloat4 main() : SV_Target { return (float)deep; }";
   onASmallStack([&] {
-    const Result result = compile(source);
+    const Result result = compile(source, "--target msl");
     ASSERT_TRUE(result) << formatDiagnostics(result.diagnostics);
     std::string error;
     EXPECT_EQ(reflectionFromJson(toJson(*result.reflection), error), *result.reflection) << error;

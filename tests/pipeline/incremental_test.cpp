@@ -199,6 +199,8 @@ TEST(Reproducible, WhateverTheFolderThreadsOrShards) {
     compiled += sharded.last.compiled;
   }
   EXPECT_EQ(compiled, 18U);
+  sharded.build();
+  EXPECT_THAT(sharded.messages(), HasSubstr("the shard must be from 1"));
   EXPECT_EQ(outputsOf(sharded), outputsOf(whole));
 }
 
