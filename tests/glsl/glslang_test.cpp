@@ -38,5 +38,14 @@ TEST(Glslang, LeavesSpacingAndWindingToAHullShaderThatItCannotSee) {
   EXPECT_THAT(module, Not(testing::ContainsRegex("Spacing|VertexOrder")));
 }
 
+TEST(Glslang, AgreesWithReflectionOnAnArrayOfPointers) {
+  const std::string module = throughGlslang(R"(
+    struct Cell { int count; };
+    StructuredBuffer<vk::BufferPointer<Cell> > cells;
+    [numthreads(1, 1, 1)] void main() { cells[1].Get().count = 1; })",
+                                            "-T cs_6_0");
+  EXPECT_THAT(module, HasSubstr("ArrayStride 8"));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

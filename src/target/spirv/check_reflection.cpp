@@ -45,7 +45,8 @@ class Reflected {
  private:
   void addMember(const SPIRType& record, uint32_t member, uint32_t typeId, uint32_t offset, Offsets& out) const {
     const SPIRType& type = compiler.get_type(typeId);
-    if (type.pointer) {
+    // An array of pointers counts as a pointer too.
+    if (type.pointer && !compiler.has_decoration(typeId, spv::DecorationArrayStride)) {
       out.insert(out.end(), {offset, offset + 4});
     } else if (!type.array.empty()) {
       const uint32_t stride = compiler.get_decoration(typeId, spv::DecorationArrayStride);
