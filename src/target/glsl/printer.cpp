@@ -182,7 +182,8 @@ void Printer::writeParameters(const ir::Function& function) {
 
 void Printer::writeLocal(const ir::Variable& variable) {
   const ir::Type* element = variable.type->withoutArrays();
-  const bool precise = variable.annotations->precise && dialect_.has(Feature::Precise);
+  // glslang takes a precise global for a local of `main`, so spreadPrecise qualifies what is stored in it instead.
+  const bool precise = variable.annotations->precise && !variable.isGlobal() && dialect_.has(Feature::Precise);
   const bool isConst = variable.isConst && variable.initialiser && !element->isObject() && !hasSpirvStorage(variable);
   if (hasSpirvStorage(variable) && !variable.isGlobal()) refuse("a local with an inline SPIR-V storage class");
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);

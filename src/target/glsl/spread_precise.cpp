@@ -40,7 +40,7 @@ class Spreader {
       if (hasPreciseOperation(stmt.expr)) computeFirst(stmt.expr, before);
     } else if (stmt.is(StmtKind::Expr) && stmt.expr->is(ExprKind::Assign) && hasPreciseOperation(stmt.expr)) {
       Variable* root = accessedBuffer(stmt.expr->operand(0)) ? nullptr : rootVariable(stmt.expr->operand(0));
-      if (root && (!root->isGlobal() || root->storage == Storage::Static))
+      if (root && !root->isGlobal())
         qualify(*root);
       else if (hasPreciseOperation(stmt.expr->operand(1)))
         computeFirst(stmt.expr->operand(1), before);
