@@ -59,6 +59,17 @@ static T compareExchangeTexel(Texture texture, T compare, T value, Place... plac
     }
     return found.x;
 })"},
+    {"lerp", R"(// Metal's mix is undefined unless t is from 0 to 1.
+template <typename T>
+static T lerp(T a, T b, T t) {
+    return a + t * (b - a);
+})"},
+    {"smoothStep", R"(// Metal's own is undefined unless the edges rise.
+template <typename T>
+static T smoothStep(T from, T to, T x) {
+    T t = saturate((x - from) / (to - from));
+    return t * t * (T(3) - T(2) * t);
+})"},
     {"udiv", R"(// In Direct3D a quotient has all its bits set if the divisor is zero.
 template <typename T>
 static T udiv(T a, T b) {

@@ -1,5 +1,8 @@
 #include "target/msl/spellings.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/expand_intrinsics.h"
 
@@ -12,6 +15,17 @@ using enum ir::Intrinsic;
 
 bool isNonZero(const Expr* literal) { return ir::literalValue(literal).value_or(ir::Scalar{0}).bits != 0; }
 
+/// Whether two operands are constants, and each component of the first is less than that of the second.
+bool areRising(const Expr* lower, const Expr* upper) {
+  const std::optional<ir::Constant> lows = ir::evaluate(lower);
+  const std::optional<ir::Constant> highs = lows ? ir::evaluate(upper) : std::nullopt;
+  const ScalarKind kind = lower->type->scalar;
+  return highs && llvm::equal(*lows, *highs, [&](ir::Scalar low, ir::Scalar high) {
+           if (ir::isFloat(kind)) return low.asFloat() < high.asFloat();
+           return ir::isSigned(kind) ? low.asInt() < high.asInt() : low.bits < high.bits;
+         });
+}
+
 llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
   const bool isFloat = ir::isFloat(type->scalar), isHalf = type->scalar == ScalarKind::Half;
   switch (use.intrinsic) {
@@ -23,7 +37,9 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Atan2: return isHalf ? "atan2($*)" : "precise::atan2($*)";
     case Tanh: return isHalf ? "tanh($0)" : "precise::tanh($0)";
     case Ceil: return "ceil($0)";
-    case Clamp: return "clamp($*)";
+    // Metal's clamp and smoothstep are undefined unless the bounds rise.
+    case Clamp: return areRising(use.operand(1), use.operand(2)) ? "clamp($*)" : "min(max($0, $1), $2)";
+    case SmoothStep: return areRising(use.operand(0), use.operand(1)) ? "smoothstep($*)" : "smoothStep($*)";
     case Cos: return "cos($0)";
     case Cosh: return "cosh($0)";
     case Degrees: return isHalf ? "$0 * 57.3h" : "$0 * 57.29578";
@@ -37,7 +53,7 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case IsInf: return "isinf($0)";
     case IsNan: return "isnan($0)";
     case IsNormal: return "isnormal($0)";
-    case Lerp: return "mix($*)";
+    case Lerp: return "lerp($*)";
     case Log: return "log($0)";
     case Log2: return "log2($0)";
     case Mad: return isFloat ? "fma($*)" : ir::bitWidth(type->scalar) == 16 ? "$R($0 * $1 + $2)" : "$0 * $1 + $2";
@@ -50,7 +66,6 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Sign: return isFloat ? "$R(sign($0))" : "";
     case Sin: return "sin($0)";
     case Sinh: return "sinh($0)";
-    case SmoothStep: return "smoothstep($*)";
     case Sqrt: return "sqrt($0)";
     case Step: return "step($*)";
     case Tan: return "tan($0)";

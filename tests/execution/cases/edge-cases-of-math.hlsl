@@ -1,6 +1,6 @@
 // Where the nearest instruction of a target is undefined, or gives another answer than Direct3D's.
 // buffer given: 1.0 0.0 0.25 -3.0 0x7fc00000 2.5 0.1
-// expect result: 0.84375 0.0 9.0 1.0 1.0 0.0 2.0 -2.0 0.1 0.0
+// expect result: 0.84375 0.0 9.0 1.0 1.0 0.0 2.0 -2.0 0.1 0.0 -3.5
 StructuredBuffer<float> given;
 RWStructuredBuffer<float> result;
 
@@ -17,4 +17,5 @@ void main() {
   result[7] = round(-given[5]);
   result[8] = lerp(given[6], given[6], 0.3);
   result[9] = sign(zero);
+  result[10] = lerp(one, given[5], given[3]);
 }
