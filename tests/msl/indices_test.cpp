@@ -46,6 +46,13 @@ TEST(MetalIndices, BoundsChecksAddATableOfSizesAndMoveNothing) {
             "Frame=2 albedo=0 tints=0,size=0 nearest=0 image=1 log=1,size=1 bufferSizes=3");
 }
 
+TEST(MetalIndices, ShadersThatKeepUnusedResourcesAgreeOnTheTableOfSizes) {
+  const std::string start = "RWStructuredBuffer<uint> a, b; [numthreads(1, 1, 1)] void main() {";
+  for (const char* rest : {"a[0] = 1; }", "b[0] = 1; }", "b[0] = 1; a[0] = 1; }"})
+    EXPECT_EQ(slotsOf(compile(start + rest, "-T cs_6_0 --target msl --keep-unused-bindings")),
+              "a=0,size=0 b=1,size=1 bufferSizes=2");
+}
+
 TEST(MetalIndices, OthersBindingsGetATableOfSizesOnlyOnRequest) {
   for (const std::string arguments : {"dxc -T cs_6_6 --target msl", "-T cs_6_6 --target msl --metal-indices sdl-gpu"}) {
     EXPECT_THAT(slotsOf(compile(kEveryClass, arguments)),

@@ -114,17 +114,35 @@ class ResourceLowering {
 
   /// The table of sizes that the buffer's are in. An unbounded array needs one of its own.
   Variable* sizesOf(Variable* buffer) {
-    const uint32_t count = link::descriptorCount(buffer->type);
-    if (count == 0) {
+    if (link::descriptorCount(buffer->type) == 0) {
       buffer->binding->sizeIndex = 0;
       return companionOf(buffer, Kind::Sizes, "_sizes", uintBuffer(ir::Access::Read));
     }
-    if (sizes_ == nullptr) {
-      sizes_ = module_.addVariable("bufferSizes", uintBuffer(ir::Access::Read), ir::Storage::Resource, buffer->range);
-      sizes_->binding->role = ir::ResourceRole::BufferSizes;
+    if (sizes_ == nullptr) addSizes(buffer->range);
+    if (known_.try_emplace({buffer, Kind::Sizes}, sizes_).second) {
+      reserveSizes(*buffer);
+      program_.companions.push_back({Kind::Sizes, buffer, sizes_});
     }
-    if (!buffer->binding->sizeIndex) buffer->binding->sizeIndex = std::exchange(sizeCount_, sizeCount_ + count);
     return sizes_;
+  }
+
+  void addSizes(SourceRange range) {
+    // One table must then serve every stage and permutation, whichever buffers it uses first.
+    if (program_.context.options.bindings.keepUnused) {
+      for (const Variable* resource : module_.resources) {
+        const ir::Type* type = resource->type->withoutArrays();
+        const bool hasSize = type->is(ir::ObjectKind::StructuredBuffer) || type->is(ir::ObjectKind::ByteAddressBuffer);
+        if (hasSize && resource->binding->registerClass != 0 && link::descriptorCount(resource->type) != 0)
+          reserveSizes(*resource);
+      }
+    }
+    sizes_ = module_.addVariable("bufferSizes", uintBuffer(ir::Access::Read), ir::Storage::Resource, range);
+    sizes_->binding->role = ir::ResourceRole::BufferSizes;
+  }
+
+  void reserveSizes(const Variable& buffer) {
+    if (!buffer.binding->sizeIndex)
+      buffer.binding->sizeIndex = std::exchange(sizeCount_, sizeCount_ + link::descriptorCount(buffer.type));
   }
 
   Expr* lengthOf(Expr* buffer) {

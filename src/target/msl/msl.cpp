@@ -36,7 +36,6 @@ void pruneAllButBound(lower::Context& context, const Program& program) {
   globals.insert(globals.begin(), program.bound.begin(), program.bound.end());
   for (const Companion& companion : program.companions)
     if (companion.owner->binding != nullptr) companion.owner->binding->used = true;
-  for (ir::Variable* resource : program.bound) resource->binding->used |= resource->binding->sizeIndex.has_value();
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct Companion {
 
   Kind kind = Kind::Counter;
   ir::Variable* owner = nullptr;
-  ir::Variable* variable = nullptr;  ///< Has the owner's array. The views of a heap share one.
+  ir::Variable* variable = nullptr;  ///< Has the owner's array. The views of a heap share one, as do most sizes.
 };
 
 /// A struct through which the entry point meets the pipeline.

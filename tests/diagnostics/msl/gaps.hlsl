@@ -41,3 +41,9 @@ RWStructuredBuffer<uint> result;
 [numthreads(1, 1, 1)] void main() {
   result[0] = WaveActiveSum(1u);  // error[metal-version]: MSL 2.3 is needed for wave operations
 }
+
+//--- -T cs_6_0 --target msl
+RWStructuredBuffer<double2x2> turns;
+[numthreads(1, 1, 1)] void main() {
+  turns[0] = turns[1];  // error[metal-unsupported]: no matrices of 'double'
+}
