@@ -130,6 +130,7 @@ class HeaderWriter {
         writeConstant("kBinding", resource.slot->binding);
       }
       if (resource.counterSlot) writeConstant("kCounterBinding", resource.counterSlot->binding);
+      if (resource.sizeIndex) writeConstant("kSizeIndex", *resource.sizeIndex);
       if (resource.stride != 0) writeConstant("kStride", resource.stride);
       // A constant buffer is read in whole registers, so what is bound must be as long as they are.
       if (resource.contents && resource.kind == ResourceKind::ConstantBuffer)
