@@ -92,7 +92,7 @@ class CallGraphChecker {
   }
 
  private:
-  enum class State : uint8_t { Unseen, Running, Done };
+  enum class State : uint8_t { Unseen, Running, Done, Dispatches };
 
   const std::vector<Use>& usesOf(const Function& function) {
     const std::vector<Use>*& uses = uses_[&function];
@@ -106,8 +106,9 @@ class CallGraphChecker {
 
   void visit(const Function& function, bool conditional) {
     states_[&function] = State::Running;
+    const bool dispatchedBefore = dispatches_;
     for (const Use& use : usesOf(function)) visit(use, conditional || use.conditional);
-    states_[&function] = State::Done;
+    states_[&function] = dispatches_ && !dispatchedBefore ? State::Dispatches : State::Done;
   }
 
   void visit(const Use& use, bool conditional) {
@@ -126,6 +127,7 @@ class CallGraphChecker {
     const Function& callee = *use.expr->function;
     const State state = states_.lookup(&callee);
     if (state == State::Running) report(use, Recursion, callee.name);
+    if (state == State::Dispatches) report(use, ConditionalDispatch);
     if (state != State::Unseen) return;
     // Direct3D links libraries with each other.
     const bool mayBeExternal = context_.options.stage == Stage::Library && targetsDirect3D(context_.options);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/walk.h"
 #include "lower/wrap_usage.h"
 #include "lower/wrap_variables.h"
 #include "lower/wrap_wires.h"
@@ -18,6 +19,22 @@ using link::SignaturePoint;
 bool mattersUnused(const Variable& input) {
   return input.varying &&
          (input.varying->systemValue == SystemValue::SampleIndex || input.varying->interpolation.sample);
+}
+
+VariableSet writtenFrom(Function* root) {
+  VariableSet written;
+  for (const Function* function : reachableFunctions(root)) written.insert_range(writtenVariables(function->body));
+  return written;
+}
+
+bool usesStaticIn(Function* root, const VariableSet& variables) {
+  bool found = false;
+  for (const Function* function : reachableFunctions(root))
+    forEachExpr(function->body, [&](Expr*& expr) {
+      found |= expr->is(ExprKind::Variable) && expr->variable->storage == Storage::Static &&
+               variables.contains(expr->variable);
+    });
+  return found;
 }
 
 class EntryWrapper {
@@ -46,7 +63,7 @@ class EntryWrapper {
       patchWrapper = addWrapper("patchConstants");
       call(*entry_.patchConstantFunction, patchWrapper->body);
     } else if (entry_.patchConstantFunction) {
-      Block once;
+      Block once = restartStatics();
       call(*entry_.patchConstantFunction, once);
       main->body.push_back(b_.run(b_.intrinsic(Intrinsic::Barrier, voidType(), {b_.u32(0), b_.u32(kGroupSync)})));
       main->body.push_back(b_.branch(b_.binary(BinaryOp::Equal, controlPoint(), b_.u32(0)), std::move(once)));
@@ -70,6 +87,19 @@ class EntryWrapper {
     wrapper->defined = true;
     if (entry_.prologue) wrapper->body.push_back(b_.run(b_.call(entry_.prologue, {})));
     return wrapper;
+  }
+
+  /// In Direct3D a patch constant function has statics of its own, so it must not see what a control point left there.
+  Block restartStatics() {
+    Block block;
+    VariableSet changed = writtenFrom(entry_.function);
+    if (!usesStaticIn(entry_.patchConstantFunction, changed)) return block;
+    if (entry_.prologue) changed.insert_range(writtenFrom(entry_.prologue));
+    for (Variable* global : module_.globals)
+      if (global->storage == Storage::Static && global->initialiser && changed.contains(global))
+        block.push_back(b_.store(b_.use(global), b_.clone(global->initialiser)));
+    if (entry_.prologue) block.push_back(b_.run(b_.call(entry_.prologue, {})));
+    return block;
   }
 
   Expr* systemInput(SystemValue value) {

@@ -178,5 +178,28 @@ TEST(Payloads, AreChangedInPlaceWhereTheShaderMayNotReturn) {
               HasSubstr("result.light = 0.0;"));
 }
 
+constexpr const char* kHullWithStatics = R"(
+float scale;
+static float level = 3, scaled = level * scale;
+struct Point { float4 position : POSITION; };
+struct Factors { float edges[2] : SV_TessFactor; };
+Factors factors() {
+  Factors result = {level, scaled};
+  return result;
+}
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+[patchconstantfunc("factors")]
+Point main(InputPatch<Point, 2> patch, uint id : SV_OutputControlPointID) {
+  level = 7;
+  return patch[id];
+})";
+
+TEST(PatchConstantFunctions, StartWithFreshStatics) {
+  const std::string glsl = glslOf(kHullWithStatics, "-T hs_6_0");
+  const size_t barrier = glsl.find("barrier();");
+  ASSERT_NE(barrier, std::string::npos);
+  EXPECT_THAT(glsl.substr(barrier), testing::ContainsRegex("level = 3.0;\\s+initialiseStatics\\(\\);.* factors\\(\\)"));
+}
+
 }  // namespace
 }  // namespace hlsl2x

@@ -31,3 +31,10 @@ struct Payload { uint id; };
   Payload payload = {i};
   if (i) DispatchMesh(1, 1, 1, payload);  // error[dispatch-mesh]: exactly once
 }
+//--- -T as_6_5
+struct Payload { uint id; };
+void launch(Payload payload) { DispatchMesh(1, 1, 1, payload); }
+[numthreads(1, 1, 1)] void main() {
+  launch((Payload)0);
+  launch((Payload)1);  // error[dispatch-mesh]: exactly once
+}
