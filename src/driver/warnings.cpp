@@ -35,9 +35,10 @@ void applySwitch(llvm::StringRef text, llvm::StringRef warning, Treatment& treat
 /// How one warning is treated along the source. Each pragma is applied once, however many reports follow it.
 class History {
  public:
-  History(llvm::StringRef warning, const WarningOptions& options)
-      : warning_(warning), silent_(options.silent), allAreErrors_(options.asErrors) {
-    for (const std::string& text : options.switches) applySwitch(text, warning, treatments_[0], allAreErrors_);
+  History(const DiagnosticKind& kind, const WarningOptions& options)
+      : warning_(kind.name), silent_(options.silent), allAreErrors_(options.asErrors) {
+    if (kind.failsByDefault) treatments_[0].isError = true;
+    for (const std::string& text : options.switches) applySwitch(text, warning_, treatments_[0], allAreErrors_);
   }
 
   /// After these pragmas, which start at the source's first. Nothing if the warning is not to be shown.
@@ -74,7 +75,7 @@ void showReports(const Diagnostics& reports, const SourceManager& sources, const
   std::set<std::tuple<uint32_t, llvm::StringRef>> seen;
   llvm::StringMap<History> histories;
   const auto severityOfWarning = [&](const Report& report) {
-    History& history = histories.try_emplace(report.kind->name, report.kind->name, options).first->second;
+    History& history = histories.try_emplace(report.kind->name, *report.kind, options).first->second;
     return history.severityAfter(report.range.begin ? sources.pragmasBefore(report.range.begin)
                                                     : llvm::ArrayRef<DiagnosticPragma>());
   };
@@ -89,7 +90,7 @@ void showReports(const Diagnostics& reports, const SourceManager& sources, const
     Diagnostic& diagnostic = shown.emplace_back(sources.resolve(report));
     if (severity != Severity::Error) continue;
     diagnostic.severity = Severity::Error;
-    diagnostic.message += " [-Werror,-W" + diagnostic.name + "]";
+    diagnostic.message += (report.kind->failsByDefault ? " [-W" : " [-Werror,-W") + diagnostic.name + "]";
   }
 }
 

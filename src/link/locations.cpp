@@ -44,10 +44,18 @@ Semantic semanticOf(const LocatedVariable& located) {
   return {located.variable->varying->semantic, located.variable->varying->semanticIndex};
 }
 
+/// As --varyings takes it. A wide vector is named once for each of its locations.
+std::string listOf(llvm::ArrayRef<const LocatedVariable*> variables) {
+  std::vector<std::string> list;
+  for (const LocatedVariable* located : variables)
+    list.insert(list.end(), locationCount(located->type), semanticOf(*located).key());
+  return llvm::join(list, ",");
+}
+
 class LocationAssigner {
  public:
-  LocationAssigner(Stage stage, bool output, const Options& options, Diagnostics& diagnostics)
-      : stage_(stage), output_(output), options_(options), diagnostics_(diagnostics) {}
+  LocationAssigner(Stage stage, bool output, bool linksByName, const Options& options, Diagnostics& diagnostics)
+      : stage_(stage), output_(output), linksByName_(linksByName), options_(options), diagnostics_(diagnostics) {}
 
   void run(llvm::ArrayRef<LocatedVariable> variables) {
     std::vector<const LocatedVariable*> rest = placeGiven(variables);
@@ -146,8 +154,9 @@ class LocationAssigner {
         place(*located, preferred);
         continue;
       }
-      if (output_ && displaced.empty() && located->variable->varying->stream == 0)
-        diagnostics_.report(located->variable->range, LocationMoved, semanticOf(*located), semanticOf(*other));
+      if (output_ && !linksByName_ && displaced.empty() && located->variable->varying->stream == 0)
+        diagnostics_.report(located->variable->range, LocationMoved, semanticOf(*located), semanticOf(*other))
+            .note(located->variable->range, ListVaryings, listOf(variables));
       displaced.push_back(located);
     }
     uint32_t next = 0;
@@ -156,6 +165,7 @@ class LocationAssigner {
 
   Stage stage_;
   bool output_;
+  bool linksByName_;
   const Options& options_;
   Diagnostics& diagnostics_;
   std::map<std::pair<uint32_t, uint32_t>, const LocatedVariable*> taken_;  ///< By location and blend index.
@@ -164,10 +174,11 @@ class LocationAssigner {
 
 }  // namespace
 
-void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, const Options& options,
+void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, bool linksByName, const Options& options,
                      Diagnostics& diagnostics) {
   if (variables.empty()) return;
-  LocationAssigner(stage, variables[0].variable->storage == Storage::Output, options, diagnostics).run(variables);
+  const bool output = variables[0].variable->storage == Storage::Output;
+  LocationAssigner(stage, output, linksByName, options, diagnostics).run(variables);
 }
 
 }  // namespace hlsl2x::link

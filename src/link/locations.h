@@ -14,8 +14,8 @@ struct LocatedVariable {
 };
 
 /// Sets `Varying::location` for one direction of one entry point, as docs/stage-interface.md describes. The variables
-/// are in signature order.
-void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, const Options& options,
+/// are in signature order. Where stages link by name, it does not matter if they disagree on locations.
+void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, bool linksByName, const Options& options,
                      Diagnostics& diagnostics);
 
 }  // namespace hlsl2x::link

@@ -11,6 +11,8 @@ struct WrapOptions {
   bool direct3DSignature = false;
   /// Splits arrays and matrices into a variable for each location under Convention::Dxc too.
   bool onlyVectors = false;
+  /// Whether the target matches varyings by a name made of the semantic, rather than by location.
+  bool linksByName = false;
   /// Whether the target's VertexId and InstanceId count the draw's base. If so, and InterfaceOptions asks for
   /// Direct3D's meaning, the wrapper subtracts a StartVertexLocation or StartInstanceLocation input.
   bool vertexIdCountsBase = true;

@@ -249,8 +249,8 @@ Variable* StageVariables::primitiveIndices(const Variable& parameter) {
 
 void StageVariables::assignLocations() {
   if (options_.direct3DSignature) return;
-  link::assignLocations(inputs_, entry_.stage, context_.options, context_.diagnostics);
-  link::assignLocations(outputs_, entry_.stage, context_.options, context_.diagnostics);
+  link::assignLocations(inputs_, entry_.stage, options_.linksByName, context_.options, context_.diagnostics);
+  link::assignLocations(outputs_, entry_.stage, options_.linksByName, context_.options, context_.diagnostics);
 }
 
 }  // namespace hlsl2x::lower

@@ -20,6 +20,7 @@ struct DiagnosticKind {
   Level level;
   const char* name;  ///< Stable. For a warning, the word after -W.
   const char* text;
+  bool failsByDefault = false;  ///< A warning that is an error until a switch that names it says otherwise.
 };
 
 #define HLSL2X_ERROR(id, name, text) \

@@ -70,11 +70,24 @@ TEST(Locations, CanBeListed) {
   EXPECT_EQ(test::compile(kPair, "-E pixel --varyings NORMAL,FOG").diagnostics.at(0).name, "varyings-list");
 }
 
-TEST(Locations, ThatCollideAreReportedWhereTheyAreWritten) {
-  const Result result =
-      test::compile("void main(out float a : BINORMAL, out float b : BITANGENT) { a = b = 0; }", "-T vs_6_0");
+constexpr const char* kColliding = "void main(out float a : BINORMAL, out float b : BITANGENT) { a = b = 0; }";
+
+TEST(Locations, ThatCollideAreRefusedWithAListThatWorks) {
+  const Result result = test::compile(kColliding, "-T vs_6_0 --no-warnings");
+  EXPECT_FALSE(result);
   EXPECT_EQ(result.diagnostics.at(0).name, "varying-location");
-  EXPECT_EQ(locationsOf(result.reflection->entryPoints[0].outputs), (Locations{{"BINORMAL0", 12}, {"BITANGENT0", 0}}));
+  EXPECT_THAT(result.diagnostics[0].notes.at(0).message, HasSubstr("'--varyings BINORMAL0,BITANGENT0'"));
+  EXPECT_EQ(locationsOf(entryOf(kColliding, "-T vs_6_0 --varyings BINORMAL0,BITANGENT0").outputs),
+            (Locations{{"BINORMAL0", 0}, {"BITANGENT0", 1}}));
+}
+
+TEST(Locations, MayCollideIfAskedOrWhereStagesLinkByName) {
+  EXPECT_EQ(locationsOf(entryOf(kColliding, "-T vs_6_0 -Wno-varying-location").outputs),
+            (Locations{{"BINORMAL0", 12}, {"BITANGENT0", 0}}));
+  for (const std::string target : {"msl", "glsl --glsl-version 330"}) {
+    const Result result = test::compile(kColliding, "-T vs_6_0 --target " + target);
+    EXPECT_TRUE(result && result.diagnostics.empty()) << target;
+  }
 }
 
 TEST(Choice, IsTheOnlyCandidateOrAListOfThem) {

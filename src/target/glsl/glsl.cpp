@@ -74,6 +74,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   const BufferDialect buffers = bufferDialect(dialect, context.options);
   // Before OpenGL can tell a shader the base vertex, gl_VertexID is the nearest there is.
   const WrapOptions wrapping = {.onlyVectors = dialect.isEs(),
+                                .linksByName = !dialect.has(Feature::VaryingLocations),
                                 .vertexIdCountsBase = dialect.allows(Feature::DrawParameters),
                                 .instanceIdCountsBase = dialect.isVulkan()};
   HLSL2X_RUN(context, wrapEntry, wrapping);

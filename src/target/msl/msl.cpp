@@ -43,7 +43,7 @@ void pruneAllButBound(lower::Context& context, const Program& program) {
 std::string generate(lower::Context& context) {
   Program program(context);
   HLSL2X_RUN(context, checkStage, program);
-  HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true});
+  HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true, .linksByName = true});
   lower::runCommonPasses(context);
   link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
   HLSL2X_RUN(context, placeConstants);
