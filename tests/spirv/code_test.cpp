@@ -130,6 +130,13 @@ TEST(InlineSpirv, WritesInstructionsLiteralsAndDecorations) {
                           HasSubstr("OpDecorate %local RelaxedPrecision")));
 }
 
+TEST(Verifying, DoesNotBlameUsForTheValidatorsAge) {
+  EXPECT_TRUE(compile(R"(
+    RWBuffer<float> slopes;
+    [numthreads(2, 2, 1)] [outputtopology("line")] void main(uint i : SV_GroupIndex) { slopes[i] = ddx(float(i)); })",
+                      "-T ms_6_6 --target spirv --verify"));
+}
+
 TEST(InlineSpirv, IsValidatedUnlessTrusted) {
   const char* source = R"(
     [[vk::ext_instruction(128)]] float addIntegers(float a, float b);

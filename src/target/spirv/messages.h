@@ -19,7 +19,7 @@ HLSL2X_ERROR(TooManyMeshOutputs, "mesh-output-count", "this count is {0}, but th
 HLSL2X_ERROR(InvalidInlineSpirv, "spirv-inline", "the validator refuses this module, which has inline SPIR-V: {0}");
 HLSL2X_NOTE(TrustInlineSpirv, "if the validator is too old to be right, --trust-inline-spirv or -Vd skips it");
 HLSL2X_ERROR(NoSuchNumber, "spirv-inline", "SPIR-V has no {0} numbered {1}");
-HLSL2X_WARNING(NotVerified, "spirv-not-verified", "the validator is too old to read this module's inline SPIR-V: {0}");
+HLSL2X_WARNING(NotVerified, "spirv-not-verified", "the validator is too old to judge this module: {0}");
 HLSL2X_ERROR(NoEntryPoints, "spirv-no-entry",
              "Vulkan takes only modules with entry points, and no function here has a [shader] attribute");
 HLSL2X_ERROR(PastLimit, "spirv-limit", "SPIR-V allows at most {0} {1}");

@@ -76,31 +76,40 @@ bool canParse(llvm::StringRef module) {
   return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
 }
 
-void checkInlineSpirv(lower::Context& context, const std::string& module) {
-  const std::string complaint = validate(module, context.options);
-  if (complaint.empty()) return;
-  const SourceRange where = context.module.entryPoints.front()->function->range;
-  if (canParse(module))
-    context.diagnostics.report(where, InvalidInlineSpirv, complaint).note(where, TrustInlineSpirv);
-  else if (context.options.vulkan.verify)
-    context.diagnostics.report(where, NotVerified, complaint);
+/// SPIRV-Tools of 2023 knows of neither derivatives nor an array of shading rates in the mesh stages.
+bool isOutdated(llvm::StringRef complaint, const ir::Module& module) {
+  const bool hasMeshStage = llvm::any_of(module.entryPoints, [](const ir::EntryPoint* entry) {
+    return entry->stage == Stage::Mesh || entry->stage == Stage::Amplification;
+  });
+  return hasMeshStage &&
+         (complaint.contains("require Fragment or GLCompute") || complaint.contains("PrimitiveShadingRateKHR-04486"));
 }
 
 void verify(lower::Context& context, const WrittenModule& module) {
-  if (module.hasInlineSpirv && !canParse(module.bytes)) return;
+  const bool isAsked = context.options.vulkan.verify;
+  const SourceRange where = context.module.entryPoints.front()->function->range;
   std::string complaint = validate(module.bytes, context.options);
-  if (complaint.empty()) complaint = checkReflection(module.bytes, context.module);
-  if (!complaint.empty()) internalError("the SPIR-V is wrong: " + complaint);
+  if (complaint.empty()) {
+    if (isAsked) complaint = checkReflection(module.bytes, context.module);
+    if (complaint.empty()) return;
+  } else if (isOutdated(complaint, context.module) || (module.hasInlineSpirv && !canParse(module.bytes))) {
+    if (isAsked) context.diagnostics.report(where, NotVerified, complaint);
+    return;
+  } else if (module.hasInlineSpirv) {
+    context.diagnostics.report(where, InvalidInlineSpirv, complaint).note(where, TrustInlineSpirv);
+    return;
+  }
+  internalError("the SPIR-V is wrong: " + complaint);
 }
 
 }  // namespace
 
 std::string finish(lower::Context& context, WrittenModule module) {
   const VulkanOptions& options = context.options.vulkan;
-  if (module.hasInlineSpirv && (options.verify || !options.trustInlineSpirv))
-    HLSL2X_RUN(context, checkInlineSpirv, module.bytes);
+  // The optimiser takes its input to be valid.
+  if (options.verify || (module.hasInlineSpirv && !options.trustInlineSpirv)) HLSL2X_RUN(context, verify, module);
   if (options.optimise) HLSL2X_RUN(context, optimise, module.bytes);
-  if (options.verify) HLSL2X_RUN(context, verify, module);
+  if (options.optimise && options.verify) HLSL2X_RUN(context, verify, module);
   return std::move(module.bytes);
 }
 
