@@ -107,7 +107,8 @@ class Deducer {
     const bool namesItself =
         decl.type->name.identifier() == decl.declarators.front().name.identifier() && !decl.type->name.isQualified();
     Deduced inner;
-    if (namesItself || !Deducer(cx_, alias, inner).fromType(*decl.type, {}, {actual})) return false;
+    if (namesItself || !Deducer(cx_, alias, inner).fromType(*decl.type, decl.declarators.front().dimensions, {actual}))
+      return false;
     for (const auto& [argument, value] : llvm::zip(written, inner))
       if (value && !fromArgument(argument, *value)) return false;
     return true;

@@ -98,7 +98,6 @@ ir::Expr* analyseConstruct(Context& cx, const syntax::Expr& expr) {
 
 ir::Expr* analyseCast(Context& cx, const syntax::Expr& expr) {
   const QualType type = resolveCompleteType(cx, *expr.type);
-  if (expr.operands[0]->is(ExprKind::List)) return analyseInitialiser(cx, *expr.operands[0], type.type);
   ir::Expr* result = cast(cx, analyseExpr(cx, *expr.operands[0]), type.type, expr.range);
   passCoherence(cx, result, type.globallyCoherent);
   return result;

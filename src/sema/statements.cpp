@@ -240,10 +240,7 @@ void deduceResult(Context& cx, const ir::Type* type, SourceRange where) {
 void analyseReturn(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   ir::Builder build = cx.at(stmt.range);
   const Callable& callable = cx.body->callable;
-  ir::Expr* value = nullptr;
-  if (stmt.expr)
-    value = stmt.expr->is(syntax::ExprKind::List) ? analyseInitialiser(cx, *stmt.expr, callable.result.type)
-                                                  : analyseExpr(cx, *stmt.expr);
+  ir::Expr* value = stmt.expr ? analyseExpr(cx, *stmt.expr) : nullptr;
   if (callable.deducesResult) deduceResult(cx, value ? settledType(value) : ir::voidType(), stmt.range);
 
   const ir::Type* result = callable.result.type;

@@ -272,7 +272,7 @@ Symbol* makeInstance(Context& cx, Template& primary, llvm::ArrayRef<TemplateValu
   const unsigned errors = cx.diagnostics.errorCount();
   if (decl->is(DeclKind::Typedef)) {
     Symbol* symbol = declareName(cx, SymbolKind::Type, nullptr, primary.symbol->location);
-    symbol->type = resolveType(cx, *decl->type);
+    symbol->type = applyDimensions(cx, resolveType(cx, *decl->type), decl->declarators.front().dimensions, where);
     return cx.diagnostics.errorCount() == errors ? symbol : nullptr;
   }
   analyseUnderHeaders(cx, *decl, decl->templates.size());

@@ -72,3 +72,9 @@ static decltype(declared<int>()) counts[sizeof(declared<int>())];
 template <typename T> struct Traits;
 template <> struct Traits<int> {};
 template <> struct Traits<decltype(counts[0])> {};
+
+//--- -T lib_6_8
+template <typename T> using Triple = T[3];
+template <typename T> T third(Triple<T> items) { return items[2]; }
+static const Triple<int> numbers = {1, 2, 3};
+static_assert(sizeof(third(numbers)) == 4 && sizeof(numbers) == 12, "");
