@@ -27,6 +27,8 @@ HLSL2X_ERROR(StructTooLarge, "limit-struct-size", "struct is too large: the limi
 
 constexpr uint64_t kMostStructLeaves = uint64_t{1} << 26;
 constexpr uint64_t kMostNestedFields = 65536;
+/// Each use of an inherited field is a path through all the bases between.
+constexpr unsigned kMostAncestors = 256;
 
 /// A struct that holds two of another doubles with each level, and so would the cost of every walk over it.
 void checkSize(Context& cx, Record& record) {
@@ -99,6 +101,9 @@ void addBase(Context& cx, Record& record, const syntax::Type& written) {
   } else if (!base->isInterface && !fields.empty()) {
     cx.report(written.range, SeveralBases);
   } else if (!base->isInterface) {
+    record.ancestors = base->ancestors + 1;
+    if (record.ancestors > kMostAncestors)
+      cx.diagnostics.fatal(written.range, StructTooLarge, kMostAncestors, "levels of bases");
     fields.push_back({.name = "base", .type = type, .range = written.range, .isBase = true});
     record.members->import(cx.arena, base->members, record.inTemplate && mentionsTemplateParameter(cx, written.name));
   }

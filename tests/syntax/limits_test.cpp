@@ -122,6 +122,7 @@ TEST(Limits, TemplatesAndTypes) {
   expectRefused(
       shader("x = Down<0>::value;", "template <int N> struct Down { static const int value = Down<N + 1>::value; };"),
       "limit-template-depth");
+  expectRefused(shader("", "struct S0 { int a; };" + numbered("struct S@ : S$ {};\n", 300)), "limit-struct-size");
   expectRefused(shader("int a[65536][65536];"), "limit-array-size");
   expectRefused(shader("", "struct S0 { int a; };" + numbered("struct S@ { S$ a, b; };\n", 40)), "limit-struct-size");
   EXPECT_EQ(
