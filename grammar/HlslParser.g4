@@ -58,7 +58,7 @@ typedDeclaration[Decl* decl]
   : type {$decl->type = $type.node;}
     ( ';' {build->typeAlone($decl);}
     | ':' expression ';' {build->padding($decl, $expression.node);}
-    | declaredName {variables.push_back(build->declare($declaredName.value, *$type.node));}
+    | declaredName {variables.push_back(build->declare($declaredName.value, *$type.node)); expecting("';'");}
       ( function[$decl, &variables.back()]
       | variable[&variables.back()]
         (',' declaredName {variables.push_back(build->declare($declaredName.value, *$type.node));}

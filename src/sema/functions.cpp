@@ -25,7 +25,6 @@ HLSL2X_ERROR(DefaultRepeated, "default-argument",
              "an earlier declaration already gives this parameter a default value");
 HLSL2X_ERROR(ConflictingDeclaration, "conflicting-declaration", "'{0}' was declared with {1}");
 HLSL2X_ERROR(NoSuchDeclaration, "conflicting-declaration", "'{0}' declares no '{1}' with these parameters");
-HLSL2X_ERROR(NestedFunction, "misplaced-declaration", "a function cannot be defined inside another");
 HLSL2X_ERROR(FixedOperator, "operator", "{0} cannot be overloaded");
 HLSL2X_ERROR(FreeOperator, "operator", "before HLSL 202x an operator must be a member of a struct");
 HLSL2X_ERROR(UndeducedResult, "auto", "'{0}' is called before its body has decided its result");
@@ -305,10 +304,6 @@ Symbol& declareOverload(Context& cx, const syntax::Declarator& declarator, Overl
 
 void declareFunction(Context& cx, const syntax::Decl& decl) {
   const syntax::Name& name = decl.declarator.name;
-  if (cx.body && decl.body) {
-    cx.report(decl.declarator.location, NestedFunction);
-    return;
-  }
   if (skipWorkGraphFunction(cx, decl)) return;
   Scope* home = name.isQualified() ? lookup(cx, name).qualifier : cx.scope;
   if (!home) return;

@@ -36,7 +36,8 @@ Stmt* TreeBuilder::block(const StmtList& statements, SourceRange range) {
 }
 
 Stmt* TreeBuilder::localDeclaration(Decl* decl, SourceRange range) {
-  if (decl->is(DeclKind::Variables) && decl->declarators.empty()) return statement(StmtKind::Empty);
+  if (decl->body) diagnostics_.report(decl->declarator.location, diag::NestedFunction);
+  if (decl->body || (decl->is(DeclKind::Variables) && decl->declarators.empty())) return statement(StmtKind::Empty);
   Stmt* stmt = arena_.make<Stmt>(StmtKind::Declaration, range);
   decl->range = range;
   stmt->declaration = decl;

@@ -156,7 +156,8 @@ class ParserBase {
 
   [[noreturn]] static SyntaxError NoViableAltException(ParserBase* parser) {
     const char* expects = parser->frame_->expects;
-    parser->reader->fail(expects ? expects : "something else");
+    if (expects) parser->reader->fail(expects);
+    parser->reader->failToContinue();
   }
   template <typename Action>
   static Finally<Action> finally(Action action) {
@@ -180,7 +181,7 @@ class ParserBase {
     if (reader->LA(1) == kind) [[likely]]
       reader->consume();
     else
-      reader->reportMissing(static_cast<TokenKind>(kind), first(), frame_->expects);
+      reader->reportMissing(static_cast<TokenKind>(kind), frame_->expects);
   }
 
  private:

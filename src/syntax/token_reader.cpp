@@ -14,10 +14,6 @@ namespace {
 /// On a `<`, whose other flags no longer matter: nothing closes it.
 constexpr uint8_t kNeverCloses = kNeverExpand;
 
-TokenKind keywordOf(const Token& token) {
-  return token.is(Word) ? static_cast<TokenKind>(token.identifier->keyword) : None;
-}
-
 /// Old shaders use these as names, so they are modifiers only before another word.
 bool isAlsoName(Modifier modifier) {
   switch (modifier) {
@@ -36,9 +32,6 @@ bool isAlsoName(Modifier modifier) {
 }
 
 bool alwaysTakesArguments(const Token& token) { return keywordOf(token) == StaticCast || keywordOf(token) == Template; }
-
-bool isOpening(const Token& token) { return token.is(LeftParen) || token.is(LeftBracket) || token.is(LeftBrace); }
-bool isClosing(const Token& token) { return token.is(RightParen) || token.is(RightBracket) || token.is(RightBrace); }
 
 /// The token after the bracket that closes this one, or the end of the file.
 Token* skipBrackets(Token* at) {
@@ -280,7 +273,7 @@ void TokenReader::noMoreUnless(TokenKind kind) {
 void TokenReader::checkEndOfDefinition() {
   const bool startsAnother = at_->is(Word) ? next_->is(Word) || next_->is(Less) : at_->is(LeftBracket);
   if (!startsAnother || !(at_->flags & kStartsLine)) return;
-  diagnostics_.report(last_->location, diag::Expected, "';' after '}'");
+  diagnostics_.report(last_->location, diag::ExpectedAfter, "';'", "}");
   insert(Semicolon);
 }
 
@@ -334,73 +327,6 @@ void TokenReader::skipEffectBlock(const char* what) {
 
 void TokenReader::refuseSecondComma() {
   if (at_->is(Comma)) fail("an item");
-}
-
-void TokenReader::fail(llvm::StringRef expected) {
-  const Token& token = current();
-  skippedTokens_ = true;
-  // One mistake can fail several rules at the same token.
-  if (std::exchange(lastFailure_, &token) == &token) throw SyntaxError{};
-  const bool wantsDeclaration = expected == "a declaration";
-  if (token.is(Reserved))
-    diagnostics_.report(token.location, diag::ReservedWord, token.spelling());
-  else if (token.is(LeftBracket) && (expected == "an expression" || last_->is(Equal) || last_->is(LeftParen)))
-    diagnostics_.report(token.location, diag::NotInHlsl, "lambdas");
-  else if (wantsDeclaration && (token.is(Constructor) || token.is(Tilde)))
-    diagnostics_.report(token.location, diag::NotInHlsl, token.is(Tilde) ? "destructors" : "constructors");
-  else if (token.is(Ellipsis))
-    diagnostics_.report(token.location, diag::NotInHlsl, "variadic functions and templates");
-  else if (token.is(EndOfFile))
-    diagnostics_.report(token.location, diag::Expected, (expected + " at the end of the file").str());
-  else
-    diagnostics_.report(token.location, diag::ExpectedBefore, expected, token.spelling());
-  throw SyntaxError{};
-}
-
-void TokenReader::reportMissing(TokenKind wanted, const Token& ruleStart, const char* ruleExpects) {
-  const Token& token = current();
-  const llvm::StringRef spelling = wanted == TemplateOpen ? "<" : wanted == TemplateClose ? ">" : spellingOf(wanted);
-  if (wanted == Semicolon && ((token.flags & kStartsLine) || token.is(RightBrace))) {
-    diagnostics_.report(last_->location, diag::Expected, "';' after '" + last_->spelling().str() + "'");
-    skippedTokens_ = true;
-    return;
-  }
-  // A list of statements or declarations ends at any token that cannot start another.
-  const bool endsList = wanted == RightBrace && !token.is(EndOfFile) && ruleExpects;
-  if (spelling.empty() || endsList) fail(ruleExpects ? ruleExpects : "a name");
-  const size_t reported = diagnostics_.reports().size();
-  try {
-    fail("'" + spelling.str() + "'");
-  } catch (const SyntaxError&) {
-    if (wanted == RightBrace && ruleStart.is(LeftBrace) && diagnostics_.reports().size() > reported)
-      diagnostics_.reports().back().note(ruleStart.location, diag::ToMatch, "{");
-    throw;
-  }
-}
-
-void TokenReader::recover(const Token* start) {
-  Token* const failure = at_ == &inserted_ ? next_ : at_;
-  Token* at = tokens_.data() + (start - tokens_.data());
-  // A stray token that ends its line is a mistake all by itself.
-  const bool isStray =
-      at == failure && !at->is(EndOfFile) && !isOpening(*at) && at->kind >= LeftParen && (at[1].flags & kStartsLine);
-  unsigned braces = 0, semicolonsInFor = 0;
-  for (; !at->is(EndOfFile); ++at) {
-    if (at->is(For)) semicolonsInFor = 2;
-    if (at->is(LeftBrace)) ++braces;
-    if (at->is(RightBrace) && braces == 0 && at >= failure && at != start) break;
-    if (at->is(RightBrace) && braces != 0) --braces;
-    const bool inForHeader = at->is(Semicolon) && semicolonsInFor != 0 && semicolonsInFor-- != 0;
-    const bool ends = at->is(Semicolon) ? !inForHeader : at->is(RightBrace) && !at[1].is(Semicolon);
-    if (isStray || (ends && braces == 0 && at >= failure && keywordOf(at[1]) != Else)) {
-      ++at;
-      break;
-    }
-  }
-  at_ = at;
-  next_ = at + 1;
-  if (at != tokens_.data()) last_ = at - 1;
-  if (at->is(EndOfFile)) lastFailure_ = at;
 }
 
 }  // namespace hlsl2x::syntax

@@ -12,6 +12,17 @@ namespace hlsl2x::syntax {
 /// Thrown once a syntax error is reported, and caught by the statement or declaration that holds it.
 struct SyntaxError {};
 
+/// Of a word that has not been classified yet.
+inline TokenKind keywordOf(const Token& token) {
+  return token.is(TokenKind::Word) ? static_cast<TokenKind>(token.identifier->keyword) : TokenKind::None;
+}
+inline bool isOpening(const Token& token) {
+  return token.is(TokenKind::LeftParen) || token.is(TokenKind::LeftBracket) || token.is(TokenKind::LeftBrace);
+}
+inline bool isClosing(const Token& token) {
+  return token.is(TokenKind::RightParen) || token.is(TokenKind::RightBracket) || token.is(TokenKind::RightBrace);
+}
+
 /// Hands the parser its tokens, as the head of grammar/HlslParser.g4 describes them. A word is classified only when
 /// the parser looks at it, so every declaration before it counts.
 class TokenReader {
@@ -45,9 +56,12 @@ class TokenReader {
   void refuseSecondComma();
   void requireVersion(SourceLocation where, const char* what, unsigned version);
 
+  // syntax_errors.cpp
   /// Reports that the current token is not this one. Returns only if the parser may go on as if it were there.
-  void reportMissing(TokenKind wanted, const Token& ruleStart, const char* ruleExpects);
+  void reportMissing(TokenKind wanted, const char* ruleExpects);
   [[noreturn]] void fail(llvm::StringRef expected);
+  /// For a token that cannot continue something that might as well have ended.
+  [[noreturn]] void failToContinue();
   /// Goes to the end of the statement or declaration that starts at `start`.
   void recover(const Token* start);
   bool skippedTokens() const { return skippedTokens_; }
@@ -69,6 +83,10 @@ class TokenReader {
   void markArguments(Token* open, bool needsCall);
   Token* skipAnnotations(Token* open);
   void insert(TokenKind kind);
+  /// In `tokens_`, even while one is inserted.
+  Token* upcoming() const { return at_ == &inserted_ ? next_ : at_; }
+  const Token* innermostOpening() const;
+  Report& reportUnexpected(llvm::StringRef expected);
   void skipCurrent() { at_ = next_++; }
 
   std::vector<Token> tokens_;

@@ -37,3 +37,18 @@ Texture2D map < string name = "map.dds"; >;       // warning[effects-syntax]: an
 SamplerState point_clamp { Filter = MIN_MAG; };   // warning[effects-syntax]: state block
 sampler old = sampler_state { Texture = <map>; }; // warning[effects-syntax]: sampler state
 technique11 Main { pass P { SetPixelShader(NULL); } }  // warning[effects-syntax]: technique
+//--- -T lib_6_8
+// A line that breaks off is at fault, not the next.
+void typing(float2 place) {
+  float near = max(place.x,  // error[syntax]: expected an expression after ','
+  return;
+}
+static float near 1;  // error[syntax]: expected ';' before '1'
+static float far = ;  // error[syntax]: expected an expression before ';'
+void scale(float by 2);  // error[syntax]: expected ')' before '2'
+struct Open {  // note: to match this '{'
+  float inside;  // error[syntax]: expected '}' at the end of the file
+//--- -T lib_6_8
+void unclosed() {  // note: to match this '{'
+void next() {  // error[misplaced-declaration]: is a '}' missing
+}  // error[syntax]: expected '}' at the end of the file

@@ -1,0 +1,97 @@
+// What the token reader says about a mistake, and where it goes on.
+#include "syntax/messages.h"
+#include "syntax/token_reader.h"
+
+namespace hlsl2x::syntax {
+
+using enum TokenKind;
+
+/// The bracket that is still open, or null.
+const Token* TokenReader::innermostOpening() const {
+  unsigned depth = 0;
+  for (const Token* at = upcoming(); at != tokens_.data();) {
+    --at;
+    if (isClosing(*at) || at->is(TemplateClose)) ++depth;
+    if ((isOpening(*at) || at->is(TemplateOpen)) && depth-- == 0) return at;
+  }
+  return nullptr;
+}
+
+Report& TokenReader::reportUnexpected(llvm::StringRef expected) {
+  const Token& token = current();
+  if (token.is(Reserved)) return diagnostics_.report(token.location, diag::ReservedWord, token.spelling());
+  if (token.is(Ellipsis))
+    return diagnostics_.report(token.location, diag::NotInHlsl, "variadic functions and templates");
+  if (token.is(EndOfFile)) return diagnostics_.report(token.location, diag::ExpectedAtEnd, expected);
+
+  // A line that breaks off is at fault, not the next one.
+  const Token* previous = upcoming() == tokens_.data() ? nullptr : upcoming() - 1;
+  const bool wantsDeclaration = expected == "a declaration";
+  if (previous && (token.flags & kStartsLine) && !wantsDeclaration && expected != "a statement" &&
+      !previous->is(Semicolon))
+    return diagnostics_.report(previous->location, diag::ExpectedAfter, expected, previous->spelling());
+
+  if (token.is(LeftBracket) && (expected == "an expression" || last_->is(Equal) || last_->is(LeftParen)))
+    return diagnostics_.report(token.location, diag::NotInHlsl, "lambdas");
+  if (wantsDeclaration && (token.is(Constructor) || token.is(Tilde)))
+    return diagnostics_.report(token.location, diag::NotInHlsl, token.is(Tilde) ? "destructors" : "constructors");
+  return diagnostics_.report(token.location, diag::ExpectedBefore, expected, token.spelling());
+}
+
+void TokenReader::fail(llvm::StringRef expected) {
+  skippedTokens_ = true;
+  // One mistake can fail several rules at the same token.
+  if (const Token* token = &current(); std::exchange(lastFailure_, token) == token) throw SyntaxError{};
+  Report& report = reportUnexpected(expected);
+  if (const Token* open = expected == "'}'" ? innermostOpening() : nullptr; open && open->is(LeftBrace))
+    report.note(open->location, diag::ToMatch, "{");
+  throw SyntaxError{};
+}
+
+void TokenReader::failToContinue() {
+  if (last_->is(Equal)) fail("an expression");
+  const Token* open = innermostOpening();
+  if (!open || open->is(LeftBrace)) fail("';'");
+  fail(open->is(LeftParen) ? "')'" : open->is(LeftBracket) ? "']'" : "'>'");
+}
+
+void TokenReader::reportMissing(TokenKind wanted, const char* ruleExpects) {
+  const Token& token = current();
+  const llvm::StringRef spelling = wanted == TemplateOpen ? "<" : wanted == TemplateClose ? ">" : spellingOf(wanted);
+  if (wanted == Semicolon && ((token.flags & kStartsLine) || token.is(RightBrace))) {
+    diagnostics_.report(last_->location, diag::ExpectedAfter, "';'", last_->spelling());
+    skippedTokens_ = true;
+    return;
+  }
+  // A list of statements or declarations ends at any token that cannot start another.
+  const bool endsList = wanted == RightBrace && !token.is(EndOfFile) && ruleExpects;
+  if (spelling.empty() || endsList) fail(ruleExpects ? ruleExpects : "a name");
+  fail("'" + spelling.str() + "'");
+}
+
+void TokenReader::recover(const Token* start) {
+  Token* const failure = upcoming();
+  Token* at = tokens_.data() + (start - tokens_.data());
+  // A stray token that ends its line is a mistake all by itself.
+  const bool isStray =
+      at == failure && !at->is(EndOfFile) && !isOpening(*at) && at->kind >= LeftParen && (at[1].flags & kStartsLine);
+  unsigned braces = 0, semicolonsInFor = 0;
+  for (; !at->is(EndOfFile); ++at) {
+    if (at->is(For)) semicolonsInFor = 2;
+    if (at->is(LeftBrace)) ++braces;
+    if (at->is(RightBrace) && braces == 0 && at >= failure && at != start) break;
+    if (at->is(RightBrace) && braces != 0) --braces;
+    const bool inForHeader = at->is(Semicolon) && semicolonsInFor != 0 && semicolonsInFor-- != 0;
+    const bool ends = at->is(Semicolon) ? !inForHeader : at->is(RightBrace) && !at[1].is(Semicolon);
+    if (isStray || (ends && braces == 0 && at >= failure && keywordOf(at[1]) != Else)) {
+      ++at;
+      break;
+    }
+  }
+  at_ = at;
+  next_ = at + 1;
+  if (at != tokens_.data()) last_ = at - 1;
+  if (at->is(EndOfFile)) lastFailure_ = at;
+}
+
+}  // namespace hlsl2x::syntax
