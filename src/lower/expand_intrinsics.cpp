@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/copy_out_arguments.h"
@@ -169,6 +170,11 @@ class Expander {
 };
 
 }  // namespace
+
+bool isSquare(const Expr* expr) {
+  const std::optional<Constant> exponent = expr->is(Intrinsic::Pow) ? evaluate(expr->operand(1)) : std::nullopt;
+  return exponent && llvm::all_of(*exponent, [](Scalar component) { return component.asFloat() == 2; });
+}
 
 void expandIntrinsics(Context& context, BodyChooser choose, const OperatorSupport& operators) {
   Expander(context, choose, operators).run();

@@ -4,6 +4,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "lower/expand_intrinsics.h"
 #include "lower/rewrites.h"
 
 namespace hlsl2x::glsl {
@@ -16,11 +17,6 @@ bool isOfKind(const Expr* expr, ScalarKind kind) { return expr->type->isNumeric(
 bool isSignedRemainder(const Expr* expr) {
   return (expr->is(ExprKind::Binary) || expr->is(ExprKind::Assign)) && expr->binary == BinaryOp::Remainder &&
          isSigned(expr->type->scalar);
-}
-
-bool isSquare(const Expr* expr) {
-  const std::optional<Constant> exponent = expr->is(Intrinsic::Pow) ? evaluate(expr->operand(1)) : std::nullopt;
-  return exponent && llvm::all_of(*exponent, [](Scalar component) { return component.asFloat() == 2; });
 }
 
 bool isLiteralOrNamesOne(const Expr* constant) {
@@ -67,7 +63,7 @@ bool ArithmeticLegaliser::legalise(Expr*& expr, bool used, bool operandsAreConst
     expr = expr->is(ExprKind::Assign)
                ? lower::expandUpdate(b_, expr, used, [&](Expr*& operation) { operation = remainder(operation); })
                : remainder(expr);
-  } else if (isSquare(expr) && !(constant && evaluate(expr))) {
+  } else if (lower::isSquare(expr) && !(constant && evaluate(expr))) {
     b_.at(expr);
     expr = square(expr->operand(0));
     return false;

@@ -70,6 +70,11 @@ static T smoothStep(T from, T to, T x) {
     T t = saturate((x - from) / (to - from));
     return t * t * (T(3) - T(2) * t);
 })"},
+    {"squareOf", R"(// With fast math, Metal's pow takes no negative base.
+template <typename T>
+static T squareOf(T x) {
+    return x * x;
+})"},
     {"udiv", R"(// In Direct3D a quotient has all its bits set if the divisor is zero.
 template <typename T>
 static T udiv(T a, T b) {

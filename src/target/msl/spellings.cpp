@@ -59,7 +59,7 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Mad: return isFloat ? "fma($*)" : ir::bitWidth(type->scalar) == 16 ? "$R($0 * $1 + $2)" : "$0 * $1 + $2";
     case Max: return "max($*)";
     case Min: return "min($*)";
-    case Pow: return "pow($*)";
+    case Pow: return !lower::isSquare(&use) ? "pow($*)" : ir::isSimple(use.operand(0)) ? "$0 * $0" : "squareOf($0)";
     case Round: return "rint($0)";
     case Rsqrt: return "rsqrt($0)";
     case Saturate: return "saturate($0)";
