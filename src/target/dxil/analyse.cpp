@@ -1,6 +1,5 @@
 // The validator works all of this out again from the code, and refuses a container that says anything else.
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Operator.h>
 
 #include "target/dxil/program.h"
 
@@ -161,33 +160,6 @@ class Analysis {
 };
 
 }  // namespace
-
-ElementId elementOf(const Instruction& call) {
-  const uint32_t index = constantOperand(call, 0);
-  switch (operationOf(&call)) {
-    case Op::StoreOutput:
-    case Op::StoreVertexOutput:
-    case Op::LoadOutputControlPoint: return {SignatureKind::Output, index};
-    case Op::LoadPatchConstant:
-    case Op::StorePatchConstant:
-    case Op::StorePrimitiveOutput: return {SignatureKind::PatchOrPrimitive, index};
-    default: return {SignatureKind::Input, index};
-  }
-}
-
-const llvm::Use* addressOperand(const Instruction& instruction) {
-  if (llvm::isa<llvm::StoreInst>(instruction)) return &instruction.getOperandUse(1);
-  const bool isAccess = llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction);
-  return isAccess ? &instruction.getOperandUse(0) : nullptr;
-}
-
-const Value* accessedMemory(const Instruction& instruction) {
-  const llvm::Use* operand = addressOperand(instruction);
-  if (!operand) return nullptr;
-  const Value* address = operand->get();
-  while (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(address)) address = element->getPointerOperand();
-  return address;
-}
 
 void noteResourceUses(Program& program) {
   for (const llvm::Function& function : program.module) {

@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <cstring>
 #include <tuple>
 #include <utility>
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/MC/DXContainerPSVInfo.h>
-#include <llvm/Support/Endian.h>
 #include <llvm/Support/MD5.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include "target/dxil/sign.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -22,8 +21,6 @@ using ir::ScalarKind;
 
 static_assert(std::endian::native == std::endian::little, "the container's structs are written as they lie in memory");
 
-constexpr size_t kDigestOffset = 4;
-constexpr size_t kSignedOffset = 20;
 constexpr uint32_t kPipelineStateVersion = 3;
 
 template <typename T>
@@ -243,50 +240,7 @@ std::string assemble(std::vector<Part> parts) {
   return bytes;
 }
 
-using Md5State = std::array<uint32_t, 4>;
-
-/// One of MD5's 64 steps (RFC 1321). As a template, all that depends on its number is constant.
-template <unsigned Step>
-void md5Step(Md5State& state, const char* block, uint32_t sine) {
-  constexpr int kShifts[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-  constexpr unsigned kWords[] = {Step, 5 * Step + 1, 3 * Step + 5, 7 * Step};
-  constexpr unsigned kRound = Step / 16;
-  const auto [a, b, c, d] = state;
-  const uint32_t mixes[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
-  const uint32_t word = llvm::support::endian::read32le(block + kWords[kRound] % 16 * 4);
-  state = {d, b + std::rotl(a + mixes[kRound] + sine + word, kShifts[kRound][Step % 4]), b, c};
-}
-
-/// MD5 over whole blocks. LLVM's has no way to leave out the standard padding.
-template <unsigned... Steps>
-Md5State md5Rounds(llvm::StringRef blocks, std::integer_sequence<unsigned, Steps...>) {
-  const uint32_t sines[] = {static_cast<uint32_t>(std::abs(std::sin(Steps + 1.0)) * 0x1p32)...};
-  Md5State state = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
-  for (; !blocks.empty(); blocks = blocks.drop_front(64)) {
-    Md5State mixed = state;
-    (md5Step<Steps>(mixed, blocks.data(), sines[Steps]), ...);
-    for (unsigned i = 0; i < state.size(); ++i) state[i] += mixed[i];
-  }
-  return state;
-}
-
 }  // namespace
-
-std::array<uint8_t, 16> digestOf(llvm::StringRef container) {
-  const llvm::StringRef data = container.drop_front(kSignedOffset);
-  const auto size = static_cast<uint32_t>(data.size());
-  const size_t tail = size % 64;
-  std::string padded(data);
-  padded.push_back('\x80');
-  // The last block starts with the size in bits, where MD5 would end with it.
-  std::string bits;
-  append(bits, size * 8);
-  if (tail >= 56) padded.resize(size - tail + 64);
-  padded.insert(tail < 56 ? size - tail : padded.size(), bits);
-  padded.resize(llvm::alignTo(padded.size(), 64) - 4);
-  append(padded, size * 2 | 1);
-  return std::bit_cast<std::array<uint8_t, 16>>(md5Rounds(padded, std::make_integer_sequence<unsigned, 64>()));
-}
 
 std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
                            llvm::StringRef bitcode, llvm::StringRef rootSignature) {
@@ -302,7 +256,7 @@ std::string writeContainer(const Shader& shader, const Resources& resources, uns
   parts.push_back({"DXIL", programPart(shader, shaderModel, bitcode)});
 
   std::string container = assemble(std::move(parts));
-  llvm::copy(digestOf(container), container.begin() + kDigestOffset);
+  sign(container);
   return container;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <string>
 
 #include <llvm/ADT/StringRef.h>
@@ -14,9 +12,5 @@ namespace hlsl2x::dxil {
 /// `rootSignature` is a serialised one, or empty.
 std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
                            llvm::StringRef bitcode, llvm::StringRef rootSignature);
-
-/// What Microsoft's validator writes into a container that it accepts: an MD5, with its own padding, of all that
-/// follows the digest.
-std::array<uint8_t, 16> digestOf(llvm::StringRef container);
 
 }  // namespace hlsl2x::dxil

@@ -1,4 +1,4 @@
-// Handles, the bytes of buffers, and atomics.
+// Handles, and the bytes of buffers.
 #include <llvm/ADT/Sequence.h>
 
 #include "ir/queries.h"
@@ -12,12 +12,16 @@ namespace {
 
 using ir::ExprKind;
 using ir::Intrinsic;
-using llvm::AtomicRMWInst;
 using llvm::Value;
 
 constexpr unsigned kStatusField = 4;
 
 unsigned bytesOf(const llvm::Type* type) { return type->getScalarSizeInBits() / 8; }
+
+/// A structured buffer's members are aligned to their size, and a byte-address buffer's to no more than a word.
+unsigned alignmentOf(const Place& place, const llvm::Type* type) {
+  return place.outer ? bytesOf(type) : std::min(bytesOf(type), 4U);
+}
 
 /// Visits the scalars of a numeric place in runs that lie side by side. A run lists their indices in the value.
 void forEachRun(const Place& place, unsigned maxLength,
@@ -33,23 +37,6 @@ void forEachRun(const Place& place, unsigned maxLength,
       ++length;
     visit(start, rest.take_front(length));
     rest = rest.drop_front(length);
-  }
-}
-
-struct AtomicForm {
-  uint32_t code;  ///< For a resource.
-  AtomicRMWInst::BinOp instruction;
-};
-
-AtomicForm formOf(Intrinsic intrinsic, bool isSigned) {
-  switch (intrinsic) {
-    case Intrinsic::AtomicAdd: return {0, AtomicRMWInst::Add};
-    case Intrinsic::AtomicAnd: return {1, AtomicRMWInst::And};
-    case Intrinsic::AtomicOr: return {2, AtomicRMWInst::Or};
-    case Intrinsic::AtomicXor: return {3, AtomicRMWInst::Xor};
-    case Intrinsic::AtomicMin: return isSigned ? AtomicForm{4, AtomicRMWInst::Min} : AtomicForm{6, AtomicRMWInst::UMin};
-    case Intrinsic::AtomicMax: return isSigned ? AtomicForm{5, AtomicRMWInst::Max} : AtomicForm{7, AtomicRMWInst::UMax};
-    default: return {8, AtomicRMWInst::Xchg};
   }
 }
 
@@ -86,16 +73,16 @@ Handle Emitter::handle(const ir::Expr* expr) {
   return {operation(Op::PendingHandle, {i32(id), materialise(offset), builder_.getInt1(isNonUniform)}), &resource};
 }
 
-/// `index` is a structured buffer's element, or a byte-address buffer's offset.
-Place Emitter::bufferPlace(const ir::Expr* buffer, const ir::Type* type, Value* index, bool rowMajor) {
+/// `position` is a structured buffer's element, or a byte-address buffer's offset.
+Place Emitter::bufferPlace(const ir::Expr* buffer, const ir::Type* type, const ir::Expr* position, bool rowMajor) {
   Place result;
   result.kind = Place::Kind::Buffer;
   result.handle = handle(buffer);
   result.isImmutable = !result.handle.resource->isUav();
   const bool isRaw = buffer->type->is(ir::ObjectKind::ByteAddressBuffer);
   result.layout = &layouts_.of(type, layoutRuleOf(buffer->type), isRaw ? rowMajor : buffer->type->object.rowMajor);
-  if (index && isRaw) result.offset = advance({}, index, 1);
-  if (!isRaw) result.outer = index;
+  if (position && isRaw) result.offset = advance({}, index(position), 1);
+  if (position && !isRaw) result.outer = index(position);
   enter(result, type);
   return result;
 }
@@ -176,8 +163,7 @@ Scalars Emitter::loadRun(const Place& place, uint32_t position, llvm::Type* type
   const auto [first, second] = bufferAddress(place, position);
   Scalars operands = {place.handle.value, first, second};
   const bool isRawLoad = program_.shaderModel() >= 62;
-  if (isRawLoad)
-    operands.append({i8((1U << count) - 1), i32(place.outer ? bytesOf(type) : std::min(bytesOf(type), 4U))});
+  if (isRawLoad) operands.append({i8((1U << count) - 1), i32(alignmentOf(place, type))});
   auto* read = llvm::cast<llvm::CallInst>(operation(isRawLoad ? Op::RawBufferLoad : Op::BufferLoad, operands, type));
   if (place.isImmutable) read->setDoesNotAccessMemory();
   if (place.status) *place.status = statusOf(read);
@@ -201,7 +187,7 @@ void Emitter::storeRun(const Place& place, uint32_t position, ScalarList values)
   appendPadded(operands, values, 4, type);
   operands.push_back(i8((1U << values.size()) - 1));
   const bool isRawStore = program_.shaderModel() >= 62;
-  if (isRawStore) operands.push_back(i32(place.outer ? bytesOf(type) : std::min(bytesOf(type), 4U)));
+  if (isRawStore) operands.push_back(i32(alignmentOf(place, type)));
   operation(isRawStore ? Op::RawBufferStore : Op::BufferStore, operands, type);
 }
 
@@ -215,12 +201,12 @@ Scalars Emitter::bufferIntrinsic(const ir::Expr& use) {
     case Intrinsic::DecrementCounter:
       return {operation(Op::UpdateCounter, {handle(buffer).value, i8(use.is(Intrinsic::IncrementCounter) ? 1 : 0xFF)})};
     case Intrinsic::RawStore: {
-      const Place destination = bufferPlace(buffer, use.operand(2)->type, index(use.operand(1)), use.rowMajor);
+      const Place destination = bufferPlace(buffer, use.operand(2)->type, use.operand(1), use.rowMajor);
       store(destination, value(use.operand(2)));
       return {};
     }
     default: {
-      Place source = bufferPlace(buffer, use.type, index(use.operand(1)), use.rowMajor);
+      Place source = bufferPlace(buffer, use.type, use.operand(1), use.rowMajor);
       Value* status = i32(0);
       const ir::Expr* statusVariable = use.given(2U);
       source.status = statusVariable ? &status : nullptr;
@@ -229,51 +215,6 @@ Scalars Emitter::bufferIntrinsic(const ir::Expr& use) {
       return values;
     }
   }
-}
-
-Value* Emitter::atomic(const ir::Expr& use) {
-  const ir::Expr* destination = use.operand(0);
-  const unsigned width = ir::bitWidth(use.type->scalar);
-  if (width == 64) requireModel(66, "a 64-bit atomic operation");
-  const auto integerOperands = [&] {
-    Scalars operands;
-    for (const ir::Expr* operand : use.operands.drop_front())
-      operands.push_back(represent(scalar(operand), builder_.getIntNTy(width)));
-    return operands;
-  };
-  if (destination->is(ExprKind::Texel)) {
-    const Handle texture = handle(destination->operand(0));
-    const Scalars coordinates = value(destination->operand(1));
-    return resourceAtomic(use, texture, coordinates, integerOperands());
-  }
-  const Place target = place(destination);
-  const uint32_t position = target.positions().front();
-  const Scalars operands = integerOperands();
-  if (target.kind == Place::Kind::Buffer)
-    return resourceAtomic(use, target.handle, Scalars(ScalarList(bufferAddress(target, position))), operands);
-
-  const bool isShared = (target.kind == Place::Kind::Memory || target.kind == Place::Kind::Record) &&
-                        target.slots.front()->getType()->getPointerAddressSpace() == kGroupSharedSpace;
-  if (!isShared) refuse(diag::Unsupported, "an atomic operation outside groupshared memory and writable resources");
-  const auto [pointer, stored] = address(target, position);
-  if (!stored->isIntegerTy()) refuse(diag::Unsupported, "an atomic operation on a float in a payload");
-  constexpr llvm::AtomicOrdering kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
-  Value* found =
-      use.is(Intrinsic::AtomicCompareExchange)
-          ? extract(builder_.CreateAtomicCmpXchg(pointer, operands[0], operands[1], {}, kOrder, kOrder), 1).front()
-          : builder_.CreateAtomicRMW(formOf(use.intrinsic, ir::isSigned(use.type->scalar)).instruction, pointer,
-                                     operands[0], {}, kOrder);
-  return represent(found, typeOf(use.type->scalar));
-}
-
-Value* Emitter::resourceAtomic(const ir::Expr& use, const Handle& target, Scalars address, ScalarList operands) {
-  const bool compares = use.is(Intrinsic::AtomicCompareExchange);
-  Scalars all = {target.value};
-  if (!compares) all.push_back(i32(formOf(use.intrinsic, ir::isSigned(use.type->scalar)).code));
-  appendPadded(all, address, 3, builder_.getInt32Ty());
-  llvm::append_range(all, operands);
-  Value* found = operation(compares ? Op::AtomicCompareExchange : Op::Atomic, all, operands.front()->getType());
-  return represent(found, typeOf(use.type->scalar));
 }
 
 }  // namespace hlsl2x::dxil

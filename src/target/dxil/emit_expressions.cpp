@@ -2,6 +2,7 @@
 #include "ir/queries.h"
 #include "support/internal_error.h"
 #include "target/dxil/emitter.h"
+#include "target/dxil/fold.h"
 #include "target/dxil/messages.h"
 
 namespace hlsl2x::dxil {

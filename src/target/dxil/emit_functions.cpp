@@ -46,15 +46,11 @@ void Emitter::survey() {
     resourceIndices_[global] = program_.resources.size();
     program_.resources.push_back(describeResource(*global, layouts_));
   }
-  isWritten_.assign(tree_.variableCount(), false);
+  for (const ir::Function* function : tree_.functions) written_.insert_range(ir::writtenVariables(function->body));
+  if (!tree_.hasIntrinsic(ir::Intrinsic::AtomicAdd, ir::Intrinsic::AtomicCompareExchange)) return;
   ir::forEachExpr(tree_, [&](ir::Expr*& expr) {
-    for (unsigned i = 0; i < expr->operands.size(); ++i) {
-      const ir::Variable* root = ir::writesOperand(expr, i) ? ir::rootVariable(expr->operand(i)) : nullptr;
-      if (!root) continue;
-      isWritten_[root->id] = true;
-      if (expr->is(ir::ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic) && ir::isFloat(expr->type->scalar))
-        hasFloatAtomics_.insert(root);
-    }
+    if (expr->is(ir::ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic) && ir::isFloat(expr->type->scalar))
+      hasFloatAtomics_.insert(ir::rootVariable(expr->operand(0)));
   });
 }
 
@@ -206,7 +202,7 @@ Place Emitter::call(const ir::Expr& call) {
 /// A variable that is never assigned needs no memory: it is its first value.
 void Emitter::bind(const ir::Variable& variable, const Place& value, bool mayAlias) {
   const bool isPrecise = variable.annotations->precise;
-  if (!isWritten_[variable.id] && !isPrecise && !infoOf(variable.type).hasPreciseField) {
+  if (!written_.contains(&variable) && !isPrecise && !infoOf(variable.type).hasPreciseField) {
     const Place bound = mayAlias ? value : stabilise(value);
     places_[&variable] = bound;
     return;

@@ -198,7 +198,7 @@ Place Emitter::staticPlace(const ir::Variable& variable) {
     require(known.has_value(), "a global's initialiser is not constant");
     forEachKind(variable.type, [&](ScalarKind kind) { values.push_back(constant(kind, (*known)[values.size()])); });
   }
-  if (!isWritten_[variable.id] && !variable.type->withoutArrays()->isObject())
+  if (!written_.contains(&variable) && !variable.type->withoutArrays()->isObject())
     return stabilise(placeOf(variable.type, variable.initialiser ? values : zeros(variable.type)));
 
   Scalars slots;

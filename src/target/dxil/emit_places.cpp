@@ -43,7 +43,7 @@ Place Emitter::place(const ir::Expr* expr) {
   switch (expr->kind) {
     case ExprKind::Variable: return variablePlace(*expr->variable);
     case ExprKind::Member: return member(place(expr->operand(0)), expr->field);
-    case ExprKind::Contents: return bufferPlace(expr->operand(0), expr->type, nullptr);
+    case ExprKind::Contents: return bufferPlace(expr->operand(0), expr->type);
     case ExprKind::Index: {
       const ir::Expr* base = expr->operand(0);
       if (!base->type->isObject()) {
@@ -51,11 +51,9 @@ Place Emitter::place(const ir::Expr* expr) {
         return base->type->isArray() ? element(whole, index(expr->operand(1)))
                                      : component(whole, index(expr->operand(1)));
       }
-      Place result = bufferPlace(base, expr->type, nullptr);
-      if (base->type->is(ir::ObjectKind::StructuredBuffer))
-        result.outer = index(expr->operand(1));
-      else
-        result.offset = advance({}, index(expr->operand(1)), ir::bitWidth(expr->type->scalar) / 8);
+      if (base->type->is(ir::ObjectKind::StructuredBuffer)) return bufferPlace(base, expr->type, expr->operand(1));
+      Place result = bufferPlace(base, expr->type);
+      result.offset = advance({}, index(expr->operand(1)), ir::bitWidth(expr->type->scalar) / 8);
       return result;
     }
     case ExprKind::Swizzle: {

@@ -17,15 +17,6 @@ using llvm::Value;
 
 constexpr unsigned kMaxUnrolledIterations = 1024;
 
-bool writes(const ir::Block& block, const ir::Variable& variable) {
-  bool found = false;
-  ir::forEachExpr(block, [&](ir::Expr*& expr) {
-    for (unsigned i = 0; i < expr->operands.size(); ++i)
-      found |= ir::writesOperand(expr, i) && ir::rootVariable(expr->operand(i)) == &variable;
-  });
-  return found;
-}
-
 /// The scalar local that a loop's step, and nothing else in the loop, changes.
 const ir::Variable* counterOf(const ir::Stmt& loop) {
   const ir::Expr* step = loop.step;
@@ -33,7 +24,7 @@ const ir::Variable* counterOf(const ir::Stmt& loop) {
   if (!ir::isIncrement(step) && (!step->is(ExprKind::Assign) || ir::hasSideEffects(step->operand(1)))) return nullptr;
   const ir::Expr* changed = step->operand(0);
   if (!changed->is(ExprKind::Variable) || !changed->type->isScalar() || changed->variable->isGlobal()) return nullptr;
-  return writes(loop.body, *changed->variable) ? nullptr : changed->variable;
+  return ir::writtenVariables(loop.body).contains(changed->variable) ? nullptr : changed->variable;
 }
 
 /// The constant that was stored in a variable a moment ago, if any.
@@ -179,7 +170,7 @@ void Emitter::switchStatement(const ir::Stmt& stmt) {
   for (const ir::SwitchCase& arm : stmt.cases)
     for (const ir::Stmt* inner : arm.body)
       if (inner->is(StmtKind::Declare) && &arm != &stmt.cases.back()) {
-        isWritten_[inner->variable->id] = true;
+        written_.insert(inner->variable);
         places_[inner->variable] = allocate(inner->variable->type, inner->variable->name, true);
       }
 

@@ -73,7 +73,10 @@ Scalars Emitter::textureIntrinsic(const ir::Expr& expr) {
 }
 
 Scalars Emitter::texelResult(const TextureUse& use, Value* result) {
-  if (const ir::Expr* status = use.expr.given(Tex::Status)) store(place(status), statusOf(result));
+  if (const ir::Expr* status = use.expr.given(Tex::Status)) {
+    const Place destination = place(status);
+    store(destination, statusOf(result));
+  }
   const ir::Type* type = use.expr.type;
   Scalars values = extract(result, type->components());
   llvm::Type* wanted = typeOf(type->scalar);

@@ -4,8 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include <llvm/ADT/DenseSet.h>
-
+#include "ir/walk.h"
 #include "link/layout.h"
 #include "support/arena.h"
 #include "target/dxil/program.h"
@@ -194,7 +193,8 @@ class Emitter {
 
   // emit_buffers.cpp
   Handle handle(const ir::Expr* expr);
-  Place bufferPlace(const ir::Expr* buffer, const ir::Type* type, llvm::Value* index, bool rowMajor = false);
+  Place bufferPlace(const ir::Expr* buffer, const ir::Type* type, const ir::Expr* position = nullptr,
+                    bool rowMajor = false);
   llvm::Value* statusOf(llvm::Value* read);
   Scalars loadBuffer(const Place& place);
   llvm::Value* loadRegister(const Place& place, uint32_t position);
@@ -205,10 +205,12 @@ class Emitter {
   llvm::Value* joinWords(llvm::Value* low, llvm::Value* high, llvm::Type* type);
   Scalars splitWords(llvm::Value* value);
   Scalars bufferIntrinsic(const ir::Expr& use);
+
+  // emit_atomics.cpp
   llvm::Value* atomic(const ir::Expr& use);
   llvm::Value* resourceAtomic(const ir::Expr& use, const Handle& target, Scalars address, ScalarList operands);
 
-  // emit_stages.cpp
+  // emit_varyings.cpp
   Place varyingPlace(const ir::Variable& variable);
   Scalars systemValue(const ir::Variable& variable);
   Scalars loadVarying(const Place& place, Op op = Op::None, ScalarList extra = {});
@@ -216,6 +218,8 @@ class Emitter {
   void storeOutput(const Place& place, uint32_t position, llvm::Value* value);
   Scalars signatureAddress(const Place& place, uint32_t position);
   Scalars interpolate(const ir::Expr& use);
+
+  // emit_stages.cpp
   void barrier(const ir::Expr& use);
   llvm::Value* isHelperLane();
   std::optional<Scalars> stageIntrinsic(const ir::Expr& use);
@@ -257,8 +261,7 @@ class Emitter {
   llvm::DenseMap<const ir::Function*, llvm::Function*> keptFunctions_;
   llvm::DenseMap<llvm::Constant*, llvm::GlobalVariable*> constantArrays_;
   llvm::DenseMap<const ir::Variable*, Place> sharedPlaces_;  ///< Those that are the same in every function.
-  std::vector<bool> isWritten_;                              ///< By a variable's id.
-  llvm::DenseSet<const ir::Variable*> hasFloatAtomics_;
+  ir::VariableSet written_, hasFloatAtomics_;
   uint64_t work_ = 0;
   uint64_t waveCount_ = 0;
   SourceRange range_;  ///< Of what is being translated.

@@ -1,16 +1,11 @@
 #include "target/dxil/operations.h"
 
-#include <llvm/ADT/APSInt.h>
 #include <llvm/IR/Module.h>
 
-#include "ir/fold.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::dxil {
 namespace {
-
-using ir::Intrinsic;
-using ir::ScalarKind;
 
 enum class Overload : uint8_t { None, Any, Bool, Int, Float };
 enum class Result : uint8_t {
@@ -82,69 +77,6 @@ llvm::Type* resultType(Operations& operations, llvm::LLVMContext& context, Resul
   return operations.structType("splitdouble", {i32, i32});
 }
 
-// clang-format off
-/// The intrinsic of the tree that means the same, so that one folder serves both.
-std::optional<Intrinsic> intrinsicOf(Op op) {
-  switch (op) {
-#define SAME(name) case Op::name: return Intrinsic::name;
-    SAME(Saturate) SAME(IsNan) SAME(IsInf) SAME(IsFinite) SAME(Cos) SAME(Sin) SAME(Tan) SAME(Acos) SAME(Asin)
-    SAME(Atan) SAME(Exp2) SAME(Frac) SAME(Log2) SAME(Sqrt) SAME(Rsqrt) SAME(Round) SAME(Floor) SAME(Ceil) SAME(Trunc)
-    SAME(ReverseBits) SAME(CountBits) SAME(FirstBitLow)
-#undef SAME
-    case Op::FAbs: return Intrinsic::Abs;
-    case Op::FMax: case Op::IMax: case Op::UMax: return Intrinsic::Max;
-    case Op::FMin: case Op::IMin: case Op::UMin: return Intrinsic::Min;
-    case Op::FMad: case Op::IMad: case Op::UMad: return Intrinsic::Mad;
-    default: return std::nullopt;
-  }
-}
-// clang-format on
-
-const ir::Type* treeType(const llvm::Type* type, bool isSigned) {
-  if (type->isIntegerTy(1)) return ir::boolType();
-  if (type->isIntegerTy()) return ir::scalarType(ir::integerKind(type->getIntegerBitWidth(), isSigned));
-  return ir::scalarType(type->isHalfTy()    ? ScalarKind::Half
-                        : type->isFloatTy() ? ScalarKind::Float
-                                            : ScalarKind::Double);
-}
-
-llvm::Constant* foldOperation(const llvm::CallInst& call) {
-  const Op op = operationOf(&call);
-  // The validator refuses the derivative of a constant that is infinite.
-  if (op >= Op::DdxCoarse && op <= Op::DdyFine && llvm::isa<llvm::ConstantFP>(operandOf(call, 0)))
-    return llvm::Constant::getNullValue(call.getType());
-  if (const auto* bits = op == Op::LeadingZeros ? llvm::dyn_cast<llvm::ConstantInt>(operandOf(call, 0)) : nullptr)
-    return llvm::ConstantInt::get(call.getType(), bits->isZero() ? UINT32_MAX : bits->getValue().countl_zero());
-  const std::optional<Intrinsic> intrinsic = intrinsicOf(op);
-  if (!intrinsic) return nullptr;
-  const bool isSigned = op == Op::IMax || op == Op::IMin || op == Op::IMad;
-  std::array<ir::Expr, 3> literals;
-  std::array<ir::Expr*, 3> operands = {};
-  const unsigned count = call.arg_size() - 1;
-  for (unsigned i = 0; i < count; ++i) {
-    const llvm::Value* operand = operandOf(call, i);
-    if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(operand))
-      literals[i].value = ir::Scalar::ofFloat(real->getValue().convertToDouble());
-    else if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(operand))
-      literals[i].value = isSigned ? ir::Scalar::ofInt(integer->getSExtValue()) : ir::Scalar{integer->getZExtValue()};
-    else
-      return nullptr;
-    literals[i].kind = ir::ExprKind::Literal;
-    literals[i].type = treeType(operand->getType(), isSigned);
-    operands[i] = &literals[i];
-  }
-  ir::Expr use;
-  use.kind = ir::ExprKind::Intrinsic;
-  use.intrinsic = *intrinsic;
-  use.type = treeType(call.getType(), isSigned);
-  use.operands = {operands.data(), count};
-  const std::optional<ir::Constant> result = ir::evaluate(&use);
-  if (!result) return nullptr;
-  if (call.getType()->isFloatingPointTy()) return llvm::ConstantFP::get(call.getType(), result->front().asFloat());
-  return llvm::ConstantInt::get(call.getType(),
-                                llvm::APInt(64, result->front().bits).trunc(call.getType()->getIntegerBitWidth()));
-}
-
 }  // namespace
 
 Op operationOf(const llvm::Value* value) {
@@ -179,35 +111,6 @@ bool readsSignature(Op op) {
 bool writesSignature(Op op) {
   return op == Op::StoreOutput || op == Op::StorePatchConstant || op == Op::StoreVertexOutput ||
          op == Op::StorePrimitiveOutput;
-}
-
-llvm::Constant* foldAsDirect3D(const llvm::Instruction& instruction) {
-  llvm::Type* type = instruction.getType();
-  switch (instruction.getOpcode()) {
-    case llvm::Instruction::Call: return foldOperation(llvm::cast<llvm::CallInst>(instruction));
-    case llvm::Instruction::FPToSI:
-    case llvm::Instruction::FPToUI: {
-      const auto* real = llvm::dyn_cast<llvm::ConstantFP>(instruction.getOperand(0));
-      if (!real) return nullptr;
-      llvm::APSInt saturated(type->getIntegerBitWidth(), instruction.getOpcode() == llvm::Instruction::FPToUI);
-      bool isExact = false;
-      real->getValue().convertToInteger(saturated, llvm::APFloat::rmTowardZero, &isExact);
-      return llvm::ConstantInt::get(type, saturated);
-    }
-    case llvm::Instruction::UDiv:
-    case llvm::Instruction::URem:
-    case llvm::Instruction::SDiv:
-    case llvm::Instruction::SRem: {
-      const auto* dividend = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(0));
-      const auto* divisor = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
-      if (divisor && divisor->isZero()) return llvm::Constant::getAllOnesValue(type);
-      if (!dividend || !divisor || !divisor->isMinusOne()) return nullptr;
-      if (instruction.getOpcode() == llvm::Instruction::SRem) return llvm::Constant::getNullValue(type);
-      return instruction.getOpcode() == llvm::Instruction::SDiv ? llvm::ConstantInt::get(type, -dividend->getValue())
-                                                                : nullptr;
-    }
-    default: return nullptr;
-  }
 }
 
 llvm::StructType* Operations::structType(const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> fields) {

@@ -30,10 +30,6 @@ inline uint32_t constantOperand(const llvm::Instruction& call, unsigned index) {
   return llvm::cast<llvm::ConstantInt>(operandOf(call, index))->getZExtValue();
 }
 
-/// The value of an instruction whose operands are constant, where LLVM does not know it or would make it poison:
-/// operations, conversions out of range and division by zero. Otherwise null.
-llvm::Constant* foldAsDirect3D(const llvm::Instruction& instruction);
-
 /// Declares operations and their types in a module as they are first used.
 class Operations {
  public:

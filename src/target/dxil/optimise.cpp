@@ -14,6 +14,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "target/dxil/fold.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -53,8 +54,7 @@ bool splitArray(Program& program, AllocaInst& array) {
   for (llvm::User* user : llvm::make_early_inc_range(array.users())) {
     auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
     if (!address) continue;
-    address->replaceAllUsesWith(elementAt(llvm::cast<llvm::ConstantInt>(address->getOperand(2))->getZExtValue()));
-    address->eraseFromParent();
+    replace(*address, elementAt(llvm::cast<llvm::ConstantInt>(address->getOperand(2))->getZExtValue()));
   }
   if (!array.use_empty()) array.replaceAllUsesWith(elementAt(0));
   array.eraseFromParent();
@@ -103,8 +103,7 @@ bool simplify(llvm::Function& function) {
         const auto* phi = llvm::dyn_cast<llvm::PHINode>(user);
         return phi && live.contains(phi->getParent());
       });
-      instruction.replaceAllUsesWith(simpler);
-      instruction.eraseFromParent();
+      replace(instruction, simpler);
     }
     if (isDecided(*block->getTerminator())) again |= llvm::ConstantFoldTerminator(block);
     live.insert_range(llvm::successors(block));
@@ -129,15 +128,12 @@ void spreadPrecise(llvm::Function& function) {
     instruction.eraseFromParent();
   }
   if (pending.empty()) return;
-  llvm::LLVMContext& context = function.getContext();
-  llvm::MDNode* mark =
-      llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(llvm::IRBuilder<>(context).getInt32(1)));
   llvm::SmallPtrSet<const Value*, 32> seen;
   while (!pending.empty()) {
     auto* instruction = llvm::dyn_cast<Instruction>(const_cast<Value*>(pending.pop_back_val()));
     if (!instruction || !seen.insert(instruction).second) continue;
     if (instruction->getType()->isFloatingPointTy() || llvm::isa<llvm::FCmpInst>(instruction))
-      instruction->setMetadata(kPreciseMetadata, mark);
+      markPrecise(*instruction);
     llvm::append_range(pending, instruction->operand_values());
     if (llvm::isa<llvm::LoadInst>(instruction))
       llvm::append_range(pending, std::exchange(stored[accessedMemory(*instruction)], {}));
@@ -218,12 +214,6 @@ void tidy(Program& program) {
     spreadPrecise(function);
     removeDeadCode(function, analyses);
   }
-}
-
-void removeDeadInstructions(llvm::Function& function) {
-  for (BasicBlock& block : llvm::reverse(function))
-    for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
-      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
 }
 
 }  // namespace hlsl2x::dxil

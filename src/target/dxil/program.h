@@ -7,13 +7,13 @@
 #include <llvm/IR/Module.h>
 
 #include "lower/context.h"
+#include "target/dxil/instructions.h"
 #include "target/dxil/operations.h"
 #include "target/dxil/shader.h"
 
 namespace hlsl2x::dxil {
 
 inline constexpr unsigned kGroupSharedSpace = 3;
-inline constexpr const char* kPreciseMetadata = "dx.precise";
 
 struct Entry {
   Shader shader;
@@ -64,7 +64,6 @@ void optimise(Program& program);
 void tidy(Program& program);
 /// Turns every local that is not an array into SSA values. Needs: no unreachable blocks.
 void promoteScalars(llvm::Function& function);
-void removeDeadInstructions(llvm::Function& function);
 
 /// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses
 /// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.
@@ -87,12 +86,5 @@ void addMetadata(Program& program);
 
 /// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error.
 std::string writeBitcode(const Program& program);
-
-/// The signature element that an operation reads or writes.
-ElementId elementOf(const llvm::Instruction& call);
-/// The pointer operand of a load, store or atomic instruction; otherwise null.
-const llvm::Use* addressOperand(const llvm::Instruction& instruction);
-/// The variable, or the mesh payload, that a load, store or atomic instruction reaches into; otherwise null.
-const llvm::Value* accessedMemory(const llvm::Instruction& instruction);
 
 }  // namespace hlsl2x::dxil

@@ -2,7 +2,6 @@
 
 #include "ir/builder.h"
 #include "ir/fold.h"
-#include "ir/queries.h"
 #include "ir/walk.h"
 #include "target/msl/passes.h"
 
@@ -22,29 +21,24 @@ bool foldsInMetal(const Expr* expr) {
   return (isPlain || isNamed || (isOperator && !expr->type->isMatrix())) && llvm::all_of(expr->operands, foldsInMetal);
 }
 
-/// By each variable's id.
-std::vector<bool> findWrittenStatics(ir::Module& module) {
-  std::vector<bool> isWritten(module.variableCount());
+ir::VariableSet findWrittenStatics(const ir::Module& module) {
+  ir::VariableSet written;
   const auto mayBeWritten = [](const ir::Variable* global) {
     return global->storage == ir::Storage::Static && !global->isConst;
   };
-  if (llvm::none_of(module.globals, mayBeWritten)) return isWritten;
-  ir::forEachExpr(module, [&](Expr*& expr) {
-    for (const auto [index, operand] : llvm::enumerate(expr->operands))
-      if (const ir::Variable* root = ir::writesOperand(expr, index) ? ir::rootVariable(operand) : nullptr)
-        isWritten[root->id] = true;
-  });
-  return isWritten;
+  if (llvm::none_of(module.globals, mayBeWritten)) return written;
+  for (const ir::Function* function : module.functions) written.insert_range(ir::writtenVariables(function->body));
+  return written;
 }
 
 }  // namespace
 
 void placeConstants(lower::Context& context) {
   ir::Module& module = context.module;
-  const std::vector<bool> isWritten = findWrittenStatics(module);
+  const ir::VariableSet written = findWrittenStatics(module);
   for (ir::Variable* global : module.globals) {
     if (global->storage == ir::Storage::Static)
-      global->isConst = global->initialiser != nullptr && !isWritten[global->id];
+      global->isConst = global->initialiser != nullptr && !written.contains(global);
     if (global->initialiser == nullptr || foldsInMetal(global->initialiser)) continue;
     if (const std::optional<ir::Constant> value = ir::evaluate(global->initialiser))
       global->initialiser = ir::Builder(module, global->range).constant(global->type, *value);

@@ -3,8 +3,8 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/internal_error.h"
-#include "target/msl/names.h"
 #include "target/msl/printer.h"
+#include "target/msl/reserved_words.h"
 
 namespace hlsl2x::msl {
 namespace {
