@@ -1,103 +1,123 @@
 #include "pipeline/document.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/JSON.h>
+#include <optional>
 
-#include "support/c_locale.h"
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Casting.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/YAMLParser.h>
 
 namespace hlsl2x::pipeline {
 namespace {
 
-constexpr unsigned kMaxDepth = 16;
-constexpr llvm::StringLiteral kSpaces = " \t\r\n";
+namespace yaml = llvm::yaml;
 
-/// Reads the brackets, commas and colons. LLVM's parser, which keeps no positions, reads each value between them.
+constexpr unsigned kMaxDepth = 16;
+
+/// `word` has no quotes.
+void checkWord(llvm::StringRef word, TextRange range) {
+  const auto startsWith = [&](auto... marks) { return (word.starts_with(marks) || ...); };
+  if (startsWith("//", "/*")) manifestError(range, "invalid JSON: a comment starts with '#'");
+  if (startsWith("\u2018", "\u201C")) manifestError(range, "invalid JSON: a string needs plain double quotes");
+  if (startsWith("\u00A0")) manifestError(range, "invalid JSON: this is a non-breaking space");
+}
+
+/// By JSON's rules. YAML's would take "out\a" as a bell, and break surrogate pairs.
+std::string unquote(llvm::StringRef quoted, TextRange range) {
+  if (!llvm::json::isUTF8(quoted)) manifestError(range, "this string is not UTF-8; save the manifest as UTF-8");
+  const std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(quoted));
+  if (!value) manifestError(range, R"(invalid JSON: in a string, write a backslash as \\ and a tab as \t)");
+  const llvm::StringRef text = value->getAsString().value_or("");
+  if (text.contains('\0')) manifestError(range, "a string may not hold a NUL");
+  return text.str();
+}
+
+bool isNull(const yaml::Node* node) {
+  const auto* scalar = llvm::dyn_cast_if_present<yaml::ScalarNode>(node);
+  return scalar && scalar->getRawValue().rtrim() == "null";
+}
+
 class DocumentReader {
  public:
-  explicit DocumentReader(llvm::StringRef text) : text_(text), rest_(text.ltrim(kSpaces)) {}
+  explicit DocumentReader(llvm::StringRef text) : text_(text) { sources_.setDiagHandler(keepFirstError, this); }
 
   Node read() {
-    Node root = readValue(0);
-    if (!rest_.empty()) refuse("the end of the manifest");
+    yaml::Stream stream(text_, sources_);
+    yaml::document_iterator document = stream.begin();
+    Node root = convert(document->getRoot(), 0);
+    const bool hasMore = ++document != stream.end();
+    checkSyntax();
+    if (hasMore) manifestError({text_.size()}, "text follows the end of the manifest");
     return root;
   }
 
  private:
-  TextRange here(size_t length = 0) const { return {text_.size() - rest_.size(), length}; }
-  void skip(size_t length) { rest_ = rest_.substr(length).ltrim(kSpaces); }
-
-  bool take(char mark) {
-    const bool isNext = rest_.starts_with(mark);
-    if (isNext) skip(1);
-    return isNext;
+  static void keepFirstError(const llvm::SMDiagnostic& error, void* context) {
+    auto& reader = *static_cast<DocumentReader*>(context);
+    if (!reader.error_)
+      reader.error_ = {{reader.offsetOf(error.getLoc())}, "invalid JSON: " + error.getMessage().str()};
   }
 
-  [[noreturn]] void refuse(const llvm::Twine& expected) const {
-    const auto startsWith = [&](auto... marks) { return (rest_.starts_with(marks) || ...); };
-    const char* cause = rest_.empty()                         ? ", but the text ends"
-                        : startsWith("//", "/*", "#")         ? "; JSON has no comments"
-                        : startsWith("'", "\u2018", "\u201C") ? "; a string needs plain double quotes"
-                        : startsWith("\u00A0")                ? ", not a non-breaking space"
-                                                              : "";
-    manifestError(here(), "invalid JSON: expected " + expected + cause);
+  void checkSyntax() const {
+    if (error_) throw ManifestError(*error_);
   }
 
-  Node readValue(unsigned depth) {
-    if (depth > kMaxDepth) manifestError(here(), "nesting is deeper than the limit of " + llvm::Twine(kMaxDepth));
-    const TextRange start = here();
-    if (take('[')) return readItems({Node::Kind::List, start}, ']', depth);
-    if (take('{')) return readItems({Node::Kind::Object, start}, '}', depth);
-    return rest_.starts_with('"') ? readString() : readWord();
+  size_t offsetOf(llvm::SMLoc place) const {
+    return std::clamp(place.getPointer(), text_.begin(), text_.end(), std::less<>()) - text_.begin();
   }
 
-  Node readItems(Node node, char closing, unsigned depth) {
-    llvm::StringSet<> keys;
-    while (!take(closing)) {
-      const Node key = node.kind == Node::Kind::Object ? readKey(keys) : Node();
-      Node& item = node.items.emplace_back(readValue(depth + 1));
-      item.key = key.text;
-      item.keyRange = key.range;
-      if (!take(',') && !rest_.starts_with(closing)) refuse("',' or '" + llvm::Twine(closing) + "'");
+  /// The parser places a list or an object at its first token.
+  size_t bracketBefore(size_t offset) const {
+    const llvm::StringRef before = text_.take_front(offset).rtrim();
+    return before.ends_with("[") || before.ends_with("{") ? before.size() - 1 : offset;
+  }
+
+  Node convert(yaml::Node* parsed, unsigned depth) {
+    checkSyntax();
+    if (!parsed) manifestError({text_.size()}, "invalid JSON: the text ends too soon");
+    Node node{.range = {offsetOf(parsed->getSourceRange().Start)}};
+    if (llvm::isa<yaml::SequenceNode, yaml::MappingNode>(parsed)) node.range.offset = bracketBefore(node.range.offset);
+    if (depth > kMaxDepth) manifestError(node.range, "nesting is deeper than the limit of " + llvm::Twine(kMaxDepth));
+
+    if (auto* scalar = llvm::dyn_cast<yaml::ScalarNode>(parsed)) {
+      const llvm::StringRef raw = scalar->getRawValue();
+      node.range.length = raw.size();
+      checkWord(raw, node.range);
+      llvm::SmallString<64> storage;
+      node.text = raw.starts_with('"') ? unquote(raw, node.range) : scalar->getValue(storage).str();
+    } else if (auto* list = llvm::dyn_cast<yaml::SequenceNode>(parsed)) {
+      node.kind = Node::Kind::List;
+      for (yaml::Node& item : *list) {
+        if (!isNull(&item)) node.items.push_back(convert(&item, depth + 1));
+      }
+    } else if (auto* object = llvm::dyn_cast<yaml::MappingNode>(parsed)) {
+      node.kind = Node::Kind::Object;
+      addMembers(*object, node, depth + 1);
+    } else {
+      manifestError(node.range, "invalid JSON: a value is missing");
     }
+    checkSyntax();
     return node;
   }
 
-  Node readKey(llvm::StringSet<>& earlier) {
-    if (!rest_.starts_with('"')) refuse("a key in double quotes");
-    Node key = readString();
-    if (!earlier.insert(key.text).second) manifestError(key.range, "the key '" + key.text + "' is given twice");
-    if (!take(':')) refuse("':'");
-    return key;
+  void addMembers(yaml::MappingNode& object, Node& node, unsigned depth) {
+    llvm::StringSet<> keys;
+    for (yaml::KeyValueNode& member : object) {
+      const Node key = convert(member.getKey(), depth);
+      if (key.kind != Node::Kind::Scalar) manifestError(key.range, "invalid JSON: a key must be a string");
+      if (!keys.insert(key.text).second) manifestError(key.range, "the key '" + key.text + "' is given twice");
+      if (isNull(member.getValue())) continue;
+      Node& value = node.items.emplace_back(convert(member.getValue(), depth));
+      value.key = key.text;
+      value.keyRange = key.range;
+    }
   }
 
-  Node readString() {
-    size_t end = 1;
-    while (end < rest_.size() && rest_[end] != '"' && rest_[end] != '\n') end += rest_[end] == '\\' ? 2 : 1;
-    if (end >= rest_.size() || rest_[end] != '"') manifestError(here(), "invalid JSON: this string is not closed");
-    const llvm::StringRef quoted = rest_.take_front(end + 1);
-    Node node{.range = here(quoted.size())};
-    if (!llvm::json::isUTF8(quoted)) manifestError(node.range, "this string is not UTF-8; save the manifest as UTF-8");
-    const std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(quoted));
-    if (!value) manifestError(node.range, R"(invalid JSON: in a string, write a backslash as \\ and a tab as \t)");
-    node.text = value->getAsString().value_or("");
-    if (llvm::is_contained(node.text, '\0')) manifestError(node.range, "a string may not hold a NUL");
-    skip(quoted.size());
-    return node;
-  }
-
-  Node readWord() {
-    const llvm::StringRef word =
-        rest_.take_while([](char c) { return llvm::isAlnum(c) || c == '.' || c == '-' || c == '+'; });
-    const Node node{.range = here(word.size()), .text = word.str()};
-    if (word == "null") manifestError(node.range, "nothing in a manifest may be null; leave it out");
-    if (!llvm::expectedToOptional(llvm::json::parse(word))) refuse(word.empty() ? "a value" : "text in double quotes");
-    skip(word.size());
-    return node;
-  }
-
-  llvm::StringRef text_, rest_;
-  CLocale locale_;
+  llvm::StringRef text_;
+  llvm::SourceMgr sources_;
+  std::optional<ManifestError> error_;
 };
 
 }  // namespace

@@ -33,7 +33,8 @@ struct Node {
   TextRange keyRange;
 };
 
-/// Reads JSON, in which a comma may also follow the last element of a list or an object. Throws ManifestError.
+/// Reads JSON with LLVM's YAML parser, which keeps positions as its JSON parser does not. Nulls are left out.
+/// Throws ManifestError.
 Node parseDocument(llvm::StringRef text);
 
 }  // namespace hlsl2x::pipeline

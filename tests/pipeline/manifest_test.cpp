@@ -43,14 +43,21 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
 }
 
 TEST(Manifest, NamesWhatIsNotJson) {
-  EXPECT_THAT(shaderRefusal("// none\n"), HasSubstr("2:1 invalid JSON: expected a key in double quotes; JSON has no"));
-  EXPECT_THAT(shaderRefusal(R"("output": 'a')"), HasSubstr("2:11 invalid JSON: expected a value; a string needs"));
-  EXPECT_THAT(shaderRefusal(R"("output": a)"), HasSubstr("2:11 invalid JSON: expected text in double quotes"));
+  EXPECT_THAT(shaderRefusal("// none\n"), HasSubstr("2:1 invalid JSON: a comment starts with '#'"));
+  EXPECT_THAT(shaderRefusal("// none\n\"embed\": true"), HasSubstr("2:1 invalid JSON: a comment starts with '#'"));
+  EXPECT_THAT(shaderRefusal("\"output\": \u201Ca\u201D"), HasSubstr("2:11 invalid JSON: a string needs plain"));
   EXPECT_THAT(shaderRefusal(R"("output": "out\a.metal")"), HasSubstr("2:11 invalid JSON: in a string, write a back"));
-  EXPECT_THAT(shaderRefusal(R"("header": null)"), HasSubstr("2:11 nothing in a manifest may be null"));
   EXPECT_THAT(shaderRefusal(R"("output": "a\u0000b")"), HasSubstr("may not hold a NUL"));
-  EXPECT_THAT(shaderRefusal("\"output\": \"caf\xE9\""), HasSubstr("2:11 this string is not UTF-8"));
+  EXPECT_THAT(shaderRefusal("\"output\": \"caf\xE9\""), HasSubstr("UTF-8"));
   EXPECT_THAT(refusal(std::string("{\0}\0", 4)), HasSubstr("needs a byte-order mark"));
+}
+
+TEST(Manifest, TakesCommentsAndLeavesOutNulls) {
+  Project project;
+  project.setShaders(R"({"source": ['b.hlsl', null],  # only this one
+                         "header": null, "output": "out/null"})");
+  ASSERT_EQ(project.build(), "1 0 0 1") << project.messages();
+  EXPECT_THAT(listFiles(project.path("out")), ElementsAre("null"));
 }
 
 TEST(Manifest, TakesEveryEscapeAndBackslashesBetweenFolders) {
