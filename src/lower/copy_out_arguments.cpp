@@ -16,13 +16,13 @@ bool isAddressableLocal(const Expr* place) {
   return place->is(ExprKind::Variable) && !place->variable->isGlobal();
 }
 
-bool mayWrite(const Expr* expr, const Variable* variable) {
-  if (expr->is(ExprKind::Sequence)) return true;
-  for (unsigned index = 0; index < expr->operands.size(); ++index) {
-    const Expr* operand = expr->operand(index);
-    if ((writesOperand(expr, index) && rootVariable(operand) == variable) || mayWrite(operand, variable)) return true;
-  }
-  return false;
+bool mayWrite(Expr* value, const Variable* variable) {
+  bool found = false;
+  forEachExpr(value, [&](Expr*& expr) {
+    for (unsigned index = 0; index < expr->operands.size(); ++index)
+      found |= writesOperand(expr, index) && rootVariable(expr->operand(index)) == variable;
+  });
+  return found;
 }
 
 /// Whether two places in one variable are certainly different fields or elements.
@@ -46,6 +46,12 @@ bool isCopiedOut(const Variable* parameter) {
   return parameter->direction == Direction::Out || parameter->direction == Direction::InOut;
 }
 
+/// Whether the argument stands for a place until the call starts. A method's object does even if it is only read.
+bool isPassedAsPlace(const Expr* call, unsigned position) {
+  return isCopiedOut(call->function->parameters[position]) ||
+         (position == 0 && call->function->isMethod && rootVariable(call->operand(0)) != nullptr);
+}
+
 bool needsCopy(const Expr* call, unsigned position) {
   const Variable* parameter = call->function->parameters[position];
   if (!isCopiedOut(parameter)) return false;
@@ -66,7 +72,7 @@ size_t countHoisted(const Expr* call, llvm::ArrayRef<bool> copied) {
   for (size_t count = copied.size(); count != 0; --count) {
     if (copied[count - 1]) return count;
     for (size_t earlier = 0; earlier + 1 < count; ++earlier)
-      if (isCopiedOut(call->function->parameters[earlier]) && !copied[earlier] &&
+      if (isPassedAsPlace(call, earlier) && !copied[earlier] &&
           mayWrite(call->operands[count - 1], rootVariable(call->operands[earlier])))
         return count;
   }
@@ -96,7 +102,7 @@ void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
   for (unsigned index = 0; index < hoisted; ++index) {
     Expr*& argument = call->operand(index);
     const Variable* parameter = call->function->parameters[index];
-    if (parameter->direction == Direction::In) {
+    if (parameter->direction != Direction::Reference && !isPassedAsPlace(call, index)) {
       if (ordered) argument = b.save(statements, argument);
       continue;
     }
@@ -120,8 +126,10 @@ void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
 }
 
 void copyOutArguments(Context& context) {
-  const auto hasOutputs = [](const Function* function) { return llvm::any_of(function->parameters, isCopiedOut); };
-  if (llvm::none_of(context.module.functions, hasOutputs)) return;
+  const auto takesPlaces = [](const Function* function) {
+    return function->isMethod || llvm::any_of(function->parameters, isCopiedOut);
+  };
+  if (llvm::none_of(context.module.functions, takesPlaces)) return;
   Builder b(context.module);
   for (Function* function : context.module.functions)
     forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {

@@ -10,7 +10,7 @@ namespace hlsl2x::lower {
 ///     bump(v.zx);   =>   (float2 pair = v.zx; bump(pair); v.zx = pair)
 ///
 /// A local that the call names only once is passed as it is, and so is a field or array element of one: no callee can
-/// see the difference.
+/// see the difference. Such a place, and a method's object, is read after all the other arguments.
 ///
 /// Leaves: each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
 ///         matrix's row. May add Sequence nodes.

@@ -280,6 +280,7 @@ class Specialiser {
   Function* makeClone(const Function& origin, llvm::MutableArrayRef<Pattern> patterns, std::string purpose,
                       SourceRange call) {
     Function* clone = clones_.add(origin, origin.result, std::move(purpose), call);
+    clone->isMethod &= patterns.front().expr == nullptr;
     Substituter substituter(b_.module);
     for (const auto [parameter, pattern] : llvm::zip(origin.parameters, patterns)) {
       if (pattern.expr == nullptr) {
