@@ -7,6 +7,7 @@
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
+#include "lower/keep_unwritten_outputs.h"
 #include "lower/linearise_resource_arrays.h"
 #include "lower/lower_buffer_layout.h"
 #include "lower/lower_matrices.h"
@@ -96,6 +97,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   // An interlock is left at the end of `main`, which must then not return early.
   if (!usesOrderedViews(context.module)) HLSL2X_RUN(context, mergeEntry, /*onlyMain=*/true);
   HLSL2X_RUN(context, prune);
+  HLSL2X_RUN(context, keepUnwrittenOutputs);
   HLSL2X_RUN(context, splitLongChains);
   if (dialect.has(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
   HLSL2X_RUN(context, markPairedResources);

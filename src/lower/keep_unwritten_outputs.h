@@ -1,0 +1,15 @@
+#pragma once
+
+#include "lower/context.h"
+
+namespace hlsl2x::lower {
+
+/// Makes an Out parameter InOut unless the function always writes all of it before any other use, for targets whose
+/// `out` parameters start undefined. As in DXC, a local then keeps what the callee leaves alone.
+///
+///     void trace(out Hit hit) { if (found) hit = nearest; }   =>   void trace(inout Hit hit) { ... }
+///
+/// Needs: flattenSequences, and prune after it.
+void keepUnwrittenOutputs(Context& context);
+
+}  // namespace hlsl2x::lower
