@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/function_clones.h"
 #include "lower/importer.h"
 
 namespace hlsl2x::lower {
@@ -52,6 +53,26 @@ class Heaps {
   llvm::DenseMap<std::pair<const Type*, int>, Variable*> views_;
 };
 
+/// A query is one global for each declaration, so a function that hands one out needs a copy for each call.
+void cloneQueryMakers(Context& context) {
+  Module& module = context.module;
+  const auto handsOutQuery = [](const Function& function) {
+    return holdsQuery(function.result) || llvm::any_of(function.parameters, [](const Variable* parameter) {
+             return parameter->direction == Direction::Out && holdsQuery(parameter->type);
+           });
+  };
+  const size_t originals = module.functions.size();
+  llvm::DenseSet<const Function*> called;
+  for (size_t index = 0; index < module.functions.size(); ++index)
+    forEachExpr(module.functions[index]->body, [&](Expr*& expr) {
+      if (!expr->is(ExprKind::Call) || !handsOutQuery(*expr->function) || called.insert(expr->function).second) return;
+      checkCloneLimit(context.diagnostics, module.functions.size() - originals, *expr->function, expr->range);
+      expr->function = Builder(module).clone(expr->function);
+      called.insert(expr->function);
+    });
+  if (module.functions.size() != originals) module.functions = reachableFunctions(rootsOf(module));
+}
+
 void addLocalQueries(Builder& b, const Function& function) {
   forEachStmt(function.body, [&](Stmt& stmt) {
     Variable* local = stmt.variable;
@@ -75,11 +96,13 @@ void addStaticQueries(Builder& b) {
 
 }  // namespace
 
-void addHandleRoots(Module& module) {
+void addHandleRoots(Context& context) {
+  Module& module = context.module;
   Builder b(module);
   Heaps heaps(module);
   const bool hasQueries = module.hasObjectType(ObjectKind::RayQuery);
   if (!hasQueries && !module.hasIntrinsic(Intrinsic::HeapResource)) return;
+  if (hasQueries) cloneQueryMakers(context);
   for (Function* function : module.functions) {
     if (hasQueries) addLocalQueries(b, *function);
     forEachExpr(function->body, [&](Expr*& expr) {

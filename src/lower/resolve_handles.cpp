@@ -173,7 +173,9 @@ class Rewriter final : public Cloner {
 
   Handle handleOf(const Expr* expr) {
     if (namesRoot(expr)) return {.roots = {rootVariable(expr)}, .direct = cloneUse(expr)};
-    if (expr->is(ExprKind::Sequence) || expr->is(BinaryOp::Comma) || expr->is(ExprKind::Assign))
+    const bool storesIntoPart =
+        expr->is(ExprKind::Assign) && isAccess(expr->operand(0)) && !namesRoot(expr->operand(0));
+    if (expr->is(ExprKind::Sequence) || expr->is(BinaryOp::Comma) || (expr->is(ExprKind::Assign) && !storesIntoPart))
       return handleAfterEffects(expr);
     Handle handle = {.roots = rootsOf(expr)};
     handle.form = formFor(handle.roots);
@@ -183,7 +185,7 @@ class Rewriter final : public Cloner {
     } else if (expr->is(ExprKind::Call)) {
       value = cloneCall(expr);
     } else if (handle.form != CodeForm::None || hasSideEffects(expr)) {
-      value = Cloner::clone(expr);
+      value = storesIntoPart ? assignCode(expr, CodeForm::Tagged) : Cloner::clone(expr);
       if (handle.form != CodeForm::None)
         handle.form = expr->is(ExprKind::Variable) ? formOf(instance_, *expr->variable) : CodeForm::Tagged;
     }
@@ -213,6 +215,13 @@ class Rewriter final : public Cloner {
     return b().sequence({b().branch(condition, *then->statements, *otherwise->statements)}, nullptr);
   }
 
+  Expr* assignCode(const Expr* assignment, CodeForm form) {
+    Expr* code = encode(assignment->operand(1), form);
+    if (form == CodeForm::None) return code;
+    Expr* place = Cloner::clone(assignment->operand(0));
+    return b().at(assignment).assign(place, code);
+  }
+
   /// For an expression whose value is not used.
   void appendEffects(const Expr* expr, Block& block) {
     Expr* effects = nullptr;
@@ -222,9 +231,7 @@ class Rewriter final : public Cloner {
       effects = encode(expr->is(ExprKind::Assign) ? expr->operand(1) : expr, CodeForm::None);
     } else {
       const Expr* place = expr->operand(0);
-      const CodeForm form = place->is(ExprKind::Variable) ? formOf(instance_, *place->variable) : CodeForm::Tagged;
-      effects = encode(expr->operand(1), form);
-      if (form != CodeForm::None) effects = b().assign(Cloner::clone(place), effects);
+      effects = assignCode(expr, place->is(ExprKind::Variable) ? formOf(instance_, *place->variable) : CodeForm::Tagged);
     }
     appendRun(effects, block);
   }
@@ -295,7 +302,7 @@ Function* Resolution::rewritten(Instance& instance) {
 
 void resolveHandles(Context& context) {
   Module& module = context.module;
-  addHandleRoots(module);
+  addHandleRoots(context);
   Resolution resolution(context);
   if (resolution.flow.involvesAny()) {
     resolution.flow.solve(rootsOf(module));

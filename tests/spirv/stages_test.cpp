@@ -156,6 +156,25 @@ TEST(Library, CanBeJoinedFromModules) {
   EXPECT_EQ(occurrences(spirv::disassemble(joined), "OpEntryPoint"), 2U);
 }
 
+TEST(RayQuery, IsNewAtEachCallThatMakesOne) {
+  const std::string text = assembly(R"(
+      RaytracingAccelerationStructure scene;
+      RayQuery<0> start(float3 to) {
+        RayQuery<0> query;
+        RayDesc ray = {0, 0, 0, 0, to, 100};
+        query.TraceRayInline(scene, 0, 0xFF, ray);
+        return query;
+      }
+      RayQuery<0> startAway(float3 from) { return start(-from); }
+      float main(float3 to : TO) : SV_Target {
+        RayQuery<0> ahead = start(to), behind = startAway(to), beside = startAway(to.yxz);
+        return ahead.Proceed() + behind.Proceed() + beside.Proceed();
+      })",
+                                    "-T ps_6_5");
+  EXPECT_EQ(occurrences(text, "OpRayQueryInitializeKHR"), 3U);
+  EXPECT_EQ(occurrences(text, "OpVariable"), 6U) << "three queries, the scene, an input and an output";
+}
+
 TEST(RayQuery, AddsTheFlagsOfItsType) {
   const std::string text = assembly(R"(
       RaytracingAccelerationStructure scene;
