@@ -27,6 +27,31 @@ bool namesFixedHandle(const Expr* value) {
   return root != nullptr && (root->storage == Storage::Resource || (root->isGlobal() && !type->isResource()));
 }
 
+/// Whether a simple expression, or an index in it, reads what another thread or a store nearby may change.
+bool readsWritableBuffer(const Expr* value) {
+  const Type* base = isAccess(value) ? value->operand(0)->type : voidType();
+  return (base->isResource() && base->object.writable()) || base->is(ObjectKind::BufferPointer) ||
+         llvm::any_of(value->operands, readsWritableBuffer);
+}
+
+Expr* pinAccesses(Builder& b, Block& block, Expr* place, bool keepSimpleIndices) {
+  if (place->is(ExprKind::Variable)) return place;
+  if (place->is(ExprKind::Sequence)) {
+    llvm::append_range(block, *place->statements);
+    return pinAccesses(b, block, place->operand(0), keepSimpleIndices);
+  }
+  if (!isAccess(place)) return b.save(block, place);
+  const auto pinValue = [&](Expr*& value) {
+    value = keepSimpleIndices ? b.reusable(block, value) : b.save(block, value);
+  };
+  if (place->operand(0)->type->is(ObjectKind::BufferPointer))
+    pinValue(place->operand(0));
+  else
+    place->operand(0) = pinAccesses(b, block, place->operand(0), keepSimpleIndices);
+  for (Expr*& position : place->operands.drop_front()) pinValue(position);
+  return place;
+}
+
 }  // namespace
 
 Expr* Builder::make(ExprKind kind, const Type* type, llvm::ArrayRef<Expr*> operands) {
@@ -259,26 +284,11 @@ Expr* Builder::save(Block& block, Expr* value) {
 }
 
 Expr* Builder::reusable(Block& block, Expr* value) {
-  if (!isSimple(value)) return save(block, value);
-  // Another thread may change a writable buffer between two reads.
-  const Expr* buffer = accessedBuffer(value);
-  return buffer != nullptr && buffer != value && buffer->type->object.writable() ? save(block, value) : value;
+  return isSimple(value) && !readsWritableBuffer(value) ? value : save(block, value);
 }
 
 Expr* Builder::pinPlace(Block& block, Expr* place, bool keepSimpleIndices) {
-  if (place->is(ExprKind::Variable)) return place;
-  if (place->is(ExprKind::Sequence)) {
-    llvm::append_range(block, *place->statements);
-    return pinPlace(block, place->operand(0), keepSimpleIndices);
-  }
-  if (!isAccess(place)) return save(block, place);
-  const auto pinValue = [&](Expr*& value) { value = keepSimpleIndices ? reusable(block, value) : save(block, value); };
-  if (place->operand(0)->type->is(ObjectKind::BufferPointer))
-    pinValue(place->operand(0));
-  else
-    place->operand(0) = pinPlace(block, place->operand(0), keepSimpleIndices);
-  for (Expr*& position : place->operands.drop_front()) pinValue(position);
-  return place;
+  return pinAccesses(*this, block, place, keepSimpleIndices && !hasSideEffects(place));
 }
 
 Expr* Builder::clone(const Expr* expr) { return Cloner(module).clone(expr); }

@@ -60,8 +60,7 @@ Variable* Cloner::cloneVariable(const Variable& source) {
   copy->direction = source.direction;
   copy->isConst = source.isConst;
   copy->generated = source.generated;
-  // What was no constant may become one in a specialised copy.
-  if (source.value && !source.value->empty()) copy->value = source.value;
+  copy->value = source.value;
   copy->minPrecision = source.minPrecision || hasMinPrecision(source.type);
   copy->annotations = source.annotations;
   if (source.binding != nullptr) *copy->binding = *source.binding;

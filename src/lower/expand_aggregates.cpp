@@ -37,10 +37,11 @@ Expr* readMatrixSwizzle(Builder& b, Expr* swizzle) {
 
 Expr* writeMatrixSwizzle(Builder& b, Expr* swizzle, Expr* value) {
   Block stores;
-  const bool apart = isPlace(value) && rootVariable(value) != rootVariable(swizzle);
-  value = apart ? b.reusable(stores, value) : b.save(stores, value);
+  // The value and the indices may read the elements that are stored first.
+  if (!value->is(ExprKind::Variable)) value = b.save(stores, value);
+  const Expr* matrix = b.pinPlace(stores, swizzle->operand(0), false);
   for (unsigned index = 0; index < swizzle->type->columns; ++index) {
-    Expr* element = matrixElement(b, b.clone(swizzle->operand(0)), swizzle->components[index]);
+    Expr* element = matrixElement(b, b.clone(matrix), swizzle->components[index]);
     stores.push_back(b.store(element, b.part(b.clone(value), index)));
   }
   return b.sequence(std::move(stores), nullptr);
@@ -70,6 +71,10 @@ Expr* writeBitField(Builder& b, Expr* field, Expr* value) {
                   b.binary(BinaryOp::Or, kept, placeBits(b, value, unit->type, field->bits.offset, field->bits.width)));
 }
 
+bool isMixedUpdate(const Expr* expr) {
+  return expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None && expr->operand(1)->type != expr->type;
+}
+
 Expr* expandWrite(Builder& b, Expr* write, bool used) {
   if (Expr* swizzle = findAccess(write->operand(0), ExprKind::MatrixSwizzle))
     return storeThrough(b, write, swizzle, used,
@@ -97,8 +102,7 @@ void expandAggregatesIn(Module& module, Function& function) {
       expr = expandFlatten(b.at(expr), expr->type, expr->operands);
       changed = true;
     }
-    changed |= expr->is(ExprKind::MatrixSwizzle) || expr->is(ExprKind::BitField) ||
-               (expr->is(ExprKind::Assign) && expr->operand(1)->type != expr->type);
+    changed |= expr->is(ExprKind::MatrixSwizzle) || expr->is(ExprKind::BitField) || isMixedUpdate(expr);
   });
   if (!changed) return;
 
@@ -107,7 +111,7 @@ void expandAggregatesIn(Module& module, Function& function) {
     if (expr->is(ExprKind::BitField))
       expr = extractBits(b.at(expr), expr->operand(0), expr->type, expr->bits.offset, expr->bits.width);
     if (expr->is(ExprKind::Flatten)) expr = expandFlatten(b.at(expr), expr->type, expr->operands);
-    if (expr->is(ExprKind::Assign) && expr->operand(1)->type != expr->type) {
+    if (isMixedUpdate(expr)) {
       expr = expandUpdate(b, expr, true, [](Expr*&) {});
       // Its conversions may be flat ones.
       forEachExpr(expr, [&](Expr*& inner) { self(inner, self); });

@@ -44,7 +44,7 @@ Expr* writeOut(Builder& b, Expr* use, ApplyIntrinsic applyAs) {
     }
     case Intrinsic::SinCos:
     case Intrinsic::Modf: {
-      const bool overwritten = rootVariable(first) == rootVariable(use->operand(1));
+      const bool overwritten = !isPlace(first) || rootVariable(first) == rootVariable(use->operand(1));
       first = overwritten ? b.save(setup, first) : b.reusable(setup, first);
       if (use->is(Intrinsic::Modf)) {
         setup.push_back(b.store(use->operand(1), apply(Intrinsic::Trunc, b.clone(first))));

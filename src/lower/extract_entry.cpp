@@ -60,9 +60,18 @@ void sortGlobals(Module& module) {
   for (Variable* global : declared) place(global, place);
 }
 
+/// Adds the globals that an expression names, itself or in the functions that it calls and that are not yet `entered`.
+void addNamedGlobals(Expr* expr, llvm::DenseSet<const Function*>& entered, VariableSet& named) {
+  if (expr->is(ExprKind::Variable) && expr->variable->isGlobal()) named.insert(expr->variable);
+  if (expr->is(ExprKind::Call) && entered.insert(expr->function).second)
+    forEachExpr(expr->function->body, [&](Expr*& inner) { addNamedGlobals(inner, entered, named); });
+}
+
 /// Leaves each static with a constant initialiser or none, and returns the assignments that do the rest.
 Block separateInitialisers(Module& module) {
   Block assignments;
+  llvm::DenseSet<const Function*> entered;
+  VariableSet named;
   for (Variable* global : module.globals) {
     if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
     Builder b(module, global->range);
@@ -74,7 +83,10 @@ Block separateInitialisers(Module& module) {
       initialiser = b.constant(global->type, *value);
       continue;
     }
-    assignments.push_back(b.store(b.use(global), std::exchange(initialiser, nullptr)));
+    forEachExpr(initialiser, [&](Expr*& expr) { addNamedGlobals(expr, entered, named); });
+    assignments.push_back(b.store(b.use(global), initialiser));
+    // What reads a static before its turn finds zero.
+    initialiser = named.contains(global) && !containsHandle(global->type) ? b.zero(global->type) : nullptr;
     global->isConst = false;
   }
   return assignments;

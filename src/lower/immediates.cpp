@@ -25,7 +25,8 @@ Variable* counterOf(const Stmt& loop) {
 /// The value that a loop's set-up gives its counter, or null.
 Expr* startOf(const Stmt& loop, const Variable* counter) {
   for (const Stmt* stmt : loop.setup) {
-    if (stmt->variable == counter) return counter->initialiser;
+    if (stmt->variable == counter)
+      return writtenVariables(loop.setup).contains(counter) ? nullptr : counter->initialiser;
     const Expr* store = stmt->expr;
     if (store != nullptr && store->is(ExprKind::Assign) && store->binary == BinaryOp::None &&
         rootVariable(store->operand(0)) == counter)
@@ -105,8 +106,8 @@ class Unroller {
     const bool breaks = hasJump(loop.body, StmtKind::Break);
     const bool continues = hasJump(loop.body, StmtKind::Continue);
     Stmt* result = b_.statement(StmtKind::Block);
-    llvm::copy_if(loop.setup, std::back_inserter(result->body),
-                  [&](const Stmt* stmt) { return stmt->variable != counter; });
+    // The set-up's other declarations may read the counter.
+    if (outlives || loop.setup.size() > 1) result->body = loop.setup;
 
     Block iterations;
     const auto setCounter = [&](Scalar value) {
@@ -183,8 +184,10 @@ void exposeImmediates(Context& context, Function& function, NeedsConstant needsC
   const VariableSet written = writtenVariables(function.body);
   forEachStmt(function.body, [&](Stmt& stmt) {
     Variable* local = stmt.variable;
-    if (local != nullptr && local->initialiser != nullptr && feeding.contains(local) && !written.contains(local))
-      local->isConst = true;
+    if (!feeding.contains(local) || local->initialiser == nullptr || written.contains(local)) return;
+    local->isConst = true;
+    // What sema found to be no constant may be one by now.
+    local->value.reset();
   });
   Unroller(context, needsConstant).unrollIn(function.body);
 }

@@ -183,7 +183,7 @@ Expr* Importer::finish(Expr* copy) {
   if (converts && copy->operands.size() == 1 && first->type == type) return first;
   if (copy->is(ExprKind::Swizzle) && first->type->isScalar()) return builder_.at(copy).splat(first, type);
   if (copy->is(ExprKind::Index) && first->type->isScalar()) return withoutIndex(builder_, copy);
-  if (first->is(ExprKind::Sequence) && (copy->is(ExprKind::Assign) || isIncrement(copy)))
+  if (first->is(ExprKind::Sequence) && !copy->is(ExprKind::Call) && writesOperand(copy, 0))
     return withPlainDestination(builder_.at(copy), copy);
   return copy;
 }

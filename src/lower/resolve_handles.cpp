@@ -231,7 +231,8 @@ class Rewriter final : public Cloner {
       effects = encode(expr->is(ExprKind::Assign) ? expr->operand(1) : expr, CodeForm::None);
     } else {
       const Expr* place = expr->operand(0);
-      effects = assignCode(expr, place->is(ExprKind::Variable) ? formOf(instance_, *place->variable) : CodeForm::Tagged);
+      effects =
+          assignCode(expr, place->is(ExprKind::Variable) ? formOf(instance_, *place->variable) : CodeForm::Tagged);
     }
     appendRun(effects, block);
   }

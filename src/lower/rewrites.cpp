@@ -11,10 +11,9 @@ using namespace ir;
 
 /// Evaluates what a write must evaluate once: its value first, and then the indices of its destination.
 void pinWrite(Builder& b, Block& setup, Expr* write) {
-  const bool ordered = hasSideEffects(write->operand(0));
-  const bool hasValue = write->is(ExprKind::Assign);
-  if (hasValue && (ordered || hasSideEffects(write->operand(1)))) write->operand(1) = b.save(setup, write->operand(1));
-  write->operand(0) = b.pinPlace(setup, write->operand(0), !ordered);
+  if (write->is(ExprKind::Assign) && llvm::any_of(write->operands, hasSideEffects))
+    write->operand(1) = b.save(setup, write->operand(1));
+  write->operand(0) = b.pinPlace(setup, write->operand(0));
 }
 
 }  // namespace

@@ -86,8 +86,7 @@ class PlaceAccess {
 
   /// Evaluates the place's indices, so that `copy` names the same place.
   void pin(Place& place, Block& block) {
-    const bool stable = !ir::hasSideEffects(place.expr) && !(place.row && ir::hasSideEffects(place.row));
-    place.expr = b_.pinPlace(block, place.expr, stable);
+    place.expr = b_.pinPlace(block, place.expr, !place.row || !ir::hasSideEffects(place.row));
     if (place.row) place.row = b_.reusable(block, place.row);
   }
 

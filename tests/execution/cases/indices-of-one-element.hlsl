@@ -1,9 +1,10 @@
 // An index that can only be 0 is evaluated all the same.
 // buffer flags: 0
-// expect result: 8 13 8 4 5 7 1
+// expect result: 9 13 8 4 5 7 1 3
 RWStructuredBuffer<int> result;
 RWStructuredBuffer<bool1> flags;
 static int calls;
+groupshared int1 total;
 
 int zero() { return ++calls * 0; }
 void add(inout int x) { x += 3; }
@@ -24,10 +25,13 @@ void main() {
   box.grow();
   flags[0][zero()] = true;
   single[zero()];
+  total = 1;
+  InterlockedAdd(total[zero()], 2);
   result[0] = calls;
   result[2] = single;
   result[3] = row._11;
   result[4] = row._12;
   result[5] = box.value;
   result[6] = flags[0];
+  result[7] = total;
 }

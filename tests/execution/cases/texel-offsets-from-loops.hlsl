@@ -1,8 +1,8 @@
 // An offset must be an immediate, so the loops are unrolled and the helper is cloned.
 // texture image r32f 2d 4x1: 1.0 10.0 100.0 1000.0
 // sampler nearest:
-// buffer result: 0.0*3
-// expect result: 111.0 101.0 1000.0
+// buffer result: 0.0*4
+// expect result: 111.0 101.0 1000.0 330.0
 Texture2D<float> image;
 SamplerState nearest;
 RWStructuredBuffer<float> result;
@@ -26,4 +26,11 @@ void main() {
   }
   result[1] = sum;
   result[2] = image.Load(int3(1, 0, 0), int2(2, 0));
+
+  sum = 0;
+  [unroll] for (int at = 0, weight = at + 3; at < 2; ++at) {
+    const int2 offset = int2(at, 0);
+    sum += weight * tap(offset);
+  }
+  result[3] = sum;
 }
