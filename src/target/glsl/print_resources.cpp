@@ -37,12 +37,6 @@ std::string guessFormat(const ir::Type* texture, bool isEs) {
   return channels + (ir::isFloat(kind) ? "32f" : ir::isSigned(kind) ? "32i" : "32ui");
 }
 
-/// Whether an image of this format is read as numbers of this kind.
-bool suits(llvm::StringRef format, ScalarKind kind) {
-  if (!format.ends_with("i")) return ir::isFloat(kind);
-  return kind == ir::integerKind(format.contains("64") ? 64 : 32, !format.ends_with("ui"));
-}
-
 }  // namespace
 
 bool isNamelessBlock(const Variable& variable) {
@@ -218,8 +212,6 @@ std::string Printer::imageFormat(const Variable& variable) {
   const spirv::ImageFormat& format = spirv::imageFormatOf(variable, usage.atomics, context);
   const llvm::StringRef name = format.glslName;
   if (name.empty()) return dialect_.isEs() ? guessFormat(texture, true) : "";
-  if (!suits(name, ir::texelKind(texture)))
-    refuse(("a '" + describe(texture) + "' of the format '" + format.name + "'"));
   if (format.extended) require(Feature::ImageFormats);
   return name.str();
 }

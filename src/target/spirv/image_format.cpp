@@ -68,6 +68,12 @@ const ImageFormat* formatWith(uint64_t channels, unsigned bits, ir::ScalarKind k
   return format ? format : kUnknown;
 }
 
+/// Whether an image of this format is read as numbers of this kind.
+bool suits(llvm::StringRef format, ir::ScalarKind kind) {
+  if (!format.ends_with("i")) return ir::isFloat(kind);
+  return kind == ir::integerKind(format.contains("64") ? 64 : 32, !format.ends_with("ui"));
+}
+
 }  // namespace
 
 const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, const lower::Context& context) {
@@ -76,6 +82,8 @@ const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, cons
   const llvm::StringRef name = texture.annotations->imageFormat;
   const ImageFormat* stated = name.empty() ? nullptr : find(name.lower());
   if (!name.empty() && !stated) context.diagnostics.fatal(texture.range, UnknownImageFormat, name);
+  if (stated && stated != kUnknown && !suits(stated->name, kind))
+    context.diagnostics.fatal(texture.range, UnsuitableFormat, name, ir::describe(type));
   if (atomics) {
     const ImageFormat* needed = formatWith(1, ir::bitWidth(kind), kind);
     if (stated && stated != kUnknown && stated != needed)

@@ -10,6 +10,7 @@ HLSL2X_ERROR(NoEquivalent, "spirv-no-equivalent", "Vulkan has no equivalent of {
 HLSL2X_ERROR(VariableOffset, "spirv-variable-offset",
              "Vulkan samples only with a constant texel offset; add this one to the coordinate instead");
 HLSL2X_ERROR(UnknownImageFormat, "spirv-image-format", "'{0}' is not an image format");
+HLSL2X_ERROR(UnsuitableFormat, "spirv-image-format", "the format '{0}' holds another kind of number than a '{1}'");
 HLSL2X_ERROR(NoAtomicsInFormat, "spirv-image-format",
              "'{0}' is used with atomics, which need the format '{1}', not '{2}'");
 HLSL2X_ERROR(MustBeConstant, "spirv-constant", "this operand is written into the SPIR-V, so it must be a constant");

@@ -64,3 +64,7 @@ template <int N> struct Shell { Shell<N - 1> inner; };  // error[spirv-limit]: 2
 template <> struct Shell<0> { float core; };
 RWStructuredBuffer<Shell<254> > shells;
 [numthreads(1, 1, 1)] void main() { shells[0] = shells[1]; }
+
+//--- -T cs_6_0 --target spirv
+[[vk::image_format("r32i")]] RWTexture2D<uint> counts;  // error[spirv-image-format]: 'r32i' holds another kind of number
+[numthreads(1, 1, 1)] void main() { counts[uint2(0, 0)] = 1; }
