@@ -118,6 +118,18 @@ TEST(Loops, ShareNoConstAmongTheirVariables) {
   EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target essl"), HasSubstr("for (int a = 1, b = n;"));
 }
 
+TEST(DispatchMesh, WaitsForTheCodeAfterIt) {
+  const char* source = R"(
+    struct Payload { uint first; };
+    groupshared Payload data;
+    RWStructuredBuffer<uint> launches;
+    [numthreads(1, 1, 1)] void main() { DispatchMesh(4, 1, 1, data); AFTER })";
+  EXPECT_THAT(compileOrThrow(source, "-T as_6_5 --target vulkan-glsl -D AFTER=++launches[0];"),
+              HasSubstr("meshGroups = uvec3(4u, 1u, 1u);\n    barrier();\n    ++launches[0];\n    EmitMeshTasksEXT("));
+  EXPECT_THAT(compileOrThrow(source, "-T as_6_5 --target vulkan-glsl -D AFTER="),
+              HasSubstr("main() {\n    EmitMeshTasksEXT(4u, 1u, 1u);\n}"));
+}
+
 TEST(Blocks, GetNoReservedName) {
   const char* source = "RWStructuredBuffer<float> gl; [numthreads(1, 1, 1)] void main() { gl[0] = 1; }";
   EXPECT_THAT(compileOrThrow(source, "-T cs_6_0 --target glsl"), HasSubstr("buffer user_gl_block {"));

@@ -5,6 +5,7 @@
 #include "link/bindings.h"
 #include "lower/assign_names.h"
 #include "lower/common_passes.h"
+#include "lower/defer_mesh_dispatch.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
 #include "lower/keep_unwritten_outputs.h"
@@ -94,6 +95,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   const bool keepsLanes = needsHelperLanes(context.module);
   if (keepsLanes && !dialect.isVulkan()) HLSL2X_RUN(context, deferDiscards);
   HLSL2X_RUN(context, flattenSequences);
+  HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/true);
   // An interlock is left at the end of `main`, which must then not return early.
   if (!usesOrderedViews(context.module)) HLSL2X_RUN(context, mergeEntry, /*onlyMain=*/true);
   HLSL2X_RUN(context, prune);

@@ -119,7 +119,6 @@ class FunctionWriter {
   void writeLoop(const ir::Stmt& loop);
   void writeSwitch(const ir::Stmt& stmt);
   void writeReturn(Id result);
-  void launchMeshTasks(const ir::EntryPoint& entry);
   void writeDiscard();
 
   // expressions.cpp

@@ -136,13 +136,6 @@ const Global& Globals::tableOf(Id constant, const ir::Type* type) {
   return *known;
 }
 
-const Global& Globals::meshTaskCounts() {
-  if (meshTaskCounts_) return *meshTaskCounts_;
-  const ir::Type* uint3 = ir::vectorType(ir::ScalarKind::UInt, 3);
-  const Id none = types_.zero(uint3);
-  return *(meshTaskCounts_ = keep({.id = assembler_.variable(SpvStorageClassPrivate, types_.of(uint3), none)}));
-}
-
 const Global& Globals::addVariable(uint32_t storage, const ir::Type* type) {
   return *keep({.id = assembler_.variable(storage, types_.of(type)), .storage = storage});
 }

@@ -42,8 +42,6 @@ class Globals {
   const Global& builtIn(uint32_t which, const ir::Type* type);
   /// A variable that holds a constant, for indexing it.
   const Global& tableOf(Id constant, const ir::Type* type);
-  /// Holds what DispatchMesh was given.
-  const Global& meshTaskCounts();
   /// A variable for a local that inline SPIR-V puts in another storage class.
   const Global& addVariable(uint32_t storage, const ir::Type* type);
   /// What a buffer pointer of this type points to. It has no `id`.
@@ -78,7 +76,6 @@ class Globals {
   unsigned stages_ = 0;
 
   std::deque<Global> store_;
-  const Global* meshTaskCounts_ = nullptr;
   std::vector<const Global*> byVariable_;
   llvm::DenseMap<const ir::Variable*, Stage> stageOf_;
   llvm::DenseMap<const ir::Variable*, llvm::SmallVector<const Global*, 1>> views_;

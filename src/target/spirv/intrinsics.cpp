@@ -54,12 +54,10 @@ Id setMeshOutputCounts(FunctionWriter& w, const Expr& use) {
   return 0;
 }
 
-/// The instruction ends the shader, which DispatchMesh does not, so it waits for the wrapper's return.
 Id dispatchMesh(FunctionWriter& w, const Expr& use) {
-  const Type* uint3 = ir::vectorType(ScalarKind::UInt, 3);
-  const Id counts = w.constructEach(uint3, [&](unsigned i) { return w.value(use.operand(i)); });
-  w.store(w.placeOf(w.globals.meshTaskCounts(), uint3), counts);
-  writeBarrier(w, ir::kGroupSharedMemory, ir::kGroupSync | ir::kGroupScope);
+  WordList operands{w.value(use.operand(0)), w.value(use.operand(1)), w.value(use.operand(2))};
+  if (const Expr* payload = use.given(3U)) operands.push_back(w.place(payload).base);
+  w.terminate(SpvOpEmitMeshTasksEXT, operands);
   return 0;
 }
 

@@ -15,8 +15,6 @@ Id writeIntrinsic(FunctionWriter& writer, const ir::Expr& use);
 /// A call of a vk::ext_instruction function.
 Id writeInlineInstruction(FunctionWriter& writer, const ir::Expr& call);
 Id isHelperLane(FunctionWriter& writer);
-/// Takes ir::BarrierMemory and ir::BarrierScope flags.
-void writeBarrier(FunctionWriter& writer, unsigned memory, unsigned scope);
 /// Notes that the function takes derivatives, or returns false if its stage has none.
 bool useDerivatives(FunctionWriter& writer);
 

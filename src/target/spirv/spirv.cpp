@@ -4,6 +4,7 @@
 
 #include "link/bindings.h"
 #include "lower/common_passes.h"
+#include "lower/defer_mesh_dispatch.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/flatten_sequences.h"
 #include "lower/linearise_resource_arrays.h"
@@ -21,7 +22,7 @@
 namespace hlsl2x::spirv {
 namespace {
 
-using lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout,
+using lower::deferMeshDispatch, lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout,
     lower::lowerMatrices, lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
 
 /// Vulkan leaves long shifts and the remainders of negative numbers undefined.
@@ -141,6 +142,7 @@ WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, lowerMatrices);
   HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, kOperators);
   HLSL2X_RUN(context, flattenSequences);
+  HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/false);
   HLSL2X_RUN(context, prune);
   if (consumer.lastPass) context.run("prepareForSpirvCross", consumer.lastPass);
   WrittenModule written;

@@ -151,19 +151,8 @@ void FunctionWriter::writeSwitch(const Stmt& stmt) {
 
 void FunctionWriter::writeReturn(Id result) {
   if (interlocked_) effect(SpvOpEndInvocationInterlockEXT);
-  if (written.wraps && written.wraps->stage == Stage::Amplification) return launchMeshTasks(*written.wraps);
   if (function_.result->isVoid()) return endBlock(SpvOpReturn);
   endBlock(SpvOpReturnValue, {result != 0 ? result : op(SpvOpUndef, function_.result)});
-}
-
-void FunctionWriter::launchMeshTasks(const ir::EntryPoint& entry) {
-  const ir::Type* uint3 = ir::vectorType(ir::ScalarKind::UInt, 3);
-  const Id counts = load(placeOf(globals.meshTaskCounts(), uint3));
-  WordList operands{part(counts, uint3, 0), part(counts, uint3, 1), part(counts, uint3, 2)};
-  const auto payload = llvm::find_if(
-      entry.interface, [](const ir::Variable* variable) { return variable->storage == ir::Storage::TaskPayload; });
-  if (payload != entry.interface.end()) operands.push_back(variablePlace(**payload).base);
-  endBlock(SpvOpEmitMeshTasksEXT, operands);
 }
 
 void FunctionWriter::writeDiscard() {

@@ -96,8 +96,7 @@ Id changeCounter(FunctionWriter& w, const Expr& use) {
   return increments ? before : w.op(SpvOpISub, ir::uintType(), {before, one});
 }
 
-}  // namespace
-
+/// Takes ir::BarrierMemory and ir::BarrierScope flags.
 void writeBarrier(FunctionWriter& w, unsigned memory, unsigned scope) {
   const bool hasGroup = w.globals.hasStage(kGroupStages);
   const bool hull = !hasGroup && w.globals.hasStage(ir::traits::bit(Stage::Hull));
@@ -120,6 +119,8 @@ void writeBarrier(FunctionWriter& w, unsigned memory, unsigned scope) {
   else if (semantics != 0)
     w.effect(SpvOpMemoryBarrier, {memoryScope, w.types.u32(semantics)});
 }
+
+}  // namespace
 
 std::optional<Id> writeSynchronisation(FunctionWriter& w, const Expr& use) {
   if (ir::isAtomic(use.intrinsic)) return atomic(w, use);
