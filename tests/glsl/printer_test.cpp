@@ -68,6 +68,12 @@ TEST(Arithmetic, SmoothstepIsSpelledOutForEdgesThatFall) {
   EXPECT_EQ(printed("smoothstep(0, 1, x)"), "smoothstep(0.0, 1.0, x)");
 }
 
+TEST(Arithmetic, ClampIsSpelledOutForBoundsThatCross) {
+  EXPECT_EQ(printed("clamp(x, 1, 0)"), "hlsl_clamp(x, 1.0, 0.0)");
+  EXPECT_EQ(printed("clamp(a, 1, -1)"), "hlsl_clamp(a, 1, -1)");
+  EXPECT_EQ(printed("clamp(a, -1, 1)"), "clamp(a, -1, 1)");
+}
+
 TEST(Arithmetic, StrictIeeeTestsForNans) {
   const char* source = "float main(float x : X, float y : Y) : SV_Target { return max(x, y); }";
   EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl --strict-ieee"), HasSubstr("isnan(a)"));

@@ -266,22 +266,13 @@ const char* polyfillOf(const Expr& use) {
   }
 }
 
-/// Direct3D passes over an operand that is a NaN, which GLSL does not promise.
-const char* bodyIgnoringNans(const Expr& use) {
-  switch (use.intrinsic) {
-    case Min: return "return select(isnan(a), b, select(b < a, b, a));";
-    case Max: return "return select(isnan(a), b, select(b > a, b, a));";
-    case Clamp: return "return min(max(a, b), c);";
-    default: return "return min(max(a, S(0)), S(1));";
-  }
-}
-
-/// Whether the edges are constants that do not rise, for which GLSL's smoothstep is undefined.
-bool hasFallingEdges(const Expr& smoothStep) {
-  const std::optional<ir::Constant> starts = ir::evaluate(smoothStep.operand(0));
-  const std::optional<ir::Constant> ends = starts ? ir::evaluate(smoothStep.operand(1)) : std::nullopt;
-  return ends &&
-         !llvm::equal(*starts, *ends, [](ir::Scalar start, ir::Scalar end) { return start.asFloat() < end.asFloat(); });
+/// Whether both are constants, and the comparison holds for any of their components.
+bool isKnownToHold(const Expr* left, ir::BinaryOp comparison, const Expr* right) {
+  const std::optional<ir::Constant> lefts = ir::evaluate(left);
+  const std::optional<ir::Constant> rights = lefts ? ir::evaluate(right) : std::nullopt;
+  return rights && !llvm::equal(*lefts, *rights, [&](ir::Scalar a, ir::Scalar b) {
+           return ir::foldBinary(comparison, left->type->scalar, a, b) == ir::Scalar{0};
+         });
 }
 
 }  // namespace
@@ -293,13 +284,21 @@ Spelling spellingOf(const Expr& use, const Dialect& dialect) {
 
 std::string chooseBody(const Expr& use, const Dialect& dialect, const Options& options) {
   const ir::Type* type = use.operands.empty() ? use.type : use.operand(0)->type;
+  const bool ignoresNans = options.language.strictIeee && ir::isFloat(type->scalar);
   switch (use.intrinsic) {
-    case Min:
-    case Max:
+    // GLSL leaves bounds that cross and edges that do not rise undefined.
     case Clamp:
-    case Saturate: return options.language.strictIeee && ir::isFloat(type->scalar) ? bodyIgnoringNans(use) : "";
+      return ignoresNans || isKnownToHold(use.operand(1), ir::BinaryOp::Greater, use.operand(2))
+                 ? "return min(max(a, b), c);"
+                 : "";
     case SmoothStep:
-      return hasFallingEdges(use) ? "T t = saturate((c - a) / (b - a)); return t * t * (3 - 2 * t);" : "";
+      return isKnownToHold(use.operand(0), ir::BinaryOp::GreaterEqual, use.operand(1))
+                 ? "T t = saturate((c - a) / (b - a)); return t * t * (3 - 2 * t);"
+                 : "";
+    // Direct3D passes over an operand that is a NaN, which GLSL does not promise.
+    case Min: return ignoresNans ? "return select(isnan(a), b, select(b < a, b, a));" : "";
+    case Max: return ignoresNans ? "return select(isnan(a), b, select(b > a, b, a));" : "";
+    case Saturate: return ignoresNans ? "return min(max(a, S(0)), S(1));" : "";
     case Dot: return ir::isFloat(type->scalar) ? "" : lower::standardBody(use);
     case Select:
       if (ir::isFloat(use.type->scalar) || dialect.has(Feature::IntegerMix)) return "";
