@@ -31,7 +31,15 @@ llvm::StringRef commentText(llvm::StringRef line) {
 
 bool isWordCharacter(char character) { return llvm::isAlnum(character) || character == '_'; }
 
-bool wouldJoin(char left, char right) {
+bool endsInNumber(llvm::StringRef text) {
+  while (text.size() > 1 && isWordCharacter(text.end()[-2])) text = text.drop_back();
+  return llvm::isDigit(text.back());
+}
+
+bool wouldJoin(llvm::StringRef text, char right) {
+  const char left = text.back();
+  // To C++, `0xFE+1` is one malformed number.
+  if (llvm::toLower(left) == 'e' && (right == '+' || right == '-')) return endsInNumber(text);
   if (isWordCharacter(left)) return isWordCharacter(right);
   if (left == '/') return right == '*' || right == '/';
   if (left == '>') return right == '=';
@@ -51,7 +59,7 @@ void appendTokens(llvm::StringRef line, std::string& result) {
     const char first = line.front();
     const size_t length = first == '"' ? quotedLength(line) : 1;
     if (first != ' ') {
-      if (separated && !result.empty() && wouldJoin(result.back(), first)) result += ' ';
+      if (separated && !result.empty() && wouldJoin(result, first)) result += ' ';
       result += line.take_front(length);
     }
     separated = first == ' ';

@@ -207,6 +207,7 @@ TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),
       "#version 300 es\nint a=b- -c+ +d;\n#if X\nf(\"a  // b\");\n");
+  EXPECT_EQ(target::withoutWhiteSpace("0xFE + size - 0x1e - 1"), "0xFE +size-0x1e -1\n");
 }
 
 TEST(LineDirectives, AppearOnlyWhereCountingWouldGoWrong) {
