@@ -16,8 +16,8 @@
 #include "target/dxil/dxil.h"
 #include "target/glsl/glsl.h"
 #include "target/msl/msl.h"
+#include "target/spirv/cross.h"
 #include "target/spirv/spirv.h"
-#include "target/spirv/tools.h"
 
 namespace hlsl2x::driver {
 namespace {

@@ -1,4 +1,4 @@
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/builder.h"
@@ -7,6 +7,7 @@
 #include "ir/walk.h"
 #include "lower/rewrites.h"
 #include "target/glsl/arithmetic.h"
+#include "target/glsl/long_zeros.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -14,41 +15,22 @@ namespace {
 
 using namespace ir;
 
-/// The zero of a type that has more elements than this, in any one array, comes from a loop.
-constexpr uint64_t kMostZerosInline = 16;
-
-/// Drivers count each arm of a `?:` chain as a level of nesting, so a longer one is left to splitLongChains.
-constexpr unsigned kLongestConditional = 32;
-
-bool hasLongArray(const Type* type) {
-  return contains(type, [](const Type* part) {
-    uint64_t elements = 1;
-    for (; part->isArray(); part = part->element) elements *= part->length;
-    return elements > kMostZerosInline;
-  });
-}
-
-bool isInterpolant(const Expr* expr) {
-  return expr->is(Intrinsic::EvaluateAtSample) || expr->is(Intrinsic::EvaluateAtCentroid) ||
-         expr->is(Intrinsic::EvaluateSnapped);
-}
-
 class Legaliser {
  public:
-  explicit Legaliser(Module& module) : module_(module), b_(module), arithmetic_(module) {}
+  explicit Legaliser(Module& module) : module_(module), b_(module), arithmetic_(module), zeros_(module) {}
 
   void run() {
     for (Function* function : std::vector<Function*>(module_.functions)) {
       const unsigned before = effects_;
       conditionals_ = 0;
       legalise(function->body);
-      if (conditionals_ > kLongestConditional) spellOutChains(function->body);
+      if (conditionals_ > kLongestConditional) spellOutConditionals(b_, function->body);
       if (effects_ == before && !function->annotations->spirv) inertFunctions_.insert(function);
     }
     for (Variable* global : module_.globals) {
       if (!global->initialiser) continue;
       forEachExpr(global->initialiser, [&](Expr*& part) { arithmetic_.legalise(part, true, true); });
-      if (global->initialiser->is(ExprKind::Zero) && hasLongArray(global->type)) zeroAtEntry(global);
+      zeros_.legalise(global);
     }
   }
 
@@ -92,27 +74,6 @@ class Legaliser {
     return facts;
   }
 
-  void spellOutChains(const Block& block) {
-    forEachRootExpr(block, [&](Expr*& root, bool) { spellOutChains(root); });
-  }
-
-  void spellOutChains(Expr*& expr) {
-    unsigned length = 0;
-    for (const Expr* link = expr; link->is(ExprKind::Conditional); link = link->operand(2)) ++length;
-    if (length > kLongestConditional && !expr->type->isVoid()) {
-      Block statements;
-      Variable* chosen = b_.at(expr).local(statements, "chosen", expr->type);
-      Block* rest = &statements;
-      for (; expr->is(ExprKind::Conditional); expr = expr->operand(2))
-        rest =
-            &rest->emplace_back(b_.branch(expr->operand(0), {b_.store(b_.use(chosen), expr->operand(1))}))->otherwise;
-      rest->push_back(b_.store(b_.use(chosen), expr));
-      expr = b_.sequence(std::move(statements), b_.use(chosen));
-    }
-    if (expr->is(ExprKind::Sequence)) spellOutChains(*expr->statements);
-    for (Expr*& operand : expr->operands) spellOutChains(operand);
-  }
-
   bool hasOwnEffects(const Expr* expr) const {
     if (expr->is(ExprKind::Call)) return !inertFunctions_.contains(expr->function);
     return expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects >= Effects::Convergent;
@@ -135,7 +96,7 @@ class Legaliser {
       expr->operand(0) = b_.reusable(setup, expr->operand(0));
       return b_.sequence(std::move(setup), expr);
     }
-    if (expr->is(ExprKind::Zero) && hasLongArray(expr->type)) return b_.call(zeroFunction(expr->type), {});
+    if (expr->is(ExprKind::Zero)) return zeros_.legalise(expr);
     if (expr->is(ExprKind::Index)) {
       keepInBounds(expr);
       return expr->operand(0)->is(ExprKind::Swizzle) ? indexBeforeSwizzle(expr) : expr;
@@ -146,7 +107,7 @@ class Legaliser {
       expr->operand(0) = b_.use(b_.local(setup, "address", expr->operand(0)->type, expr->operand(0)));
       return b_.sequence(std::move(setup), expr);
     }
-    return isInterpolant(expr) ? interpolateWhole(expr) : expr;
+    return readsInterpolant(expr) ? interpolateWhole(expr) : expr;
   }
 
   static void shortCircuit(Expr* logic) {
@@ -209,47 +170,13 @@ class Legaliser {
     stmt.expr = b_.sequence(std::move(setup), ordinal);
   }
 
-  void zeroInto(Block& block, Expr* place) {
-    const Type* type = place->type;
-    if (!hasLongArray(type)) {
-      block.push_back(b_.store(place, b_.zero(type)));
-    } else if (type->isArray()) {
-      block.push_back(b_.countedLoop(
-          type->length, [&](Variable* counter, Block& body) { zeroInto(body, b_.index(place, b_.use(counter))); }));
-    } else {
-      for (unsigned field = 0; field < partCount(type); ++field) zeroInto(block, b_.member(b_.clone(place), field));
-    }
-  }
-
-  Function* zeroFunction(const Type* type) {
-    Function*& function = zeroFunctions_[type];
-    if (function) return function;
-    function = module_.addFunction(module_.arena.save("zero " + describe(type)), type, b_.range);
-    function->defined = true;
-    Variable* zero = b_.local(function->body, "zero", type);
-    zeroInto(function->body, b_.use(zero));
-    function->body.push_back(b_.statement(StmtKind::Return, b_.use(zero)));
-    return function;
-  }
-
-  void zeroAtEntry(Variable* global) {
-    b_.range = global->range;
-    global->initialiser = nullptr;
-    global->isConst = false;
-    for (const EntryPoint* entry : module_.entryPoints) {
-      Block stores;
-      zeroInto(stores, b_.use(global));
-      entry->function->body.insert(entry->function->body.begin(), stores.begin(), stores.end());
-    }
-  }
-
   Module& module_;
   Builder b_;
   ArithmeticLegaliser arithmetic_;
+  LongZeros zeros_;
   unsigned effects_ = 0;       ///< Counts what a function does that its caller, or another lane, could notice.
   unsigned conditionals_ = 0;  ///< In the current function.
   llvm::DenseSet<const Function*> inertFunctions_;
-  llvm::DenseMap<const Type*, Function*> zeroFunctions_;
 };
 
 }  // namespace

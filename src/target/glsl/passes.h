@@ -1,15 +1,15 @@
 // The passes that only GLSL needs. Each may add Sequence nodes.
 #pragma once
 
+#include "ir/builder.h"
 #include "lower/context.h"
 #include "target/glsl/dialect.h"
 
 namespace hlsl2x::glsl {
 
-/// Restates what GLSL's expressions and statements lack, and applies ArithmeticLegaliser on the way.
+/// Restates what GLSL's expressions and statements lack, and applies ArithmeticLegaliser and LongZeros on the way.
 ///
 ///     select(c, a, b)  =>  c ? a : b, where nothing can tell that only one arm runs; `and` and `or` likewise
-///     (float[99])0     =>  zero_float_99(), which has a loop
 ///
 /// Needs:  lowerMatrices. It must come before expandIntrinsics.
 /// Leaves: switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, no
@@ -36,6 +36,10 @@ void switchOnResourceIndices(lower::Context& context, const Dialect& dialect);
 ///
 /// Needs: flattenSequences.
 void splitLongChains(lower::Context& context);
+
+inline constexpr unsigned kLongestConditional = 32;
+/// Turns each `?:` chain with more arms than that into an `else if` chain, which splitLongChains can cut.
+void spellOutConditionals(ir::Builder& b, const ir::Block& block);
 
 /// HLSL's `precise` reaches back through calls and out of fields, and GLSL's only through one function's variables.
 /// This qualifies the other variables on the way, or all of them under --strict-ieee.

@@ -38,7 +38,28 @@ void split(Builder& b, Block& block) {
   }
 }
 
+void spellOut(Builder& b, Expr*& expr) {
+  unsigned length = 0;
+  for (const Expr* link = expr; link->is(ExprKind::Conditional); link = link->operand(2)) ++length;
+  if (length > kLongestConditional && !expr->type->isVoid()) {
+    Block statements;
+    Variable* chosen = b.at(expr).local(statements, "chosen", expr->type);
+    Block* rest = &statements;
+    for (; expr->is(ExprKind::Conditional); expr = expr->operand(2))
+      rest =
+          &rest->emplace_back(b.branch(expr->operand(0), {b.store(b.use(chosen), expr->operand(1))}))->otherwise;
+    rest->push_back(b.store(b.use(chosen), expr));
+    expr = b.sequence(std::move(statements), b.use(chosen));
+  }
+  if (expr->is(ExprKind::Sequence)) spellOutConditionals(b, *expr->statements);
+  for (Expr*& operand : expr->operands) spellOut(b, operand);
+}
+
 }  // namespace
+
+void spellOutConditionals(Builder& b, const Block& block) {
+  forEachRootExpr(block, [&](Expr*& root, bool) { spellOut(b, root); });
+}
 
 void splitLongChains(lower::Context& context) {
   Builder b(context.module);

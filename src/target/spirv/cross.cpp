@@ -1,4 +1,5 @@
-// The route through SPIRV-Cross, to what our own printers do not cover.
+#include "target/spirv/cross.h"
+
 #include <spirv_cross/spirv_glsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
 

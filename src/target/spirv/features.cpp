@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "target/spirv/messages.h"
-#include "target/spirv/spirv.h"
 
 namespace hlsl2x::spirv {
 namespace {

@@ -18,6 +18,9 @@ inline constexpr uint32_t kModeMaximallyReconverges = 6023;
 inline constexpr llvm::StringLiteral kDerivativesExtension = "SPV_KHR_compute_shader_derivatives";
 inline constexpr llvm::StringLiteral kOlderDerivativesExtension = "SPV_NV_compute_shader_derivatives";
 
+/// The SPIR-V version that the options choose, as 10 to 16.
+unsigned versionOf(const VulkanOptions& options);
+
 /// The capabilities and extensions that a module has needed so far.
 class Features {
  public:

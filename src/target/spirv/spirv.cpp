@@ -15,7 +15,6 @@
 #include "target/spirv/entry_points.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
-#include "target/spirv/precise.h"
 #include "target/spirv/tools.h"
 #include "target/spirv/write_module.h"
 
@@ -90,29 +89,6 @@ void writeModule(lower::Context& context, ir::LayoutRule pointerRule, WrittenMod
 }
 
 }  // namespace
-
-ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
-    : context(lowered),
-      uses(findVariableUses(context.module)),
-      precise(findPreciseExprs(context.module)),
-      assembler(context.options, context.diagnostics),
-      types(assembler, context.diagnostics),
-      globals(context, assembler, types, uses, pointerRule),
-      locals(context.module.variableCount()) {}
-
-void ModuleState::beginStages(unsigned stages) {
-  functions.assign(context.module.functionCount(), {});
-  toWrite.clear();
-  globals.beginStages(stages);
-}
-
-Id ModuleState::idOf(const ir::Function& function) {
-  Id& id = functions[function.id].id;
-  if (id != 0) return id;
-  id = assembler.newId();
-  toWrite.push_back(&function);
-  return id;
-}
 
 Consumer vulkanConsumer(const Options& options) {
   using ir::LayoutRule;

@@ -13,7 +13,4 @@ std::string generate(lower::Context& context);
 /// What the module calls an entry point. The options can rename only one that is alone.
 llvm::StringRef nameOf(const ir::EntryPoint& entry, const lower::Context& context);
 
-/// The SPIR-V version that the options choose, as 10 to 16.
-unsigned versionOf(const VulkanOptions& options);
-
 }  // namespace hlsl2x::spirv

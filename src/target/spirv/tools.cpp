@@ -1,4 +1,3 @@
-// The calls of SPIRV-Tools.
 #include "target/spirv/tools.h"
 
 #include <spirv-tools/libspirv.hpp>
@@ -9,7 +8,6 @@
 #include "target/spirv/assembler.h"
 #include "target/spirv/check_reflection.h"
 #include "target/spirv/messages.h"
-#include "target/spirv/spirv.h"
 #include "target/spirv/words.h"
 
 namespace hlsl2x::spirv {

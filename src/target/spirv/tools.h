@@ -1,4 +1,4 @@
-// What SPIRV-Tools and SPIRV-Cross do for us. A module is its bytes, in the host's order.
+// What SPIRV-Tools does for us. A module is its bytes, in the host's order.
 #pragma once
 
 #include <string>
@@ -28,8 +28,5 @@ std::string validate(llvm::StringRef module, const Options& options);
 
 /// The module as text, with the source's names.
 std::string disassemble(llvm::StringRef module);
-
-/// The `--via spirv-cross` route: in place of a text target's own `generate`, for GLSL, ESSL and MSL.
-std::string generateThroughSpirvCross(lower::Context& context);
 
 }  // namespace hlsl2x::spirv

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "lower/context.h"
+
+namespace hlsl2x::spirv {
+
+/// The `--via spirv-cross` route: in place of a text target's own `generate`, for GLSL, ESSL and MSL.
+std::string generateThroughSpirvCross(lower::Context& context);
+
+}  // namespace hlsl2x::spirv

@@ -1,0 +1,30 @@
+#include "target/spirv/module_state.h"
+
+#include "target/spirv/precise.h"
+
+namespace hlsl2x::spirv {
+
+ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
+    : context(lowered),
+      uses(findVariableUses(context.module)),
+      precise(findPreciseExprs(context.module)),
+      assembler(context.options, context.diagnostics),
+      types(assembler, context.diagnostics),
+      globals(context, assembler, types, uses, pointerRule),
+      locals(context.module.variableCount()) {}
+
+void ModuleState::beginStages(unsigned stages) {
+  functions.assign(context.module.functionCount(), {});
+  toWrite.clear();
+  globals.beginStages(stages);
+}
+
+Id ModuleState::idOf(const ir::Function& function) {
+  Id& id = functions[function.id].id;
+  if (id != 0) return id;
+  id = assembler.newId();
+  toWrite.push_back(&function);
+  return id;
+}
+
+}  // namespace hlsl2x::spirv
