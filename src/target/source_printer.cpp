@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "ir/fold.h"
 #include "ir/queries.h"
@@ -96,6 +97,12 @@ bool declaresVariables(const ir::Block& block) {
 
 bool isOneLine(const Stmt& stmt) {
   return !stmt.isLoop() && !stmt.is(StmtKind::Block) && !stmt.is(StmtKind::If) && !stmt.is(StmtKind::Switch);
+}
+
+/// From the start of a simple statement to the end of what it computes, which a declaration's own range leaves out.
+SourceRange rangeOfValue(const Stmt& stmt) {
+  const Expr* value = stmt.is(StmtKind::Declare) ? stmt.variable->initialiser : stmt.expr;
+  return value && isOneLine(stmt) ? SourceRange(stmt.range.begin, value->range.end) : SourceRange();
 }
 
 /// A half is printed with the fewest digits that still round to it.
@@ -209,7 +216,12 @@ void SourcePrinter::writeBinary(BinaryOp op, const Expr& left, const Expr& right
   const bool chains = left.is(op) && !ir::isComparison(op) && !isShift;
   writeExpr(scalarLeft ? withoutSplat(left) : left, chains ? precedence : placeBeside(precedence, false));
   out << (op == BinaryOp::Comma ? "" : " ") << token << ' ';
-  writeExpr(scalarRight ? withoutSplat(right) : right, placeBeside(precedence, true));
+  writeOperand(scalarRight ? withoutSplat(right) : right, placeBeside(precedence, true));
+}
+
+void SourcePrinter::writeOperand(const Expr& expr, Precedence place) {
+  if (lineBreaks_.remain() && lineBreaks_.advanceTo(expr)) out.continueLine();
+  writeExpr(expr, place);
 }
 
 void SourcePrinter::writeArguments(llvm::ArrayRef<Expr*> arguments) {
@@ -221,6 +233,7 @@ void SourcePrinter::writeElements(llvm::ArrayRef<Expr*> elements) {
   const uint64_t scalars = elements.empty() ? 0 : ir::leafCount(elements[0]->type);
   if (elements.size() * scalars <= kScalarsOnLine) return writeArguments(elements);
   const uint64_t onLine = scalars <= 2 ? kScalarsOnLine / scalars : 1;
+  const llvm::SaveAndRestore ownLines(lineBreaks_, LineBreaks());
   out.indent();
   while (!elements.empty()) {
     out.endLine();
@@ -261,7 +274,7 @@ void SourcePrinter::writePattern(llvm::StringRef pattern, llvm::ArrayRef<Expr*> 
       case 'S': writeType(ir::scalarType(operands[0]->type->scalar)); break;
       default: {
         const Expr& operand = *operands[code - '0'];
-        writeExpr(scalar ? withoutSplat(operand) : operand, placeBetween(before, rest));
+        writeOperand(scalar ? withoutSplat(operand) : operand, placeBetween(before, rest));
       }
     }
   }
@@ -271,6 +284,7 @@ void SourcePrinter::writePattern(llvm::StringRef pattern, llvm::ArrayRef<Expr*> 
 void SourcePrinter::writeStatement(const Stmt& stmt) {
   markLine(stmt.range);
   if (stmt.hint != ir::ControlHint::None) writeHint(stmt);
+  lineBreaks_ = LineBreaks(rangeOfValue(stmt), context.sources);
   switch (stmt.kind) {
     case StmtKind::Block: writeBlock(stmt.body); return out.endLine();
     case StmtKind::If: writeIf(stmt); return out.endLine();
@@ -317,6 +331,16 @@ void SourcePrinter::writeStatements(const ir::Block& block) {
   commentBeside_ = {};
 }
 
+void SourcePrinter::writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine) {
+  out << '(';
+  for (size_t i = 0; i < count; ++i) {
+    if (i != 0) out << ", ";
+    if (oneEachLine) out.continueLine();
+    writeOne(i);
+  }
+  out << ')';
+}
+
 void SourcePrinter::writeBody(const ir::Function& function) {
   comments_.start(function);
   writeStatements(function.body);
@@ -336,6 +360,7 @@ void SourcePrinter::writeDeclaration(const ir::Variable& variable) {
 }
 
 void SourcePrinter::writeCondition(llvm::StringRef keyword, const Expr& condition) {
+  lineBreaks_ = LineBreaks(condition.range, context.sources);
   out << keyword << " (";
   writeExpr(condition, Precedence::Conditional);
   out << ')';

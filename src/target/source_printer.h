@@ -74,7 +74,9 @@ class SourcePrinter {
   /// `#line N "file"`
   virtual void writeLineDirective(unsigned line, llvm::StringRef file);
 
-  void writeArgument(const ir::Expr& expr) { writeExpr(expr, Precedence::Assignment); }
+  /// On a new line, if the source has it on one.
+  void writeOperand(const ir::Expr& expr, Precedence place);
+  void writeArgument(const ir::Expr& expr) { writeOperand(expr, Precedence::Assignment); }
   /// With commas between them, and no parentheses around.
   void writeArguments(llvm::ArrayRef<ir::Expr*> arguments);
   /// The same for the elements of an array, on several lines if they are many.
@@ -101,6 +103,8 @@ class SourcePrinter {
     writePattern(pattern, expr.operands, expr.type, place);
   }
 
+  /// In parentheses, with commas between them.
+  void writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine);
   /// A function's statements, with the empty lines and the comments that the source has between them.
   void writeBody(const ir::Function& function);
   void writeStatements(const ir::Block& block);
@@ -131,6 +135,7 @@ class SourcePrinter {
   void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
 
   CommentReader comments_;
+  LineBreaks lineBreaks_;
   llvm::StringRef commentBeside_;  ///< Of the statement that is being written.
   const char* lastComment_ = nullptr;
   llvm::StringRef markedFile_;

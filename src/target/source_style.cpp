@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace hlsl2x::target {
@@ -28,6 +29,23 @@ llvm::StringRef hexadecimalDigits(const ir::Expr& literal, const SourceManager& 
   const bool isNegative = ir::isSigned(literal.type->scalar) && literal.value.asInt() < 0;
   const bool matches = digits.starts_with("0x") && !digits.getAsInteger(0, value) && value == literal.value.bits;
   return matches && !isNegative && digits.size() <= 2 + ir::bitWidth(literal.type->scalar) / 4 ? digits : "";
+}
+
+LineBreaks::LineBreaks(SourceRange range, const SourceManager& sources) : start_(range.begin) {
+  if (!range.begin || range.end.id <= range.begin.id) return;
+  uint32_t offset = 0;
+  const llvm::StringRef rest = sources.textFrom(range.begin, offset);
+  const size_t length = range.end.id - range.begin.id;
+  if (length >= rest.size()) return;
+  text_ = rest.take_front(length);
+  lineEnd_ = text_.find('\n');
+}
+
+bool LineBreaks::advanceTo(const ir::Expr& expr) {
+  const size_t at = expr.range.begin.id - start_.id;
+  if (at <= lineEnd_ || at > text_.size()) return false;
+  lineEnd_ = text_.find('\n', at);
+  return llvm::none_of(text_.take_front(at).rsplit('\n').second, llvm::isAlnum);
 }
 
 void CommentReader::start(const ir::Function& function) {

@@ -14,6 +14,23 @@ bool isColourSwizzle(const ir::Expr& swizzle, const SourceManager& sources);
 /// The digits of an integer Literal that was written in hexadecimal, or nothing.
 llvm::StringRef hexadecimalDigits(const ir::Expr& literal, const SourceManager& sources);
 
+/// Follows a statement or condition through its source, to say where the author began a new line.
+class LineBreaks {
+ public:
+  LineBreaks() = default;
+  LineBreaks(SourceRange range, const SourceManager& sources);
+
+  /// Whether any line is still to come.
+  bool remain() const { return lineEnd_ != llvm::StringRef::npos; }
+  /// Whether the expression is the first thing on a line that has not been reached before.
+  bool advanceTo(const ir::Expr& expr);
+
+ private:
+  llvm::StringRef text_;
+  SourceLocation start_;
+  size_t lineEnd_ = llvm::StringRef::npos;
+};
+
 /// What stands between a statement and the code above it.
 struct Preamble {
   bool blankLine = false;

@@ -81,6 +81,14 @@ void TextBuffer::endLine() {
   atLineStart_ = true;
 }
 
+void TextBuffer::continueLine() {
+  if (atLineStart_) return;
+  if (text_.back() == ' ') text_.pop_back();
+  endLine();
+  startLine();
+  text_.append(size_t{kIndentWidth} * 2, ' ');
+}
+
 void TextBuffer::indent() {
   ++depth_;
   atBlockStart_ = true;

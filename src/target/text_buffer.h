@@ -22,6 +22,8 @@ class TextBuffer {
   }
 
   void endLine();
+  /// Goes on with the statement on the next line, indented further.
+  void continueLine();
   /// Asks for an empty line before the next one. Repeats, and those at either end of a block, are dropped.
   void blankLine() { wantsBlankLine_ = !atBlockStart_; }
   void indent();

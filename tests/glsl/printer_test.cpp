@@ -203,6 +203,25 @@ TEST(Style, ACommentStaysBesideItsStatement) {
   EXPECT_EQ(llvm::StringRef(text).count("//"), 3U);
 }
 
+TEST(Style, LinesBreakWhereTheSourceBreaksThem) {
+  const std::string text = compileOrThrow(R"(
+    float blend(float near,
+                float far) {
+      if (near > 0 &&
+          far > 0) return 0;
+      float sum = near * 2
+                + lerp(near,
+                       far, 0.5);
+      return sum;
+    }
+    float main(float2 v : V) : SV_Target { float2x2 none = 0; return blend(v.x, v.y) + none[0][0]; })",
+                                          "-T ps_6_0 --target glsl");
+  EXPECT_THAT(text, HasSubstr("float blend(\n        float near,\n        float far) {\n"));
+  EXPECT_THAT(text, HasSubstr("    if (near > 0.0 &&\n            far > 0.0) {\n"));
+  EXPECT_THAT(text, HasSubstr("    float sum = near * 2.0 +\n            mix(near,\n            far, 0.5);\n"));
+  EXPECT_THAT(text, HasSubstr("mat2 none = mat2(0.0);"));
+}
+
 TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),

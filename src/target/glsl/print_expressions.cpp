@@ -54,6 +54,13 @@ const Expr* matrixWithCorner(const Expr& construct) {
   return whole;
 }
 
+/// One scalar fills only a matrix's diagonal, which will do for zeros.
+bool isZeroMatrix(const Expr& construct) {
+  return construct.type->isMatrix() && llvm::all_of(construct.operands, [](const Expr* row) {
+           return row->is(ExprKind::Zero) || ir::literalValue(row) == ir::Scalar{0};
+         });
+}
+
 const char* comparisonPattern(BinaryOp op) {
   static constexpr const char* kPatterns[] = {"lessThan($*)",         "lessThanEqual($*)", "greaterThan($*)",
                                               "greaterThanEqual($*)", "equal($*)",         "notEqual($*)"};
@@ -143,7 +150,7 @@ void Printer::writeZero(const ir::Type* type) {
 }
 
 void Printer::writeConstructor(const Expr& expr, Precedence place) {
-  if (expr.operands.empty()) return writeZero(expr.type);
+  if (expr.operands.empty() || isZeroMatrix(expr)) return writeZero(expr.type);
   const std::optional<BuiltIn> source = expr.is(ExprKind::Convert) ? builtInAt(*expr.operand(0)) : std::nullopt;
   if (source && source->kind == expr.type->scalar) return writeBuiltIn(*expr.operand(0), *source);
   if (isSignChange(expr) && isSignChange(*expr.operand(0))) return writeExpr(*expr.operand(0)->operand(0), place);

@@ -64,9 +64,7 @@ void Printer::writeSpirvInstruction(const ir::Function& function) {
   }
   out << "id = " << *spirv.opcode << ')';
   out.endLine();
-  writeType(function.result);
-  out << ' ' << function.name;
-  writeParameters(function);
+  writeSignature(function);
   endStatement();
 }
 

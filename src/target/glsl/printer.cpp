@@ -145,9 +145,7 @@ void Printer::writeFunction(const ir::Function& function) {
   if (function.annotations->spirv && function.annotations->spirv->opcode) return writeSpirvInstruction(function);
 
   markLine(function.range);
-  writeType(function.result);
-  out << ' ' << function.name;
-  writeParameters(function);
+  writeSignature(function);
   out.openBlock();
   // GLSL lets only `main` order its accesses, and only outside control flow.
   const bool ordered = &function == entry_.function && requirements_.contains(Feature::Interlock);
@@ -162,22 +160,27 @@ void Printer::writeFunction(const ir::Function& function) {
   out.endLine();
 }
 
-void Printer::writeParameters(const ir::Function& function) {
-  out << '(';
-  for (const ir::Variable* parameter : function.parameters) {
-    moveTo(parameter->range);
-    if (parameter != function.parameters.front()) out << ", ";
-    const ir::InlineSpirv* spirv = parameter->annotations->spirv;
-    if (parameter->annotations->precise && dialect_.has(Feature::Precise)) out << "precise ";
-    if (spirv && spirv->literal)
-      out << "spirv_literal ";
-    else if (parameter->direction == ir::Direction::Reference)
-      out << "spirv_by_reference ";
-    else if (parameter->direction != ir::Direction::In)
-      out << (parameter->direction == ir::Direction::Out ? "out " : "inout ");
-    writeDeclarator(parameter->type, parameter->name);
-  }
-  out << ')';
+void Printer::writeSignature(const ir::Function& function) {
+  const std::vector<ir::Variable*>& parameters = function.parameters;
+  writeType(function.result);
+  out << ' ' << function.name;
+  const bool spansLines =
+      parameters.size() > 1 &&
+      target::LineBreaks({parameters.front()->range.begin, parameters.back()->range.begin}, context.sources).remain();
+  writeParameters(parameters.size(), [&](size_t i) { writeParameter(*parameters[i]); }, spansLines);
+}
+
+void Printer::writeParameter(const ir::Variable& parameter) {
+  moveTo(parameter.range);
+  const ir::InlineSpirv* spirv = parameter.annotations->spirv;
+  if (parameter.annotations->precise && dialect_.has(Feature::Precise)) out << "precise ";
+  if (spirv && spirv->literal)
+    out << "spirv_literal ";
+  else if (parameter.direction == ir::Direction::Reference)
+    out << "spirv_by_reference ";
+  else if (parameter.direction != ir::Direction::In)
+    out << (parameter.direction == ir::Direction::Out ? "out " : "inout ");
+  writeDeclarator(parameter.type, parameter.name);
 }
 
 void Printer::writeLocal(const ir::Variable& variable) {

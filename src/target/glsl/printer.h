@@ -53,7 +53,8 @@ class Printer final : public target::SourcePrinter {
   void writeGlobal(const ir::Variable& variable);
   void writeSpecConstant(const ir::Variable& variable);
   void writeFunction(const ir::Function& function);
-  void writeParameters(const ir::Function& function);
+  void writeSignature(const ir::Function& function);
+  void writeParameter(const ir::Variable& parameter);
   void writeLocal(const ir::Variable& variable) override;
   void writeStatement(const ir::Stmt& stmt) override;
   void writeHint(const ir::Stmt& stmt) override;

@@ -256,20 +256,6 @@ void Printer::writeParameter(const ir::Variable& parameter) {
   out << (space.empty() ? " " : "& ") << parameter.name;
 }
 
-void Printer::writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine) {
-  out << '(';
-  out.indent();
-  out.indent();
-  for (size_t i = 0; i < count; ++i) {
-    if (i != 0) out << (oneEachLine ? "," : ", ");
-    if (oneEachLine) out.endLine();
-    writeOne(i);
-  }
-  out.outdent();
-  out.outdent();
-  out << ')';
-}
-
 void Printer::writeFunction(const ir::Function& function) {
   constexpr size_t kMostOnOneLine = 4;
   const std::vector<ir::Variable*>& own = function.parameters;

@@ -33,7 +33,6 @@ class Printer final : public target::SourcePrinter {
   void writeConstant(const ir::Variable& constant);
   void writeLocal(const ir::Variable& variable) override;
   void writeParameter(const ir::Variable& parameter);
-  void writeParameters(size_t count, llvm::function_ref<void(size_t)> writeOne, bool oneEachLine);
   void writeFunction(const ir::Function& function);
 
   // print_entry_point.cpp

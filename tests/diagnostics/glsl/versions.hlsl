@@ -46,7 +46,7 @@ void main(out vertices Vertex ends[2], out indices uint2 lines[1]) {
 int main() : SV_Target { return one + two; }
 
 //--- -T cs_6_0 --target vulkan-glsl
-[[vk::image_format("rgba8ui")]] RWTexture2D<float4> image;  // error[glsl-unsupported]: of the format 'rgba8ui'
+[[vk::image_format("rgba8ui")]] RWTexture2D<float4> image;  // error[spirv-image-format]: 'rgba8ui' holds another kind
 [numthreads(1, 1, 1)] void main() { image[uint2(0, 0)] = 1; }
 
 //--- -T ps_6_0 --target glsl
