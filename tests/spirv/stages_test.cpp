@@ -108,6 +108,17 @@ TEST(AmplificationShader, GoesOnAfterDispatchMesh) {
   EXPECT_THAT(text, ContainsRegex("OpImageWrite.*OpEmitMeshTasksEXT"));
 }
 
+TEST(AnyHitShader, MayEndInsideALoop) {
+  const std::string text = assembly(R"(
+      struct Payload { uint hits; };
+      [shader("anyhit")] void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+        while (payload.hits > 4) AcceptHitAndEndSearch();
+        do IgnoreHit(); while (hit.barycentrics.x > 0);
+      })",
+                                    "-T lib_6_3");
+  EXPECT_THAT(text, AllOf(HasSubstr("OpTerminateRayKHR"), HasSubstr("OpIgnoreIntersectionKHR")));
+}
+
 TEST(Library, WritesASharedFunctionForEachKindOfStage) {
   const std::string text = assembly(R"(
       float lane() { return WaveGetLaneIndex() + IsHelperLane(); }

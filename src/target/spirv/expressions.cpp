@@ -104,7 +104,7 @@ Id FunctionWriter::value(const Expr* expr) {
 void FunctionWriter::run(const Expr* expr) {
   if (expr->is(BinaryOp::Comma)) {
     run(expr->operand(0));
-    run(expr->operand(1));
+    if (block_ != 0) run(expr->operand(1));
   } else if (ir::isAccess(expr) || expr->is(ExprKind::Variable)) {
     if (ir::hasSideEffects(expr)) place(expr);
   } else if (!expr->is(ExprKind::String)) {

@@ -154,11 +154,6 @@ void FunctionWriter::effect(uint32_t opcode, Words operands) {
   assembler.add(code_, opcode, operands);
 }
 
-void FunctionWriter::terminate(SpvOp opcode, Words operands) {
-  endBlock(opcode, operands);
-  startBlock(assembler.newId());
-}
-
 void FunctionWriter::refuse(llvm::StringRef what) {
   state.context.diagnostics.fatal(features.where, NoEquivalent, what);
 }

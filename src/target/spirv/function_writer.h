@@ -48,8 +48,8 @@ class FunctionWriter {
   Id glsl(GLSLstd450 instruction, const ir::Type* type, Words operands);
   /// An instruction without a result.
   void effect(uint32_t opcode, Words operands = {});
-  /// An instruction that ends the shader from inside an expression.
-  void terminate(SpvOp opcode, Words operands = {});
+  /// A jump, or an instruction that ends the shader. The statements after it are not written.
+  void endBlock(SpvOp opcode, Words operands = {});
   /// Stops the compile: Vulkan cannot do what the current expression does.
   [[noreturn]] void refuse(llvm::StringRef what);
 
@@ -96,7 +96,6 @@ class FunctionWriter {
   void startBlock(Id label);
   /// Ends the block, unless it has ended.
   void jump(Id target);
-  void endBlock(SpvOp opcode, Words operands = {});
   /// Branches to `then` or `otherwise`, which meet at `merge`.
   void fork(Id condition, Id then, Id otherwise, Id merge, ir::ControlHint hint = ir::ControlHint::None);
   /// Counts a level of control flow while the result lives.

@@ -57,7 +57,7 @@ Id setMeshOutputCounts(FunctionWriter& w, const Expr& use) {
 Id dispatchMesh(FunctionWriter& w, const Expr& use) {
   WordList operands{w.value(use.operand(0)), w.value(use.operand(1)), w.value(use.operand(2))};
   if (const Expr* payload = use.given(3U)) operands.push_back(w.place(payload).base);
-  w.terminate(SpvOpEmitMeshTasksEXT, operands);
+  w.endBlock(SpvOpEmitMeshTasksEXT, operands);
   return 0;
 }
 
@@ -202,7 +202,7 @@ Id writeInlineInstruction(FunctionWriter& w, const Expr& call) {
     case SpvOpTerminateInvocation:
     case SpvOpIgnoreIntersectionKHR:
     case SpvOpTerminateRayKHR:
-    case SpvOpEmitMeshTasksEXT: w.terminate(static_cast<SpvOp>(opcode), operands); return 0;
+    case SpvOpEmitMeshTasksEXT: w.endBlock(static_cast<SpvOp>(opcode), operands); return 0;
     default: break;
   }
   if (call.type->isVoid() && opcode != SpvOpExtInst) {

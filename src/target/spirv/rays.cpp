@@ -111,8 +111,8 @@ std::optional<Id> writeRayOperation(FunctionWriter& w, const Expr& use) {
       return 0;
     case Intrinsic::ReportHit:
       return w.op(SpvOpReportIntersectionKHR, use.type, {w.value(use.operand(0)), w.value(use.operand(1))});
-    case Intrinsic::IgnoreHit: w.terminate(SpvOpIgnoreIntersectionKHR); return 0;
-    case Intrinsic::AcceptHitAndEndSearch: w.terminate(SpvOpTerminateRayKHR); return 0;
+    case Intrinsic::IgnoreHit: w.endBlock(SpvOpIgnoreIntersectionKHR); return 0;
+    case Intrinsic::AcceptHitAndEndSearch: w.endBlock(SpvOpTerminateRayKHR); return 0;
     default: return std::nullopt;
   }
 }

@@ -115,6 +115,7 @@ void FunctionWriter::writeLoop(const Stmt& loop) {
 
   startBlock(next);
   if (loop.step) run(loop.step);
+  if (block_ == 0) refuse("ending the shader in the step of a loop");
   if (testsLast) endBlock(SpvOpBranchConditional, {value(loop.expr), header, merge});
   jump(header);
   startBlock(merge);

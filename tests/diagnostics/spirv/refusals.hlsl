@@ -68,3 +68,9 @@ RWStructuredBuffer<Shell<254> > shells;
 //--- -T cs_6_0 --target spirv
 [[vk::image_format("r32i")]] RWTexture2D<uint> counts;  // error[spirv-image-format]: 'r32i' holds another kind of number
 [numthreads(1, 1, 1)] void main() { counts[uint2(0, 0)] = 1; }
+
+//--- -T lib_6_3 --target spirv
+struct Payload { uint hits; };
+[shader("anyhit")] void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+  for (; payload.hits < 4; IgnoreHit()) ++payload.hits;  // error[spirv-no-equivalent]: in the step of a loop
+}
