@@ -43,8 +43,23 @@ class BufferLowering {
   }
 
  private:
-  StoragePlanner& plannerFor(LayoutRule sourceRule, LayoutRule rule) {
-    return planners_.try_emplace({sourceRule, rule}, module_, layouts_, dialect_, sourceRule, rule).first->second;
+  StoragePlanner& plannerFor(const Type* contents, LayoutRule sourceRule, LayoutRule rule) {
+    const bool exact =
+        rule == sourceRule && dialect_.offsets == BufferDialect::Reach::Anywhere && !breaksRule(contents, rule);
+    return planners_.try_emplace({sourceRule, rule, exact}, module_, layouts_, dialect_, sourceRule, rule, exact)
+        .first->second;
+  }
+
+  /// Whether an explicit offset puts a member where the rule has no place for it. The scalar layout, as which
+  /// Direct3D's is declared too, has a place at every offset that link accepts.
+  bool breaksRule(const Type* contents, LayoutRule rule) {
+    if (rule == LayoutRule::Direct3DConstant || rule == LayoutRule::Scalar) return false;
+    const auto isMisplaced = [&](const ir::Field& field) {
+      return field.offset &&
+             link::placeMember(*field.offset, layouts_.of(field.type, rule, field.rowMajor), rule) != *field.offset;
+    };
+    return ir::contains(
+        contents, [&](const Type* part) { return part->isStruct() && llvm::any_of(part->record->fields, isMisplaced); });
   }
 
   LayoutRule naturalRule(const Type* buffer, ir::ResourceRole role) const {
@@ -60,7 +75,7 @@ class BufferLowering {
     const LayoutRule sourceRule = link::chosenRule(buffer, binding.role, context_.options);
     const link::Layout& layout = layouts_.contentsOf(buffer, sourceRule);
     const auto planUnder = [&](LayoutRule rule) {
-      StoragePlanner& planner = plannerFor(sourceRule, rule);
+      StoragePlanner& planner = plannerFor(layout.type, sourceRule, rule);
       return structured ? planner.planValue(layout) : planner.planBlock(layout);
     };
 
@@ -124,7 +139,7 @@ class BufferLowering {
     if (!isPointer(type)) return;
 
     const LayoutRule sourceRule = link::chosenRule(type, ir::ResourceRole::Plain, context_.options);
-    const Stored* plan = plannerFor(sourceRule, pointerRule(context_.options, dialect_))
+    const Stored* plan = plannerFor(type->element, sourceRule, pointerRule(context_.options, dialect_))
                              .planValue(layouts_.contentsOf(type, sourceRule));
     if (!plan)
       context_.diagnostics.report(type->element->isStruct() ? type->element->record->range : SourceRange(),
@@ -147,7 +162,7 @@ class BufferLowering {
   ir::Module& module_;
   const BufferDialect& dialect_;
   link::Layouts layouts_;
-  std::map<std::pair<LayoutRule, LayoutRule>, StoragePlanner> planners_;
+  std::map<std::tuple<LayoutRule, LayoutRule, bool>, StoragePlanner> planners_;
   llvm::DenseMap<const ir::Variable*, const Stored*> bufferPlans_;
   llvm::DenseMap<const Type*, const Stored*> pointerPlans_;
   llvm::DenseSet<const Type*> visited_;

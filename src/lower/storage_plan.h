@@ -56,7 +56,7 @@ struct Stored {
 class StoragePlanner {
  public:
   StoragePlanner(ir::Module& module, link::Layouts& layouts, const BufferDialect& dialect, ir::LayoutRule sourceRule,
-                 ir::LayoutRule rule);
+                 ir::LayoutRule rule, bool exact);
 
   // These give null if the rule cannot reach the layout.
 

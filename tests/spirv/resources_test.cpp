@@ -133,5 +133,15 @@ TEST(Verify, NoticesAnInvalidModule) {
   EXPECT_NE(spirv::validate(module, {}), "");
 }
 
+TEST(ExplicitOffset, ThatTheVulkanLayoutLacksIsRestated) {
+  const std::string text = assembly(R"(
+      struct Range { float low, high; };
+      struct Band { float2 centre; [[vk::offset(8)]] Range range; [[vk::offset(40)]] float3 tint; };
+      cbuffer Bands { Band bands[2]; };
+      float3 main() : SV_Target { Band band = bands[1]; return band.range.high * band.tint; })",
+                                    "-T ps_6_0 --layout vulkan");
+  EXPECT_THAT(text, AllOf(HasSubstr("Offset 8\n"), HasSubstr("Offset 40\n")));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test
