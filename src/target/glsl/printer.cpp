@@ -118,7 +118,7 @@ void Printer::writeSpecConstant(const ir::Variable& variable) {
   writeComment(*variable.annotations);
   if (!dialect_.isVulkan()) {
     // OpenGL has no specialisation, so a macro that the application may define takes its place.
-    const std::string macro = "SPEC_CONSTANT_" + std::to_string(id);
+    const std::string macro = kSpecConstantMacro.str() + std::to_string(id);
     out.directive("#ifdef " + macro);
     declare(macro);
     out.directive("#else");
