@@ -45,7 +45,7 @@ bool LineBreaks::advanceTo(const ir::Expr& expr) {
   const size_t at = expr.range.begin.id - start_.id;
   if (at <= lineEnd_ || at > text_.size()) return false;
   lineEnd_ = text_.find('\n', at);
-  return llvm::none_of(text_.take_front(at).rsplit('\n').second, llvm::isAlnum);
+  return llvm::none_of(text_.take_front(at).rsplit('\n').second, [](char c) { return llvm::isAlnum(c) || c == ')'; });
 }
 
 void CommentReader::start(const ir::Function& function) {
