@@ -16,6 +16,7 @@ using namespace ir;
 
 HLSL2X_ERROR(AtomicOnTexelPart, "atomic-destination",
              "an atomic operation needs a whole texel of one component, not a part of '{0}'");
+HLSL2X_ERROR(GatherOfDoubles, "gather-doubles", "a gather reads 32 bits of each texel, so it cannot read a '{0}'");
 
 bool holdsDoubles(const Type* type) { return type->isNumeric() && type->scalar == ScalarKind::Double; }
 
@@ -133,6 +134,8 @@ class TexelLowering {
       return;
     }
     if (operation->intrinsic > Intrinsic::TexelLoad) return;
+    if (operation->is(Intrinsic::Gather) && holdsDoubles(declared))
+      context_.diagnostics.fatal(operation->range, GatherOfDoubles, describe(texture));
     if (operation->is(Intrinsic::TexelLoad)) addRunTimeOffset(operation);
     const bool compares = operation->given(Tex::Compare) != nullptr;
     operation->type = compares && !operation->is(Intrinsic::Gather)

@@ -74,3 +74,10 @@ struct Payload { uint hits; };
 [shader("anyhit")] void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
   for (; payload.hits < 4; IgnoreHit()) ++payload.hits;  // error[spirv-no-equivalent]: in the step of a loop
 }
+
+//--- -T ps_6_0 --target spirv
+Texture2D<double> heights;
+SamplerState nearest;
+float main(float2 uv : UV) : SV_Target {
+  return heights.Gather(nearest, uv).w;  // error[gather-doubles]: cannot read a 'Texture2D<double>'
+}
