@@ -47,5 +47,14 @@ TEST(Glslang, AgreesWithReflectionOnAnArrayOfPointers) {
   EXPECT_THAT(module, HasSubstr("ArrayStride 8"));
 }
 
+TEST(Glslang, TakesAConstStructThatHoldsAPointer) {
+  const std::string module = throughGlslang(R"(
+    struct View { vk::BufferPointer<int> count; };
+    View given;
+    [numthreads(1, 1, 1)] void main() { const View view = given; given.count.Get() = view.count.Get() + 1; })",
+                                            "-T cs_6_0");
+  EXPECT_THAT(module, HasSubstr("OpIAdd"));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test
