@@ -9,6 +9,7 @@
 //   QUALIFIES               '::' inside a name
 //   TEMPLATE_OPEN, _CLOSE   '<' and '>' around template arguments
 //   BINDING_COLON           ':' before a semantic, a register and so on
+//   NAME_ATTRIBUTES         the first '[' of attributes that follow a declared name
 //   NO_MORE                 takes no room, and stands where an optional ending is left out
 //
 // The other tokens are listed in src/syntax/tokens.def. Actions call the TreeBuilder `build`.
@@ -78,7 +79,9 @@ indirection
   ;
 
 variable[Declarator* declarator]
-  : (dimensions {$declarator->dimensions = $dimensions.list;})?
+@init { reader->markAttributes(); }
+  : nameAttributes[$declarator]*
+    (dimensions {$declarator->dimensions = $dimensions.list;})?
     bindings[$declarator]
     ( ':' expression {build->bitField($declarator, $expression.node);}
     | '=' ( initialiser {$declarator->initialiser = $initialiser.node;}
@@ -86,6 +89,12 @@ variable[Declarator* declarator]
           )
     | '{' {reader->skipEffectBlock("state block");}
     )?
+  ;
+
+nameAttributes[Declarator* declarator]
+@init { expecting("an attribute"); AttributeList all; }
+  : NAME_ATTRIBUTES '[' attribute[&all, true] (',' attribute[&all, true])* ']' ']'
+    {build->nameAttributes($declarator, all); reader->markAttributes();}
   ;
 
 dimensions returns [List<Expr> list]
@@ -332,7 +341,7 @@ templateArgument returns [TemplateArgument value]
 
 block returns [Stmt* node]
 @init { expecting("a statement"); const Scoped scoped(*this); StmtList statements; }
-  : '{' {build->enterScope();} (statement {statements.push_back($statement.node);})* '}'
+  : '{' {build->enterScope();} (label[&statements] | statement {statements.push_back($statement.node);})* '}'
     {$node = build->block(statements, span());}
   ;
 
@@ -343,12 +352,10 @@ statement returns [Stmt* node]
     | block {$node = $block.node;}
     | ifStatement {$node = $ifStatement.node;}
     | forStatement {$node = $forStatement.node;}
-    | 'while' {$node = build->enterStatement(StmtKind::While);} '(' condition[$node] ')' body[$node]
-    | 'switch' {$node = build->enterStatement(StmtKind::Switch);} '(' condition[$node] ')' body[$node]
-    | 'do' {$node = build->statement(StmtKind::DoWhile);} body[$node]
+    | 'while' {$node = build->enterStatement(StmtKind::While);} '(' condition[$node] ')' body[&$node->body]
+    | 'switch' {$node = build->enterStatement(StmtKind::Switch);} '(' condition[$node] ')' body[&$node->body]
+    | 'do' {$node = build->statement(StmtKind::DoWhile);} body[&$node->body]
       'while' '(' expressions {$node->expr = $expressions.node;} ')' ';'
-    | 'case' expression ':' {$node = build->statement(StmtKind::Case, $expression.node);}
-    | 'default' ':' {$node = build->statement(StmtKind::Default);}
     | 'break' ';' {$node = build->statement(StmtKind::Break);}
     | 'continue' ';' {$node = build->statement(StmtKind::Continue);}
     | 'discard' ';' {$node = build->statement(StmtKind::Discard);}
@@ -358,6 +365,15 @@ statement returns [Stmt* node]
   ;
   catch [const SyntaxError&] { recover(); _localctx->node = build->statement(StmtKind::Empty); }
 
+label[StmtList* into]
+@init { Stmt* node = nullptr; }
+  : ( 'case' expression {node = build->statement(StmtKind::Case, $expression.node);}
+    | 'default' {node = build->statement(StmtKind::Default);}
+    )
+    ':' {build->endStatement(node, {}, span()); $into->push_back(node);}
+  ;
+  catch [const SyntaxError&] { recover(); }
+
 simpleStatement returns [Stmt* node]
 @init { expecting("a statement"); Decl* decl = nullptr; }
   : expressions ';' {$node = build->statement(StmtKind::Expr, $expressions.node);}
@@ -365,10 +381,10 @@ simpleStatement returns [Stmt* node]
   | ';' {$node = build->statement(StmtKind::Empty);}
   ;
 
-// A statement in a scope of its own.
-body[Stmt* owner]
-@init { const Scoped scoped(*this); build->enterScope(); }
-  : statement {$owner->body = $statement.node;}
+// A statement in a scope of its own. With its labels, it becomes a block.
+body[StmtSlot into]
+@init { expecting("a statement"); const Scoped scoped(*this); build->enterScope(); StmtList labels; }
+  : label[&labels]* statement {*$into = build->labelled(labels, $statement.node, span());}
   ;
 
 condition[Stmt* owner]
@@ -381,17 +397,18 @@ condition[Stmt* owner]
 // A chain of `else if` is a loop here, so that its length is not held to the limit on nesting.
 ifStatement returns [Stmt* node]
 @init { Stmt* branch = nullptr; const Chained chained(*this); }
-  : 'if' {$node = branch = build->enterStatement(StmtKind::If);} '(' condition[branch] ')' body[branch]
+  : 'if' {$node = branch = build->enterStatement(StmtKind::If);} '(' condition[branch] ')' body[&branch->body]
     {reader->markElse();}
-    (ELSE_IF {branch = build->elseIf(branch);} '(' condition[branch] ')' body[branch] {reader->markElse();})*
-    ('else' {build->enterScope();} statement {branch->otherwise = $statement.node;} | NO_MORE)
+    (ELSE_IF {branch = build->elseIf(branch);} '(' condition[branch] ')' body[&branch->body]
+      {reader->markElse();})*
+    ('else' body[&branch->otherwise] | NO_MORE)
   ;
 
 forStatement returns [Stmt* node]
   : 'for' {$node = build->enterStatement(StmtKind::For);}
     '(' simpleStatement {$node->setup = $simpleStatement.node;}
     condition[$node]? ';'
-    (expressions {$node->step = $expressions.node;})? ')' body[$node]
+    (expressions {$node->step = $expressions.node;})? ')' body[&$node->body]
   ;
 
 // ----------------------------------------------------------------------------------------------------- Expressions
@@ -445,9 +462,10 @@ sizeOperand returns [const Type* ofType = nullptr, const Expr* ofValue = nullptr
 
 primary returns [const Expr* node]
 @init { expecting("an expression"); }
-  : VALUE_NAME ( longName {$node = build->nameExpression($longName.value, span());}
-               | {$node = build->nameExpression(build->plainName(), last().location);}
-               )
+  : VALUE_NAME {expecting(nullptr);}
+    ( longName {$node = build->nameExpression($longName.value, span());}
+    | {$node = build->nameExpression(build->plainName(), last().location);}
+    )
   | (NUMBER | CHARACTER_LITERAL) {$node = build->number();}
   | ('true' | 'false') {$node = build->truthValue();}
   | 'this' {$node = build->expression(ExprKind::This, span());}

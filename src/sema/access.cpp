@@ -86,10 +86,15 @@ ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool be
   if (!value || (*value >= 0 && *value < size)) return index;
 
   const bool unchecked = beforeMember || (type->isArray() && size == 1);
-  if (cx.body && cx.body->inDeadCode) return cx.at(index->range).i32(0);
-  if (!unchecked && !(type->isArray() && cx.version() <= 2016))
-    return cx.fail(index->range, IndexOutOfRange, *value, type);
-  if (!unchecked || cx.options.convention == Convention::Native) cx.report(index->range, ToleratedIndex, *value, type);
+  const DiagnosticKind& kind =
+      unchecked || (type->isArray() && cx.version() <= 2016) ? ToleratedIndex : IndexOutOfRange;
+  if (!cx.isUnevaluated && (!unchecked || cx.options.convention == Convention::Native)) {
+    const Report fault{&kind, index->range, formatDiagnostic(kind, {*value, type})};
+    if (cx.body)
+      cx.body->faultsIfReached.push_back(fault);
+    else
+      cx.report(fault);
+  }
   return cx.at(index->range).i32(std::clamp<int64_t>(*value, 0, size - 1));
 }
 
@@ -149,6 +154,23 @@ ir::Expr* indexTwice(Context& cx, const syntax::Expr& inner, const syntax::Expr&
     return subscript(cx, subscript(cx, selectMember(cx, object, member), inner), expr);
   ir::Expr* selected = analyseExpr(cx, *inner.operands[1]);
   return selectTexel(cx, object, analyseExpr(cx, *expr.operands[1]), member.name->text(), selected, expr.range);
+}
+
+/// Whether each element or row of a cast to `view` is the same one of `whole`, or the first part of it.
+bool keepsPositions(const ir::Type* whole, const ir::Type* view) {
+  if (whole->isArray() && view->isArray())
+    return whole->element == view->element && view->length != 0 && view->length < whole->length;
+  return whole->isMatrix() && view->isMatrix() && view->columns > 1 && isPartialView(whole, view);
+}
+
+/// A row of `(float3x3)world` is taken from `world` itself, so that it can be written.
+ir::Expr* indexCast(Context& cx, const syntax::Expr& base, const syntax::Expr& expr, bool beforeMember) {
+  const ir::Type* view = resolveCompleteType(cx, *base.type).type;
+  ir::Expr* whole = analyseExpr(cx, *base.operands[0]);
+  if (!keepsPositions(whole->type, view)) return subscript(cx, cast(cx, whole, view, base.range), expr, beforeMember);
+  ir::Expr* index = checkRange(cx, view, convertIndex(cx, analyseExpr(cx, *expr.operands[1])), beforeMember);
+  ir::Builder build = cx.at(expr.range);
+  return isError(index) ? index : build.convert(build.index(whole, index), ir::partType(view));
 }
 
 }  // namespace
@@ -218,6 +240,7 @@ ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr, bool beforeMember)
   const syntax::Expr& base = withoutParentheses(*expr.operands[0]);
   if (ir::Expr* resource = indexHeap(cx, base, expr)) return resource;
   if (ir::Expr* texel = indexTwice(cx, base, expr)) return texel;
+  if (base.is(syntax::ExprKind::Cast) && base.type->modifiers.empty()) return indexCast(cx, base, expr, beforeMember);
   return subscript(cx, analyseExpr(cx, base), expr, beforeMember);
 }
 

@@ -248,7 +248,8 @@ void annotate(Context& cx, Declared& declared) {
   annotations.exported = declared.has(Modifier::Export);
   annotations.spirv = declared.type.spirv;
   applyBindings(cx, declared, annotations);
-  if (!declared.attributes.empty()) applyAttributes(cx, declared, annotations);
+  if (!declared.attributes.empty() || !declared.declarator.bindings->attributes.empty())
+    applyAttributes(cx, declared, annotations);
 }
 
 ir::Field makeField(const Context& cx, const Declared& declared) {

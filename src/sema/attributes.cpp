@@ -294,6 +294,7 @@ bool suits(const Hint& hint, const ir::Stmt* stmt) {
 void applyAttributes(Context& cx, Declared& declared, ir::Annotations& annotations) {
   AttributeReader reader(cx, declared, annotations);
   for (const syntax::Attribute& attribute : declared.attributes) reader.read(attribute);
+  for (const syntax::Attribute& attribute : declared.declarator.bindings->attributes) reader.read(attribute);
   reader.finish();
 }
 

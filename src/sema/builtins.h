@@ -53,6 +53,7 @@ ir::Expr* selectTexel(Context& cx, ir::Expr* texture, ir::Expr* position, llvm::
 
 bool requireArgumentCount(Context& cx, const Call& call, size_t least, size_t most);
 ir::Expr* wrongArgument(Context& cx, const Call& call, size_t index, llvm::StringRef expected);
+ir::Expr* refuseTemplateArguments(Context& cx, const Call& call);
 /// Reports a method that the object lacks.
 ir::Expr* unknownMethod(Context& cx, const Call& call, llvm::ArrayRef<llvm::StringRef> known = {});
 /// The one type between a call's angle brackets, or `fallback` if it has none.

@@ -1,5 +1,7 @@
 #include "sema/calls.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "sema/builtins.h"
@@ -86,7 +88,8 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
     ir::Expr* argument = index < call.arguments.size() ? call.arguments[index] : defaultArgument(cx, parameter);
     operands.push_back(isError(argument) ? argument : passArgument(cx, parameter, argument, before));
   }
-  if (llvm::any_of(operands, isError) || function->result->isError()) return build.error();
+  if (llvm::any_of(operands, isError) || function->result->isError() || isHeapElement(cx, function->result))
+    return build.error();
   return build.sequence(std::move(before), build.call(function, operands));
 }
 
@@ -117,15 +120,24 @@ bool builtinPrevails(Context& cx, const BuiltinFunction& builtin, const Candidat
   return true;
 }
 
-/// Adds the functions in the namespaces of the arguments' types. Vectors, matrices and resources are global ones.
+/// Adds the functions in the namespaces of the arguments' types, and of their bases and template arguments. Vectors,
+/// matrices and resources are global ones.
 void gatherByArguments(const Context& cx, const syntax::Identifier* name, const Call& call, Candidates& overloads) {
-  for (const ir::Expr* argument : call.arguments) {
-    const ir::Type* type = argument->type->withoutArrays();
-    if (type->isScalar()) continue;
+  llvm::SmallSetVector<const ir::Type*, 8> types;
+  const auto add = [&](const ir::Type* type) {
+    if (!type->withoutArrays()->isScalar()) types.insert(type->withoutArrays());
+  };
+  for (const ir::Expr* argument : call.arguments) add(argument->type);
+  for (size_t index = 0; index < types.size(); ++index) {
+    const ir::Type* type = types[index];
     const Record* record = type->isNumeric() ? nullptr : cx.recordOf(type);
     Scope* scope = record ? record->members : cx.globalScope;
     while (scope->kind != ScopeKind::Namespace) scope = scope->parent;
     gatherMembers(scope, name, overloads);
+    if (type->element) add(type->element);
+    if (const ir::Type* base = baseOf(type)) add(base);
+    for (const TemplateValue& argument : record ? record->arguments : llvm::ArrayRef<TemplateValue>())
+      if (!argument.value) add(argument.type.type);
   }
 }
 

@@ -18,13 +18,15 @@ struct Unit;
 
 namespace hlsl2x::sema {
 
+class SwitchBuilder;
+
 /// The function whose statements are being analysed.
 struct Body {
   Callable& callable;
   ir::Variable* self = nullptr;
   unsigned loopDepth = 0;
-  unsigned switchDepth = 0;
-  bool inDeadCode = false;                              ///< Behind a constant condition that rules it out.
+  SwitchBuilder* innermostSwitch = nullptr;
+  std::vector<Report> faultsIfReached;  ///< Each is at a literal, which constant conditions may rule out.
   llvm::SmallPtrSet<const ir::Stmt*, 2> outlivedLoops;  ///< Those whose variables are used after them.
   llvm::SmallPtrSet<const ir::Variable*, 4> writtenParameters;
 };
@@ -48,6 +50,14 @@ struct Context {
   bool isUnevaluated = false;      ///< Inside `decltype` or `sizeof`.
   ir::Variable* buffer = nullptr;  ///< The cbuffer or tbuffer whose members are being declared.
   ir::Variable* looseUniforms = nullptr;
+
+  /// The last `A<...>::` that was resolved. Callers look a name up twice, which would double with each level of
+  /// arguments.
+  struct {
+    const syntax::NamePart* last = nullptr;
+    const Scope* readIn = nullptr;
+    Scope* result = nullptr;
+  } lastQualifier;
 
   llvm::DenseMap<const ir::Type*, Record*> records;
   llvm::DenseSet<const ir::Variable*> assignedConstants;             ///< Const in the source, but not in the tree.
@@ -103,8 +113,8 @@ struct Context {
   Report& report(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
     return diagnostics.report(range, kind, arguments...);
   }
-  /// Reports again what has been taken back.
-  void restore(const Report& taken) { diagnostics.report({}, {taken.kind->level, "", ""}) = taken; }
+  /// Reports what has been held or taken back.
+  void report(const Report& held) { diagnostics.add(held); }
   /// Reports an error, and gives the expression that stands for it.
   template <typename... Arguments>
   ir::Expr* fail(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {

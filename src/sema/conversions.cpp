@@ -231,7 +231,7 @@ uint64_t conversionCost(const ir::Type* from, const ir::Type* to) {
   if (!isArithmetic(from) || !isArithmetic(to)) {
     // The nearer of two bases wins.
     uint64_t cost = weight(Splat);
-    for (; derivesFrom(from, to); from = from->record->fields.front().type) cost += weight(KindOfSource);
+    for (; derivesFrom(from, to); from = baseOf(from)) cost += weight(KindOfSource);
     return cost;
   }
   uint64_t cost = kindCost(from->scalar, to->scalar) + (from->isEnum() ? weight(Shrinking) : 0);

@@ -1,4 +1,4 @@
-// Declarations and statements.
+// Declarations.
 #pragma once
 
 #include "sema/context.h"
@@ -47,15 +47,5 @@ void analyseBody(Context& cx, Callable& callable);
 
 /// The version of a function whose array parameters have the sizes of these arguments.
 Callable& versionForArrays(Context& cx, Callable& callable, llvm::ArrayRef<ir::Expr*> arguments);
-
-// In flow.cpp.
-
-/// Checks that a finished body returns its result and writes its outputs.
-void checkFlow(Context& cx, const Body& body);
-
-// In statements.cpp.
-
-/// Analyses statements in the current scope.
-void analyseStatements(Context& cx, syntax::List<syntax::Stmt> statements, ir::Block& block);
 
 }  // namespace hlsl2x::sema

@@ -94,10 +94,9 @@ class Deducer {
     if (symbol->pattern->definition.declaration->is(syntax::DeclKind::Typedef))
       return throughAlias(symbol->pattern->definition, written, actual);
 
-    for (const ir::Type* type = actual; type->isStruct(); type = type->record->fields.front().type) {
+    for (const ir::Type* type = actual; type; type = baseOf(type)) {
       const Record* record = cx_.recordOf(type);
       if (record && record->origin == symbol->pattern) return fromArguments(written, record->arguments);
-      if (type->record->fields.empty() || !type->record->fields.front().isBase) break;
     }
     return true;
   }

@@ -189,18 +189,6 @@ const syntax::Expr& withoutParentheses(const syntax::Expr& expr) {
   return expr.is(ExprKind::Parentheses) ? withoutParentheses(*expr.operands[0]) : expr;
 }
 
-Guarded::Guarded(Context& cx, const ir::Expr* condition, bool taken) {
-  if (!cx.body || cx.body->inDeadCode) return;
-  const std::optional<int64_t> value = knownInteger(condition);
-  if (!value || (*value != 0) == taken) return;
-  killed_ = cx.body;
-  killed_->inDeadCode = true;
-}
-
-Guarded::~Guarded() {
-  if (killed_) killed_->inDeadCode = false;
-}
-
 std::optional<int64_t> knownInteger(const ir::Expr* value) {
   if (!isArithmetic(value->type) || value->type->components() != 1 || ir::isFloat(value->type->scalar))
     return std::nullopt;

@@ -16,18 +16,6 @@ ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where);
 ir::Expr* nothing(Context& cx, SourceRange where);
 const syntax::Expr& withoutParentheses(const syntax::Expr& expr);
 
-/// Marks what is analysed during its life as dead code, if the condition is a constant other than `taken`.
-class Guarded {
- public:
-  Guarded(Context& cx, const ir::Expr* condition, bool taken);
-  Guarded(const Guarded&) = delete;
-  Guarded& operator=(const Guarded&) = delete;
-  ~Guarded();
-
- private:
-  Body* killed_ = nullptr;
-};
-
 /// The value of a constant integer, bool or enum.
 std::optional<int64_t> knownInteger(const ir::Expr* value);
 /// Reports an expression that is not an integer constant, calling it `what`.

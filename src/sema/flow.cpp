@@ -1,7 +1,10 @@
-// Whether a function returns its result and writes its outputs.
+// What control can reach, and whether a function returns its result and writes its outputs.
+#include <set>
+
 #include "ir/fold.h"
 #include "ir/queries.h"
-#include "sema/declarations.h"
+#include "ir/walk.h"
+#include "sema/statements.h"
 #include "sema/types.h"
 
 namespace hlsl2x::sema {
@@ -9,8 +12,10 @@ namespace {
 
 using ir::StmtKind;
 
-HLSL2X_ERROR(MissingReturn, "return-type", "'{0}' must return a '{1}', but can end without doing so");
-HLSL2X_WARNING(ToleratedMissingReturn, "return-type", "'{0}' must return a '{1}', but can end without doing so");
+constexpr DiagnosticKind MissingReturn{.level = Level::Warning,
+                                       .name = "return-type",
+                                       .text = "'{0}' must return a '{1}', but can end without doing so",
+                                       .failsByDefault = true};
 HLSL2X_WARNING(UnwrittenOutput, "parameter-usage", "'out' parameter '{0}' is never written");
 
 /// How control can leave a statement, other than by returning.
@@ -23,7 +28,10 @@ struct Exits {
 /// Follows control as a shader's author does, who knows constant conditions and the values of an enum.
 class FlowFollower {
  public:
-  explicit FlowFollower(const Context& cx) : cx_(cx) {}
+  using Visitor = llvm::function_ref<void(const ir::Expr*)>;
+
+  /// `visitReached` is given each expression that can be evaluated.
+  explicit FlowFollower(const Context& cx, Visitor visitReached = {}) : cx_(cx), visitReached_(visitReached) {}
 
   Exits follow(const ir::Block& block) const {
     Exits exits{.ends = true};
@@ -41,6 +49,16 @@ class FlowFollower {
     return !value || (*value != 0) == wanted;
   }
 
+  void reach(const ir::Expr* expr) const {
+    if (!expr || !visitReached_) return;
+    visitReached_(expr);
+    if (expr->is(ir::ExprKind::Sequence)) follow(*expr->statements);
+    const bool isOr = expr->is(ir::BinaryOp::LogicalOr);
+    const bool chooses = isOr || expr->is(ir::BinaryOp::LogicalAnd) || expr->is(ir::ExprKind::Conditional);
+    for (const auto& [index, operand] : llvm::enumerate(expr->operands))
+      if (index == 0 || !chooses || canBe(expr->operand(0), index == 1 && !isOr)) reach(operand);
+  }
+
   Exits followIf(const ir::Stmt& stmt) const {
     const Exits then = canBe(stmt.expr, true) ? follow(stmt.body) : Exits();
     const Exits otherwise = canBe(stmt.expr, false) ? follow(stmt.otherwise) : Exits();
@@ -48,8 +66,11 @@ class FlowFollower {
   }
 
   Exits followLoop(const ir::Stmt& stmt) const {
-    const Exits body = follow(stmt.body);
-    const bool reachesTest = !stmt.is(StmtKind::DoWhile) || body.ends || body.continues;
+    follow(stmt.setup);
+    const Exits body = stmt.is(StmtKind::DoWhile) || canBe(stmt.expr, true) ? follow(stmt.body) : Exits();
+    const bool repeats = body.ends || body.continues;
+    if (repeats) reach(stmt.step);
+    const bool reachesTest = repeats || !stmt.is(StmtKind::DoWhile);
     return {.ends = body.breaks || (reachesTest && canBe(stmt.expr, false))};
   }
 
@@ -58,8 +79,6 @@ class FlowFollower {
     std::set<uint64_t> labels;
     for (const ir::SwitchCase& each : stmt.cases)
       for (const ir::Scalar label : each.labels) labels.insert(label.bits);
-    if (const std::optional<int64_t> selector = ir::evaluateInteger(stmt.expr)) return labels.contains(*selector);
-
     const ir::Type* type = stmt.expr->is(ir::ExprKind::Convert) ? stmt.expr->operand(0)->type : stmt.expr->type;
     if (!type->isEnum()) return false;
     for (const Symbol* enumerator = cx_.recordOf(type)->members->newest; enumerator; enumerator = enumerator->older)
@@ -67,17 +86,30 @@ class FlowFollower {
     return true;
   }
 
+  /// The case that a constant selector chooses, or the end of the cases.
+  static auto chosenCase(const ir::Stmt& stmt, int64_t selector) {
+    const auto labelled = llvm::find_if(stmt.cases, [&](const ir::SwitchCase& each) {
+      return llvm::is_contained(each.labels, ir::Scalar::ofInt(selector));
+    });
+    if (labelled != stmt.cases.end()) return labelled;
+    return llvm::find_if(stmt.cases, [](const ir::SwitchCase& each) { return each.isDefault; });
+  }
+
   Exits followSwitch(const ir::Stmt& stmt) const {
-    Exits exits{.ends = stmt.cases.empty() || !coversEverySelector(stmt)};
-    for (const ir::SwitchCase& each : stmt.cases) {
-      const Exits inner = follow(each.body);
-      exits.ends |= inner.breaks || (inner.ends && &each == &stmt.cases.back());
+    const std::optional<int64_t> selector = ir::evaluateInteger(stmt.expr);
+    auto at = selector ? chosenCase(stmt, *selector) : stmt.cases.begin();
+    Exits exits{.ends = at == stmt.cases.end() || (!selector && !coversEverySelector(stmt))};
+    for (; at != stmt.cases.end(); ++at) {
+      const Exits inner = follow(at->body);
+      exits.ends |= inner.breaks || (inner.ends && at + 1 == stmt.cases.end());
       exits.continues |= inner.continues;
+      if (selector && !inner.ends) break;
     }
     return exits;
   }
 
   Exits follow(const ir::Stmt& stmt) const {
+    reach(stmt.is(StmtKind::Declare) ? stmt.variable->initialiser : stmt.expr);
     switch (stmt.kind) {
       case StmtKind::Expr:
       case StmtKind::Declare:
@@ -96,16 +128,12 @@ class FlowFollower {
   }
 
   const Context& cx_;
+  Visitor visitReached_;
 };
 
 void checkReturns(Context& cx, ir::Function& function, SourceLocation end) {
   if (function.result->isVoid() || !ir::fallsThrough(function.body)) return;
-  if (FlowFollower(cx).follow(function.body).ends) {
-    const bool tolerated = llvm::any_of(cx.options.warnings.switches, [](const std::string& each) {
-      return each == "no-return-type" || each == "no-error=return-type";
-    });
-    cx.report(end, tolerated ? ToleratedMissingReturn : MissingReturn, function.name, function.result);
-  }
+  if (FlowFollower(cx).follow(function.body).ends) cx.report(end, MissingReturn, function.name, function.result);
   // The targets want every path to return, whether or not it can be taken.
   ir::Builder build = cx.at(end);
   ir::Expr* value = isPlainData(function.result) ? build.zero(function.result)
@@ -114,6 +142,21 @@ void checkReturns(Context& cx, ir::Function& function, SourceLocation end) {
 }
 
 }  // namespace
+
+void reportReachedFaults(Context& cx, const Body& body) {
+  if (body.faultsIfReached.empty()) return;
+  // A literal that the tree no longer holds, as in the size of an array, counts as reached.
+  const ir::Block& statements = body.callable.function->body;
+  std::set<uint32_t> ruledOut;
+  ir::forEachExpr(statements, [&](ir::Expr*& expr) {
+    if (expr->is(ir::ExprKind::Literal)) ruledOut.insert(expr->range.begin.id);
+  });
+  FlowFollower(cx, [&](const ir::Expr* expr) {
+    if (expr->is(ir::ExprKind::Literal)) ruledOut.erase(expr->range.begin.id);
+  }).follow(statements);
+  for (const Report& fault : body.faultsIfReached)
+    if (!ruledOut.contains(fault.range.begin.id)) cx.report(fault);
+}
 
 void checkFlow(Context& cx, const Body& body) {
   ir::Function& function = *body.callable.function;

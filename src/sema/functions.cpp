@@ -6,6 +6,7 @@
 #include "sema/declarations.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/statements.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 
@@ -379,12 +380,13 @@ void analyseBody(Context& cx, Callable& callable) {
   function.defined = true;
 
   const unsigned errors = cx.diagnostics.errorCount();
-  // Any condition in a template may turn out to be a constant.
-  Body body{.callable = callable, .inDeadCode = callable.isPattern};
+  Body body{callable};
   const Elsewhere inside(cx, cx.newScope(ScopeKind::Block, callable.scope), &body);
   if (!requireComplete(cx, callable.result.type, decl.declarator.location)) callable.result = {};
   declareParameters(cx, callable);
   analyseStatements(cx, decl.body->statements, function.body);
+  // Any condition in a template may turn out to be a constant.
+  if (!callable.isPattern) reportReachedFaults(cx, body);
 
   const bool isClean = cx.diagnostics.errorCount() == errors;
   if (callable.deducesResult && callable.result->isError() && isClean)

@@ -17,7 +17,6 @@ using ir::ScalarKind;
 namespace traits = ir::traits;
 
 HLSL2X_ERROR(NoMatchingIntrinsic, "no-matching-function", "no version of '{0}' takes {1}");
-HLSL2X_ERROR(NotATemplate, "template-arguments", "'{0}' takes no template arguments");
 
 template <typename Enum>
 constexpr unsigned number(Enum value) {
@@ -245,7 +244,7 @@ ir::Expr* callRegular(Context& cx, Call& call, Intrinsic intrinsic) {
 }
 
 ir::Expr* callBuiltinFunction(Context& cx, const BuiltinFunction& function, Call& call) {
-  if (call.hasTemplateArguments()) return cx.fail(call.location, NotATemplate, call.name);
+  if (call.hasTemplateArguments()) return refuseTemplateArguments(cx, call);
   return function.call ? function.call(cx, call, function.detail)
                        : callRegular(cx, call, static_cast<Intrinsic>(function.detail));
 }

@@ -200,9 +200,15 @@ Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
 
 Found lookup(Context& cx, const syntax::Name& name, Want want) {
   Scope* qualifier = name.global ? cx.globalScope : nullptr;
-  for (const syntax::NamePart& part : name.parts.drop_back()) {
-    qualifier = enter(cx, qualifier, part);
-    if (!qualifier) return {.failed = true};
+  if (name.parts.size() > 1) {
+    if (cx.lastQualifier.last != &name.last() || cx.lastQualifier.readIn != cx.scope) {
+      for (const syntax::NamePart& part : name.parts.drop_back()) {
+        qualifier = enter(cx, qualifier, part);
+        if (!qualifier) return {.failed = true};
+      }
+      cx.lastQualifier = {&name.last(), cx.scope, qualifier};
+    }
+    qualifier = cx.lastQualifier.result;
   }
   return {lookupPart(cx, qualifier, name.last(), want), qualifier};
 }

@@ -10,7 +10,6 @@ using ir::Access;
 using ir::Intrinsic;
 using ir::ObjectKind;
 
-HLSL2X_ERROR(NotATemplate, "template-arguments", "'{0}' takes no template arguments");
 HLSL2X_ERROR(TemplatedAccessVersion, "language-version", "'{0}<T>' needs HLSL 2018 or later");
 HLSL2X_ERROR(NotData, "resource-element", "a byte-address buffer holds only numbers, not '{0}'");
 
@@ -28,7 +27,7 @@ ir::Expr* getBufferDimensions(Context& cx, Call& call, llvm::ArrayRef<Intrinsic>
 /// The type that `Load`, `Load3`, `Store<T>` and the like move, given what follows the verb. Null if nothing does.
 std::optional<QualType> rawType(Context& cx, const Call& call, llvm::StringRef suffix, const ir::Type* fallback) {
   if (suffix.size() == 1 && suffix[0] >= '2' && suffix[0] <= '4') {
-    if (call.hasTemplateArguments()) cx.report(call.location, NotATemplate, call.name);
+    if (call.hasTemplateArguments()) refuseTemplateArguments(cx, call);
     return QualType{ir::vectorType(ir::ScalarKind::UInt, suffix[0] - '0')};
   }
   if (!suffix.empty()) return std::nullopt;
@@ -145,7 +144,7 @@ ir::Expr* callPointerMethod(Context& cx, const Call& call) {
 ir::Expr* callBuiltinMethod(Context& cx, Call& call) {
   const ir::Type* type = call.object->type;
   if (type->is(ObjectKind::ByteAddressBuffer)) return callByteAddressMethod(cx, call);
-  if (call.hasTemplateArguments()) return cx.fail(call.location, NotATemplate, call.name);
+  if (call.hasTemplateArguments()) return refuseTemplateArguments(cx, call);
   if (type->is(ObjectKind::Texture)) return callTextureMethod(cx, call);
   if (type->is(ObjectKind::StructuredBuffer)) return callStructuredMethod(cx, call);
   if (type->is(ObjectKind::RayQuery)) return callRayQueryMethod(cx, call);

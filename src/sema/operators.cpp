@@ -134,6 +134,13 @@ ir::Expr* analyseLogical(Context& cx, const syntax::Expr& expr, ir::Expr* left, 
   return build.binary(isAnd ? BinaryOp::And : BinaryOp::Or, left, right);
 }
 
+ir::Expr* analyseComma(Context& cx, const syntax::Expr& expr, ir::Expr* left, ir::Expr* right) {
+  // An element of a heap stays outermost until its use gives it a type.
+  ir::Expr*& last = isHeapElement(cx, right->type) ? right->operand(0) : right;
+  last = cx.at(expr.range).binary(BinaryOp::Comma, discardValue(cx, left), last);
+  return right;
+}
+
 /// The bools behind the int that `&`, `|` or `^` made of them.
 ir::Expr* asBoolsIfLogic(ir::Expr* operand) {
   const bool wasBools = operand->is(ExprKind::Convert) && operand->type->scalar == ScalarKind::Int &&
@@ -312,7 +319,7 @@ ir::Expr* analyseBinary(Context& cx, const syntax::Expr& expr) {
   if (isError(left) || isError(right)) return cx.at(expr.range).error();
   if (!left->type->isNumeric() || !right->type->isNumeric())
     if (ir::Expr* call = callOperator(cx, expr, expr.op, {left, right})) return call;
-  if (expr.op == Operator::Comma) return cx.at(expr.range).binary(BinaryOp::Comma, discardValue(cx, left), right);
+  if (expr.op == Operator::Comma) return analyseComma(cx, expr, left, right);
   if (expr.op == Operator::LogicalAnd || expr.op == Operator::LogicalOr) return analyseLogical(cx, expr, left, right);
   return analyseArithmetic(cx, expr, left, right);
 }
@@ -327,12 +334,8 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
 ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   ir::Builder build = cx.at(expr.range);
   ir::Expr* condition = analyseExpr(cx, *expr.operands[0]);
-  const auto analyseArm = [&](bool taken) {
-    const Guarded guarded(cx, condition, taken);
-    return analyseExpr(cx, *expr.operands[taken ? 1 : 2]);
-  };
-  ir::Expr* then = analyseArm(true);
-  ir::Expr* otherwise = analyseArm(false);
+  ir::Expr* then = analyseExpr(cx, *expr.operands[1]);
+  ir::Expr* otherwise = analyseExpr(cx, *expr.operands[2]);
   if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
     return build.error();
   if (cx.version() >= 2021 && !withoutEnum(condition->type)->isScalar())

@@ -7,6 +7,7 @@
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
+#include "syntax/parse.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -20,6 +21,8 @@ HLSL2X_ERROR(FieldInitialiser, "field-initialiser", "a field cannot have an init
 HLSL2X_ERROR(BitFieldType, "bit-field", "a bit-field must be an integer or an enum, not '{0}'");
 HLSL2X_ERROR(BitFieldWidth, "bit-field", "the width of this bit-field must be from 1 to {0}, not {1}");
 HLSL2X_ERROR(BitFieldBinding, "bit-field", "a bit-field cannot have a semantic, a register or an offset");
+HLSL2X_WARNING(WidthAsSemantic, "semantic-identifier-collision",
+               "'{0}' is read as a semantic; for the width of a bit-field, write '({0})'");
 HLSL2X_ERROR(EnumBase, "enum-type", "the type under an enum must be an integer, not '{0}'");
 HLSL2X_ERROR(EnumForward, "enum-type", "an enum can be declared before its definition only with its underlying type");
 HLSL2X_ERROR(EnumeratorRange, "enum-value", "{0} does not fit in '{1}'");
@@ -143,6 +146,7 @@ class FieldList {
         addBitField(declared, *symbol);
         continue;
       }
+      checkSemantic(declared);
       unitIsOpen_ = false;
       symbol->kind = SymbolKind::Field;
       symbol->field = fields_.size();
@@ -162,6 +166,21 @@ class FieldList {
     cx_.report(declarator.location, BadFieldType, declarator.name.text(),
                (type.groupshared ? "groupshared " : "") + describe(type.type));
     return false;
+  }
+
+  /// `uint flags : kFlagBits` takes a whole uint.
+  void checkSemantic(const Declared& declared) {
+    const ir::Annotations& annotations = *declared.annotations;
+    if (annotations.semantic.empty() || !withoutEnum(declared.type.type)->isScalar() ||
+        ir::isFloat(declared.type->scalar))
+      return;
+    const syntax::NamePart word{cx_.unit.identifiers.find(annotations.semantic)};
+    const Symbol* symbol = lookup(cx_, {word}).symbol;
+    // DXC overlooks enumerators, and a build that swaps us in may treat warnings as errors.
+    const bool isConstant = symbol && symbol->is(SymbolKind::Constant) && cx_.options.convention == Convention::Native;
+    if (isConstant ||
+        (symbol && symbol->is(SymbolKind::Variable) && symbol->type->isScalar() && ir::isInteger(symbol->type->scalar)))
+      cx_.report(annotations.semanticRange, WidthAsSemantic, annotations.semantic);
   }
 
   std::optional<int64_t> checkedWidth(const Declared& declared) {

@@ -15,7 +15,7 @@ void settleTemplateReports(Context& cx) {
   const auto isNew = [&](const Report& report) { return seen.emplace(report.range.begin.id, report.message).second; };
   std::erase_if(cx.diagnostics.reports(), [&](const Report& report) { return !isNew(report); });
   for (const Report& error : cx.errorsInInstances)
-    if (isNew(error)) cx.restore(error);
+    if (isNew(error)) cx.report(error);
 }
 
 /// Null if the source never spells the name.

@@ -1,5 +1,5 @@
-#include "ir/fold.h"
-#include "ir/queries.h"
+#include "sema/statements.h"
+
 #include "sema/annotations.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
@@ -12,12 +12,7 @@ namespace {
 using syntax::StmtKind;
 
 HLSL2X_ERROR(VectorCondition, "condition", "the condition of '{0}' must be a scalar, not '{1}'; use any() or all()");
-HLSL2X_ERROR(BadSelector, "condition", "'switch' needs a scalar, not '{0}'");
 HLSL2X_ERROR(MisplacedJump, "misplaced-statement", "'{0}' must be inside a {1}");
-HLSL2X_ERROR(MisplacedLabel, "misplaced-statement", "'{0}' must stand directly in the block of a 'switch'");
-HLSL2X_ERROR(SkipsInitialiser, "skipped-initialiser",
-             "this label jumps over the initialiser of '{0}'; put the case before it in braces");
-HLSL2X_ERROR(DuplicateLabel, "duplicate-case", "this 'switch' already has {0}");
 HLSL2X_ERROR(ReturnNeedsValue, "return-value", "'{0}' must return a '{1}'");
 HLSL2X_ERROR(ReturnHasValue, "return-value", "'{0}' is void, so it cannot return a value");
 HLSL2X_ERROR(ResultsDiffer, "return-value", "'auto' is '{0}' here, but '{1}' in an earlier 'return'");
@@ -27,19 +22,6 @@ HLSL2X_WARNING(AssignmentAsCondition, "parentheses",
 HLSL2X_WARNING(
     ForRedefinition, "for-redefinition",
     "'{0}' hides an earlier variable of that name, since before HLSL 2021 a 'for' variable outlives its loop");
-
-void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block);
-
-/// Declares the variables of a `for` in front of it, where the code after the loop sees them.
-void hoistOutlivingVariables(const Body& body, ir::Block& block) {
-  if (body.outlivedLoops.empty()) return;
-  ir::Block result;
-  for (ir::Stmt* stmt : block) {
-    if (body.outlivedLoops.contains(stmt)) llvm::append_range(result, std::exchange(stmt->setup, {}));
-    result.push_back(stmt);
-  }
-  block = std::move(result);
-}
 
 /// The body of an `if` or a loop, which is a scope even without braces.
 void analyseNested(Context& cx, const syntax::Stmt* stmt, ir::Block& block) {
@@ -77,12 +59,8 @@ ir::Stmt* analyseIf(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   const InScope scope(cx, stmt.declaration ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope);
   ir::Block before;
   ir::Stmt* result = cx.at(stmt.range).statement(ir::StmtKind::If, analyseCondition(cx, stmt, "if", before));
-  const auto analyseArm = [&](const syntax::Stmt* arm, bool taken) {
-    const Guarded guarded(cx, result->expr, taken);
-    analyseNested(cx, arm, taken ? result->body : result->otherwise);
-  };
-  analyseArm(stmt.body, true);
-  if (stmt.otherwise) analyseArm(stmt.otherwise, false);
+  analyseNested(cx, stmt.body, result->body);
+  if (stmt.otherwise) analyseNested(cx, stmt.otherwise, result->otherwise);
   appendAfter(cx, std::move(before), result, block);
   return result;
 }
@@ -145,86 +123,10 @@ ir::Stmt* analyseDoWhile(Context& cx, const syntax::Stmt& stmt) {
   return loop;
 }
 
-ir::Expr* analyseSelector(Context& cx, ir::Expr* value) {
-  if (isError(value)) return value;
-  if (!isArithmetic(value->type) || value->type->components() != 1)
-    return cx.fail(value->range, BadSelector, settledType(value));
-  const ir::ScalarKind kind = ir::machineKind(settledType(value)->scalar);
-  const bool becomesInt = !ir::isInteger(kind) || ir::bitWidth(kind) < 32;
-  return coerce(cx, value, becomesInt ? ir::intType() : ir::scalarType(kind));
-}
-
-class SwitchBuilder {
- public:
-  SwitchBuilder(Context& cx, ir::Stmt& result) : cx_(cx), result_(result) {}
-
-  void add(syntax::List<syntax::Stmt> statements) {
-    for (const syntax::Stmt* stmt : statements) {
-      if (stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default)) {
-        addLabel(*stmt);
-      } else if (stmt->is(StmtKind::Block) && llvm::any_of(stmt->statements, isLabel)) {
-        const InScope scope(cx_);
-        add(stmt->statements);
-        initialised_ = nullptr;
-      } else {
-        analyseStatement(cx_, *stmt, result_.cases.empty() ? unreachable_ : result_.cases.back().body);
-        const Symbol* newest = stmt->is(StmtKind::Declaration) ? cx_.scope->newest : nullptr;
-        if (newest && newest->hasInitialiser && newest->variable && !newest->variable->isGlobal())
-          initialised_ = newest;
-      }
-    }
-  }
-
-  /// Variables declared before the first label are in scope, though nothing there runs.
-  void finish(ir::Block& before) {
-    for (ir::SwitchCase& each : result_.cases) hoistOutlivingVariables(*cx_.body, each.body);
-    hoistOutlivingVariables(*cx_.body, unreachable_);
-    for (ir::Stmt* stmt : unreachable_) {
-      if (stmt->is(ir::StmtKind::Declare)) before.push_back(stmt);
-    }
-  }
-
- private:
-  static bool isLabel(const syntax::Stmt* stmt) { return stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default); }
-
-  void addLabel(const syntax::Stmt& label) {
-    if (const Symbol* skipped = std::exchange(initialised_, nullptr))
-      cx_.report(label.range, SkipsInitialiser, skipped->name->text);
-    if (result_.cases.empty() || !result_.cases.back().body.empty()) result_.cases.emplace_back();
-    ir::SwitchCase& current = result_.cases.back();
-    if (label.is(StmtKind::Default)) {
-      if (std::exchange(hasDefault_, true)) cx_.report(label.range, DuplicateLabel, "a 'default'");
-      current.isDefault = true;
-      return;
-    }
-    const std::optional<int64_t> value = constantInteger(cx_, *label.expr, "a 'case'");
-    if (!value || isError(result_.expr)) return;
-    const ir::Scalar converted =
-        ir::convertScalar(ir::Scalar::ofInt(*value), ir::ScalarKind::Int64, result_.expr->type->scalar);
-    if (!values_.insert(converted.bits).second)
-      cx_.report(label.expr->range, DuplicateLabel, "a case " + std::to_string(*value));
-    current.labels.push_back(converted);
-  }
-
-  Context& cx_;
-  ir::Stmt& result_;
-  ir::Block unreachable_;
-  std::set<uint64_t> values_;
-  const Symbol* initialised_ = nullptr;  ///< A variable whose initialiser the next label would jump over.
-  bool hasDefault_ = false;
-};
-
 ir::Stmt* analyseSwitch(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   const InScope scope(cx);
   ir::Block before;
-  ir::Stmt* result =
-      cx.at(stmt.range).statement(ir::StmtKind::Switch, analyseSelector(cx, testedValue(cx, stmt, before)));
-  const InScope inner(cx);
-  ++cx.body->switchDepth;
-  SwitchBuilder builder(cx, *result);
-  builder.add(stmt.body->is(StmtKind::Block) ? stmt.body->statements : syntax::List<syntax::Stmt>(stmt.body));
-  builder.finish(before);
-  --cx.body->switchDepth;
+  ir::Stmt* result = analyseCases(cx, stmt, testedValue(cx, stmt, before), before);
   appendAfter(cx, std::move(before), result, block);
   return result;
 }
@@ -265,6 +167,18 @@ void analyseExpressionStatement(Context& cx, const syntax::Stmt& stmt, ir::Block
     block.push_back(cx.at(stmt.range).run(value));
 }
 
+}  // namespace
+
+void hoistOutlivingVariables(const Body& body, ir::Block& block) {
+  if (body.outlivedLoops.empty()) return;
+  ir::Block result;
+  for (ir::Stmt* stmt : block) {
+    if (body.outlivedLoops.contains(stmt)) llvm::append_range(result, std::exchange(stmt->setup, {}));
+    result.push_back(stmt);
+  }
+  block = std::move(result);
+}
+
 void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   ir::Builder build = cx.at(stmt.range);
   ir::Stmt* control = nullptr;
@@ -281,10 +195,15 @@ void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
     case StmtKind::While: control = block.emplace_back(analyseWhile(cx, stmt)); break;
     case StmtKind::DoWhile: control = block.emplace_back(analyseDoWhile(cx, stmt)); break;
     case StmtKind::Switch: control = analyseSwitch(cx, stmt, block); break;
-    case StmtKind::Case: cx.report(stmt.range, MisplacedLabel, "case"); break;
-    case StmtKind::Default: cx.report(stmt.range, MisplacedLabel, "default"); break;
+    case StmtKind::Case:
+    case StmtKind::Default:
+      if (cx.body->innermostSwitch)
+        block.push_back(analyseInnerLabel(*cx.body->innermostSwitch, stmt));
+      else
+        cx.report(stmt.range, MisplacedJump, stmt.is(StmtKind::Case) ? "case" : "default", "'switch'");
+      break;
     case StmtKind::Break:
-      if (cx.body->loopDepth + cx.body->switchDepth == 0)
+      if (cx.body->loopDepth == 0 && !cx.body->innermostSwitch)
         cx.report(stmt.range, MisplacedJump, "break", "loop or a 'switch'");
       block.push_back(build.statement(ir::StmtKind::Break));
       break;
@@ -297,8 +216,6 @@ void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   }
   if (!stmt.attributes.empty()) applyStatementAttributes(cx, stmt, control);
 }
-
-}  // namespace
 
 void analyseStatements(Context& cx, syntax::List<syntax::Stmt> statements, ir::Block& block) {
   block.reserve(block.size() + statements.size());

@@ -232,7 +232,8 @@ struct Template {
   std::vector<Pattern> outOfLineMembers;
   bool outOfLine = false;  ///< A function template that only defines one declared elsewhere.
 
-  llvm::StringMap<Instance> instances;  ///< By `keyOf` their arguments.
+  llvm::StringMap<Instance> instances;  ///< By `keyOf` their arguments, both as written and with the defaults.
+  Symbol* asArgument = nullptr;         ///< See `templateAsArgument`.
   std::vector<Record*> records;
 };
 

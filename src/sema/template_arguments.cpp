@@ -83,7 +83,7 @@ bool convertValue(Context& cx, const syntax::TemplateParameter& parameter, Templ
 }  // namespace
 
 TemplateValue templateAsArgument(Context& cx, Template& pattern) {
-  Symbol*& standIn = pattern.instances[""].symbol;
+  Symbol*& standIn = pattern.asArgument;
   if (!standIn) {
     const Elsewhere home(cx, pattern.first.scope);
     Record* record = newStruct(cx, pattern.symbol->name->text, pattern.symbol->location);

@@ -73,13 +73,12 @@ llvm::ArrayRef<syntax::TemplateArgument> specialisedArguments(const Pattern& pat
 Deduced asKnown(llvm::ArrayRef<TemplateValue> arguments) { return {arguments.begin(), arguments.end()}; }
 
 /// The arguments after a template's name, with its defaults.
-std::optional<TemplateValues> argumentsOf(Context& cx, const Template& pattern, const syntax::NamePart& part) {
-  const std::optional<TemplateValues> written = resolveTemplateArguments(cx, part.arguments);
-  if (!written) return std::nullopt;
+std::optional<TemplateValues> withDefaults(Context& cx, const Template& pattern, const syntax::NamePart& part,
+                                           llvm::ArrayRef<TemplateValue> written) {
   // A default may name the template again, so it counts as a level, though not as an instance.
   const Instantiating defaults(cx, part.identifier->text, part.location);
   --cx.instanceCount;
-  return completeArguments(cx, pattern.first, asKnown(*written), part.location);
+  return completeArguments(cx, pattern.first, asKnown(written), part.location);
 }
 
 /// The definition that serves these arguments, and a scope with its parameters bound.
@@ -217,7 +216,8 @@ void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
   }
   Template& primary = *found.symbol->pattern;
   if (!pattern.header->parameters.empty()) return primary.partialSpecialisations.push_back(pattern);
-  const std::optional<TemplateValues> arguments = argumentsOf(cx, primary, name.last());
+  std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, name.last().arguments);
+  if (arguments) arguments = withDefaults(cx, primary, name.last(), *arguments);
   if (!arguments) return;
   const auto [known, isNew] = primary.fullSpecialisations.try_emplace(keyOf(*arguments), pattern);
   if (!isNew && !known->second.declaration->isDefinition) known->second = pattern;
@@ -341,12 +341,18 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
 }
 
 Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part) {
-  const std::optional<TemplateValues> arguments = argumentsOf(cx, pattern, part);
+  const std::optional<TemplateValues> written = resolveTemplateArguments(cx, part.arguments);
+  if (!written) return nullptr;
+  // Defaults may name other templates with defaults, so they are worked out once for each list that is written.
+  const std::string writtenKey = keyOf(*written);
+  if (Symbol* known = pattern.instances.lookup(writtenKey).symbol) return known;
+  const std::optional<TemplateValues> arguments = withDefaults(cx, pattern, part, *written);
   if (!arguments) return nullptr;
   const std::string key = keyOf(*arguments);
-  if (Symbol* known = pattern.instances.lookup(key).symbol) return known;
-  Symbol* instance = makeInstance(cx, pattern, *arguments, part.location);
-  return pattern.instances[key].symbol = instance;
+  Symbol* instance = pattern.instances.lookup(key).symbol;
+  if (!instance) instance = makeInstance(cx, pattern, *arguments, part.location);
+  pattern.instances[key].symbol = instance;
+  return pattern.instances[writtenKey].symbol = instance;
 }
 
 void instantiateMembers(Context& cx, Record& record, SourceRange where) {

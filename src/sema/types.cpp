@@ -18,6 +18,7 @@ HLSL2X_ERROR(NotATemplate, "not-a-template", "'{0}' is not a template");
 HLSL2X_ERROR(MissingTemplateArguments, "template-arguments", "template '{0}' needs its arguments");
 HLSL2X_ERROR(MisplacedAuto, "auto", "'auto' needs an initialiser or a function body to take its type from");
 HLSL2X_ERROR(IncompleteType, "incomplete-type", "'{0}' is not defined yet");
+HLSL2X_ERROR(UntypedHeapElement, "heap-element", "an element of '{0}' has no type of its own; cast it to a resource");
 HLSL2X_ERROR(OrderOnNonMatrix, "modifier-type", "'{0}' applies only to matrices, not to '{1}'");
 HLSL2X_ERROR(NormOnNonFloat, "modifier-type", "'{0}' applies only to floating-point types, not to '{1}'");
 HLSL2X_ERROR(SignOnNonInteger, "modifier-type", "'{0}' applies only to integer types, not to '{1}'");
@@ -204,22 +205,25 @@ QualType applyDimensions(Context& cx, QualType element, syntax::List<syntax::Exp
 bool tryComplete(Context& cx, const ir::Type* type, SourceRange where) {
   if (!type->isStruct()) return !type->isError();
   Record* record = cx.recordOf(type);
-  if (!record) return true;
+  if (!record) return !isHeapElement(cx, type);
   if (record->state == Record::State::Declared && record->origin) instantiateMembers(cx, *record, where);
   return record->state == Record::State::Complete;
 }
 
 bool requireComplete(Context& cx, const ir::Type* type, SourceRange where) {
   if (tryComplete(cx, type, where)) return true;
-  if (!type->isError()) cx.report(where, IncompleteType, type);
+  if (!type->isError()) cx.report(where, isHeapElement(cx, type) ? UntypedHeapElement : IncompleteType, type);
   return false;
 }
 
+const ir::Type* baseOf(const ir::Type* type) {
+  const bool hasBase = type->isStruct() && !type->record->fields.empty() && type->record->fields.front().isBase;
+  return hasBase ? type->record->fields.front().type : nullptr;
+}
+
 bool derivesFrom(const ir::Type* derived, const ir::Type* base) {
-  while (derived->isStruct() && !derived->record->fields.empty() && derived->record->fields.front().isBase) {
-    derived = derived->record->fields.front().type;
-    if (derived == base) return true;
-  }
+  for (const ir::Type* ancestor = baseOf(derived); ancestor; ancestor = baseOf(ancestor))
+    if (ancestor == base) return true;
   return false;
 }
 

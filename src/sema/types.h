@@ -22,6 +22,8 @@ bool tryComplete(Context& cx, const ir::Type* type, SourceRange where);
 bool requireComplete(Context& cx, const ir::Type* type, SourceRange where);
 QualType resolveCompleteType(Context& cx, const syntax::Type& written);
 
+/// Null if the type is no struct, or has no base.
+const ir::Type* baseOf(const ir::Type* type);
 bool derivesFrom(const ir::Type* derived, const ir::Type* base);
 /// Whether the type is made of numbers and nothing else.
 bool isPlainData(const ir::Type* type);

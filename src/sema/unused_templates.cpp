@@ -77,7 +77,7 @@ void checkUnusedTemplates(Context& cx) {
       if (report.kind->level == Level::Error && llvm::is_contained(kMistakes, llvm::StringRef(report.kind->name)))
         mistakes.push_back(report);
     cx.diagnostics.rewind(firstReport);
-    for (const Report& mistake : mistakes) cx.restore(mistake);
+    for (const Report& mistake : mistakes) cx.report(mistake);
   }
   cx.module.globals.resize(globalCount);
   cx.module.functions.resize(functionCount);

@@ -19,7 +19,7 @@ HLSL2X_ERROR(StaticBitField, "bit-field", "only a field that is not static can b
 HLSL2X_ERROR(SizeMissing, "array-size", "array '{0}' needs a size or an initialiser");
 HLSL2X_ERROR(StaticSubpassInput, "subpass-input", "a subpass input cannot be static");
 HLSL2X_ERROR(OwnInitialiser, "own-initialiser", "'{0}' is used in its own initialiser");
-HLSL2X_ERROR(AutoWithoutType, "auto", "'auto' cannot take a type from {0}");
+HLSL2X_ERROR(AutoWithoutType, "auto", "'auto' cannot take a type from a list in braces");
 HLSL2X_ERROR(LocalGroupshared, "groupshared",
              "a local variable cannot be groupshared; declare it outside the function");
 HLSL2X_ERROR(GroupsharedObject, "groupshared", "groupshared memory cannot hold a '{0}'");
@@ -29,7 +29,7 @@ HLSL2X_ERROR(NoSuchStaticMember, "unknown-member", "'{0}' has no static variable
 HLSL2X_WARNING(EffectObject, "effects-syntax", "effect object '{0}' is ignored");
 
 /// Whether the value is the same wherever and whenever an invocation computes it.
-bool isInvariant(const Context& cx, const ir::Expr* value) {
+bool isInvariant(const ir::Expr* value) {
   switch (value->kind) {
     case ir::ExprKind::Variable: {
       const ir::Variable* variable = value->variable;
@@ -41,7 +41,7 @@ bool isInvariant(const Context& cx, const ir::Expr* value) {
     case ir::ExprKind::Intrinsic:
       if (ir::infoOf(value->intrinsic).effects != ir::Effects::Pure) return false;
       [[fallthrough]];
-    default: return llvm::all_of(value->operands, [&](const ir::Expr* operand) { return isInvariant(cx, operand); });
+    default: return llvm::all_of(value->operands, isInvariant);
   }
 }
 
@@ -92,14 +92,11 @@ class VariableDeclaration {
 
   void deduceType() {
     if (declarator_.initialiser->is(syntax::ExprKind::List)) {
-      cx_.report(declarator_.location, AutoWithoutType, "a list in braces");
+      cx_.report(declarator_.location, AutoWithoutType);
       return;
     }
     value_ = settle(cx_, analyseExpr(cx_, *declarator_.initialiser));
-    if (isHeapElement(cx_, value_->type))
-      cx_.report(declarator_.location, AutoWithoutType, "a descriptor heap");
-    else
-      declared_.type = applyModifiers(cx_, {value_->type}, *declared_.written);
+    declared_.type = applyModifiers(cx_, {value_->type}, *declared_.written);
   }
 
   bool checkType() {
@@ -214,7 +211,7 @@ class VariableDeclaration {
       return;
     }
     initialiseLast(variable);
-    if (value && declared_.site == Site::Local && !isError(value) && !isInvariant(cx_, value)) {
+    if (value && declared_.site == Site::Local && !isError(value) && !isInvariant(value)) {
       if (const std::optional<ir::Constant> constant = ir::evaluate(value))
         value = build_.constant(value->type, *constant);
       else

@@ -28,12 +28,12 @@ std::string formatDiagnostic(const DiagnosticKind& kind, std::initializer_list<D
   return message;
 }
 
-Report& Diagnostics::add(SourceRange range, const DiagnosticKind& kind, std::string message) {
-  if (kind.level == Level::Error && ++errorCount_ > kMaxErrors) {
-    reports_.push_back({&TooManyErrors, range, TooManyErrors.text});
+Report& Diagnostics::add(Report report) {
+  if (report.kind->level == Level::Error && ++errorCount_ > kMaxErrors) {
+    reports_.push_back({&TooManyErrors, report.range, TooManyErrors.text});
     throw CompilationStopped{};
   }
-  return reports_.emplace_back(Report{&kind, range, std::move(message)});
+  return reports_.emplace_back(std::move(report));
 }
 
 void Diagnostics::rewind(size_t count) {

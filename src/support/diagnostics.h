@@ -75,8 +75,9 @@ class Diagnostics {
  public:
   template <typename... Arguments>
   Report& report(SourceRange range, const DiagnosticKind& kind, const Arguments&... arguments) {
-    return add(range, kind, formatDiagnostic(kind, {arguments...}));
+    return add({&kind, range, formatDiagnostic(kind, {arguments...})});
   }
+  Report& add(Report report);
 
   /// For an error after which nothing useful can follow, such as a limit that is exceeded.
   template <typename... Arguments>
@@ -94,8 +95,6 @@ class Diagnostics {
   void rewind(size_t count);
 
  private:
-  Report& add(SourceRange range, const DiagnosticKind& kind, std::string message);
-
   std::deque<Report> reports_;
   unsigned errorCount_ = 0;
 };

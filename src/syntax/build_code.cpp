@@ -35,6 +35,12 @@ Stmt* TreeBuilder::block(const StmtList& statements, SourceRange range) {
   return stmt;
 }
 
+const Stmt* TreeBuilder::labelled(StmtList& labels, const Stmt* stmt, SourceRange range) {
+  if (labels.empty()) return stmt;
+  labels.push_back(stmt);
+  return block(labels, range);
+}
+
 Stmt* TreeBuilder::localDeclaration(Decl* decl, SourceRange range) {
   if (decl->body) diagnostics_.report(decl->declarator.location, diag::NestedFunction);
   if (decl->body || (decl->is(DeclKind::Variables) && decl->declarators.empty())) return statement(StmtKind::Empty);

@@ -32,15 +32,20 @@ llvm::StringRef commentAbove(llvm::StringRef text) {
   text = withoutLastBlanks(text);
   if (!text.consume_back("\n")) return {};
   text = withoutLastBlanks(text);
-  const char* start = text.end();
-  const bool isBlock = text.ends_with("*/");
-  for (llvm::StringRef rest = text; !rest.empty();) {
+  const auto takeLastLine = [](llvm::StringRef& rest) {
     const size_t lineStart = rest.rfind('\n') + 1;
     const llvm::StringRef line = rest.substr(lineStart).drop_while(isBlank);
-    if (isBlock && line.starts_with("/*")) return text.substr(line.begin() - text.begin());
-    if (isBlock ? line.contains("/*") : !line.starts_with("//")) break;
-    if (!isBlock) start = line.begin();
     rest = rest.take_front(std::max<size_t>(lineStart, 1) - 1);
+    return line;
+  };
+  llvm::StringRef rest = text;
+  llvm::StringRef line = takeLastLine(rest);
+  const char* start = text.end();
+  if (line.starts_with("//")) {
+    for (; line.starts_with("//"); line = takeLastLine(rest)) start = line.begin();
+  } else if (line.consume_back("*/")) {
+    while (!rest.empty() && !line.contains("/*") && !line.contains("*/")) line = takeLastLine(rest);
+    if (line.starts_with("/*") && !line.contains("*/")) start = line.begin();
   }
   return text.substr(start - text.begin());
 }
@@ -143,6 +148,11 @@ Bindings& TreeBuilder::bindingsOf(Declarator* declarator) {
   Bindings* bindings = arena_.make<Bindings>(*declarator->bindings);
   declarator->bindings = bindings;
   return *bindings;
+}
+
+void TreeBuilder::nameAttributes(Declarator* declarator, const AttributeList& attributes) {
+  Bindings& bindings = bindingsOf(declarator);
+  for (const Attribute& attribute : attributes) append(bindings.attributes, attribute);
 }
 
 void TreeBuilder::semantic(Declarator* declarator) {

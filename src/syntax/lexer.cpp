@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Endian.h>
 
 #include "syntax/syntax_limits.h"
@@ -53,6 +54,21 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE const char* endOfWord(const char* const first, cons
   while (isWordByte(*at)) ++at;
   hash = hashName({first, at});
   return at;
+}
+
+/// The length of the UTF-8 for a letter outside ASCII at this place, or 0. Symbols and punctuation stay strays.
+size_t foreignLetterLength(const char* at, const char* end) {
+  // Latin, Greek around its question mark, the other alphabets, kana, and the Chinese and Korean characters.
+  constexpr std::pair<llvm::UTF32, llvm::UTF32> kLetters[] = {{0xC0, 0xD6},    {0xD8, 0xF6},     {0xF8, 0x37D},
+                                                              {0x386, 0x1FFF}, {0x3041, 0x30FF}, {0x3105, 0xD7A3}};
+  const auto* first = reinterpret_cast<const llvm::UTF8*>(at);
+  const llvm::UTF8* last = first;
+  llvm::UTF32 code = 0;
+  if (llvm::isASCII(*at) ||
+      llvm::convertUTF8Sequence(&last, first + (end - at), &code, llvm::strictConversion) != llvm::conversionOK)
+    return 0;
+  const auto holdsCode = [&](const auto& range) { return code >= range.first && code <= range.second; };
+  return llvm::any_of(kLetters, holdsCode) ? last - first : 0;
 }
 
 /// What a token is, where its first byte alone says so.
@@ -140,8 +156,10 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE TokenKind scan(const char*& at, const char* end, ui
     at = endOfNumber(at);
     return Number;
   }
-  if (isWordByte(*at)) {
-    at = endOfWord(at, end, hash);
+  if (isWordByte(*at) || (!llvm::isASCII(*at) && foreignLetterLength(at, end) != 0)) {
+    const char* const first = at;
+    while (const size_t length = isWordByte(*at) ? 1 : foreignLetterLength(at, end)) at += length;
+    hash = hashName({first, at});
     return Word;
   }
   if (*at != '"' && *at != '\'') return scanPunctuator(at);
@@ -274,7 +292,7 @@ class Lexer {
     uint32_t hash = 0;
     if (kind == Word) {
       last = endOfWord(first, end_, hash);
-      if (*last == '\\') return nullptr;
+      if (*last == '\\' || !llvm::isASCII(*last)) return nullptr;
     }
     add(kind, flags, first, last, hash);
     return last;

@@ -57,6 +57,7 @@ HLSL2X_ERROR(ExpectedAfter, "syntax", "expected {0} after '{1}'");
 HLSL2X_ERROR(ExpectedAtEnd, "syntax", "expected {0} at the end of the file");
 HLSL2X_ERROR(NestedFunction, "misplaced-declaration",
              "a function cannot be defined inside another; is a '}' missing before it?");
+HLSL2X_ERROR(UndefinedMacro, "unknown-type", "'{0}' is not a type, a modifier or a macro; is an #include missing?");
 HLSL2X_NOTE(ToMatch, "to match this '{0}'");
 HLSL2X_ERROR(NotInHlsl, "not-in-hlsl", "{0} are not in HLSL");
 HLSL2X_ERROR(ReservedWord, "reserved-word", "'{0}' is a reserved word in HLSL");

@@ -35,7 +35,17 @@ Report& TokenReader::reportUnexpected(llvm::StringRef expected) {
     return diagnostics_.report(token.location, diag::NotInHlsl, "lambdas");
   if (wantsDeclaration && (token.is(Constructor) || token.is(Tilde)))
     return diagnostics_.report(token.location, diag::NotInHlsl, token.is(Tilde) ? "destructors" : "constructors");
+  if (wantsDeclaration && token.is(ValueName) && next_->is(LeftParen) && !token.identifier->namesValue)
+    return diagnostics_.report(token.location, diag::UndefinedMacro, token.spelling());
   return diagnostics_.report(token.location, diag::ExpectedBefore, expected, token.spelling());
+}
+
+/// For an unknown word before another: whether a whole type and a name follow it, as in `EXPORT float3 shade()`.
+bool TokenReader::isUndefinedMacro() {
+  if (last_->is(TypeName) || last_->is(TemplateClose) || (next_->flags & kStartsLine)) return false;
+  Token* type = next_;
+  while (keywordOf(*type) == ModifierWord) ++type;
+  return type->is(Word) && type[1].is(Word) && startsType(type);
 }
 
 void TokenReader::fail(llvm::StringRef expected) {

@@ -161,6 +161,11 @@ void TokenReader::classifyRecord(TokenKind keyword) {
 void TokenReader::classifyName(bool isType) {
   const Identifier& word = *at_->identifier;
   const bool isMember = last_->is(Dot) || last_->is(Arrow);
+  // A line that breaks off at a dot is not continued by the next declaration.
+  if (isMember && (at_->flags & kStartsLine) && next_->is(Word)) {
+    at_->kind = TypeName;
+    return;
+  }
   // Most names are plain values, with nothing around them that could say otherwise.
   const bool standsAlone = next_->kind > Qualifies && !next_->is(Less) && !next_->is(TemplateOpen);
   if (last_->is(Qualifies) ||
@@ -170,6 +175,12 @@ void TokenReader::classifyName(bool isType) {
   }
   const auto [end, kind] = scanName(at_, isMember);
   isType |= kind == Symbol::Kind::Type;
+  if (!isType && kind == Symbol::Kind::Unknown && end == next_ && end->is(Word) && isUndefinedMacro()) {
+    diagnostics_.report(at_->location, diag::UndefinedMacro, word.text);
+    skippedTokens_ = true;
+    skipCurrent();
+    return classify();
+  }
   // A name that is not known to be a type is taken for one where nothing else could stand: `T x` and `(T)x`.
   if (!isType && end->is(Word)) isType = kind == Symbol::Kind::Unknown || !(end->flags & kStartsLine);
   if (!isType && kind == Symbol::Kind::Unknown && last_->is(LeftParen) && end->is(RightParen) && startsValue(end[1]))

@@ -17,7 +17,8 @@ inline TokenKind keywordOf(const Token& token) {
   return token.is(TokenKind::Word) ? static_cast<TokenKind>(token.identifier->keyword) : TokenKind::None;
 }
 inline bool isOpening(const Token& token) {
-  return token.is(TokenKind::LeftParen) || token.is(TokenKind::LeftBracket) || token.is(TokenKind::LeftBrace);
+  return token.is(TokenKind::LeftParen) || token.is(TokenKind::LeftBracket) || token.is(TokenKind::LeftBrace) ||
+         token.is(TokenKind::NameAttributes);
 }
 inline bool isClosing(const Token& token) {
   return token.is(TokenKind::RightParen) || token.is(TokenKind::RightBracket) || token.is(TokenKind::RightBrace);
@@ -49,6 +50,10 @@ class TokenReader {
   void checkEndOfDefinition();
   /// After the body of an `if`, makes the next token ELSE_IF, `else` or NO_MORE.
   void markElse();
+  /// After a declared name, tells attributes from the size of an array.
+  void markAttributes() {
+    if (at_->is(TokenKind::LeftBracket) && next_->is(TokenKind::LeftBracket)) at_->kind = TokenKind::NameAttributes;
+  }
   /// After a declared name, finds the colons that start semantics and registers, and effect annotations.
   void markBindings();
   /// Passes to the end of the braces that the last token starts or leads to, with a warning.
@@ -87,6 +92,7 @@ class TokenReader {
   Token* upcoming() const { return at_ == &inserted_ ? next_ : at_; }
   const Token* innermostOpening() const;
   Report& reportUnexpected(llvm::StringRef expected);
+  bool isUndefinedMacro();
   void skipCurrent() { at_ = next_++; }
 
   std::vector<Token> tokens_;

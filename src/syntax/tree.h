@@ -229,7 +229,7 @@ enum class StmtKind : uint8_t {
   While,    ///< The condition and `body`.
   DoWhile,  ///< `body` and `expr`.
   Switch,   ///< The condition and `body`.
-  /// `expr`. A label is a statement of its own, before the one that it labels. The parser does not check its place.
+  /// `expr`. A label is a statement of its own in a Block, before the one that it labels, but perhaps in no `switch`.
   Case,
   Default,
   Break,
@@ -281,8 +281,9 @@ struct PayloadAccess {
   SourceRange range;
 };
 
-/// What follows a name after colons. Each list is in order, repeats included.
+/// What follows a name: attributes, and the rest after colons. Each list is in order, repeats included.
 struct Bindings {
+  llvm::ArrayRef<Attribute> attributes;
   llvm::ArrayRef<Semantic> semantics;
   llvm::ArrayRef<Register> registers;
   llvm::ArrayRef<PackOffset> packOffsets;

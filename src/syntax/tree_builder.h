@@ -23,6 +23,7 @@ using TypeList = llvm::SmallVector<const Type*, 2>;
 using WordList = llvm::SmallVector<const Token*, 4>;
 using AttributeSpan = llvm::ArrayRef<Attribute>;
 using ExprSlot = const Expr**;
+using StmtSlot = const Stmt**;
 
 /// An operator that waits for its right operand.
 struct PendingOperator {
@@ -59,6 +60,7 @@ class TreeBuilder {
   void bitField(Declarator* declarator, const Expr* width);
   /// A bit-field with no name.
   void padding(Decl* decl, const Expr* width);
+  void nameAttributes(Declarator* declarator, const AttributeList& attributes);
   void semantic(Declarator* declarator);
   void registerBinding(Declarator* declarator, llvm::ArrayRef<const Token*> words, const Expr* offset,
                        SourceRange range);
@@ -113,6 +115,7 @@ class TreeBuilder {
   Stmt* enterStatement(StmtKind kind);
   void endStatement(Stmt* stmt, AttributeSpan attributes, SourceRange range);
   Stmt* block(const StmtList& statements, SourceRange range);
+  const Stmt* labelled(StmtList& labels, const Stmt* stmt, SourceRange range);
   Stmt* localDeclaration(Decl* decl, SourceRange range);
   void conditionVariable(Stmt* owner, const Type* type, Declarator declarator, const Expr* value, SourceRange range);
   Stmt* elseIf(Stmt* previous);

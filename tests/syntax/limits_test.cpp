@@ -46,6 +46,10 @@ TEST_P(GeneratedCode, LongSum) { expectCompiles(shader("x = x" + repeat(" + x", 
 TEST_P(GeneratedCode, LongElseIfChain) {
   expectCompiles(shader(numbered("if (x == @) x = data[@]; else ", 5000) + "x = 0;"));
 }
+TEST_P(GeneratedCode, NamesInOtherAlphabets) {
+  expectCompiles(
+      shader("int θ = x, Δx = 2, φ = größe; x = 倍(θ) + Δx * φ;", "int größe; int 倍(int 数) { return 数 * 2; }"));
+}
 TEST_P(GeneratedCode, DeepCalls) {
   expectCompiles(
       shader("x = f2000(x);", "int f0(int x) { return x; }" + numbered("int f@(int x) { return f$(x) + 1; }\n", 2000)));
@@ -76,6 +80,18 @@ TEST(Limits, ManyOverloadsAndSpecialisations) {
   const std::string body = numbered("x += f((S@)0) + f((S@)0, 1); static_assert(Table<@>::value == @, \"\");\n", 2000);
   const Result result = test::compile(shader(body + "x += f((S7)0, 1.5f);", declarations), "-T cs_6_0");
   EXPECT_TRUE(result) << formatDiagnostics(result.diagnostics).substr(0, 500);
+}
+
+TEST(Limits, TemplatesThatNameOthers) {
+  const std::string identity = "template <typename T> struct Same { using Type = T; };";
+  const std::string nested = repeat("Same<", 60) + "int" + repeat(">::Type", 60);
+  EXPECT_TRUE(test::compile(shader("x = sizeof(" + nested + ");", identity), "-T cs_6_0"));
+  const std::string defaults =
+      "template <int N> struct T0 { static const int value = N; };" +
+      numbered(
+          "template <int N, int A = T$<N>::value, int B = T$<N>::value> struct T@ { static const int value = A; };\n",
+          60);
+  EXPECT_TRUE(test::compile(shader("static_assert(T60<7>::value == 7, \"\");", defaults), "-T cs_6_0"));
 }
 
 TEST(Limits, LongSumOfLiteralsUnderACondition) {

@@ -154,6 +154,15 @@ TEST(Declarations, CarryTheCommentAboveOrBeside) {
   EXPECT_EQ(parsed[3].comment, "/* Block. */");
 }
 
+TEST(Declarations, TakeNoCodeForTheirComment) {
+  const Parsed parsed(
+      "/* Title. */\nint a;\n// Ends like a block. */\nint b;\n/* One. */ int c; /* Two\n*/\nint d;\n/* Two\nlines. "
+      "*/\nint e;");
+  EXPECT_EQ(parsed[1].comment, "// Ends like a block. */");
+  EXPECT_EQ(parsed[3].comment, "");
+  EXPECT_EQ(parsed[4].comment, "/* Two\nlines. */");
+}
+
 TEST(Statements, GiveElseToTheNearestIf) {
   const Parsed parsed("void f() { if (a) if (b) x; else if (c) y; else z; }");
   const Stmt& outer = *parsed[0].body->statements[0];

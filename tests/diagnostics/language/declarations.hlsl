@@ -43,3 +43,12 @@ float brightness(struct Lamp lamp);
 struct Lamp { float power; };
 float brightness(Lamp lamp) { return lamp.power; }
 static enum Unheard mode;  // error[unknown-type]: 'Unheard'
+
+//--- -T lib_6_8
+static const uint kBits = 3;
+struct Packed {
+  uint whole : kBits;  // warning[semantic-identifier-collision]: write '(kBits)'
+  uint part : (kBits);
+};
+Texture2D maps [[vk::binding(3)]] [[vk::location(1)]] [2] : register(t0);  // error[attribute]: 'location' applies only to
+float4 shade(float4 colour [[vk::location(2), vk::binding(0)]] : COLOR) { return colour; }  // error[attribute]: 'binding'

@@ -29,3 +29,14 @@ void outer(int given) {
     int get() { return given; }  // error[foreign-local]: 'given' is local to another function
   };
 }
+
+//--- -T lib_6_8
+namespace sky {
+struct Sun { float power; };
+template <typename T> float weigh(T anything) { return 1; }
+}
+struct Dusk : sky::Sun {};
+template <typename T> struct Box { T held; };
+float byArgument(Dusk derived, Box<Box<sky::Sun> > boxed, Box<float> plain) {
+  return weigh(derived) + weigh(boxed) + weigh(plain);  // error[undeclared-name]: 'weigh'
+}

@@ -78,3 +78,10 @@ template <typename T> using Triple = T[3];
 template <typename T> T third(Triple<T> items) { return items[2]; }
 static const Triple<int> numbers = {1, 2, 3};
 static_assert(sizeof(third(numbers)) == 4 && sizeof(numbers) == 12, "");
+
+//--- -T lib_6_8 -HV 202x
+template <typename T> void take(T resource) {}  // error[heap-element]: has no type of its own
+void untyped() {
+  take(ResourceDescriptorHeap[0]);  // note: in 'take<
+  auto sampler = SamplerDescriptorHeap[0];  // error[heap-element]: 'SamplerDescriptorHeap[]'
+}

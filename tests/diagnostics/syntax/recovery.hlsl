@@ -52,3 +52,12 @@ struct Open {  // note: to match this '{'
 void unclosed() {  // note: to match this '{'
 void next() {  // error[misplaced-declaration]: is a '}' missing
 }  // error[syntax]: expected '}' at the end of the file
+//--- -T lib_6_8
+EXPORT inline float3 shade() { return 0; }  // error[unknown-type]: 'EXPORT' is not a type, a modifier or a macro
+DECLARE_TEXTURE(albedo);                    // error[unknown-type]: 'DECLARE_TEXTURE' is not
+void typing(float2 place) {
+  float size = length(place  // error[syntax]: expected ')' after 'place'
+  float2 other;
+  float across = place.  // error[syntax]: expected a member's name after '.'
+  float2 last;
+}

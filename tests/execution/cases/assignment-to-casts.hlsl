@@ -1,5 +1,5 @@
-// buffer result: 0*12
-// expect result: 5 6 3 10 20 3 7 6 1 18 8 9
+// buffer result: 0*15
+// expect result: 5 6 3 10 20 3 7 6 1 18 8 9 12 9 13
 RWStructuredBuffer<int> result;
 
 [numthreads(1, 1, 1)]
@@ -25,4 +25,10 @@ void main() {
   result[9] = rows[0].x;
   result[10] = rows[1].x;
   result[11] = rows[1].y;
+
+  ((float3x2)frames[0])[at + 1] = float2(11, 12);
+  ((int[2])list)[at] = 13;
+  result[12] = frames[0][2][1];
+  result[13] = frames[0][2][2];
+  result[14] = list[1];
 }

@@ -18,6 +18,8 @@ Source sourceOf(uint lane) {
 [numthreads(2, 1, 1)]
 void main(uint lane : SV_GroupIndex) {
   ByteAddressBuffer table = ResourceDescriptorHeap[0];
-  RWStructuredBuffer<float> result = ResourceDescriptorHeap[table.Load(8)];
+  uint offset = 4;
+  RWStructuredBuffer<float> result;
+  result = (offset *= 2, ResourceDescriptorHeap[table.Load(offset)]);
   result[lane] = sourceOf(lane).values[0].w;
 }
