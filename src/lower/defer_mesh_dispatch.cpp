@@ -20,16 +20,16 @@ void storeCounts(Builder& b, Block& block, Variable* groups) {
   for (auto at = block.begin(); at != block.end(); ++at) {
     Expr* call = (*at)->is(StmtKind::Expr) ? (*at)->expr : nullptr;
     if (!call || !call->is(Intrinsic::DispatchMesh)) continue;
-    (*at)->expr =
-        b.at(call).intrinsic(Intrinsic::Barrier, voidType(), {b.u32(kGroupSharedMemory), b.u32(kGroupSync | kGroupScope)});
+    (*at)->expr = b.at(call).intrinsic(Intrinsic::Barrier, voidType(),
+                                       {b.u32(kGroupSharedMemory), b.u32(kGroupSync | kGroupScope)});
     at = block.insert(at, b.store(b.use(groups), b.construct(groups->type, call->operands.drop_back())));
   }
 }
 
 void dispatchAtEnd(Builder& b, const EntryPoint& entry, Variable* groups) {
   b.range = entry.function->range;
-  const auto payload = llvm::find_if(entry.interface,
-                                     [](const Variable* variable) { return variable->storage == Storage::TaskPayload; });
+  const auto payload = llvm::find_if(
+      entry.interface, [](const Variable* variable) { return variable->storage == Storage::TaskPayload; });
   const auto count = [&](unsigned axis) { return b.part(b.use(groups), axis); };
   entry.function->body.push_back(b.run(
       b.intrinsic(Intrinsic::DispatchMesh, voidType(),
@@ -43,7 +43,8 @@ void deferMeshDispatch(Context& context, bool keepLast) {
   const auto entries = llvm::make_filter_range(
       module.entryPoints, [](const EntryPoint* entry) { return entry->stage == Stage::Amplification; });
   // Entry points may share the function that has the call, so all keep it or none.
-  if (llvm::all_of(entries, [&](const EntryPoint* entry) { return keepLast && endsWithDispatch(entry->function->body); }))
+  if (llvm::all_of(entries,
+                   [&](const EntryPoint* entry) { return keepLast && endsWithDispatch(entry->function->body); }))
     return;
 
   Builder b(module, (*entries.begin())->function->range);

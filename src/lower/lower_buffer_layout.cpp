@@ -58,8 +58,9 @@ class BufferLowering {
       return field.offset &&
              link::placeMember(*field.offset, layouts_.of(field.type, rule, field.rowMajor), rule) != *field.offset;
     };
-    return ir::contains(
-        contents, [&](const Type* part) { return part->isStruct() && llvm::any_of(part->record->fields, isMisplaced); });
+    return ir::contains(contents, [&](const Type* part) {
+      return part->isStruct() && llvm::any_of(part->record->fields, isMisplaced);
+    });
   }
 
   LayoutRule naturalRule(const Type* buffer, ir::ResourceRole role) const {

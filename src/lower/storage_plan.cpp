@@ -135,12 +135,7 @@ class StoragePlanner::FieldList {
 
 StoragePlanner::StoragePlanner(ir::Module& module, link::Layouts& layouts, const BufferDialect& dialect,
                                LayoutRule sourceRule, LayoutRule rule, bool exact)
-    : module_(module),
-      layouts_(layouts),
-      dialect_(dialect),
-      sourceRule_(sourceRule),
-      rule_(rule),
-      exact_(exact) {}
+    : module_(module), layouts_(layouts), dialect_(dialect), sourceRule_(sourceRule), rule_(rule), exact_(exact) {}
 
 const Stored* StoragePlanner::planBlock(const Layout& layout) {
   return planStruct(layout, {.maxAlignment = kAnyAlignment}, {}, true);

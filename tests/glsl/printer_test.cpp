@@ -239,8 +239,8 @@ TEST(LineDirectives, AppearOnlyWhereCountingWouldGoWrong) {
 }
 
 TEST(ReservedWords, CoverFamiliesButNotTheirLookalikes) {
-  for (const char* name :
-       {"input", "mix", "f16vec3", "dmat2x4", "usampler2DMSArray", "texture2D", "rayQueryEXT", "gl_Mine", "subgroupInclusiveMin", "tensorReadARM", "SPEC_CONSTANT_3"})
+  for (const char* name : {"input", "mix", "f16vec3", "dmat2x4", "usampler2DMSArray", "texture2D", "rayQueryEXT",
+                           "gl_Mine", "subgroupInclusiveMin", "tensorReadARM", "SPEC_CONSTANT_3"})
     EXPECT_TRUE(glsl::isReserved(name)) << name;
   for (const char* name : {"textureColour", "vec", "vec5", "material", "imageWidth", "CONTEXT", "sampler2"})
     EXPECT_FALSE(glsl::isReserved(name)) << name;

@@ -187,7 +187,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
   // glslang takes a precise global for a local of `main`, so spreadPrecise qualifies what is stored in it instead.
   const bool precise = variable.annotations->precise && !variable.isGlobal() && dialect_.has(Feature::Precise);
   const bool isConst = variable.isConst && variable.initialiser && !hasSpirvStorage(variable) &&
- !ir::contains(variable.type, [](const ir::Type* part) { return part->isObject(); });
+                       !ir::contains(variable.type, [](const ir::Type* part) { return part->isObject(); });
   if (hasSpirvStorage(variable) && !variable.isGlobal()) refuse("a local with an inline SPIR-V storage class");
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
   if (isConst && isConstant(*variable.initialiser)) {

@@ -118,10 +118,11 @@ bool isTypeName(llvm::StringRef name) {
 /// Extensions name their additions as `rayQueryEXT` does.
 bool belongsToExtension(llvm::StringRef name) {
   if (name.size() < 8 || !llvm::isUpper(name.back())) return false;
-  return llvm::any_of(std::initializer_list<llvm::StringLiteral>{"EXT", "ARB", "KHR", "NV", "AMD", "OES", "ARM", "QCOM"},
-                      [&](llvm::StringRef vendor) {
-                        return name.ends_with(vendor) && llvm::isLower(name.drop_back(vendor.size()).back());
-                      });
+  return llvm::any_of(
+      std::initializer_list<llvm::StringLiteral>{"EXT", "ARB", "KHR", "NV", "AMD", "OES", "ARM", "QCOM"},
+      [&](llvm::StringRef vendor) {
+        return name.ends_with(vendor) && llvm::isLower(name.drop_back(vendor.size()).back());
+      });
 }
 
 bool isSpecConstantMacro(llvm::StringRef name) {
@@ -132,8 +133,8 @@ bool isSpecConstantMacro(llvm::StringRef name) {
 
 bool isReserved(llvm::StringRef name) {
   llvm::StringRef rest = name;
-  return name.empty() || isWord(name) || isTypeName(name) || belongsToExtension(name) || name.contains("__") || isSpecConstantMacro(name) ||
-         consumeAny(rest, "gl_", "GL_", "spirv_", "webgl_", "_webgl_");
+  return name.empty() || isWord(name) || isTypeName(name) || belongsToExtension(name) || name.contains("__") ||
+         isSpecConstantMacro(name) || consumeAny(rest, "gl_", "GL_", "spirv_", "webgl_", "_webgl_");
 }
 
 }  // namespace hlsl2x::glsl

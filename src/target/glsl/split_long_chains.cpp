@@ -46,8 +46,7 @@ void spellOut(Builder& b, Expr*& expr) {
     Variable* chosen = b.at(expr).local(statements, "chosen", expr->type);
     Block* rest = &statements;
     for (; expr->is(ExprKind::Conditional); expr = expr->operand(2))
-      rest =
-          &rest->emplace_back(b.branch(expr->operand(0), {b.store(b.use(chosen), expr->operand(1))}))->otherwise;
+      rest = &rest->emplace_back(b.branch(expr->operand(0), {b.store(b.use(chosen), expr->operand(1))}))->otherwise;
     rest->push_back(b.store(b.use(chosen), expr));
     expr = b.sequence(std::move(statements), b.use(chosen));
   }

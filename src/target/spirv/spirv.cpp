@@ -21,8 +21,8 @@
 namespace hlsl2x::spirv {
 namespace {
 
-using lower::deferMeshDispatch, lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays, lower::lowerBufferLayout,
-    lower::lowerMatrices, lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
+using lower::deferMeshDispatch, lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays,
+    lower::lowerBufferLayout, lower::lowerMatrices, lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
 
 /// Vulkan leaves long shifts and the remainders of negative numbers undefined.
 constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemainder = false, .vectorLogic = true};

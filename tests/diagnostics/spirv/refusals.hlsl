@@ -79,5 +79,5 @@ struct Payload { uint hits; };
 Texture2D<double> heights;
 SamplerState nearest;
 float main(float2 uv : UV) : SV_Target {
-  return heights.Gather(nearest, uv).w;  // error[gather-doubles]: cannot read a 'Texture2D<double>'
+  return float(heights.Gather(nearest, uv).w);  // error[gather-doubles]: cannot read a 'Texture2D<double>'
 }

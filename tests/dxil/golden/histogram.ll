@@ -23,10 +23,10 @@ define void @main() #0 {
   %5 = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %4, %dx.types.ResourceProperties { i32 4108, i32 4 })
   %6 = call %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle %3, i32 0)
   %7 = extractvalue %dx.types.CBufRet.i32 %6, 0
-  %8 = mul i32 %1, 4
-  %9 = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 %7, i1 false, i1 false)
-  %10 = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %9, %dx.types.ResourceProperties { i32 11, i32 0 })
-  %11 = call %dx.types.ResRet.i32 @dx.op.rawBufferLoad.i32(i32 139, %dx.types.Handle %10, i32 %8, i32 undef, i8 1, i32 4)
+  %8 = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 %7, i1 false, i1 false)
+  %9 = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %8, %dx.types.ResourceProperties { i32 11, i32 0 })
+  %10 = mul i32 %1, 4
+  %11 = call %dx.types.ResRet.i32 @dx.op.rawBufferLoad.i32(i32 139, %dx.types.Handle %9, i32 %10, i32 undef, i8 1, i32 4)
   %12 = extractvalue %dx.types.ResRet.i32 %11, 0
   %13 = and i32 %12, 63
   %14 = getelementptr [64 x i32], ptr addrspace(3) @bins, i32 0, i32 %13
