@@ -291,21 +291,22 @@ class Flattener {
     const bool waits = expr->is(ExprKind::Call) || expr->is(ExprKind::Intrinsic) ||
                        (expr->is(ExprKind::Assign) && expr->binary == BinaryOp::None && !increments);
     Footprint later = {waits ? 0 : result.left.reads, 0};
+    Block reversed;  // What follows the earliest save so far.
     for (Step& step : llvm::reverse(steps)) {
       const bool saved = step.split.left.conflictsWith(later);
-      if (saved) save(step, out);
+      if (saved) save(step, out, reversed);
       later |= step.split.both();
       result.hoisted |= step.split.hoisted;
       (saved ? result.hoisted : result.left) |= step.split.left;
     }
+    llvm::append_range(out, llvm::reverse(reversed));
     return result;
   }
 
-  void save(const Step& step, Block& out) {
-    Block saving;
+  void save(const Step& step, Block& out, Block& reversed) {
+    for (; out.size() > step.end; out.pop_back()) reversed.push_back(out.back());
     Expr*& operand = *step.operand;
-    operand = step.isPlace ? b_.at(operand).pinPlace(saving, operand, false) : b_.at(operand).save(saving, operand);
-    out.insert(out.begin() + static_cast<ptrdiff_t>(step.end), saving.begin(), saving.end());
+    operand = step.isPlace ? b_.at(operand).pinPlace(out, operand, false) : b_.at(operand).save(out, operand);
   }
 
   Builder b_;

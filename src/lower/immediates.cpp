@@ -19,7 +19,9 @@ HLSL2X_ERROR(TooManyIterations, "unroll-limit",
 Variable* counterOf(const Stmt& loop) {
   const Expr* step = loop.step;
   if (step == nullptr || loop.expr == nullptr || (!isIncrement(step) && !step->is(ExprKind::Assign))) return nullptr;
-  return step->operand(0)->is(ExprKind::Variable) && step->type->isScalar() ? step->operand(0)->variable : nullptr;
+  const Expr* counter = step->operand(0);
+  const bool isLocal = counter->is(ExprKind::Variable) && !counter->variable->isGlobal();
+  return isLocal && counter->type->isScalar() ? counter->variable : nullptr;
 }
 
 /// The value that a loop's set-up gives its counter, or null.
@@ -170,7 +172,7 @@ VariableSet variablesFeedingImmediates(const Block& block, NeedsConstant needsCo
     Expr* source = pending.back();
     pending.pop_back();
     forEachExpr(source, [&](Expr*& expr) {
-      if (!expr->is(ExprKind::Variable) || expr->variable->isGlobal() || !feeding.insert(expr->variable).second) return;
+      if (!expr->is(ExprKind::Variable) || !feeding.insert(expr->variable).second) return;
       if (expr->variable->initialiser != nullptr) pending.push_back(expr->variable->initialiser);
       llvm::append_range(pending, loopBounds.lookup(expr->variable));
     });

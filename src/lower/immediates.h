@@ -11,7 +11,7 @@ namespace hlsl2x::lower {
 /// Whether a callee needs a constant for this parameter.
 using NeedsConstant = llvm::function_ref<bool(const ir::Variable& parameter)>;
 
-/// The locals and parameters on which the block's immediates depend.
+/// The variables on which the block's immediates depend.
 ir::VariableSet variablesFeedingImmediates(const ir::Block& block, NeedsConstant needsConstant);
 
 /// Marks such locals const if they never change, and unrolls the loops that such a counter drives.

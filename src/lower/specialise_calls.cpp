@@ -8,6 +8,7 @@
 #include "ir/walk.h"
 #include "lower/function_clones.h"
 #include "lower/immediates.h"
+#include "lower/interpolants.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -79,6 +80,7 @@ class Specialiser {
     Module& module = context_.module;
     const std::vector<Function*> calleesFirst = module.functions;
     for (Function* function : calleesFirst) findNeeds(*function);
+    if (!feedingStatics_.empty()) markUnchangedStatics();
 
     // Callers first, so that every clone of a function is made before the function itself is edited.
     called_.insert_range(rootsOf(module));
@@ -114,12 +116,22 @@ class Specialiser {
     if (llvm::any_of(uses, [&](const Expr* use) { return mayNeedWork(use); })) {
       feeding = variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
       if (!feeding.empty()) withImmediates_.insert(&function);
+      for (const Variable* variable : feeding)
+        if (variable->storage == Storage::Static && !variable->isConst) feedingStatics_.insert(variable);
     } else {
       std::vector<const Function*>& callees = plainCallees_[&function];
       for (const Expr* call : uses) callees.push_back(call->function);
     }
     findNeedsOfParameters(function, feeding);
     for (const Expr* use : uses) findNeeds(use);
+  }
+
+  /// Tables of offsets are often declared `static` without `const`.
+  void markUnchangedStatics() {
+    for (const Function* function : context_.module.functions)
+      for (const Variable* written : writtenVariables(function->body)) feedingStatics_.erase(written);
+    for (Variable* global : context_.module.globals)
+      if (global->initialiser != nullptr && feedingStatics_.contains(global)) global->isConst = true;
   }
 
   bool mayNeedWork(const Expr* use) const {
@@ -248,7 +260,7 @@ class Specialiser {
   Expr* traced(Expr* value) {
     Expr* root = accessRoot(value);
     if (root->is(ExprKind::Variable) && originOf(root) != root->variable)
-      *root = *traced(b_.clone(root->variable->initialiser));
+      *root = *traced(replay(b_, root->variable->initialiser));
     return value;
   }
 
@@ -312,6 +324,7 @@ class Specialiser {
   FunctionClones clones_;
   llvm::DenseMap<const Variable*, Need> needs_;
   llvm::DenseSet<const Function*> withImmediates_, called_;
+  VariableSet feedingStatics_;
   /// For each function in which there is nothing to specialise, what it calls.
   llvm::DenseMap<const Function*, std::vector<const Function*>> plainCallees_;
   bool hasMeshOutputs_ = false;

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/walk.h"
+#include "lower/wrap_payloads.h"
 #include "lower/wrap_usage.h"
 #include "lower/wrap_variables.h"
 #include "lower/wrap_wires.h"

@@ -1,11 +1,13 @@
+#include "lower/wrap_payloads.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "link/entry_signature.h"
-#include "lower/wrap_wires.h"
 
 namespace hlsl2x::lower {
 namespace {

@@ -25,8 +25,4 @@ struct PositionChange {
 void storeWire(ir::Builder& b, ir::Block& block, const ir::Wire& wire, const ir::Expr* vertex, ir::Expr* value,
                const PositionChange& change);
 
-/// Gives TraceRay, CallShader, ReportHit and DispatchMesh variables of the right storage as their operands, and lists
-/// those in the interfaces of the entry points that reach them.
-void wrapPayloads(Context& context);
-
 }  // namespace hlsl2x::lower

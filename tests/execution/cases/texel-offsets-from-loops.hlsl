@@ -1,11 +1,12 @@
 // An offset must be an immediate, so the loops are unrolled and the helper is cloned.
 // texture image r32f 2d 4x1: 1.0 10.0 100.0 1000.0
 // sampler nearest:
-// buffer result: 0.0*4
-// expect result: 111.0 101.0 1000.0 330.0
+// buffer result: 0.0*5
+// expect result: 111.0 101.0 1000.0 330.0 1001.0
 Texture2D<float> image;
 SamplerState nearest;
 RWStructuredBuffer<float> result;
+static int2 ends[2] = {-1, 0, 2, 0};
 
 float tap(int2 offset) { return image.SampleLevel(nearest, float2(0.375, 0.5), 0, offset); }
 
@@ -33,4 +34,6 @@ void main() {
     sum += weight * tap(offset);
   }
   result[3] = sum;
+
+  for (int end = 0; end < 2; ++end) result[4] += tap(ends[end]);
 }
