@@ -2,6 +2,25 @@
 #include <metal_stdlib>
 using namespace metal;
 
+// As in Direct3D, past the end a read gives zero and a write does nothing.
+template <typename T, typename Pointer = const device T*>
+struct StructuredBuffer {
+    Pointer data;
+    uint size;
+
+    uint length() const { return size / uint(sizeof(T)); }
+    T operator[](uint i) const {
+        if (i < length()) return data[i];
+        return T{};
+    }
+    void store(uint i, T value) const {
+        if (i < length()) data[i] = value;
+    }
+};
+
+template <typename T>
+using RWStructuredBuffer = StructuredBuffer<T, device T*>;
+
 struct float_with_count {
     float value;
     uint count;
@@ -44,22 +63,15 @@ static Particle_storage packParticle(Particle value) {
 kernel void main0(
         uint3 dispatchThreadID [[thread_position_in_grid]],
         constant Frame& frame [[buffer(0)]],
-        device Particle_storage* particles [[buffer(1)]],
+        device Particle_storage* particles_data [[buffer(1)]],
         constant uint* bufferSizes [[buffer(2)]]) {
+    RWStructuredBuffer<Particle_storage> particles = {particles_data, bufferSizes[0]};
     uint id = dispatchThreadID.x;
-    uint particles_length = bufferSizes[0u] / 28u;
     if (id >= frame.drag[1].count) {
         return;
     }
-    Particle particle;
-    if (id < particles_length) {
-        particle = unpackParticle(particles[id]);
-    } else {
-        particle = Particle{};
-    }
+    Particle particle = unpackParticle(particles[id]);
     particle.velocity += (float3(frame.gravity) - frame.drag[id & 1u].value * particle.velocity) * frame.timeStep;
     particle.position += frame.toWorld * float4(particle.velocity, 0.0) * frame.timeStep;
-    if (id < particles_length) {
-        particles[id] = packParticle(particle);
-    }
+    particles.store(id, packParticle(particle));
 }

@@ -2,6 +2,22 @@
 #include <metal_stdlib>
 using namespace metal;
 
+// As in Direct3D, past the end a read gives zero and a write does nothing.
+template <typename T, typename Pointer = const device T*>
+struct StructuredBuffer {
+    Pointer data;
+    uint size;
+
+    uint length() const { return size / uint(sizeof(T)); }
+    T operator[](uint i) const {
+        if (i < length()) return data[i];
+        return T{};
+    }
+    void store(uint i, T value) const {
+        if (i < length()) data[i] = value;
+    }
+};
+
 struct Camera {
     float4x4 worldToClip;
 };
@@ -23,16 +39,14 @@ struct PrimitiveOut {
 static void Expand_body(
         uint corner,
         constant Camera& camera,
-        const device packed_float3* positions,
-        constant uint* bufferSizes,
+        StructuredBuffer<packed_float3> positions,
         const object_data Payload& work,
         threadgroup array<VertexOut, 3>& vertices,
         threadgroup array<PrimitiveOut, 1>& primitives,
         threadgroup array<uint3, 1>& indices,
         threadgroup uint2& meshCounts) {
-    uint positions_length = bufferSizes[0u] / 12u;
     meshCounts = uint2(3u, 1u);
-    vertices[corner].position = camera.worldToClip * float4(work.first + corner < positions_length ? float3(positions[work.first + corner]) : float3(0.0), 1.0);
+    vertices[corner].position = camera.worldToClip * float4(float3(positions[work.first + corner]), 1.0);
     vertices[corner].clipDistance[0] = 1.0;
     indices[0u] = uint3(0u, 1u, 2u);
     primitives[0u].primitiveID = work.first / 3u;
@@ -54,14 +68,14 @@ using MeshOutput = mesh<VertexOut, PrimitiveOut, 3, 1, topology::triangle>;
         constant uint* bufferSizes [[buffer(1)]],
         constant Space0& space0 [[buffer(0)]]) {
     constant Camera& camera = *space0.camera;
-    const device packed_float3* positions = space0.positions;
+    StructuredBuffer<packed_float3> positions = {space0.positions, bufferSizes[0]};
     threadgroup array<VertexOut, 3> vertices;
     threadgroup array<PrimitiveOut, 1> primitives;
     threadgroup array<uint3, 1> indices;
     threadgroup uint2 meshCounts;
     meshCounts = uint2(0u);
     threadgroup_barrier(mem_flags::mem_threadgroup);
-    Expand_body(groupIndex, camera, positions, bufferSizes, work, vertices, primitives, indices, meshCounts);
+    Expand_body(groupIndex, camera, positions, work, vertices, primitives, indices, meshCounts);
 
     threadgroup_barrier(mem_flags::mem_threadgroup);
     if (groupIndex == 0u) meshOutput.set_primitive_count(meshCounts.y);

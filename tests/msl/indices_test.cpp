@@ -24,6 +24,7 @@ std::string slotsOf(const Result& result) {
   std::string text;
   for (const ReflectedResource& resource : result.reflection->resources) {
     if (!resource.slot) continue;
+    if (resource.kind == ResourceKind::BufferSizes) EXPECT_TRUE(resource.used);
     const auto describe = [&](ReflectedSlot slot) {
       return (resource.inArgumentBuffer ? std::to_string(slot.set) + ":" : "") + std::to_string(slot.binding);
     };
@@ -44,6 +45,25 @@ std::string slotsOf(std::string_view source, const std::string& arguments = "") 
 TEST(MetalIndices, BoundsChecksAddATableOfSizesAndMoveNothing) {
   EXPECT_EQ(slotsOf(compile(kEveryClass, "-T cs_6_6 --target msl")),
             "Frame=2 albedo=0 tints=0,size=0 nearest=0 image=1 log=1,size=1 bufferSizes=3");
+}
+
+TEST(MetalIndices, ReflectionNamesTheParameterOfACheckedBuffer) {
+  const Result result = compile(kEveryClass, "-T cs_6_6 --target msl");
+  EXPECT_EQ(result.reflection->findResource("tints")->outputName, "tints_data");
+  EXPECT_THAT(compileOrThrow(kEveryClass, "-T cs_6_6 --target msl"), HasSubstr(" tints_data [[buffer(0)]]"));
+}
+
+TEST(MetalIndices, AFullFunctionIsToldHowToDropTheTableOfSizes) {
+  std::string declarations, writes;
+  for (int i = 0; i < 31; ++i) {
+    declarations += "RWStructuredBuffer<uint> b" + std::to_string(i) + ";";
+    writes += "b" + std::to_string(i) + "[0] = 1;";
+  }
+  const std::string source = declarations + "[numthreads(1, 1, 1)] void main() {" + writes + "}";
+  const Result result = compile(source, "-T cs_6_0 --target msl");
+  ASSERT_FALSE(result);
+  EXPECT_THAT(result.diagnostics.front().notes.front().message, HasSubstr("--metal-bounds-checks=false"));
+  EXPECT_TRUE(compile(source, "-T cs_6_0 --target msl --metal-bounds-checks=false"));
 }
 
 TEST(MetalIndices, ShadersThatKeepUnusedResourcesAgreeOnTheTableOfSizes) {

@@ -16,6 +16,7 @@ using Indices = MetalOptions::Indices;
 
 HLSL2X_ERROR(kIndexTooLarge, "metal-index-range", "'{0}' needs {1} index {2}, and a Metal function has only {3}");
 HLSL2X_NOTE(kUseArgumentBuffers, "--metal-argument-buffers binds a whole register space with one index");
+HLSL2X_NOTE(kLeaveOutChecks, "bounds checks need this table of sizes; --metal-bounds-checks=false leaves them out");
 HLSL2X_ERROR(kIndexTaken, "metal-index-taken", "'{0}' and '{1}' both get {2} index {3}");
 HLSL2X_NOTE(kShiftRegisters, "give one of them another register, or shift its register class");
 
@@ -172,6 +173,8 @@ class IndexAssigner {
     if (const uint64_t last = uint64_t{first} + count - 1; last >= kTableSizes[table]) {
       Report& report = diagnostics.report(resource.range, kIndexTooLarge, resource.name, kTableNames[table], last,
                                           kTableSizes[table]);
+      if (resource.binding->role == ir::ResourceRole::BufferSizes && !program_.checkedBuffers.empty())
+        report.note({}, kLeaveOutChecks);
       if (!options_.metal.argumentBuffers) report.note({}, kUseArgumentBuffers);
       throw CompilationStopped{};
     }

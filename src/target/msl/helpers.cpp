@@ -15,6 +15,30 @@ constexpr Helper kHelpers[] = {
 struct Descriptor {
     T value;
 };)"},
+    {"StructuredBuffer", R"(// As in Direct3D, past the end a read gives zero and a write does nothing.
+template <typename T, typename Pointer = const device T*>
+struct StructuredBuffer {
+    Pointer data;
+    uint size;
+
+    uint length() const { return size / uint(sizeof(T)); }
+    T operator[](uint i) const {
+        if (i < length()) return data[i];
+        return T{};
+    }
+    void store(uint i, T value) const {
+        if (i < length()) data[i] = value;
+    }
+};)"},
+    {"RWStructuredBuffer", R"(template <typename T>
+using RWStructuredBuffer = StructuredBuffer<T, device T*>;)"},
+    {"BufferArray", R"(template <typename Buffer>
+struct BufferArray {
+    const device Descriptor<decltype(Buffer::data)>* table;
+    constant uint* sizes;
+
+    Buffer operator[](uint i) const { return Buffer{table[i].value, sizes[i]}; }
+};)"},
     {"RayQuery", "using RayQuery = raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>;"},
     {"toRayParams", R"(static raytracing::intersection_params toRayParams(uint flags) {
     using namespace raytracing;

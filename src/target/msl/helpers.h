@@ -13,7 +13,7 @@ bool isHelperName(llvm::StringRef name);
 
 class HelperSet {
  public:
-  static constexpr size_t kCapacity = 16;
+  static constexpr size_t kCapacity = 32;
 
   /// Does nothing if no helper has the name.
   void add(llvm::StringRef name);

@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "link/bindings.h"
 #include "link/layout.h"
+#include "target/msl/buffer_elements.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -18,6 +19,14 @@ using ir::Intrinsic;
 using ir::Variable;
 using Kind = Companion::Kind;
 
+bool checksBounds(const Options& options) {
+  const bool canBindSizes =
+      options.convention != Convention::Dxc && options.metal.indices != MetalOptions::Indices::SdlGpu;
+  return options.metal.boundsChecks.value_or(canBindSizes);
+}
+
+bool isHeap(const Variable* view) { return view->binding != nullptr && view->binding->role == ir::ResourceRole::Heap; }
+
 class ResourceLowering {
  public:
   explicit ResourceLowering(Program& program) : program_(program), module_(program.context.module), build_(module_) {}
@@ -28,6 +37,7 @@ class ResourceLowering {
       if (element->isHandle() && global->type->isArray())
         global->type = module_.arrayType(element, link::descriptorCount(global->type));
     }
+    if (checksBounds(program_.context.options)) addChecks();
     ir::forEachExpr(module_, [&](Expr*& expr) {
       if (expr->is(ExprKind::Index) && expr->type->isHandle()) flattenIndices(*expr);
       if (expr->is(ExprKind::Intrinsic)) expr = lower(expr);
@@ -83,9 +93,6 @@ class ResourceLowering {
   Variable* companionOf(Variable* owner, Kind kind, llvm::StringRef suffix, const ir::Type* type) {
     Variable*& variable = known_[{owner, kind}];
     if (variable != nullptr) return variable;
-    const auto isHeap = [](const Variable* view) {
-      return view->binding != nullptr && view->binding->role == ir::ResourceRole::Heap;
-    };
     for (const Companion& other : program_.companions)
       if (isHeap(owner) && isHeap(other.owner) && other.kind == kind) variable = other.variable;
     if (variable == nullptr) {
@@ -112,6 +119,16 @@ class ResourceLowering {
                             {build_.index(counter, build_.i32(0)), build_.u32(amount)});
   }
 
+  /// The buffers that tessellation adds have no register, and are never overrun.
+  void addChecks() {
+    for (size_t i = 0, count = module_.globals.size(); i < count; ++i) {
+      Variable* global = module_.globals[i];
+      if (global->binding == nullptr || !hasElements(global->type->withoutArrays())) continue;
+      if (global->binding->registerClass != 0 || isHeap(global))
+        program_.checkedBuffers[global].sizes = sizesOf(global);
+    }
+  }
+
   /// The table of sizes that the buffer's are in. An unbounded array needs one of its own.
   Variable* sizesOf(Variable* buffer) {
     if (link::descriptorCount(buffer->type) == 0) {
@@ -130,9 +147,8 @@ class ResourceLowering {
     // One table must then serve every stage and permutation, whichever buffers it uses first.
     if (program_.context.options.bindings.keepUnused) {
       for (const Variable* resource : module_.resources) {
-        const ir::Type* type = resource->type->withoutArrays();
-        const bool hasSize = type->is(ir::ObjectKind::StructuredBuffer) || type->is(ir::ObjectKind::ByteAddressBuffer);
-        if (hasSize && resource->binding->registerClass != 0 && link::descriptorCount(resource->type) != 0)
+        if (hasElements(resource->type->withoutArrays()) && resource->binding->registerClass != 0 &&
+            link::descriptorCount(resource->type) != 0)
           reserveSizes(*resource);
       }
     }

@@ -28,14 +28,15 @@ constexpr lower::BufferDialect kDialect = {.constantRule = ir::LayoutRule::Metal
 // Metal leaves `%` undefined for negative operands.
 constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = false, .vectorLogic = true};
 
-/// A buffer whose size or counter is all that the shader uses is still one that the application binds.
+/// The application still binds a buffer of which the shader uses only the size or counter, and a table of sizes that
+/// only the printer names.
 void pruneAllButBound(lower::Context& context, const Program& program) {
   lower::prune(context);
   std::vector<ir::Variable*>& globals = context.module.globals;
   llvm::erase_if(globals, [](const ir::Variable* global) { return global->storage == ir::Storage::Resource; });
   globals.insert(globals.begin(), program.bound.begin(), program.bound.end());
-  for (const Companion& companion : program.companions)
-    if (companion.owner->binding != nullptr) companion.owner->binding->used = true;
+  for (const auto& [kind, owner, variable] : program.companions)
+    if (owner->binding != nullptr) owner->binding->used = variable->binding->used = true;
 }
 
 }  // namespace
@@ -48,7 +49,6 @@ std::string generate(lower::Context& context) {
   link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
   HLSL2X_RUN(context, placeConstants);
   HLSL2X_RUN(context, lower::lowerRawBuffers);
-  HLSL2X_RUN(context, guardBuffers);
   HLSL2X_RUN(context, lowerTessellation, program);
   HLSL2X_RUN(context, checkSupport, program);
   HLSL2X_RUN(context, lowerResources, program);
@@ -60,6 +60,7 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, lower::lowerMatrices);
   HLSL2X_RUN(context, lower::expandIntrinsics, [&](const ir::Expr& use) { return bodyOf(use, program); }, kOperators);
   HLSL2X_RUN(context, legaliseUpdates);
+  HLSL2X_RUN(context, guardBuffers, program);
   HLSL2X_RUN(context, lower::flattenSequences);
   // The ends of the other stages' entry points must run, even after an early return.
   const Stage stage = program.entry.stage;

@@ -62,6 +62,11 @@ void addPrintedNames(Program& program) {
       buffer.name = isHeap ? add(isSampler(first.type) ? "samplerHeap" : "resourceHeap") : add(first.name + "_table");
     }
   }
+  for (const ir::Variable* resource : program.bound) {
+    const auto checked = program.checkedBuffers.find(resource);
+    if (checked != program.checkedBuffers.end() && program.holderOf(*resource) == nullptr)
+      checked->second.pointer = add(resource->name + "_data");
+  }
 }
 
 }  // namespace
@@ -82,6 +87,9 @@ void nameDeclarations(lower::Context& context, Program& program) {
     if (isProgramConstant(*global)) avoidLibrary(global->name);
   addPrintedNames(program);
   lower::assignNames(context, isReserved, /*blockMembersAreGlobal=*/false);
+  for (const ir::Variable* resource : program.bound)
+    if (const ir::Variable* pointer = program.checkedBuffers.lookup(resource).pointer)
+      resource->binding->apiName = pointer->name;
 }
 
 }  // namespace hlsl2x::msl

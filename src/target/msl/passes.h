@@ -12,15 +12,6 @@ void checkStage(lower::Context& context, Program& program);
 /// Metal would have to run code.
 void placeConstants(lower::Context& context);
 
-/// Makes an access past the end of a structured or byte-address buffer read zero and write nothing.
-///
-///     data[i].x = data[j].y   =>   if (i < data_length) data[i].x = j < data_length ? data[j].y : 0
-///
-/// Textures and typed buffers need nothing, since Metal defines the same for them.
-///
-/// Needs: lowerRawBuffers. May add Sequence nodes.
-void guardBuffers(lower::Context& context);
-
 /// Fits Direct3D's tessellation stages to Metal's: a hull shader is a kernel with a threadgroup for each patch, and a
 /// domain shader a post-tessellation vertex function. What feeds either is an attribute, and what comes before either
 /// writes its outputs to buffers.
@@ -32,7 +23,7 @@ void lowerTessellation(lower::Context& context, Program& program);
 /// intrinsics are expanded, so that its messages point at the user's code.
 void checkSupport(lower::Context& context, Program& program);
 
-/// Spells out what Metal's resources do not hold, with a Companion for each.
+/// Spells out what Metal's resources do not hold, with a Companion for each. Fills `Program::checkedBuffers`.
 ///
 ///     queue.IncrementCounter()   =>   InterlockedAdd(queue_counter[0], 1)
 ///     data.GetDimensions(n)      =>   n = bufferSizes[0] / 16
@@ -61,6 +52,15 @@ void lowerTextures(lower::Context& context, Program& program);
 ///
 /// Needs: expandIntrinsics. May add Sequence nodes.
 void legaliseUpdates(lower::Context& context);
+
+/// Tests the index of each access to `Program::checkedBuffers` that their type in MSL cannot test itself: a write to a
+/// part of an element, an update, an atomic operation, and a read that must not copy the element.
+///
+///     data[i].x = data[j].y   =>   if (i < data.length()) data[i].x = data[j].y
+///
+/// Needs:  the accesses in their last form, so only flattenSequences may still move them. May add Sequence nodes.
+/// Leaves: BufferLength, which counts what the buffer is declared to hold. No use of the value of a `storesElement`.
+void guardBuffers(lower::Context& context, Program& program);
 
 /// Turns the Input and Output variables into `Program::builtins` and the members of its stage structs.
 ///

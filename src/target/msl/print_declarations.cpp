@@ -138,6 +138,12 @@ llvm::StringRef Printer::addressSpaceOf(const ir::Variable& buffer) {
   return buffer.annotations->globallyCoherent ? "coherent(device) device" : "device";
 }
 
+void Printer::writeBufferContents(const ir::Variable& buffer) {
+  const ir::Type* type = buffer.type->withoutArrays();
+  const bool isRaw = type->is(ObjectKind::ByteAddressBuffer);
+  writeStoredType(isRaw ? ir::uintType() : type->element, buffer.binding->rule == ir::LayoutRule::Scalar);
+}
+
 /// Of one element, if the resource is an array. `indirection` is how a constant or texture buffer is reached.
 void Printer::writeResourceType(const ir::Variable& resource, char indirection) {
   const ir::Type* type = resource.type->withoutArrays();
@@ -148,12 +154,12 @@ void Printer::writeResourceType(const ir::Variable& resource, char indirection) 
   }
 
   out << addressSpaceOf(resource) << ' ';
-  const bool isRaw = type->is(ObjectKind::ByteAddressBuffer);
-  writeStoredType(isRaw ? ir::uintType() : type->element, resource.binding->rule == ir::LayoutRule::Scalar);
+  writeBufferContents(resource);
   out << (isBlock(type) ? indirection : '*');
 }
 
-void Printer::writeResourceVariableType(const ir::Variable& resource) {
+/// As the application binds it.
+void Printer::writeBoundType(const ir::Variable& resource) {
   if (isDescriptorTable(resource.type)) {
     helpers_.add("Descriptor");
     out << "const device Descriptor<";
@@ -166,6 +172,26 @@ void Printer::writeResourceVariableType(const ir::Variable& resource) {
   } else {
     writeResourceType(resource, '&');
   }
+}
+
+/// As the shader uses it.
+void Printer::writeResourceVariableType(const ir::Variable& resource) {
+  if (!program_.checkedBuffers.contains(&resource)) return writeBoundType(resource);
+  const bool isArray = resource.type->isArray(), isWritable = resource.type->withoutArrays()->object.writable();
+  const bool isCoherent = isWritable && resource.annotations->globallyCoherent;
+  helpers_.add("StructuredBuffer");
+  if (isArray) {
+    writeLibraryName("BufferArray");
+    out << '<';
+  }
+  writeLibraryName(isWritable && !isCoherent ? "RWStructuredBuffer" : "StructuredBuffer");
+  out << '<';
+  writeBufferContents(resource);
+  if (isCoherent) {
+    out << ", ";
+    writeResourceType(resource, '*');
+  }
+  out << (isArray ? ">>" : ">");
 }
 
 void Printer::writeStruct(const ir::Struct& record) {

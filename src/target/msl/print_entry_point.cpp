@@ -83,7 +83,8 @@ void Printer::writeEntryPoint() {
 
 void Printer::writeResourceAttributes(const ir::Variable& resource, llvm::StringRef table, uint32_t index) {
   const bool isOrdered = resource.type->withoutArrays()->object.access == ir::Access::RasterizerOrdered;
-  out << ' ' << resource.name << " [[" << table << '(' << index << ')'
+  const llvm::StringRef apiName = resource.binding->apiName;
+  out << ' ' << (apiName.empty() ? resource.name : apiName) << " [[" << table << '(' << index << ')'
       << (isOrdered && program_.entry.stage == Stage::Pixel ? ", raster_order_group(0)]]" : "]]");
 }
 
@@ -95,7 +96,7 @@ void Printer::writeArgumentBufferStruct(const ArgumentBuffer& buffer) {
     if (isBlock(member->type))
       writeResourceType(*member, '*');
     else
-      writeResourceVariableType(*member);
+      writeBoundType(*member);
     writeResourceAttributes(*member, "id", member->binding->slot.binding);
     writeLine(";");
   }
@@ -117,7 +118,7 @@ void Printer::writeEntrySignature() {
   };
   const auto addResource = [&](const ir::Variable* resource, llvm::StringRef table, uint32_t index) {
     parameters.emplace_back([=, this] {
-      writeResourceVariableType(*resource);
+      writeBoundType(*resource);
       writeResourceAttributes(*resource, table, index);
     });
   };
@@ -149,21 +150,33 @@ void Printer::writeEntrySignature() {
   writeParameters(parameters.size(), [&](size_t i) { parameters[i](); }, parameters.size() > 1);
 }
 
-void Printer::writeEntryLocals() {
-  for (const auto& [index, buffer] : program_.argumentBuffers) {
-    if (buffer.name == nullptr) continue;
-    for (const ir::Variable* member : buffer.members) {
-      if (buffer.typeName != nullptr) {
-        writeResourceVariableType(*member);
-        writeLine(" " + member->name + (isBlock(member->type) ? " = *" : " = ") + buffer.name->name + "." +
-                  member->name + ";");
-        continue;
-      }
-      out << "auto " << member->name << " = static_cast<";
-      writeResourceVariableType(*member);
-      writeLine(">(" + buffer.name->name + ");");
-    }
+/// For a resource that the shader does not use just as it is bound.
+void Printer::writeResourceLocal(const ir::Variable& resource) {
+  const ArgumentBuffer* holder = program_.holderOf(resource);
+  const ir::Variable* sizes = program_.checkedBuffers.lookup(&resource).sizes;
+  if (holder == nullptr && sizes == nullptr) return;
+  const bool isView = holder != nullptr && holder->typeName == nullptr;
+  if (isView && sizes == nullptr)
+    out << "auto";
+  else
+    writeResourceVariableType(resource);
+  out << ' ' << resource.name << (sizes != nullptr ? " = {" : " = ");
+  if (isView) {
+    out << "static_cast<";
+    writeBoundType(resource);
+    out << ">(" << holder->name->name << ')';
+  } else if (holder != nullptr) {
+    out << (isBlock(resource.type) ? "*" : "") << holder->name->name << '.' << resource.name;
+  } else {
+    out << resource.binding->apiName;
   }
+  if (sizes != nullptr)
+    out << (resource.type->isArray() ? ", &" : ", ") << sizes->name << '[' << *resource.binding->sizeIndex << "]}";
+  writeLine(";");
+}
+
+void Printer::writeEntryLocals() {
+  for (const ir::Variable* resource : program_.bound) writeResourceLocal(*resource);
   for (const ir::Variable* global : context.module.globals) {
     const bool isStatic = global->storage == Storage::Static && !global->isConst && global != program_.input.variable;
     if (!isStatic && global->storage != Storage::Groupshared) continue;

@@ -5,6 +5,7 @@
 
 #include "ir/queries.h"
 #include "lower/lower_buffer_layout.h"
+#include "target/msl/buffer_elements.h"
 #include "target/msl/printer.h"
 
 namespace hlsl2x::msl {
@@ -64,6 +65,7 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
 }
 
 void Printer::writeExpr(const Expr& expr, Precedence place) {
+  if (!program_.checkedBuffers.empty() && isWrite(&expr)) writtenElement_ = elementIn(expr.operand(0));
   switch (expr.kind) {
     case ExprKind::Literal: return writeLiteral(expr, place);
     case ExprKind::Member:
@@ -137,17 +139,29 @@ void Printer::writeAddressOfContents(const Expr& contents) {
 }
 
 void Printer::writeIndex(const Expr& expr) {
+  if (isElement(&expr)) return writeElement(expr);
   const Expr& base = *expr.operand(0);
-  const bool reinterprets = base.type->is(ir::ObjectKind::ByteAddressBuffer) && expr.type != ir::uintType();
+  const bool givesDescriptor = isDescriptorTable(base.type) && !program_.checkedBuffers.contains(base.variable);
+  writePlace(base);
+  out << '[';
+  writeArgument(*expr.operand(1));
+  out << (givesDescriptor ? "].value" : "]");
+}
+
+/// A checked buffer's own subscript tests the index and gives a copy. What guardBuffers has tested goes to its pointer.
+void Printer::writeElement(const Expr& element) {
+  const bool reinterprets = isReinterpreted(&element);
+  const bool isGuarded = program_.isChecked(&element) &&
+                         (reinterprets || &element == writtenElement_ || program_.guardedReads.contains(&element));
   if (reinterprets) {
-    out << "((" << addressSpaceOf(*ir::rootVariable(&base)) << ' ';
-    writeType(expr.type);
+    out << "((" << addressSpaceOf(*bufferOf(&element)) << ' ';
+    writeType(element.type);
     out << "*)";
   }
-  writePlace(base);
-  out << (reinterprets ? ")[" : "[");
-  writeArgument(*expr.operand(1));
-  out << (isDescriptorTable(base.type) ? "].value" : "]");
+  writePlace(*element.operand(0));
+  out << (isGuarded ? ".data" : "") << (reinterprets ? ")[" : "[");
+  writeArgument(*element.operand(1));
+  out << ']';
 }
 
 void Printer::writeLiteral(const Expr& literal, Precedence place) {
@@ -209,6 +223,9 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
 }
 
 void Printer::writeAssignment(const Expr& expr, Precedence place) {
+  if (const Expr* element = expr.operand(0); storesElement(&expr) && program_.isChecked(element))
+    return writePattern("$0.store($1, $2)", {element->operand(0), element->operand(1), expr.operand(1)}, expr.type,
+                        place);
   if (isPromoted(expr.type) && isShift(expr.binary)) {
     const Group group(out, Precedence::Assignment, place);
     return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,

@@ -76,7 +76,7 @@ void Printer::writeSpelling(llvm::StringRef pattern, llvm::ArrayRef<Expr*> opera
   writePattern(qualified, operands, result, place);
 }
 
-void Printer::writeFunctionName(llvm::StringRef name) {
+void Printer::writeLibraryName(llvm::StringRef name) {
   helpers_.add(name);
   out << (hiddenNames_.contains(name) ? "metal::" : "") << name;
 }
@@ -95,7 +95,7 @@ void Printer::writeBarrier(const Expr& barrier) {
 
   const auto writeFence = [&] {
     program_.needVersion(32, barrier.range, "a memory barrier outside a thread group");
-    writeFunctionName("atomic_thread_fence");
+    writeLibraryName("atomic_thread_fence");
     out << '(' << flagList << ", memory_order_seq_cst, thread_scope_"
         << (scope & ir::kDeviceScope ? "device)" : "threadgroup)");
   };
@@ -106,7 +106,7 @@ void Printer::writeBarrier(const Expr& barrier) {
     writeFence();
     out << ", ";
   }
-  writeFunctionName(syncs ? "threadgroup_barrier" : "simdgroup_barrier");
+  writeLibraryName(syncs ? "threadgroup_barrier" : "simdgroup_barrier");
   out << '(' << flagList << ')';
 }
 
@@ -132,7 +132,7 @@ void Printer::writeAtomic(const Expr& atomic) {
   const bool isFloat = ir::isFloat(atomic.type->scalar);
   const bool compares = atomic.is(Intrinsic::AtomicCompareExchange);
   if (isFloat) out << "as_type<float>(";
-  writeFunctionName(compares ? "compareExchange" : atomicName(atomic) + "_explicit");
+  writeLibraryName(compares ? "compareExchange" : atomicName(atomic) + "_explicit");
   out << '(';
   writeAtomicAddress(*atomic.operand(0), isFloat ? ScalarKind::UInt : atomic.type->scalar);
   for (Expr* operand : atomic.operands.drop_front()) {
@@ -146,7 +146,7 @@ void Printer::writeTexelAtomic(const Expr& atomic) {
   const Expr& texel = *atomic.operand(0);
   const llvm::ArrayRef<Expr*> position = texel.operands.slice(1, texel.given(2U) ? 2 : 1);
   if (atomic.is(Intrinsic::AtomicCompareExchange)) {
-    writeFunctionName("compareExchangeTexel");
+    writeLibraryName("compareExchangeTexel");
     ir::ExprList arguments = {texel.operand(0), atomic.operand(1), atomic.operand(2)};
     llvm::append_range(arguments, position);
     return writeCall("", arguments);
@@ -163,7 +163,7 @@ void Printer::writeTextureOperation(const Expr& use) {
   Expr* texture = use.operand(Tex::Texture);
   const Expr* status = use.given(Tex::Status);
   if (status != nullptr) {
-    writeFunctionName("withResidency");
+    writeLibraryName("withResidency");
     out << '(';
   }
   if (use.is(Intrinsic::TexelLoad) && program_.textureUses.lookup(ir::rootVariable(texture)).written)

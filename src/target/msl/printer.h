@@ -27,6 +27,8 @@ class Printer final : public target::SourcePrinter {
   void writeTextureType(const ir::Variable& texture);
   static llvm::StringRef addressSpaceOf(const ir::Variable& buffer);
   void writeResourceType(const ir::Variable& resource, char indirection);
+  void writeBufferContents(const ir::Variable& buffer);
+  void writeBoundType(const ir::Variable& resource);
   void writeResourceVariableType(const ir::Variable& resource);
   void writeStruct(const ir::Struct& record);
   void writeStageMember(const ir::Field& field, const StageStruct::Member& member);
@@ -40,6 +42,7 @@ class Printer final : public target::SourcePrinter {
   void writeArgumentBufferStruct(const ArgumentBuffer& buffer);
   void writeResourceAttributes(const ir::Variable& resource, llvm::StringRef table, uint32_t index);
   void writeEntrySignature();
+  void writeResourceLocal(const ir::Variable& resource);
   void writeEntryLocals();
   void writeClipDistanceCopies(const llvm::Twine& vertex);
   void writeMeshType();
@@ -52,6 +55,7 @@ class Printer final : public target::SourcePrinter {
   void writeExpr(const ir::Expr& expr, Precedence place) override;
   void writePlace(const ir::Expr& expr);
   void writeIndex(const ir::Expr& expr);
+  void writeElement(const ir::Expr& element);
   void writeAddressOfContents(const ir::Expr& contents);
   void writeLiteral(const ir::Expr& literal, Precedence place);
   void writeZero(const ir::Type* type, Precedence place);
@@ -65,7 +69,7 @@ class Printer final : public target::SourcePrinter {
   /// As writePattern, for one that may call helpers or library functions.
   void writeSpelling(llvm::StringRef pattern, llvm::ArrayRef<ir::Expr*> operands, const ir::Type* result,
                      Precedence place = Precedence::Postfix);
-  void writeFunctionName(llvm::StringRef name);
+  void writeLibraryName(llvm::StringRef name);
   void writeBarrier(const ir::Expr& barrier);
   void writeAtomic(const ir::Expr& atomic);
   void writeAtomicAddress(const ir::Expr& destination, ir::ScalarKind kind);
@@ -78,6 +82,7 @@ class Printer final : public target::SourcePrinter {
   HelperSet helpers_;
   llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
   const ir::Expr* keptPacked_ = nullptr;         ///< The operand that is written next, if it must stay an l-value.
+  const ir::Expr* writtenElement_ = nullptr;     ///< Of the write that was begun last.
   const ir::Expr* initialiser_ = nullptr;        ///< Of the variable that was declared last.
   bool isPrecise_ = false;
 };

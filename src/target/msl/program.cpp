@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "link/entry_signature.h"
+#include "target/msl/buffer_elements.h"
 
 namespace hlsl2x::msl {
 namespace {
@@ -46,6 +47,16 @@ const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
   for (const StageStruct* candidate : {&input, &controlPoint, &output, &primitive})
     if (candidate->record == record) return candidate;
   return nullptr;
+}
+
+bool Program::isChecked(const ir::Expr* element) const {
+  return element != nullptr && checkedBuffers.contains(bufferOf(element));
+}
+
+const ArgumentBuffer* Program::holderOf(const ir::Variable& resource) const {
+  if (!resource.binding->inArgumentBuffer) return nullptr;
+  const ArgumentBuffer& buffer = argumentBuffers.at(resource.binding->slot.set);
+  return buffer.name != nullptr ? &buffer : nullptr;
 }
 
 std::string versionName(unsigned version) { return std::to_string(version / 10) + "." + std::to_string(version % 10); }

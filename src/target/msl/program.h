@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
 #include "lower/context.h"
@@ -48,6 +49,12 @@ struct ArgumentBuffer {
   ir::Variable* typeName = nullptr;  ///< Of the struct.
 };
 
+/// A buffer, or an array of them, whose bounds are checked. In MSL it is a struct of the pointer and the size.
+struct CheckedBuffer {
+  const ir::Variable* sizes = nullptr;
+  const ir::Variable* pointer = nullptr;  ///< Names the entry point's parameter, unless an argument buffer holds it.
+};
+
 struct TextureUse {
   bool read = false;
   bool written = false;
@@ -66,6 +73,10 @@ struct Program {
   ir::Variable* builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type);
   /// The struct that has this type, if it is one of the stage's.
   const StageStruct* stageStructOf(const ir::Struct* record) const;
+  /// Whether this subscript of a buffer, which may be null, is into one of `checkedBuffers`.
+  bool isChecked(const ir::Expr* element) const;
+  /// The struct or shared table from which the entry point takes a resource; null if it is a parameter itself.
+  const ArgumentBuffer* holderOf(const ir::Variable& resource) const;
 
   lower::Context& context;
   ir::EntryPoint& entry;
@@ -76,6 +87,9 @@ struct Program {
   std::vector<ir::Variable*> bound;
   std::map<uint32_t, ArgumentBuffer> argumentBuffers;  ///< By buffer index.
   llvm::DenseMap<const ir::Variable*, TextureUse> textureUses;
+  llvm::DenseMap<const ir::Variable*, CheckedBuffer> checkedBuffers;
+  /// The elements that guardBuffers has put behind a test, so that they can be read in place.
+  llvm::DenseSet<const ir::Expr*> guardedReads;
   /// For a specialisation constant, the function constant that overrides its default.
   llvm::DenseMap<const ir::Variable*, ir::Variable*> functionConstants;
 

@@ -264,6 +264,7 @@ llvm::StringRef patternOf(const Expr& use) {
     case TextureLevels: return "$0.get_num_mip_levels()";
     case TextureSamples: return "$0.get_num_samples()";
     case SamplePosition: return "standardSamplePosition($0.get_num_samples(), $1)";
+    case BufferLength: return "$0.length()";
     case FullyMapped: return "$0 != 0u";
     case PointerCast: return "$0";
     case Printf: return "os_log_default.log($*)";
