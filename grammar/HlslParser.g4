@@ -93,7 +93,7 @@ variable[Declarator* declarator]
 
 nameAttributes[Declarator* declarator]
 @init { expecting("an attribute"); AttributeList all; }
-  : NAME_ATTRIBUTES '[' attribute[&all, true] (',' attribute[&all, true])* ']' ']'
+  : NAME_ATTRIBUTES '[' attribute[&all] (',' attribute[&all])* ']' ']'
     {build->nameAttributes($declarator, all); reader->markAttributes();}
   ;
 
@@ -234,16 +234,16 @@ innerHeader
 
 attributes returns [AttributeSpan list]
 @init { expecting("an attribute"); AttributeList all; }
-  : ( '[' ( attribute[&all, false] (',' attribute[&all, false])*
-          | '[' (attribute[&all, true] (',' attribute[&all, true])*)? ']'
+  : ( '[' ( attribute[&all] (',' attribute[&all])*
+          | '[' (attribute[&all] (',' attribute[&all])*)? ']'
           )
       ']'
     )+ {$list = build->copy(all);}
   ;
 
-attribute[AttributeList* into, bool doubleBrackets]
+attribute[AttributeList* into]
 @init { ExprList values; }
-  : name arguments[&values]? {$into->push_back(build->attribute($name.value, values, span(), $doubleBrackets));}
+  : name arguments[&values]? {$into->push_back(build->attribute($name.value, values, span()));}
   ;
 
 // ----------------------------------------------------------------------------------------------------------- Types
@@ -280,18 +280,19 @@ record returns [Decl* node]
   ;
 
 enumeration returns [Decl* node]
-@init { const Nested nested(*this); DeclaratorList enumerators; }
+@init { const Nested nested(*this); const Scoped scoped(*this); DeclaratorList enumerators; }
   : ('enum' | SCOPED_ENUM) {$node = build->beginEnum();}
     (name {build->nameEnum($node, $name.value);})? (':' type {$node->type = $type.node;})?
     {reader->noMoreUnless(TokenKind::LeftBrace);}
-    ( '{' (enumerator[$node, &enumerators] (',' {reader->refuseSecondComma();} enumerator[$node, &enumerators]?)*)? '}'
+    ( '{' {build->enterEnum(*$node);}
+      (enumerator[&enumerators] (',' {reader->refuseSecondComma();} enumerator[&enumerators]?)*)? '}'
       {build->endEnum($node, enumerators, span());}
     | NO_MORE
     )
   ;
 
-enumerator[Decl* owner, DeclaratorList* into]
-  : name {$into->push_back(build->enumerator(*$owner, $name.value));}
+enumerator[DeclaratorList* into]
+  : name {$into->push_back(build->enumerator($name.value));}
     ('=' expression {$into->back().initialiser = $expression.node;})?
   ;
 

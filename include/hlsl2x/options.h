@@ -9,6 +9,8 @@ namespace hlsl2x {
 
 enum class Target : uint8_t { VulkanGlsl, Glsl, Essl, Msl, Spirv, Dxil, Llvm };
 
+constexpr bool isDirect3D(Target target) { return target == Target::Dxil || target == Target::Llvm; }
+
 /// How a target is reached. SPIR-V can also go through glslang; GLSL, ESSL and MSL through SPIRV-Cross.
 enum class Route : uint8_t { Direct, Glslang, SpirvCross };
 

@@ -36,7 +36,7 @@ std::string withExtension(llvm::StringRef path, const char* extension) {
 void settleTarget(DxcFlags& flags) {
   Options& options = flags.options();
   if (!flags.namesTarget) options.target = flags.spirv ? Target::Spirv : Target::Dxil;
-  if (options.target != Target::Dxil && options.target != Target::Llvm) {
+  if (!isDirect3D(options.target)) {
     if (!flags.unsupportedForSpirv.empty())
       usageError("hlsl2x does not support DXC's flag '-" + flags.unsupportedForSpirv + "'");
     if (!flags.namesLayout) options.layout = BufferLayout::Vulkan;

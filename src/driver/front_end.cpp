@@ -1,6 +1,8 @@
 #include "driver/front_end.h"
 
 #include "driver/session.h"
+#include "link/entry_points.h"
+#include "link/entry_signature.h"
 #include "sema/sema.h"
 #include "support/internal_error.h"
 
@@ -17,7 +19,17 @@ FileId openSource(FrontEnd& front) {
   return file;
 }
 
-bool isDirect3D(Target target) { return target == Target::Dxil || target == Target::Llvm; }
+/// An entry point's uniform parameters are globals, which sema can make only if it is told which function that is.
+std::unique_ptr<ir::Module> analyseUnit(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
+  const size_t earlierReports = diagnostics.reports().size();
+  std::unique_ptr<ir::Module> module = sema::analyse(unit, options, diagnostics);
+  const ir::Function* entry = diagnostics.hasErrors() ? nullptr : link::findEntryFunction(*module, options);
+  if (!entry || llvm::none_of(entry->parameters, link::isUniformParameter)) return module;
+  Options named = options;
+  named.entryPoint = entry->name;
+  diagnostics.rewind(earlierReports);
+  return sema::analyse(unit, named, diagnostics);
+}
 
 }  // namespace
 
@@ -26,7 +38,7 @@ void FrontEnd::analyse(Stopwatch& stopwatch) {
     unit = syntax::parse(sources, openSource(*this), request.options, diagnostics);
     stopwatch.lap("parse");
     if (unit->damaged) return;
-    std::unique_ptr<ir::Module> analysed = sema::analyse(*unit, request.options, diagnostics);
+    std::unique_ptr<ir::Module> analysed = analyseUnit(*unit, request.options, diagnostics);
     stopwatch.lap("analyse");
     if (!diagnostics.hasErrors()) module = std::move(analysed);
   } catch (const CompilationStopped&) {
@@ -45,7 +57,7 @@ std::string FrontEnd::preprocess() {
 bool FrontEnd::serves(const Request& other) const {
   if (!unit || !mayShareFrontEnd(request, other)) return false;
   const VulkanOptions &ours = request.options.vulkan, &theirs = other.options.vulkan;
-  return !unit->dependsOnTarget || (ours.version == theirs.version && ours.spirvVersion == theirs.spirvVersion);
+  return !unit->readsSpirvVersion || (ours.version == theirs.version && ours.spirvVersion == theirs.spirvVersion);
 }
 
 bool mayShareFrontEnd(const Request& first, const Request& second) {

@@ -88,7 +88,6 @@ struct Annotations {
   std::optional<uint32_t> counterBinding, location, index, constantId, inputAttachmentIndex;
   llvm::StringRef builtin, imageFormat;
   bool combinedImageSampler = false;
-  bool aliasedPointer = false;
   const InlineSpirv* spirv = nullptr;
 };
 

@@ -40,6 +40,10 @@ Expr* pinAccesses(Builder& b, Block& block, Expr* place, bool keepSimpleIndices)
     llvm::append_range(block, *place->statements);
     return pinAccesses(b, block, place->operand(0), keepSimpleIndices);
   }
+  if (place->is(BinaryOp::Comma)) {
+    block.push_back(b.run(place->operand(0)));
+    return pinAccesses(b, block, place->operand(1), keepSimpleIndices);
+  }
   if (!isAccess(place)) return b.save(block, place);
   const auto pinValue = [&](Expr*& value) {
     value = keepSimpleIndices ? b.reusable(block, value) : b.save(block, value);

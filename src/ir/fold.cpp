@@ -95,7 +95,7 @@ class Evaluator {
       }
       case ExprKind::Sequence: return sequence(expr);
       case ExprKind::Binary:
-        if (expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr)) return shortCircuit(expr);
+        if (isLogic(expr)) return shortCircuit(expr);
         return fromOperands(expr);
       case ExprKind::BitField:
       case ExprKind::Swizzle:

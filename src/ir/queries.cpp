@@ -1,6 +1,7 @@
 #include "ir/queries.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace hlsl2x::ir {
 namespace {
@@ -60,6 +61,27 @@ Expr* accessedBuffer(const Expr* expr) {
   return nullptr;
 }
 
+bool areDisjoint(const Expr* first, const Expr* second) {
+  const auto stepsOf = [](const Expr* place) {
+    llvm::SmallVector<const Expr*, 4> steps;
+    for (; isAccess(place); place = place->operand(0)) steps.insert(steps.begin(), place);
+    return steps;
+  };
+  for (const auto [a, b] : llvm::zip(stepsOf(first), stepsOf(second))) {
+    if (a->is(ExprKind::Member) && b->is(ExprKind::Member) && a->field != b->field) return true;
+    if (a->is(ExprKind::Swizzle) && b->is(ExprKind::Swizzle))
+      return llvm::none_of(llvm::ArrayRef(a->components).take_front(a->type->columns), [&](uint8_t component) {
+        return llvm::is_contained(llvm::ArrayRef(b->components).take_front(b->type->columns), component);
+      });
+    if (a->kind != b->kind) break;
+    if (!a->is(ExprKind::Index)) continue;
+    const std::optional<Scalar> here = literalValue(a->operand(1));
+    const std::optional<Scalar> there = literalValue(b->operand(1));
+    if (here && there && *here != *there) return true;
+  }
+  return false;
+}
+
 AddressSpace addressSpaceOf(const Expr* expr) {
   if (const Expr* buffer = accessedBuffer(expr)) {
     if (buffer->type->is(ObjectKind::Texture)) return AddressSpace::Texture;
@@ -92,6 +114,11 @@ bool readsInterpolant(const Expr* expr) {
 }
 
 bool isComparison(BinaryOp op) { return op >= BinaryOp::Less && op <= BinaryOp::NotEqual; }
+
+bool isWrite(const Expr* expr) {
+  return expr->is(ExprKind::Assign) || isIncrement(expr) ||
+         (expr->is(ExprKind::Intrinsic) && isAtomic(expr->intrinsic));
+}
 
 bool writesOperand(const Expr* expr, unsigned index) {
   if (expr->is(ExprKind::Call)) return expr->function->parameters[index]->direction != Direction::In;

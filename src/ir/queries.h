@@ -20,6 +20,8 @@ Variable* rootVariable(const Expr* expr);
 bool isPlace(const Expr* expr);
 /// Whether nothing can change a place: it is in a const variable, or in a resource that is not writable.
 bool isReadOnly(const Expr* place);
+/// Whether two places in one variable are certainly different fields, elements or components.
+bool areDisjoint(const Expr* first, const Expr* second);
 
 enum class AddressSpace : uint8_t { Thread, Groupshared, Constant, Device, Texture, Interface, TaskPayload };
 /// Where a place is. A value that is no place counts as Thread.
@@ -39,6 +41,9 @@ bool isPostfix(const Expr* expr);
 /// Whether the node is EvaluateAttribute* or GetAttributeAtVertex.
 bool readsInterpolant(const Expr* expr);
 bool isComparison(BinaryOp op);
+inline bool isLogic(const Expr* expr) { return expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr); }
+/// An assignment, increment, decrement or atomic operation.
+bool isWrite(const Expr* expr);
 /// Whether the node may change its operand, which is then an l-value.
 bool writesOperand(const Expr* expr, unsigned index);
 /// Any call of a user's function counts.

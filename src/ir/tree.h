@@ -124,7 +124,7 @@ enum class BinaryOp : uint8_t {
 };
 
 enum class ExprKind : uint8_t {
-  Error,     ///< Stands for something that sema has reported.
+  Error,     ///< Stands for something that sema has reported, or for a while for what a pass will fill in.
   Absent,    ///< An optional operand of an intrinsic that is not given.
   Literal,   ///< A scalar or enum `value`.
   String,    ///< `text`
@@ -163,6 +163,7 @@ enum class ExprKind : uint8_t {
 struct Expr {
   ExprKind kind = ExprKind::Error;
   bool rowMajor = false;  ///< For RawLoad and RawStore.
+  bool inBounds = false;  ///< For the Index of a buffer: a pass has put it behind a test.
   union {
     UnaryOp unary;
     BinaryOp binary;

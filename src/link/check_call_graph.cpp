@@ -33,42 +33,55 @@ bool isRestricted(const Expr* expr) {
   return info.stages != traits::AnyStage || info.shaderModel > 60 || expr->is(Intrinsic::Barrier);
 }
 
-/// Leaves out what extractEntry will: the arms that a constant condition rules out.
+/// Leaves out what extractEntry will: what a constant condition or a `return` rules out.
 class UseFinder {
  public:
   std::vector<Use> uses;
 
-  void visit(const Block& block, bool conditional) {
+  /// Gives whether the block returns for certain, as far as `Importer` sees that.
+  bool visit(const Block& block, bool conditional) {
     for (Stmt* stmt : block) {
       if (stmt->is(StmtKind::Discard)) uses.push_back({nullptr, stmt->range, conditional});
-      visit(stmt->variable ? stmt->variable->initialiser : stmt->expr, conditional);
+      if (!stmt->is(StmtKind::If)) visit(stmt->variable ? stmt->variable->initialiser : stmt->expr, conditional);
       visit(stmt->step, true);
-      if (const std::optional<bool> known = stmt->is(StmtKind::If) ? decide(stmt->expr) : std::nullopt)
-        visit(*known ? stmt->body : stmt->otherwise, conditional);
-      else
-        forEachChildBlock(*stmt, [&](Block& child) { visit(child, conditional || !stmt->is(StmtKind::Block)); });
+      const std::optional<bool> known = stmt->is(StmtKind::If) ? decide(stmt->expr, conditional) : std::nullopt;
+      if (!known && !stmt->is(StmtKind::Block))
+        forEachChildBlock(*stmt, [&](Block& child) { visit(child, true); });
+      else if (visit(known.value_or(true) ? stmt->body : stmt->otherwise, conditional))
+        return true;
+      if (stmt->is(StmtKind::Return)) return true;
     }
+    return false;
   }
 
   void visit(const Expr* expr, bool conditional) {
     if (!expr) return;
     if (expr->is(ExprKind::Sequence)) visit(*expr->statements, conditional);
-    const std::optional<bool> known = expr->is(ExprKind::Conditional) ? decide(expr->operand(0)) : std::nullopt;
-    if (known) return visit(expr->operand(*known ? 1 : 2), conditional);
-    for (const Expr* operand : expr->operands) visit(operand, conditional);
+    if (isLogic(expr)) {
+      decide(expr, conditional);
+      return;
+    }
+    const bool chooses = expr->is(ExprKind::Conditional);
+    if (const std::optional<bool> known = chooses ? decide(expr->operand(0), conditional) : std::nullopt)
+      return visit(expr->operand(*known ? 1 : 2), conditional);
+    for (const Expr* operand : expr->operands.drop_front(chooses ? 1 : 0)) visit(operand, conditional);
     if (isRestricted(expr)) uses.push_back({expr, expr->range, conditional});
   }
 
  private:
-  static std::optional<bool> decide(const Expr* condition) {
-    if (condition->is(BinaryOp::LogicalAnd) || condition->is(BinaryOp::LogicalOr)) {
-      const bool decisive = condition->is(BinaryOp::LogicalOr);
-      const std::optional<bool> left = decide(condition->operand(0)), right = decide(condition->operand(1));
-      if (left == decisive || (right == decisive && !hasSideEffects(condition->operand(0)))) return decisive;
-      return left ? right : std::nullopt;
+  /// Visits as much of a condition as can run, and gives its value if that is constant.
+  std::optional<bool> decide(const Expr* condition, bool conditional) {
+    if (!isLogic(condition)) {
+      visit(condition, conditional);
+      const std::optional<int64_t> value = evaluateInteger(condition);
+      return value ? std::optional(*value != 0) : std::nullopt;
     }
-    const std::optional<int64_t> value = evaluateInteger(condition);
-    return value ? std::optional(*value != 0) : std::nullopt;
+    const bool decisive = condition->is(BinaryOp::LogicalOr);
+    const std::optional<bool> left = decide(condition->operand(0), conditional);
+    if (left == decisive) return decisive;
+    const std::optional<bool> right = decide(condition->operand(1), conditional);
+    if (right == decisive && !hasSideEffects(condition->operand(0))) return decisive;
+    return left ? right : std::nullopt;
   }
 };
 

@@ -48,6 +48,7 @@ class SemanticChecker {
         if (context_.diagnostics.errorCount() == errors) checkUnique(port, element);
       }
     }
+    if (entry_.patchConstantFunction) checkControlPoints(ports);
     checkDistances(ports);
     if (entry_.patchConstantFunction && entry_.inputPrimitive != Primitive::None) checkTessFactors(ports);
     if (!entry_.clipPlanes.empty() && llvm::none_of(ports, writesPosition))
@@ -129,6 +130,24 @@ class SemanticChecker {
       if (isNew) continue;
       context_.report(element.range, SemanticOverlaps, each).note(other->second, OtherHere);
       return;
+    }
+  }
+
+  /// A patch constant function may declare the control points with a struct of its own.
+  void checkControlPoints(llvm::ArrayRef<Port> ports) {
+    llvm::StringMap<uint64_t> widths;
+    for (const Port& port : ports) {
+      if (port.point != SignaturePoint::HullPointIn && port.point != SignaturePoint::HullPointOut) continue;
+      for (const Element& element : port.elements) {
+        for (Semantic row = element.semantic; row.index < element.semantic.index + element.rows(); ++row.index) {
+          uint64_t& width = widths[(isOutput(port.point) ? "out " : "in ") + row.key()];
+          const uint64_t wanted = leafCount(element.type) / element.rows();
+          if (port.function == entry_.function) width = wanted;
+          if (wanted <= width || (width == 0 && !isOutput(port.point))) continue;
+          context_.report(element.range, NotInControlPoint, row, element.type);
+          return;
+        }
+      }
     }
   }
 

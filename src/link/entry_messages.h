@@ -5,9 +5,7 @@
 
 namespace hlsl2x::link {
 
-inline bool targetsDirect3D(const Options& options) {
-  return options.target == Target::Dxil || options.target == Target::Llvm;
-}
+inline bool targetsDirect3D(const Options& options) { return isDirect3D(options.target); }
 
 /// A rule of Direct3D's that `dxc -spirv` does not enforce, and that is therefore a warning when we stand in for that.
 struct Direct3DRule {
@@ -32,7 +30,6 @@ HLSL2X_ERROR(ManyCandidates, "entry-ambiguous", "there are several entry points;
 HLSL2X_ERROR(EntryOverloaded, "entry-ambiguous", "entry point '{0}' is overloaded");
 HLSL2X_ERROR(StageUnknown, "entry-stage", "cannot tell which stage '{0}' is for; give it with -T");
 HLSL2X_ERROR(NoWorkGraphs, "node-shader", "'{0}' is a node shader, and work graphs are not supported");
-HLSL2X_NOTE(DefinedHere, "'{0}' is defined here");
 HLSL2X_NOTE(OtherHere, "the other one is here");
 
 // Attributes.
@@ -66,6 +63,8 @@ HLSL2X_ERROR(RoleType, "parameter-type", "{0} parameter must be {1}");
 HLSL2X_DIRECT3D_RULE(RoleLength, "parameter-type", "{0} parameter must be {1}");
 HLSL2X_ERROR(PatchMismatch, "patch-size",
              "the patch constant function's {0} has {1} points, but the hull shader's has {2}");
+HLSL2X_ERROR(NotInControlPoint, "patch-type",
+             "the hull shader's control points have no '{0}' that can be read as '{1}'");
 HLSL2X_ERROR(RayParameterCount, "ray-parameters", "a {0} shader takes {1}");
 HLSL2X_DIRECT3D_RULE(StreamsNeedPoints, "stream-topology", "with several streams, each must be a PointStream");
 

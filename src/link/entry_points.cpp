@@ -90,7 +90,8 @@ std::vector<Candidate> findCandidates(const Module& unit, std::optional<Stage> w
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const Function& function = *candidate.function;
     const bool lacksInputs = llvm::any_of(function.parameters, [](const Variable* parameter) {
-      return !hasSemantic(*parameter->annotations, parameter->type, [](llvm::StringRef) { return true; });
+      return !isUniformParameter(parameter) &&
+             !hasSemantic(*parameter->annotations, parameter->type, [](llvm::StringRef) { return true; });
     });
     return !stageFromAttributes(candidate.function) && (helpers.contains(&function) || lacksInputs);
   });
@@ -198,6 +199,13 @@ std::vector<EntryPoint> selectEntryPoints(const Module& unit, const Options& opt
   }
   checkCallGraphs(context, entries);
   return entries;
+}
+
+const Function* findEntryFunction(const Module& unit, const Options& options) {
+  if (options.stage == Stage::Library) return nullptr;
+  Diagnostics unreported;
+  const std::optional<Candidate> only = chooseOne({unit, options, unreported}, {});
+  return only ? only->function : nullptr;
 }
 
 std::vector<llvm::StringRef> entryPointCandidates(const Module& unit) {

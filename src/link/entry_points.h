@@ -18,6 +18,9 @@ namespace hlsl2x::link {
 std::vector<ir::EntryPoint> selectEntryPoints(const ir::Module& unit, const Options& options, Diagnostics& diagnostics,
                                               SourceLocation start = {});
 
+/// The function that selectEntryPoints would choose. Null for a library, or if there is none.
+const ir::Function* findEntryFunction(const ir::Module& unit, const Options& options);
+
 /// The names of the functions that selectEntryPoints would choose among if the options named none.
 std::vector<llvm::StringRef> entryPointCandidates(const ir::Module& unit);
 

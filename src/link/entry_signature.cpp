@@ -49,6 +49,7 @@ class SignatureBuilder {
     if (!function.result->isVoid()) add({&function, nullptr, out, function.result, outputCount});
     uint32_t streams = 0;
     for (Variable* parameter : function.parameters) {
+      if (isUniformParameter(parameter)) continue;
       const Type* type = parameter->type;
       const ParameterRole role = parameter->annotations->role;
       const auto addArray = [&](SignaturePoint point) {
@@ -177,6 +178,10 @@ uint32_t Element::rows() const {
 
 std::vector<Port> signatureOf(const EntryPoint& entry, const Options& options, Diagnostics& diagnostics) {
   return isRayStage(entry.stage) ? std::vector<Port>() : SignatureBuilder(entry, options, diagnostics).run();
+}
+
+bool isUniformParameter(const Variable* parameter) {
+  return parameter->annotations->uniform || parameter->type->withoutArrays()->isResource();
 }
 
 uint32_t lengthOf(const Type* type) { return type->isArray() ? type->length : type->object.parameter; }

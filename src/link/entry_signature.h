@@ -48,6 +48,9 @@ struct Port {
 /// Needs: parameters that checkParameters accepts.
 std::vector<Port> signatureOf(const ir::EntryPoint& entry, const Options& options, Diagnostics& diagnostics);
 
+/// Whether the application supplies the parameter if its function is the entry point.
+bool isUniformParameter(const ir::Variable* parameter);
+
 /// The length of an array or patch.
 uint32_t lengthOf(const ir::Type* type);
 /// 0 for what is no primitive of a geometry or mesh shader.

@@ -13,7 +13,7 @@ class SourceManager;
 
 namespace hlsl2x::lower {
 
-/// What a target's passes and printer work with. Passes read options, but never `options.target`.
+/// What a target's passes and printer work with. Passes read options, but leave `options.target` to link.
 struct Context {
   ir::Module& module;  ///< From extractEntry.
   const Options& options;

@@ -25,23 +25,6 @@ bool mayWrite(Expr* value, const Variable* variable) {
   return found;
 }
 
-/// Whether two places in one variable are certainly different fields or elements.
-bool areDisjoint(const Expr* first, const Expr* second) {
-  const auto stepsOf = [](const Expr* place) {
-    llvm::SmallVector<const Expr*, 4> steps;
-    for (; isAccess(place); place = place->operand(0)) steps.insert(steps.begin(), place);
-    return steps;
-  };
-  for (const auto [a, b] : llvm::zip(stepsOf(first), stepsOf(second))) {
-    if (a->is(ExprKind::Member) && b->is(ExprKind::Member) && a->field != b->field) return true;
-    if (!a->is(ExprKind::Index) || !b->is(ExprKind::Index)) continue;
-    const std::optional<Scalar> here = literalValue(a->operand(1));
-    const std::optional<Scalar> there = literalValue(b->operand(1));
-    if (here && there && *here != *there) return true;
-  }
-  return false;
-}
-
 bool isCopiedOut(const Variable* parameter) {
   return parameter->direction == Direction::Out || parameter->direction == Direction::InOut;
 }

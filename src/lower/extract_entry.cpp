@@ -76,6 +76,9 @@ Block separateInitialisers(Module& module) {
     if (global->storage != Storage::Static && global->storage != Storage::SpecConstant) continue;
     Builder b(module, global->range);
     Expr*& initialiser = global->initialiser;
+    // Inline SPIR-V gives such a variable its value, so the zero below must not be folded into its uses.
+    if (const InlineSpirv* spirv = global->annotations->spirv; spirv && (spirv->builtinInput || spirv->storageClass))
+      global->isConst &= initialiser != nullptr;
     if (initialiser == nullptr && !containsHandle(global->type)) initialiser = b.zero(global->type);
     if (initialiser == nullptr) continue;
     if (global->storage == Storage::Static && isPlainConstant(initialiser) && !containsHandle(global->type)) continue;

@@ -49,8 +49,12 @@ void beforeEachContinue(Block& block, llvm::function_ref<Block()> make) {
 bool fitsLoopHeader(const Block& setup) {
   if (setup.size() == 1 && setup[0]->is(StmtKind::Expr)) return true;
   return llvm::all_of(setup, [&](const Stmt* stmt) {
-    return stmt->is(StmtKind::Declare) && !stmt->variable->type->isArray() &&
-           stmt->variable->type == setup[0]->variable->type;
+    if (!stmt->is(StmtKind::Declare)) return false;
+    // A read that gives a status may be printed as several statements.
+    const Expr* value = stmt->variable->initialiser;
+    const bool givesStatus =
+        value && value->is(ExprKind::Intrinsic) && takesTexOperands(value->intrinsic) && value->given(Tex::Status);
+    return !givesStatus && !stmt->variable->type->isArray() && stmt->variable->type == setup[0]->variable->type;
   });
 }
 

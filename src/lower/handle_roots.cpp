@@ -7,11 +7,15 @@
 #include "ir/walk.h"
 #include "lower/function_clones.h"
 #include "lower/importer.h"
+#include "lower/rewrites.h"
 
 namespace hlsl2x::lower {
 namespace {
 
 using namespace ir;
+
+HLSL2X_ERROR(QueryFromLoop, "ray-query-copy",
+             "a ray query that is made in a loop cannot be kept in an array; trace with the array's element itself");
 
 bool holdsQuery(const Type* type) {
   return !type->isNumeric() && contains(type, [](const Type* part) { return part->is(ObjectKind::RayQuery); });
@@ -56,9 +60,11 @@ class Heaps {
 /// A query is one global for each declaration, so a function that hands one out needs a copy for each call.
 void cloneQueryMakers(Context& context) {
   Module& module = context.module;
-  const auto handsOutQuery = [](const Function& function) {
-    return holdsQuery(function.result) || llvm::any_of(function.parameters, [](const Variable* parameter) {
-             return parameter->direction == Direction::Out && holdsQuery(parameter->type);
+  bool assignsQueries = false;
+  forEachExpr(module, [&](Expr*& expr) { assignsQueries |= expr->is(ExprKind::Assign) && holdsQuery(expr->type); });
+  const auto handsOutQuery = [&](const Function& function) {
+    return holdsQuery(function.result) || llvm::any_of(function.parameters, [&](const Variable* parameter) {
+             return assignsQueries && parameter->direction != Direction::In && holdsQuery(parameter->type);
            });
   };
   const size_t originals = module.functions.size();
@@ -73,7 +79,31 @@ void cloneQueryMakers(Context& context) {
   if (module.functions.size() != originals) module.functions = reachableFunctions(rootsOf(module));
 }
 
+/// Every iteration has the same global for a query, so the elements would all be one.
+void refuseQueriesKeptFromLoops(Context& context, const Function& function) {
+  forEachStmt(function.body, [&](Stmt& loop) {
+    if (!loop.isLoop()) return;
+    VariableSet made;
+    const auto isMade = [&](const Expr* value) {
+      return value->is(ExprKind::Call) || made.contains(rootVariable(value));
+    };
+    const auto visitStmt = [&](Stmt& stmt) {
+      const Variable* local = stmt.variable;
+      if (local && holdsQuery(local->type) && (!local->initialiser || isMade(local->initialiser))) made.insert(local);
+    };
+    forEachNode(loop.body, visitStmt, [&](Expr*& expr) {
+      if (!expr->is(ExprKind::Assign) || !holdsQuery(expr->type) || !isMade(expr->operand(1))) return;
+      const Expr* element = findAccess(expr->operand(0), ExprKind::Index);
+      if (element && !literalValue(element->operand(1)) && !made.contains(rootVariable(element)))
+        context.diagnostics.fatal(expr->range, QueryFromLoop);
+    });
+  });
+}
+
 void addLocalQueries(Builder& b, const Function& function) {
+  // A callee may start a query that it is given as an output, which must then be the caller's.
+  for (Variable* parameter : function.parameters)
+    if (parameter->direction == Direction::Out && holdsQuery(parameter->type)) parameter->direction = Direction::InOut;
   forEachStmt(function.body, [&](Stmt& stmt) {
     Variable* local = stmt.variable;
     if (local == nullptr || local->initialiser != nullptr || !holdsQuery(local->type)) return;
@@ -104,6 +134,7 @@ void addHandleRoots(Context& context) {
   if (!hasQueries && !module.hasIntrinsic(Intrinsic::HeapResource)) return;
   if (hasQueries) cloneQueryMakers(context);
   for (Function* function : module.functions) {
+    if (hasQueries) refuseQueriesKeptFromLoops(context, *function);
     if (hasQueries) addLocalQueries(b, *function);
     forEachExpr(function->body, [&](Expr*& expr) {
       if (expr->is(Intrinsic::HeapResource)) expr = heaps.element(expr);

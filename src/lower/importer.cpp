@@ -1,5 +1,7 @@
 #include "lower/importer.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/rewrites.h"
@@ -10,7 +12,10 @@ namespace {
 
 using namespace ir;
 
-bool isLogic(const Expr* expr) { return expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr); }
+bool endsInReturn(const Block& block) {
+  return !block.empty() && (block.back()->is(StmtKind::Return) ||
+                            (block.back()->is(StmtKind::Block) && endsInReturn(block.back()->body)));
+}
 
 /// Whether the value holds resources, and reads nothing that can change.
 bool reassemblesResources(const Expr* value) {
@@ -129,6 +134,15 @@ Function* Importer::mapFunction(Function* function) {
 
 // DXC drops a resource that only dead code uses, and engines leave such resources unbound.
 void Importer::cloneStatement(const Stmt& stmt, Block& block) {
+  if (endsInReturn(block)) {
+    // A later case may use the variable.
+    if (!stmt.is(StmtKind::Declare) || !isInSwitch_) return;
+    Variable* unset = cloneVariable(*stmt.variable);
+    unset->isConst = false;
+    block.insert(block.end() - 1, builder_.declare(unset));
+    return;
+  }
+  const llvm::SaveAndRestore inSwitch(isInSwitch_, isInSwitch_ || stmt.is(StmtKind::Switch));
   if (!stmt.is(StmtKind::If)) return Cloner::cloneStatement(stmt, block);
   Expr* condition = clone(stmt.expr);
   builder_.range = stmt.range;

@@ -15,6 +15,7 @@ namespace {
 using namespace ir;
 
 HLSL2X_ERROR(NotAnInterpolant, "interpolant-operand", "the operand of '{0}' must be an input of the pixel shader");
+HLSL2X_ERROR(SystemValueAtVertex, "interpolant-operand", "only Direct3D can give a system value at a vertex");
 
 bool onlyRearranges(const Expr* expr) {
   return isAccess(expr) || expr->is(ExprKind::Convert) || expr->is(ExprKind::Splat) || expr->is(ExprKind::Construct);
@@ -109,8 +110,11 @@ class Interpolants {
 
   Expr* evaluateWire(const Expr& operation, const Wire& wire, llvm::ArrayRef<AccessStep> steps) {
     if (!wire.variable->varying) return follow(b_, slotOf(b_, wire, nullptr), steps);
-    if (operation.is(Intrinsic::AttributeAtVertex) && !entry_.direct3DSignature)
+    if (operation.is(Intrinsic::AttributeAtVertex) && !entry_.direct3DSignature) {
+      if (wire.variable->varying->systemValue != SystemValue::None)
+        context_.diagnostics.fatal(operation.range, SystemValueAtVertex);
       return follow(b_, slotOf(b_, {{}, perVertexInput(wire.variable), wire.element}, operation.operand(1)), steps);
+    }
     // The operation takes a scalar or a whole vector.
     AccessSteps inside(steps);
     if (wire.element) inside.insert(inside.begin(), {*wire.element});

@@ -8,6 +8,7 @@
 #include "lower/handle_dispatch.h"
 #include "lower/handle_roots.h"
 #include "lower/non_uniform.h"
+#include "lower/split_handles.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -303,6 +304,7 @@ Function* Resolution::rewritten(Instance& instance) {
 
 void resolveHandles(Context& context) {
   Module& module = context.module;
+  splitReassignedHandles(module);
   addHandleRoots(context);
   Resolution resolution(context);
   if (resolution.flow.involvesAny()) {

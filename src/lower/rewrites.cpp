@@ -40,6 +40,14 @@ Expr* withoutIndex(Builder& b, Expr* subscript) {
   return b.sequence(std::move(effects), base);
 }
 
+void indexThroughSwizzle(Builder& b, Expr& element) {
+  const Expr* swizzle = element.operand(0);
+  Expr* components = b.constructEach(withScalar(swizzle->type, ScalarKind::Int),
+                                     [&](unsigned index) { return b.i32(swizzle->components[index]); });
+  element.operand(0) = swizzle->operand(0);
+  element.operand(1) = b.index(components, element.operand(1));
+}
+
 Expr* expandUpdate(Builder& b, Expr* update, bool used, llvm::function_ref<void(Expr*&)> finishOperation) {
   Block setup;
   pinWrite(b.at(update), setup, update);

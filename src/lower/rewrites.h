@@ -17,6 +17,9 @@ ir::Expr* shortened(ir::Builder& b, ir::Block& setup, ir::Expr* value);
 /// For an Index whose base has come to be its own only element: the base, after any side effects of the index.
 ir::Expr* withoutIndex(ir::Builder& b, ir::Expr* subscript);
 
+/// For an Index of a Swizzle: `v.zy[i]` becomes `v[int2(2, 1)[i]]`.
+void indexThroughSwizzle(ir::Builder& b, ir::Expr& element);
+
 /// Restates a compound assignment, increment or decrement as a plain assignment, and returns the replacement.
 /// `finishOperation` may replace the Binary node that this makes.
 ir::Expr* expandUpdate(ir::Builder& b, ir::Expr* update, bool used,

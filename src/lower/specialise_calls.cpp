@@ -6,6 +6,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/changed_copies.h"
 #include "lower/function_clones.h"
 #include "lower/immediates.h"
 #include "lower/interpolants.h"
@@ -17,6 +18,9 @@ using namespace ir;
 
 HLSL2X_ERROR(AtomicOnPrivateMemory, "atomic-destination",
              "the destination of '{0}' must be groupshared or in a writable resource");
+
+HLSL2X_ERROR(InterpolantChanged, "interpolant-operand",
+             "the operand of '{0}' must be an input of the pixel shader, and this one may have been changed");
 
 /// Why a parameter's argument may have to be built into the callee.
 enum class Need : uint8_t {
@@ -54,7 +58,8 @@ bool isGlobalPlace(const Expr* expr) {
 struct Pattern {
   Expr* expr = nullptr;
   llvm::SmallVector<Expr**, 2> holes;
-  bool isCopy = false;  ///< The parameter becomes a local with this initialiser.
+  bool isCopy = false;                     ///< The parameter becomes a local with this initialiser.
+  llvm::ArrayRef<unsigned> changedFields;  ///< Of such a local. They come from the argument, which is passed too.
 };
 
 class Substituter final : public Cloner {
@@ -182,9 +187,16 @@ class Specialiser {
       return called_.insert_range(plain->second);
     if (withImmediates_.contains(&origin))
       exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
+    if (b_.module.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::AttributeAtVertex))
+      changed_ = findChangedCopies(b_, function, [&](const Expr* node, unsigned operand) {
+        if (!node->is(ExprKind::Call)) return operand == 0 && readsInterpolant(node);
+        return needs_.lookup(node->function->parameters[operand]) == Need::Interpolant;
+      });
     forEachExpr(function.body, [&](Expr*& expr) {
       if (expr->is(ExprKind::Call)) specialise(expr);
       if (!expr->is(ExprKind::Intrinsic)) return;
+      if (readsInterpolant(expr) && changed_.contains(expr->operand(0)))
+        context_.diagnostics.report(expr->operand(0)->range, InterpolantChanged, infoOf(expr->intrinsic).name);
       if (isAtomic(expr->intrinsic) && addressSpaceOf(expr->operand(0)) == AddressSpace::Thread)
         context_.diagnostics.report(expr->operand(0)->range, AtomicOnPrivateMemory, infoOf(expr->intrinsic).name);
       if (takesTexOperands(expr->intrinsic))
@@ -221,13 +233,14 @@ class Specialiser {
       }
       key += "|" + std::to_string(index);
       describePattern(pattern.expr, pattern, key, purpose);
+      for (const unsigned field : pattern.changedFields) key += "!" + std::to_string(field);
     }
     if (key.empty()) {
       called_.insert(callee);
     } else {
       ExprList arguments;
       for (const auto [argument, pattern] : llvm::zip(call->operands, patterns)) {
-        if (pattern.expr == nullptr) arguments.push_back(argument);
+        if (pattern.expr == nullptr || !pattern.changedFields.empty()) arguments.push_back(argument);
         for (Expr** hole : pattern.holes) arguments.push_back(*hole);
       }
       Function*& clone = byKey_[{callee->id, key}];
@@ -247,6 +260,10 @@ class Specialiser {
 
     pattern.isCopy = need == Need::Constant || (need == Need::Interpolant && !written);
     if (need == Need::Constant && !foldInPlace(argument)) return false;
+    if (const auto changed = changed_.find(argument); changed != changed_.end()) {
+      if (!argument->type->isStruct() || written) return false;
+      pattern.changedFields = changed->second;
+    }
     pattern.expr = need == Need::Interpolant && !written ? traced(b_.clone(argument)) : argument;
     if (need == Need::Constant) return true;
     if (!isGlobalPlace(pattern.expr)) return false;
@@ -300,6 +317,9 @@ class Specialiser {
         continue;
       }
       b_.range = parameter->range;
+      Variable* passed = pattern.changedFields.empty()
+                             ? nullptr
+                             : b_.addParameter(clone, parameter->name + "Changed", parameter->type);
       for (Expr** hole : pattern.holes) {
         const Type* type = (*hole)->type;
         const llvm::StringRef stem = parameter->name == "this" ? "object" : parameter->name;
@@ -313,6 +333,10 @@ class Specialiser {
       local->storage = Storage::Local;
       local->initialiser = pattern.expr;
       clone->body.push_back(b_.declare(local));
+      for (const unsigned field : pattern.changedFields) {
+        local->isConst = false;
+        clone->body.push_back(b_.store(b_.member(b_.use(local), field), b_.member(b_.use(passed), field)));
+      }
     }
     llvm::append_range(clone->body, substituter.clone(origin.body));
     pending_[&origin].push_back(clone);
@@ -325,6 +349,7 @@ class Specialiser {
   llvm::DenseMap<const Variable*, Need> needs_;
   llvm::DenseSet<const Function*> withImmediates_, called_;
   VariableSet feedingStatics_;
+  ChangedCopies changed_;  ///< In the function that is being specialised.
   /// For each function in which there is nothing to specialise, what it calls.
   llvm::DenseMap<const Function*, std::vector<const Function*>> plainCallees_;
   bool hasMeshOutputs_ = false;

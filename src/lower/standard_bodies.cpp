@@ -122,7 +122,7 @@ std::string packingBody(const Expr& use) {
                   sums[shift] += uint(differences.x + differences.y + differences.z + differences.w);
                 }
                 return sums;)";
-    default: return waveBody(use);
+    default: return {};
   }
 }
 
@@ -171,8 +171,10 @@ std::string standardBody(const Expr& use) {
     case Intrinsic::FirstBitHigh:
     case Intrinsic::FirstBitLow:
     case Intrinsic::ReverseBits: return bitCounting(use);
-    default: return packingBody(use);
+    default: break;
   }
+  const auto packing = packingBody(use);
+  return packing.empty() ? waveBody(use) : packing;
 }
 
 }  // namespace hlsl2x::lower

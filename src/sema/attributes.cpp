@@ -173,9 +173,7 @@ class AttributeReader {
     } else if (name == "vk::combinedimagesampler") {
       annotations_.combinedImageSampler = appliesTo(
           element_->isResource() && element_->object.kind <= ObjectKind::ComparisonSampler, "textures and samplers");
-    } else if (name == "vk::aliased_pointer") {
-      annotations_.aliasedPointer = true;
-    } else {
+    } else if (name != "vk::aliased_pointer") {  // Any pointer may alias.
       return false;
     }
     return true;

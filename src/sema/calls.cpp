@@ -25,6 +25,8 @@ HLSL2X_ERROR(NotGroupshared, "groupshared-argument", "this argument must be a gr
 HLSL2X_ERROR(TruncatedOutput, "conversion", "an 'out' or 'inout' argument cannot be truncated from '{0}' to '{1}'");
 HLSL2X_ERROR(DefaultTooLarge, "limit-default-argument",
              "this default argument expands past the limit of {0} operations");
+HLSL2X_ERROR(EntryPointCalled, "entry-called",
+             "'{0}' is an entry point with uniform parameters, so it cannot be called");
 HLSL2X_WARNING(HiddenByBuiltin, "hidden-overload", "this calls the built-in '{0}', which hides the shader's own");
 HLSL2X_NOTE(NotCalled, "this one is not called");
 
@@ -72,11 +74,21 @@ ir::Expr* passObject(Context& cx, const Callable& callable, const Call& call, ir
   return copyToLocal(cx, object, before);
 }
 
+/// Keeps the first arguments ahead of a later one, whose effects are about to be moved out of the call.
+void evaluateNow(ir::Builder& build, llvm::MutableArrayRef<ir::Expr*> arguments, const ir::Function& function,
+                 ir::Block& before) {
+  for (const auto [argument, parameter] : llvm::zip(arguments, function.parameters))
+    if (!isError(argument))
+      argument = parameter->direction == Direction::In ? build.save(before, argument)
+                                                       : build.pinPlace(before, argument, false);
+}
+
 ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   ir::Builder build = cx.at(call.range);
   ir::Function* function = useCallable(cx, callable, call.location);
   if (ir::Expr* definition = defineSpirvType(cx, callable, call)) return definition;
 
+  callable.isCalled = true;
   ir::Block before;
   ir::ExprList operands;
   if (callable.owner)
@@ -84,9 +96,17 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   else if (call.object && ir::hasSideEffects(call.object))
     before.push_back(build.run(call.object));
   for (const auto& [index, parameter] : llvm::enumerate(callable.parameters)) {
+    // Outside a library nothing that runs can call the entry point.
+    if (parameter.movedToGlobals && (cx.options.stage == Stage::Library || !cx.body))
+      return cx.fail(call.location, EntryPointCalled, callable.name);
     if (parameter.movedToGlobals) continue;
     ir::Expr* argument = index < call.arguments.size() ? call.arguments[index] : defaultArgument(cx, parameter);
-    operands.push_back(isError(argument) ? argument : passArgument(cx, parameter, argument, before));
+    const bool changes = parameter.direction != Direction::In && ir::hasSideEffects(argument);
+    ir::Block steps;
+    if (!isError(argument)) argument = passArgument(cx, parameter, argument, steps);
+    if (changes && !steps.empty()) evaluateNow(build, operands, *function, before);
+    llvm::append_range(before, steps);
+    operands.push_back(argument);
   }
   if (llvm::any_of(operands, isError) || function->result->isError() || isHeapElement(cx, function->result))
     return build.error();

@@ -50,6 +50,7 @@ struct Context {
   bool isUnevaluated = false;      ///< Inside `decltype` or `sizeof`.
   ir::Variable* buffer = nullptr;  ///< The cbuffer or tbuffer whose members are being declared.
   ir::Variable* looseUniforms = nullptr;
+  bool hasUnsizedMembers = false;  ///< Some static member gets its length only where it is defined.
 
   /// The last `A<...>::` that was resolved. Callers look a name up twice, which would double with each level of
   /// arguments.
@@ -85,7 +86,10 @@ struct Context {
   const ir::Type* heapSampler = nullptr;
 
   unsigned version() const { return options.language.version; }
-  bool targetsDirect3D() const { return options.target == Target::Dxil || options.target == Target::Llvm; }
+  bool targetsDirect3D() const { return isDirect3D(options.target); }
+  llvm::StringRef entryName() const {
+    return options.entryPoint.empty() ? llvm::StringRef("main") : options.entryPoint;
+  }
   ir::ScalarKind halfKind() const {
     return options.language.enable16BitTypes ? ir::ScalarKind::Half : ir::ScalarKind::WideHalf;
   }

@@ -217,7 +217,8 @@ bool canConvert(const Context& cx, const ir::Type* from, const ir::Type* to, Con
     return to->isResource() && isSampler == (from == cx.heapSampler);
   }
   if (isConstantBuffer(from))
-    return from->element == to || (how == Conversion::Explicit && canConvert(cx, from->element, to, how));
+    return from->element == to || derivesFrom(from->element, to) ||
+           (how == Conversion::Explicit && canConvert(cx, from->element, to, how));
   if (isAggregate(from) || isAggregate(to)) return aggregateConverts(cx, from, to, how);
   if (from->is(ir::ObjectKind::BufferPointer))
     return how == Conversion::Explicit && to->isScalar() && !ir::isFloat(to->scalar);

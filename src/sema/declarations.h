@@ -15,6 +15,8 @@ void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHead
 // In variables.cpp.
 
 void declareVariables(Context& cx, const syntax::Decl& decl, ir::Block* block);
+/// Gives the uses of a static array the length that its later definition chose.
+void settleUnsizedMembers(Context& cx);
 
 // In uniforms.cpp.
 

@@ -90,13 +90,9 @@ void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
 }
 
 bool isEntryPoint(const Context& cx, const Callable& callable) {
-  const syntax::Decl& decl = *callable.declaration;
-  if (!decl.body || callable.owner || callable.inTemplate) return false;
-  if (hasAttribute(decl.attributes, "shader")) return true;
-  if (cx.options.stage == Stage::Library) return false;
-  if (!cx.options.entryPoint.empty()) return callable.name == cx.options.entryPoint;
-  return callable.name == "main" || hasAttribute(decl.attributes, "numthreads") ||
-         !decl.declarator.bindings->semantics.empty();
+  if (callable.owner || callable.inTemplate) return false;
+  return cx.options.stage == Stage::Library ? hasAttribute(callable.declaration->attributes, "shader")
+                                            : callable.name == cx.entryName();
 }
 
 /// Keeps the attributes of earlier declarations, and their semantic if this one has none.
@@ -133,15 +129,19 @@ void describeFunction(Context& cx, Callable& callable) {
   function.annotations = mergeAnnotations(cx, function.annotations, result.annotations);
 
   ir::Builder build = cx.at(function.range);
+  const size_t passed = function.parameters.size();
   function.parameters.clear();
   function.parameters.reserve(callable.parameters.size() + (callable.owner ? 1 : 0));
   if (callable.owner) build.addParameter(&function, "this", callable.owner->type, Direction::Reference);
   for (const auto& [written, parameter] : llvm::zip(decl.parameters, callable.parameters)) {
-    parameter.movedToGlobals =
-        (written.type->has(Modifier::Uniform) || parameter.type->withoutArrays()->isResource()) &&
-        !written.declarator.name.empty() && isEntryPoint(cx, callable);
+    const bool isUniform = written.type->has(Modifier::Uniform) || parameter.type->withoutArrays()->isResource();
+    parameter.movedToGlobals = isUniform && isEntryPoint(cx, callable);
     if (parameter.movedToGlobals) continue;
     Declared declared = declaredParameter(written, parameter);
+    // The function may yet turn out to be the entry point.
+    if (isUniform && cx.options.entryPoint.empty() && !written.attributes.empty() &&
+        parameter.direction == Direction::In)
+      declared.site = Site::Global;
     annotate(cx, declared);
     const llvm::StringRef name = written.declarator.name.text();
     ir::Variable* variable = cx.module.addVariable(name.empty() ? "unnamed" : name, parameter.type.type,
@@ -151,6 +151,8 @@ void describeFunction(Context& cx, Callable& callable) {
     variable->annotations = declared.annotations;
     function.parameters.push_back(variable);
   }
+  if (callable.isCalled && function.parameters.size() != passed)
+    cx.report(function.range, ConflictingDeclaration, callable.name, "other uniform parameters when it was called");
 }
 
 /// An entry point's `uniform` parameter is a global, which the function copies so that it may change it.
@@ -174,10 +176,10 @@ void declareParameters(Context& cx, Callable& callable) {
     symbol->type = parameter.type;
     symbol->variable = parameter.movedToGlobals ? nullptr : variables.consume_front();
     if (!requireComplete(cx, parameter.type.type, declarator.location)) continue;
-    if (parameter.movedToGlobals)
-      bindUniformParameter(cx, *symbol, declaredParameter(written, parameter), function.body);
-    else
+    if (!parameter.movedToGlobals)
       symbol->kind = SymbolKind::Variable;
+    else if (!declarator.name.empty())
+      bindUniformParameter(cx, *symbol, declaredParameter(written, parameter), function.body);
   }
 }
 

@@ -44,7 +44,7 @@ bool isInRootFunction(const Context& cx) {
   const ir::Annotations* annotations = cx.body ? cx.body->callable.function->annotations : &ir::kNoAnnotations;
   return annotations->exported ||
          llvm::any_of(annotations->attributes, [&](const ir::Attribute& each) { return each.name == "shader"; }) ||
-         (cx.body && cx.body->callable.name == cx.options.entryPoint);
+         (cx.body && cx.body->callable.name == cx.entryName());
 }
 
 ir::Expr* barrier(Context& cx, const Call& call, unsigned memory, unsigned scope) {

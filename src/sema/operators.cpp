@@ -347,7 +347,13 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
     if (!arm->type->isObject() && !arm->type->isVoid() && !isHeapElement(cx, arm->type) &&
         !requireArithmetic(cx, expr, arm, false))
       return build.error();
-  if (then->type != otherwise->type || condition->type->components() != 1)
+  const auto adapts = [&](ir::Expr*& arm, const ir::Type* type) {
+    if (!type->isResource() || !canConvert(cx, arm->type, type, Conversion::Implicit)) return false;
+    arm = coerce(cx, arm, type);
+    return true;
+  };
+  const bool agree = then->type == otherwise->type || adapts(otherwise, then->type) || adapts(then, otherwise->type);
+  if (!agree || condition->type->components() != 1)
     return cx.fail(expr.location, Mismatch, "?:", settledType(then), settledType(otherwise));
   condition = coerce(cx, condition, ir::boolType());
   if (isHeapElement(cx, then->type)) {

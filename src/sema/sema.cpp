@@ -47,6 +47,7 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
     cx.wantedInstances.pop_back();
     instantiateBody(cx, *instance);
   }
+  if (cx.hasUnsizedMembers) settleUnsizedMembers(cx);
   checkUnusedTemplates(cx);
   if (cx.instanceCount != 0) settleTemplateReports(cx);
   return module;

@@ -147,6 +147,8 @@ struct Scope {
   Symbol* find(const syntax::Identifier* name) const;
   void add(Arena& arena, Symbol* symbol);
   void import(Arena& arena, Scope* other, bool isDependent = false) {
+    for (const Import* known = imports; known; known = known->next)
+      if (known->scope == other) return;
     imports = arena.make<Import>(other, imports, isDependent);
   }
 };
@@ -196,6 +198,7 @@ struct Callable {
   State state = State::Unused;
   bool deducesResult = false;
   bool writesThis = false;
+  bool isCalled = false;
 
   // For an instance of a template, or a method of one.
   bool inTemplate = false;

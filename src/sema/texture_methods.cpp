@@ -1,4 +1,5 @@
 // The methods and subscripts of textures and typed buffers.
+#include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 
@@ -288,6 +289,15 @@ ir::Expr* selectTexel(Context& cx, ir::Expr* texture, ir::Expr* position, llvm::
   position = integers(position, object.coordinates());
   selected = selected ? integers(selected, 1) : build.i32(0);
   if (isError(position) || isError(selected)) return build.error();
+  // The source names the level or sample first, and the tree last.
+  if (!ir::literalValue(selected) && (ir::hasSideEffects(selected) || ir::hasSideEffects(position))) {
+    ir::Block before;
+    ir::Variable* early = cx.module.addVariable("selected", selected->type, ir::Storage::Static, where);
+    early->generated = true;
+    before.push_back(build.store(build.use(early), selected));
+    position = build.sequence(std::move(before), position);
+    selected = build.use(early);
+  }
   return build.make(ir::ExprKind::Texel, texture->type->element,
                     {texture, position, hasMips(object) ? selected : build.absent(),
                      object.multisampled ? selected : build.absent()});

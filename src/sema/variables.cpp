@@ -1,6 +1,7 @@
 // Locals, statics and groupshared variables. What the application supplies goes on to uniforms.cpp.
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "ir/walk.h"
 #include "sema/annotations.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
@@ -218,7 +219,10 @@ class VariableDeclaration {
         return initialiseOnFirstPass(variable, value);
     }
     const bool comesFromOutside = declared_.annotations->spirv != nullptr;
-    const bool startsAtZero = !comesFromOutside && !isUnsized() && isPlainData(variable->type) &&
+    // A const member may be defined later, so its uses must not take it for zero.
+    const bool awaitsValue = declared_.site == Site::StaticMember && variable->isConst;
+    cx_.hasUnsizedMembers |= isUnsized();
+    const bool startsAtZero = !comesFromOutside && !awaitsValue && !isUnsized() && isPlainData(variable->type) &&
                               tryComplete(cx_, variable->type, declarator_.location);
     if (value)
       initialise(variable, value);
@@ -295,6 +299,14 @@ void declareVariables(Context& cx, const syntax::Decl& decl, ir::Block* block) {
   const QualType base = deduced ? QualType{} : resolveType(cx, *decl.type);
   for (const syntax::Declarator& declarator : decl.declarators)
     VariableDeclaration(cx, {site, declarator, decl.type, decl.attributes, base, decl.comment}, block).run();
+}
+
+void settleUnsizedMembers(Context& cx) {
+  ir::forEachExpr(cx.module, [&](ir::Expr*& use) {
+    if (!use->is(ir::ExprKind::Variable) || use->variable->storage != Storage::Static || !use->type->isArray()) return;
+    use->type = use->variable->type;
+    if (use->type->length == 0 && !isDescriptor(use->type)) cx.report(use->range, SizeMissing, use->variable->name);
+  });
 }
 
 }  // namespace hlsl2x::sema

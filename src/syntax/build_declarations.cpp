@@ -329,9 +329,9 @@ void TreeBuilder::templateArguments(NamePart* part, const TemplateArgumentList& 
   part->arguments = copy(arguments);
 }
 
-Attribute TreeBuilder::attribute(const Name& name, const ExprList& arguments, SourceRange range, bool doubleBrackets) {
+Attribute TreeBuilder::attribute(const Name& name, const ExprList& arguments, SourceRange range) {
   const llvm::StringRef scope = name.parts.size() > 1 ? name.parts[0].identifier->text : llvm::StringRef();
-  return {scope, name.text(), copy(arguments), range, doubleBrackets};
+  return {scope, name.text(), copy(arguments), range};
 }
 
 Type* TreeBuilder::namedType(const Name& name) {
@@ -412,8 +412,12 @@ void TreeBuilder::nameEnum(Decl* decl, const Name& name) {
   scopes_.declare(name.identifier(), {Symbol::Kind::Type});
 }
 
-Declarator TreeBuilder::enumerator(const Decl& owner, const Name& name) {
-  if (!owner.isScoped) scopes_.declare(name.identifier(), {Symbol::Kind::Value});
+void TreeBuilder::enterEnum(const Decl& decl) {
+  if (decl.isScoped) scopes_.enter(Scopes::Kind::Block);
+}
+
+Declarator TreeBuilder::enumerator(const Name& name) {
+  scopes_.declare(name.identifier(), {Symbol::Kind::Value});
   return {name, name.last().location};
 }
 

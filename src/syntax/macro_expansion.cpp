@@ -377,8 +377,7 @@ void Preprocessor::answerQuery(Token& name) {
     const std::optional<std::string> header = headerName(arguments.written, name.location);
     answer = header && findHeader(*header);
   } else if (!arguments.written.empty() && arguments.written[0].isWord("hlsl_vk_buffer_pointer")) {
-    unit_.dependsOnTarget = true;
-    answer = definesSpirv(options_);
+    answer = !isDirect3D(options_.target);
   }
   name = makeToken(Number, answer ? "1" : "0", name.location);
 }

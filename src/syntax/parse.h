@@ -23,10 +23,8 @@ struct Unit {
   /// The string that `DxilOptions::rootSignatureMacro` expands to, and where it is defined.
   std::optional<llvm::StringRef> rootSignature;
   SourceLocation rootSignatureLocation;
-  /// Whether the source read `__spirv__` or another macro that depends on the target. If not, one unit serves all.
-  bool dependsOnTarget = false;
-  /// The same for `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MAJOR` and `__SHADER_TARGET_MINOR`.
-  bool dependsOnProfile = false;
+  /// Whether the source read `__SPIRV_MAJOR_VERSION__` or `__SPIRV_MINOR_VERSION__`.
+  bool readsSpirvVersion = false;
 };
 
 /// Preprocesses and parses a file that `sources` has loaded. Throws CompilationStopped after a fatal error, such as a

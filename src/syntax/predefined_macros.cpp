@@ -45,7 +45,6 @@ unsigned spirvMinorVersion(const VulkanOptions& vulkan) {
 }  // namespace
 
 /// GLSL and MSL count too: they stand in for `dxc -spirv` followed by SPIRV-Cross.
-bool definesSpirv(const Options& options) { return options.target != Target::Dxil && options.target != Target::Llvm; }
 
 std::string predefinedMacros(const Options& options) {
   std::string text(kAlwaysDefined);
@@ -57,7 +56,7 @@ std::string predefinedMacros(const Options& options) {
   define("__SHADER_TARGET_STAGE", stageNumber(options.stage));
   define("__SHADER_TARGET_MAJOR", options.shaderModel / 10);
   define("__SHADER_TARGET_MINOR", options.shaderModel % 10);
-  if (definesSpirv(options)) {
+  if (!isDirect3D(options.target)) {
     define("__spirv__", 1);
     define("__SPIRV_MAJOR_VERSION__", 1);
     define("__SPIRV_MINOR_VERSION__", spirvMinorVersion(options.vulkan));

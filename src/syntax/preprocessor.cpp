@@ -41,9 +41,8 @@ std::vector<Token> Preprocessor::run(FileId file) {
   output_.reserve(kUsualTokenCount);
   defineBuiltinMacros();
   readFile(sources_.addText("<built-in>", predefinedMacros(options_), false));
-  llvm::SmallVector<std::pair<llvm::StringRef, const Macro*>, 6> watched;
-  for (const llvm::StringRef name : {"__spirv__", "__SPIRV_MAJOR_VERSION__", "__SPIRV_MINOR_VERSION__",
-                                     "__SHADER_TARGET_STAGE", "__SHADER_TARGET_MAJOR", "__SHADER_TARGET_MINOR"}) {
+  llvm::SmallVector<std::pair<llvm::StringRef, const Macro*>, 2> watched;
+  for (const llvm::StringRef name : {"__SPIRV_MAJOR_VERSION__", "__SPIRV_MINOR_VERSION__"}) {
     const Identifier* identifier = unit_.identifiers.find(name);
     watched.emplace_back(name, identifier ? identifier->macro : nullptr);
   }
@@ -55,10 +54,8 @@ std::vector<Token> Preprocessor::run(FileId file) {
   output_.push_back(end);
   readRootSignature();
 
-  for (const auto& [name, macro] : watched) {
-    bool& depends = name.starts_with("__SHADER") ? unit_.dependsOnProfile : unit_.dependsOnTarget;
-    depends |= macro ? macro->used : unit_.identifiers.find(name) != nullptr;
-  }
+  for (const auto& [name, macro] : watched)
+    unit_.readsSpirvVersion |= macro ? macro->used : unit_.identifiers.find(name) != nullptr;
   return std::move(output_);
 }
 

@@ -152,7 +152,6 @@ bool evaluateCondition(llvm::ArrayRef<Token> tokens, SourceLocation end, Diagnos
 /// The definitions that come before the source, as directives: DXC's predefined macros, then the options' own.
 std::string predefinedMacros(const Options& options);
 std::string commandLineMacros(const Options& options);
-bool definesSpirv(const Options& options);
 
 /// Reports a token that is no part of the language, naming it as people know it. False if it may pass as a space.
 bool reportStray(const Token& token, Diagnostics& diagnostics);

@@ -20,7 +20,7 @@ void Scopes::declare(const Identifier* name, Symbol symbol) {
   symbol.isTemplate |= frames_.back().kind == Kind::TemplateHeader;
   if (symbol.kind == Symbol::Kind::Value) {
     name->namesValue = true;
-    if (!symbol.isTemplate && !name->inScopes && !name->builtin) return;
+    if (!symbol.isTemplate && !name->inScopes && !name->builtin && frames_.back().kind != Kind::Record) return;
   }
   name->inScopes = true;
   Frame& frame = declaringFrame();

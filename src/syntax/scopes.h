@@ -27,7 +27,7 @@ struct Symbol {
 };
 
 /// As much of the program's scopes as it takes to tell types and templates from other names. A plain value is
-/// recorded only where it may hide one of those.
+/// recorded only where it may hide one of those, as a member does a type that follows its struct.
 class Scopes {
  public:
   enum class Kind : uint8_t { Block, TemplateHeader, Record, Namespace };
@@ -35,6 +35,7 @@ class Scopes {
   explicit Scopes(Arena& arena);
 
   void enter(Kind kind, SymbolTable* table = nullptr) { frames_.push_back({table, kind}); }
+  bool isInBlock() const { return frames_.back().kind == Kind::Block; }
   size_t depth() const { return frames_.size(); }
   void leaveTo(size_t depth) {
     while (frames_.size() > depth) frames_.pop_back();

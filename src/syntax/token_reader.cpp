@@ -174,7 +174,8 @@ void TokenReader::classifyName(bool isType) {
     return;
   }
   const auto [end, kind] = scanName(at_, isMember);
-  isType |= kind == Symbol::Kind::Type;
+  // A method may use a field that follows it, and that has a type's name.
+  isType |= kind == Symbol::Kind::Type && !(end == next_ && !end->is(LeftParen) && needsValue());
   if (!isType && kind == Symbol::Kind::Unknown && end == next_ && end->is(Word) && isUndefinedMacro()) {
     diagnostics_.report(at_->location, diag::UndefinedMacro, word.text);
     skippedTokens_ = true;
@@ -187,6 +188,14 @@ void TokenReader::classifyName(bool isType) {
     isType =
         last_ != tokens_.data() && (last_[-1].is(Return) || (last_[-1].kind >= LeftParen && last_[-1].kind < Auto));
   at_->kind = !isType || isMember ? ValueName : end->is(LeftParen) ? Constructor : TypeName;
+}
+
+/// Whether the tokens around the current one rule out a type.
+bool TokenReader::needsValue() const {
+  if (next_->is(Dot)) return true;
+  if (last_->is(Equal)) return scopes_.isInBlock() && last_ - tokens_.data() >= 2 && keywordOf(last_[-2]) != Using;
+  return last_->is(Return) || (last_->kind >= Plus && last_->kind <= Caret) ||
+         (last_->kind >= PlusEqual && last_->kind <= Tilde);
 }
 
 /// Marks the `::` and angle brackets of the name that starts here, and finds what it means.

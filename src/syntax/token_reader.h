@@ -82,6 +82,7 @@ class TokenReader {
   void classifyModifier();
   void classifyRecord(TokenKind keyword);
   void classifyName(bool isType);
+  bool needsValue() const;
   ScannedName scanName(Token* at, bool isMember);
   Token* joinOperatorName(Token* keyword);
   bool startsType(Token* at);

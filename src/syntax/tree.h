@@ -57,7 +57,6 @@ struct Attribute {
   llvm::StringRef name;   ///< In the source's letter case.
   List<Expr> arguments;
   SourceRange range;
-  bool doubleBrackets = false;
 };
 
 enum class Modifier : uint8_t {

@@ -83,7 +83,7 @@ class TreeBuilder {
   void templateHeader(Decl* decl, const TemplateParameterList& parameters, SourceRange range);
   TemplateParameter templateParameter(const Type* type);
   void nameTemplateParameter(TemplateParameter& parameter, bool isTemplate);
-  Attribute attribute(const Name& name, const ExprList& arguments, SourceRange range, bool doubleBrackets);
+  Attribute attribute(const Name& name, const ExprList& arguments, SourceRange range);
 
   Type* namedType(const Name& name);
   Type* elaboratedType(const Token& keyword, const Name& name);
@@ -98,7 +98,8 @@ class TreeBuilder {
   void endRecord(Decl* decl, const TypeList& bases, const DeclList& members, SourceRange range);
   Decl* beginEnum();
   void nameEnum(Decl* decl, const Name& name);
-  Declarator enumerator(const Decl& owner, const Name& name);
+  void enterEnum(const Decl& decl);
+  Declarator enumerator(const Name& name);
   void endEnum(Decl* decl, const DeclaratorList& enumerators, SourceRange range);
 
   NamePart namePart() { return {last().identifier, last().location}; }

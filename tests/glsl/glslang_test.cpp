@@ -56,5 +56,23 @@ TEST(Glslang, TakesAConstStructThatHoldsAPointer) {
   EXPECT_THAT(module, HasSubstr("OpIAdd"));
 }
 
+TEST(Glslang, KeepsAConstantIndexPastTheEndOfABuffer) {
+  const std::string module = throughGlslang(
+      "RWStructuredBuffer<uint> cells; [numthreads(1, 1, 1)] void main() { cells[0xFFFFFFFF] = 7; }", "-T cs_6_0");
+  EXPECT_THAT(module, HasSubstr("OpConstant %int -1"));
+}
+
+TEST(Glslang, TakesAStatusAndAnEmptyBarrierInTheHeaderOfALoop) {
+  const std::string module = throughGlslang(R"(
+    Texture2D<float> image;
+    float main() : SV_Target {
+      uint status;
+      for (float texel = image.Load(0, 0, status); texel < 1; Barrier(0, 0), ++texel) {}
+      return CheckAccessFullyMapped(status);
+    })",
+                                            "-T ps_6_8");
+  EXPECT_THAT(module, HasSubstr("OpImageSparseFetch"));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

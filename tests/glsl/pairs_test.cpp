@@ -64,5 +64,20 @@ TEST(Pairs, OfAComputeShaderTakeTheUnitsThatItLeavesUnused) {
             (Pairs{{"heights: heights+smoothly", 0}, {"maps_smoothly: maps+smoothly", 1}}));
 }
 
+TEST(SamplerPairs, AreOnlyThoseThatReassignedLocalsHoldTogether) {
+  const std::string source = R"(
+    Texture2D first, second;
+    SamplerState smoothly, sharply;
+    float4 main() : SV_Target {
+      Texture2D image = first;
+      SamplerState filtering = smoothly;
+      float4 sum = image.Sample(filtering, 0);
+      image = second;
+      filtering = sharply;
+      return sum + image.Sample(filtering, 0);
+    })";
+  EXPECT_EQ(pairsOf(source, "-T ps_6_0").size(), 2U);
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

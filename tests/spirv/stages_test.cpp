@@ -200,5 +200,25 @@ TEST(RayQuery, AddsTheFlagsOfItsType) {
   EXPECT_THAT(text, ContainsRegex("OpRayQueryInitializeKHR %[a-z0-9_]+ %[0-9]+ %uint_5 "));
 }
 
+TEST(GeometryShader, NamesTheFirstStreamIfThereAreOthers) {
+  const std::string text = assembly(R"(
+      struct Point { float4 at : AT; };
+      [maxvertexcount(2)] void main(point Point input[1], inout PointStream<Point> first, inout PointStream<Point> second) {
+        first.Append(input[0]);
+        second.Append(input[0]);
+      })",
+                                    "-T gs_6_0");
+  EXPECT_EQ(occurrences(text, "OpEmitStreamVertex"), 2U);
+}
+
+TEST(ComputeShader, ReadsAConstBuiltInOfInlineSpirv) {
+  const std::string text = assembly(R"(
+      [[vk::ext_builtin_input(28)]] static const uint3 thread;
+      RWByteAddressBuffer words;
+      [numthreads(1, 1, 1)] void main() { words.Store(thread.x * 4, 7); })",
+                                    "-T cs_6_0");
+  EXPECT_THAT(text, HasSubstr("BuiltIn GlobalInvocationId"));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

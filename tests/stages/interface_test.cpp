@@ -214,5 +214,52 @@ TEST(PatchConstantFunctions, StartWithFreshStatics) {
   EXPECT_THAT(glsl.substr(barrier), testing::ContainsRegex("level = 3.0;\\s+initialiseStatics\\(\\);.* factors\\(\\)"));
 }
 
+TEST(UniformParameters, AreGlobalsAlsoIfTheEntryPointIsNotNamed) {
+  const std::string source = R"(
+    float4 tint(uniform float4 colour) : SV_Target { return colour; }
+    float4 shade(float2 uv : UV, uniform float gain, [[vk::binding(4)]] Texture2D image) : SV_Target {
+      return tint(image[uv] * gain);
+    })";
+  const std::string text = glslOf(source, "-T ps_6_0");
+  EXPECT_EQ(text, glslOf(source, "-T ps_6_0 -E shade"));
+  EXPECT_THAT(text, AllOf(HasSubstr("binding = 4"), HasSubstr("tint(vec4 colour)")));
+}
+
+TEST(Interpolants, AHelperSeesTheFieldsThatItsCallerChanged) {
+  const std::string text = glslOf(R"(
+    struct In { float2 uv : UV; float2 normal : NORMAL; };
+    float4 shade(In input) { return float4(EvaluateAttributeCentroid(input.uv), input.normal); }
+    float4 main(In input, bool front : SV_IsFrontFace) : SV_Target {
+      if (front) input.normal = EvaluateAttributeAtSample(input.normal, 0);
+      else input.normal = EvaluateAttributeAtSample(input.normal, 1);
+      return shade(input);
+    })",
+                                  "-T ps_6_0");
+  EXPECT_THAT(text, AllOf(HasSubstr(".normal = inputChanged.normal;"), HasSubstr("interpolateAtCentroid(in_uv)")));
+}
+
+TEST(Stages, MayHoldWhatTheyLackInCodeThatNeverRuns) {
+  const std::string text = glslOf(R"(
+    static const bool kVertex = true;
+    Texture2D image;
+    SamplerState linearly;
+    float4 main(float2 uv : UV) : SV_Position {
+      if (!kVertex && image.Sample(linearly, uv).a < 0.5) return 0;
+      if (kVertex) return image.SampleLevel(linearly, uv, 0);
+      return image.Sample(linearly, uv);
+    })",
+                                  "-T vs_6_0");
+  EXPECT_THAT(text, AllOf(HasSubstr("textureLod("), Not(HasSubstr("texture("))));
+}
+
+TEST(RayQueries, AreStartedThroughAnOutputParameter) {
+  const std::string text = glslOf(R"(
+    RaytracingAccelerationStructure scene;
+    void start(out RayQuery<0> query) { query.TraceRayInline(scene, 0, 255, (RayDesc)1); }
+    float main() : SV_Target { RayQuery<0> query; start(query); return query.Proceed(); })",
+                                  "-T ps_6_5");
+  EXPECT_THAT(text, HasSubstr("rayQueryInitializeEXT(query,"));
+}
+
 }  // namespace
 }  // namespace hlsl2x

@@ -22,6 +22,15 @@ uint64_t scalarsOf(const Signature& signature) {
   return count;
 }
 
+bool hasRoomForFlatScalar(const Signature& signature) {
+  std::array<bool, kSignatureRows> isClosed{};
+  for (const Element& element : signature.elements)
+    if (element.isPlaced() && (element.interpolation != InterpolationMode::Constant || element.rows > 1 ||
+                               element.column + element.columns == 4))
+      std::fill_n(isClosed.begin() + element.row, element.rows, true);
+  return llvm::is_contained(isClosed, false);
+}
+
 bool isBelow(const Value* index, uint64_t end) {
   const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
   return !known || known->getZExtValue() < end;
@@ -140,6 +149,15 @@ class Checker {
             !isBelow(operandOf(call, 1), resource.count) && !resource.isHeap())
           refuse(&call, diag::IndexOutOfRange, resource.variable->name);
         break;
+      case Op::ViewId:
+        if (shader_.stage() == Stage::Pixel && !hasRoomForFlatScalar(shader_.signatures[SignatureKind::Input]))
+          refuse(&call, diag::SignatureFull, "SV_ViewID", "it needs a free component in the input signature");
+        break;
+      case Op::Coverage:
+      case Op::InnerCoverage:
+        if (std::exchange(coverage_, op).value_or(op) != op)
+          refuse(&call, diag::Unsupported, "reading both SV_Coverage and SV_InnerCoverage");
+        break;
       case Op::UpdateCounter: {
         const Resource& resource = program_.resourceOf(operandOf(call, 0));
         const Value* step = operandOf(call, 1);
@@ -186,6 +204,7 @@ class Checker {
   const Shader& shader_;
   Diagnostics& diagnostics_;
   llvm::DenseMap<const Resource*, const Value*> counterSteps_;
+  std::optional<Op> coverage_;
 };
 
 }  // namespace

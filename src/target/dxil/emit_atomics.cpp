@@ -40,6 +40,8 @@ Value* Emitter::atomic(const ir::Expr& use) {
     return operands;
   };
   if (destination->is(ExprKind::Texel)) {
+    if (destination->operand(0)->type->object.multisampled)
+      refuse(diag::Unsupported, "an atomic operation on a multisampled texture");
     const Handle texture = handle(destination->operand(0));
     const Scalars coordinates = value(destination->operand(1));
     return resourceAtomic(use, texture, coordinates, integerOperands());

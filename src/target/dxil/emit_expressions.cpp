@@ -140,7 +140,13 @@ Scalars Emitter::value(const ir::Expr* expr) {
       return result;
     case ExprKind::Splat: return Scalars(expr->type->components(), scalar(expr->operand(0)));
     case ExprKind::Construct:
-      for (const ir::Expr* operand : expr->operands) result.append(value(operand));
+      for (const auto [index, operand] : llvm::enumerate(expr->operands)) {
+        const Scalars part = value(operand);
+        if (expr->type->isStruct() && expr->type->record->fields[index].annotations->precise)
+          for (Value* component : part)
+            if (component->getType()->isFloatingPointTy()) operation(Op::Precise, {component});
+        result.append(part);
+      }
       return result;
     case ExprKind::Intrinsic: return intrinsic(*expr);
     case ExprKind::String: refuse(diag::Unsupported, "strings");
@@ -216,7 +222,6 @@ Value* Emitter::arithmetic(BinaryOp op, ScalarKind kind, Value* left, Value* rig
   if (ir::isComparison(op)) return builder_.CreateCmp(predicateOf(op, kind), left, right);
   const Instruction::BinaryOps opcode = opcodeOf(op, kind);
   if (Instruction::isShift(opcode)) right = builder_.CreateAnd(right, ir::bitWidth(kind) - 1);
-  if (opcode == Instruction::FRem && kind == ScalarKind::Double) refuse(diag::Unsupported, "the remainder of doubles");
   const auto* divisor = llvm::dyn_cast<llvm::ConstantInt>(right);
   if (Instruction::isIntDivRem(opcode) && divisor && (divisor->isZero() || divisor->isMinusOne()))
     return folded(builder_.Insert(llvm::BinaryOperator::Create(opcode, left, right)));

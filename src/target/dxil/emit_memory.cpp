@@ -226,7 +226,6 @@ Place Emitter::groupSharedPlace(const ir::Variable& variable) {
     if (hasFloatAtomics_.contains(&variable) && type->isArrayTy() && type->getArrayElementType()->isFloatTy())
       type = llvm::ArrayType::get(builder_.getInt32Ty(), type->getArrayNumElements());
     slots.push_back(newGlobal(llvm::UndefValue::get(type), variable.name, kGroupSharedSpace));
-    program_.sources[slots.back()] = variable.range;
   }
   return memory(variable.type, slots, true);
 }
@@ -261,7 +260,6 @@ Place Emitter::recordPlace(const ir::Variable& variable) {
   Value* start = result.isImmutable ? operation(Op::GetMeshPayload, {}, result.record)
                                     : newGlobal(llvm::UndefValue::get(result.record), variable.name,
                                                 isTaskPayload ? kGroupSharedSpace : 0);
-  program_.sources[start] = variable.range;
   result.slots = arena_.copy(ScalarList{start, i32(0)});
   return result;
 }

@@ -16,6 +16,8 @@ constexpr uint32_t kAllComponents = 0xF;
 /// The kind that the hardware gives and takes for a texture.
 ScalarKind hardwareKind(const Resource& texture) {
   switch (texture.elementType) {
+    case ElementType::UNormF16:
+    case ElementType::SNormF16:
     case ElementType::F16: return ScalarKind::Half;
     case ElementType::I16: return ScalarKind::Int16;
     case ElementType::U16: return ScalarKind::UInt16;

@@ -150,9 +150,17 @@ Scalars Emitter::interpolate(const ir::Expr& use) {
   const bool isFlat = element.interpolation == InterpolationMode::Constant;
   if (use.is(Intrinsic::AttributeAtVertex)) {
     if (!isFlat) refuse(diag::BadInterpolant, name, "'nointerpolation'");
-    const auto* vertex = llvm::dyn_cast<llvm::ConstantInt>(index(use.operand(1)));
-    if (!vertex || vertex->getZExtValue() > 2) refuse(diag::NotConstant, "the vertex", 0, 2);
-    return loadVarying(input, Op::AttributeAtVertex, i8(vertex->getZExtValue()));
+    Value* vertex = index(use.operand(1));
+    const auto at = [&](uint64_t corner) { return loadVarying(input, Op::AttributeAtVertex, i8(corner)); };
+    if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(vertex)) {
+      if (known->getZExtValue() > 2) refuse(diag::NotConstant, "the vertex", 0, 2);
+      return at(known->getZExtValue());
+    }
+    const Scalars corners[] = {at(0), at(1), at(2)};
+    Scalars result;
+    for (const auto [first, second, third] : llvm::zip(corners[0], corners[1], corners[2]))
+      result.push_back(pick(vertex, {first, second, third}));
+    return result;
   }
   // A flat input is the same all over the pixel.
   if (isFlat) return loadVarying(input);

@@ -3,6 +3,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "target/dxil/fold.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -29,6 +30,13 @@ void removeDeadInstructions(llvm::Function& function) {
   for (llvm::BasicBlock& block : llvm::reverse(function))
     for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
       if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
+}
+
+/// The zeros that stand for undefined values may be divisors, which the validator refuses.
+void foldDivisions(llvm::Function& function) {
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (llvm::Constant* known = instruction.isIntDivRem() ? foldAsDirect3D(instruction) : nullptr)
+      replace(instruction, known);
 }
 
 class Legaliser {
@@ -58,6 +66,7 @@ class Legaliser {
       setFloatRules(instruction);
     }
     for (Instruction* access : outOfRange) removeAccess(*access);
+    foldDivisions(function);
     removeDeadInstructions(function);
   }
 

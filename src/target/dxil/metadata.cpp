@@ -76,8 +76,9 @@ class MetadataWriter {
     if (resource.isTyped()) {
       const ElementType element = resource.elementType;
       if (element == ElementType::I16 || element == ElementType::U16) contents = builder_.getInt16Ty();
-      if (element >= ElementType::F16)
-        contents = element == ElementType::F16 ? builder_.getHalfTy() : builder_.getFloatTy();
+      const bool isHalf =
+          element == ElementType::F16 || element == ElementType::UNormF16 || element == ElementType::SNormF16;
+      if (element >= ElementType::F16) contents = isHalf ? builder_.getHalfTy() : builder_.getFloatTy();
       if (resource.components > 1) contents = llvm::FixedVectorType::get(contents, resource.components);
     } else if (resource.size > 4) {
       contents = llvm::ArrayType::get(contents, llvm::divideCeil(resource.size, 4));

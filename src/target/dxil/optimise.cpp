@@ -116,8 +116,8 @@ void mergeStraightLines(llvm::Function& function) {
   for (BasicBlock& block : llvm::make_early_inc_range(function)) llvm::MergeBlockIntoPredecessor(&block);
 }
 
-/// Marks all that the `precise` values are computed from, through memory too.
-void spreadPrecise(llvm::Function& function) {
+/// Marks all that the `precise` values are computed from, through memory too. Returns whether there are any.
+bool spreadPrecise(llvm::Function& function) {
   llvm::SmallVector<const Value*, 32> pending;
   llvm::DenseMap<const Value*, llvm::SmallVector<const Value*, 4>> stored;
   for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -127,7 +127,7 @@ void spreadPrecise(llvm::Function& function) {
     pending.push_back(operandOf(instruction, 0));
     instruction.eraseFromParent();
   }
-  if (pending.empty()) return;
+  if (pending.empty()) return false;
   llvm::SmallPtrSet<const Value*, 32> seen;
   while (!pending.empty()) {
     auto* instruction = llvm::dyn_cast<Instruction>(const_cast<Value*>(pending.pop_back_val()));
@@ -138,6 +138,7 @@ void spreadPrecise(llvm::Function& function) {
     if (llvm::isa<llvm::LoadInst>(instruction))
       llvm::append_range(pending, std::exchange(stored[accessedMemory(*instruction)], {}));
   }
+  return true;
 }
 
 /// An output that is given no value is not written at all.
@@ -176,6 +177,16 @@ void removeDeadCode(llvm::Function& function, llvm::FunctionAnalysisManager& ana
   mergeStraightLines(function);
 }
 
+void shareExpressions(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+  run(function, analyses, llvm::EarlyCSEPass());
+  // It learns constants from stores and from the branches taken so far.
+  if (llvm::none_of(llvm::instructions(function),
+                    [](const Instruction& i) { return isDecided(i) || foldAsDirect3D(i); }))
+    return;
+  simplify(function);
+  removeDeadCode(function, analyses);
+}
+
 void optimiseFunction(Program& program, llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   enterSsaForm(function);
   for (unsigned round = 0; round < kMaxRounds; ++round) {
@@ -186,17 +197,11 @@ void optimiseFunction(Program& program, llvm::Function& function, llvm::Function
     if (!again && !split) break;
   }
   for (AllocaInst* array : localsOf(function)) removeIfNeverRead(*array);
-  spreadPrecise(function);
   dropUnsetOutputs(function);
   removeDeadCode(function, analyses);
-  if (!program.context.options.dxil.optimise) return;
-  run(function, analyses, llvm::EarlyCSEPass());
-  // It learns constants from stores and from the branches taken so far.
-  if (llvm::none_of(llvm::instructions(function),
-                    [](const Instruction& i) { return isDecided(i) || foldAsDirect3D(i); }))
-    return;
-  simplify(function);
-  removeDeadCode(function, analyses);
+  if (program.context.options.dxil.optimise) shareExpressions(function, analyses);
+  // Last, since of two equal instructions the first is kept, whichever had the mark.
+  if (spreadPrecise(function)) removeDeadCode(function, analyses);
 }
 
 }  // namespace
@@ -208,12 +213,18 @@ void optimise(Program& program) {
 
 void tidy(Program& program) {
   llvm::FunctionAnalysisManager analyses = makeAnalyses();
+  bool hasPrecise = false;
   for (llvm::Function& function : program.module) {
     if (function.empty()) continue;
     enterSsaForm(function);
-    spreadPrecise(function);
+    hasPrecise |= spreadPrecise(function);
     removeDeadCode(function, analyses);
   }
+  // The calls are kept, so a precise value may have been computed in any function.
+  if (!hasPrecise) return;
+  for (llvm::Function& function : program.module)
+    for (Instruction& instruction : llvm::instructions(function))
+      if (llvm::isa<llvm::FPMathOperator>(instruction)) markPrecise(instruction);
 }
 
 }  // namespace hlsl2x::dxil

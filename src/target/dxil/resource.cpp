@@ -37,6 +37,8 @@ void describeTexel(Resource& resource, const ir::Type* texture) {
   const bool isUnsigned = texture->object.normalisation == ir::Normalisation::Unorm;
   if (leaf->scalar == ScalarKind::Float)
     resource.elementType = isUnsigned ? ElementType::UNormF32 : ElementType::SNormF32;
+  if (leaf->scalar == ScalarKind::Half)
+    resource.elementType = isUnsigned ? ElementType::UNormF16 : ElementType::SNormF16;
 }
 
 ResourceClass classOf(const ir::Type* type) {

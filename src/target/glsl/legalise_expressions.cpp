@@ -98,6 +98,7 @@ class Legaliser {
     }
     if (expr->is(ExprKind::Zero)) return zeros_.legalise(expr);
     if (expr->is(ExprKind::Index)) {
+      if (expr->operand(0)->type->isObject()) return hideWildIndex(expr);
       keepInBounds(expr);
       return expr->operand(0)->is(ExprKind::Swizzle) ? indexBeforeSwizzle(expr) : expr;
     }
@@ -119,19 +120,27 @@ class Legaliser {
   void keepInBounds(Expr* element) {
     const Type* base = element->operand(0)->type;
     const std::optional<int64_t> index = evaluateInteger(element->operand(1));
-    const int64_t count = base->isObject() || partCount(base) == 0 ? INT32_MAX : partCount(base);
+    const int64_t count = partCount(base) == 0 ? INT32_MAX : partCount(base);
     if (index && (*index < 0 || *index >= count))
-      element->operand(1) = b_.i32(base->isObject() ? 0 : std::clamp<int64_t>(*index, 0, count - 1));
+      element->operand(1) = b_.i32(std::clamp<int64_t>(*index, 0, count - 1));
+  }
+
+  /// Past the end of a buffer an access must miss, so an index that GLSL would refuse is kept in a variable.
+  Expr* hideWildIndex(Expr* element) {
+    Expr*& index = element->operand(1);
+    const std::optional<int64_t> known = evaluateInteger(index);
+    if (!known || (*known >= 0 && *known < INT32_MAX)) return element;
+    Block setup;
+    Expr* hidden = b_.use(b_.local(setup, "index", index->type, index));
+    index = b_.sequence(std::move(setup), hidden);
+    return element;
   }
 
   /// Mesa forgets the swizzle in `v.zw[i]` where that is an argument, or is in shared memory.
   Expr* indexBeforeSwizzle(Expr* element) {
     Expr* swizzle = element->operand(0);
     if (const std::optional<int64_t> known = evaluateInteger(element->operand(1))) return b_.part(swizzle, *known);
-    Expr* components = b_.constructEach(withScalar(swizzle->type, ScalarKind::Int),
-                                        [&](unsigned index) { return b_.i32(swizzle->components[index]); });
-    element->operand(0) = swizzle->operand(0);
-    element->operand(1) = b_.index(components, element->operand(1));
+    lower::indexThroughSwizzle(b_, *element);
     return element->operand(0)->is(ExprKind::Swizzle) ? indexBeforeSwizzle(element) : element;
   }
 

@@ -52,6 +52,8 @@ class TextureLegaliser {
       return b_.sequence(std::move(setup), texel);
     }
     if (!use->is(Intrinsic::Gather) || dimension == Dimension::Cube) return use;
+    // The printer refuses it.
+    if (use->given(Tex::Compare) && use->operand(Tex::Component)->value.bits != 0) return use;
     const bool hasVariableOffset = use->given(Tex::Offset) && !evaluate(use->operand(Tex::Offset));
     if (!dialect_.has(hasVariableOffset ? Feature::GatherOffsets : Feature::Gather)) return gatherBySampling(use);
     if (use->given(Tex::Offset) && !hasVariableOffset)

@@ -4,6 +4,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "link/entry_signature.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
 #include "target/spirv/mesh_counts.h"
@@ -345,8 +346,7 @@ void Printer::writeAtomic(const Expr& use) {
 void Printer::writeBarrier(const Expr& use, bool asStatements) {
   const uint64_t memory = use.operand(0)->value.bits;
   const uint64_t scope = use.operand(1)->value.bits;
-  const bool inGroup =
-      entry_.stage == Stage::Compute || entry_.stage == Stage::Mesh || entry_.stage == Stage::Amplification;
+  const bool inGroup = link::hasThreadGroup(entry_.stage);
   const bool waits = (scope & ir::kGroupSync) != 0;
   llvm::SmallVector<const char*, 2> calls;
   if ((memory & ir::kUavMemory) != 0)
@@ -356,6 +356,7 @@ void Printer::writeBarrier(const Expr& use, bool asStatements) {
     calls.push_back("memoryBarrierShared()");
   if (!calls.empty()) require(Feature::Barriers);
   if (waits) calls.push_back("barrier()");
+  if (calls.empty() && !asStatements) out << "false";
 
   for (const char* const& call : calls) {
     out << (asStatements || &call == calls.begin() ? "" : ", ") << call;

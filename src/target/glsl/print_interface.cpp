@@ -297,7 +297,6 @@ std::optional<BuiltIn> Printer::builtInAt(const ir::Expr& expr) const {
 void Printer::writeBuiltIn(const ir::Expr& expr, const BuiltIn& builtIn) {
   require(builtIn.feature);
   if (builtIn.array) {
-    if (entry_.stage == Stage::Pixel) refuse("a system value at a vertex");
     out << builtIn.array;
     writeSubscript(*expr.operand(1));
     out << '.' << builtIn.name;

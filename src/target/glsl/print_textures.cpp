@@ -113,9 +113,9 @@ void Printer::writeSample(const Expr& use, ir::Variable* sparseTexel) {
 void Printer::writeGather(const Expr& use, ir::Variable* sparseTexel) {
   Expr* offset = use.given(Tex::Offset);
   Expr* component = use.operand(Tex::Component)->value.bits != 0 ? asInt(use.operand(Tex::Component)) : nullptr;
+  if (component && use.given(Tex::Compare)) return refuse("a comparing gather of a channel other than red");
   require(Feature::Gather);
   if (offset && !isMadeOfLiterals(offset)) require(Feature::GatherOffsets);
-  if (component && use.given(Tex::Compare)) return refuse("a comparing gather of a channel other than red");
   writeTextureCall(functionName(offset ? "textureGatherOffset" : "textureGather", sparseTexel), use,
                    {use.operand(Tex::Coordinate), use.given(Tex::Compare), offset,
                     sparseTexel ? builder_.use(sparseTexel) : nullptr, component});

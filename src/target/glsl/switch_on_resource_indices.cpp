@@ -23,8 +23,7 @@ Expr* resourceElementIn(Expr* expr) {
 
 bool operatesOnPlace(const Expr* expr) {
   if (expr->operands.empty()) return false;
-  return expr->is(ExprKind::Assign) || isIncrement(expr) ||
-         (expr->is(ExprKind::Intrinsic) && (isAtomic(expr->intrinsic) || expr->operand(0)->type->isResource()));
+  return isWrite(expr) || (expr->is(ExprKind::Intrinsic) && expr->operand(0)->type->isResource());
 }
 
 class IndexSwitcher {

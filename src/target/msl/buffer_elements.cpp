@@ -37,11 +37,6 @@ const Expr* elementIn(const Expr* place) {
   return nullptr;
 }
 
-bool isWrite(const Expr* expr) {
-  return expr->is(ExprKind::Assign) || ir::isIncrement(expr) ||
-         (expr->is(ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic));
-}
-
 bool storesElement(const Expr* expr) {
   if (!expr->is(ExprKind::Assign) || expr->binary != ir::BinaryOp::None) return false;
   return isElement(baseOf(expr)) && !isReinterpreted(baseOf(expr));

@@ -21,8 +21,6 @@ ir::Expr* baseOf(const ir::Expr* expr);
 /// The element at the start of a chain of accesses, or null.
 const ir::Expr* elementIn(const ir::Expr* place);
 
-/// An assignment, an increment or an atomic operation.
-bool isWrite(const ir::Expr* expr);
 /// Whether the node is a plain assignment to the whole of an element, of the declared type.
 bool storesElement(const ir::Expr* expr);
 

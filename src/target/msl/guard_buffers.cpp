@@ -16,12 +16,12 @@ using ir::BinaryOp;
 using ir::Expr;
 using ir::ExprKind;
 
-/// Whether an index is short enough to be written twice, and no write to a resource can change it.
+/// Whether an index is short enough to be written twice, and no write to a resource, nor another thread, can change it.
 bool isRepeatable(const Expr* expr, int& budget) {
   const Expr* buffer = ir::accessedBuffer(expr);
   const bool isPlain = expr->is(ExprKind::Literal) || expr->is(ExprKind::Variable) || expr->is(ExprKind::Binary) ||
                        expr->is(ExprKind::Convert) || (ir::isAccess(expr) && (!buffer || ir::isReadOnly(expr)));
-  return isPlain && --budget >= 0 &&
+  return isPlain && ir::addressSpaceOf(expr) != ir::AddressSpace::Groupshared && --budget >= 0 &&
          llvm::all_of(expr->operands, [&](const Expr* operand) { return isRepeatable(operand, budget); });
 }
 
@@ -45,7 +45,7 @@ bool needsReadInPlace(const Expr* read) {
   const Expr* element = elementIn(read);
   if (isReinterpreted(element) || (read != element && bufferOf(element)->annotations->globallyCoherent)) return true;
   for (; read != element; read = baseOf(read))
-    if (read->operand(0)->type->isArray() && !ir::evaluateInteger(read->operand(1))) return ir::isTable(element->type);
+    if (read->is(ExprKind::Index) && !ir::evaluateInteger(read->operand(1))) return ir::isTable(element->type);
   return false;
 }
 
@@ -92,7 +92,9 @@ class FunctionGuard {
   Expr* testBounds(ir::Block& steps, Expr*& place, bool mayChange) {
     constexpr int kMostRepeatedNodes = 10;
     if (mayChange) place = build_.pinPlace(steps, place, false);
-    const Expr* element = elementIn(place);
+    Expr* element = place;
+    while (!isElement(element)) element = baseOf(element);
+    element->inBounds = true;
     element->operand(0) = build_.pinPlace(steps, element->operand(0));
     Expr*& index = element->operand(1);
     if (int budget = kMostRepeatedNodes; !isRepeatable(index, budget)) index = build_.save(steps, index);
@@ -108,7 +110,6 @@ class FunctionGuard {
   Expr* guardRead(Expr* read) {
     ir::Block steps;
     Expr* isInside = testBounds(steps, read, mustBeEvaluated(read));
-    program_.guardedReads.insert(elementIn(read));
     return build_.sequence(std::move(steps), build_.conditional(isInside, read, build_.zero(read->type)));
   }
 

@@ -10,15 +10,6 @@ namespace {
 
 using ir::Expr;
 
-/// `v.zy[i]` becomes `v[uint2(2, 1)[i]]`.
-void indexThroughSwizzle(ir::Builder& build, Expr& element) {
-  const Expr* swizzle = element.operand(0);
-  Expr* components = build.constructEach(ir::withScalar(swizzle->type, ir::ScalarKind::UInt),
-                                         [&](unsigned i) { return build.u32(swizzle->components[i]); });
-  element.operand(0) = swizzle->operand(0);
-  element.operand(1) = build.index(components, element.operand(1));
-}
-
 Expr* narrowEach(ir::Builder& build, const Expr* conversion) {
   ir::Block before;
   const Expr* doubles = build.reusable(before, conversion->operand(0));
@@ -47,7 +38,7 @@ void legaliseUpdates(lower::Context& context) {
       else if (narrowsDouble(*expr) && expr->type->isVector())
         expr = narrowEach(build.at(expr), expr);
       else if (expr->is(ir::ExprKind::Index) && expr->operand(0)->is(ir::ExprKind::Swizzle))
-        indexThroughSwizzle(build.at(expr), *expr);
+        lower::indexThroughSwizzle(build.at(expr), *expr);
       else if (ir::isIncrement(expr) && expr->type->isVector())
         expr = spellOutIncrement(build.at(expr), expr, used);
       else if (expr->is(ir::ExprKind::Assign) && mayDivideByZero(*expr))

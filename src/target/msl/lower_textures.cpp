@@ -185,6 +185,7 @@ class TextureLowering {
     const ir::Type* texel = use->type;
     if (use->is(Intrinsic::Gather) && !isZero(use->operand(Tex::Component))) {
       const bool isAlpha = ir::literalValue(use->operand(Tex::Component))->asInt() == 3;
+      use->operand(Tex::Component) = build_.u32(0);
       if (use->given(Tex::Compare))
         program_.refuse(use->range, "comparison of any channel but red");
       else if (ir::hasSideEffects(use))

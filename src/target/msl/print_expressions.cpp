@@ -65,7 +65,6 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
 }
 
 void Printer::writeExpr(const Expr& expr, Precedence place) {
-  if (!program_.checkedBuffers.empty() && isWrite(&expr)) writtenElement_ = elementIn(expr.operand(0));
   switch (expr.kind) {
     case ExprKind::Literal: return writeLiteral(expr, place);
     case ExprKind::Member:
@@ -151,15 +150,13 @@ void Printer::writeIndex(const Expr& expr) {
 /// A checked buffer's own subscript tests the index and gives a copy. What guardBuffers has tested goes to its pointer.
 void Printer::writeElement(const Expr& element) {
   const bool reinterprets = isReinterpreted(&element);
-  const bool isGuarded = program_.isChecked(&element) &&
-                         (reinterprets || &element == writtenElement_ || program_.guardedReads.contains(&element));
   if (reinterprets) {
     out << "((" << addressSpaceOf(*bufferOf(&element)) << ' ';
     writeType(element.type);
     out << "*)";
   }
   writePlace(*element.operand(0));
-  out << (isGuarded ? ".data" : "") << (reinterprets ? ")[" : "[");
+  out << (element.inBounds ? ".data" : "") << (reinterprets ? ")[" : "[");
   writeArgument(*element.operand(1));
   out << ']';
 }

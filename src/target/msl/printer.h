@@ -82,7 +82,6 @@ class Printer final : public target::SourcePrinter {
   HelperSet helpers_;
   llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
   const ir::Expr* keptPacked_ = nullptr;         ///< The operand that is written next, if it must stay an l-value.
-  const ir::Expr* writtenElement_ = nullptr;     ///< Of the write that was begun last.
   const ir::Expr* initialiser_ = nullptr;        ///< Of the variable that was declared last.
   bool isPrecise_ = false;
 };

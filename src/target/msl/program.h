@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
 #include "lower/context.h"
@@ -88,8 +87,6 @@ struct Program {
   std::map<uint32_t, ArgumentBuffer> argumentBuffers;  ///< By buffer index.
   llvm::DenseMap<const ir::Variable*, TextureUse> textureUses;
   llvm::DenseMap<const ir::Variable*, CheckedBuffer> checkedBuffers;
-  /// The elements that guardBuffers has put behind a test, so that they can be read in place.
-  llvm::DenseSet<const ir::Expr*> guardedReads;
   /// For a specialisation constant, the function constant that overrides its default.
   llvm::DenseMap<const ir::Variable*, ir::Variable*> functionConstants;
 

@@ -94,6 +94,10 @@ std::string toGlsl(lower::Context& context, llvm::StringRef module) {
   settings.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
   compiler.set_common_options(settings);
   if (settings.vulkan_semantics) return compiler.compile();
+  const ir::EntryPoint& shader = *context.module.entryPoints.front();
+  if (!settings.es && settings.version < 410 && shader.stage >= Stage::Hull && shader.stage <= Stage::Geometry)
+    context.diagnostics.fatal(shader.function->range, CrossRefused,
+                              "before GLSL 4.10 stages link by name, which only --via direct arranges for this stage");
 
   const ResourceMap map(compiler, context.module);
   std::vector<ResourceMap::Entry> entries = pairSamplers(compiler, map, context.module);

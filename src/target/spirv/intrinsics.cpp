@@ -44,7 +44,15 @@ Id interpolate(FunctionWriter& w, const Expr& use, GLSLstd450 instruction) {
 
 Id streamOperation(FunctionWriter& w, const Expr& use, SpvOp plain, SpvOp onStream) {
   const uint64_t stream = use.operand(0)->value.bits;
-  stream == 0 ? w.effect(plain) : w.effect(onStream, {w.types.u32(stream)});
+  // The plain forms are only for a shader with one stream.
+  const auto usesOtherStream = [](const ir::EntryPoint* entry) {
+    return llvm::any_of(entry->interface,
+                        [](const ir::Variable* each) { return each->varying && each->varying->stream != 0; });
+  };
+  if (stream == 0 && llvm::none_of(w.state.context.module.entryPoints, usesOtherStream))
+    w.effect(plain);
+  else
+    w.effect(onStream, {w.types.u32(stream)});
   return 0;
 }
 

@@ -41,3 +41,10 @@ struct Payload { uint count; };
 }
 //--- --target dxil -T lib_6_3
 [shader("raygeneration")] void main() {}  // error[dxil-library]: not supported
+//--- --target dxil -T ps_6_0
+float main(uint all : SV_Coverage, uint inner : SV_InnerCoverage) : SV_Target { return all + inner; }  // error[dxil-unsupported]: SV_InnerCoverage
+//--- --target dxil -T ps_6_1
+float4 main(float4 rows[32] : ROWS, uint view : SV_ViewID) : SV_Target { return rows[0] * view; }  // error[dxil-signature-full]: SV_ViewID
+//--- --target dxil -T ps_6_7
+RWTexture2DMS<uint> counts;
+void main() { InterlockedAdd(counts.sample[1][uint2(0, 0)], 1); }  // error[dxil-unsupported]: multisampled

@@ -24,3 +24,14 @@ struct Payload { float distance; };
 [shader("miss")] void reads(Payload payload) {}                    // error[parameter-direction]: 'inout'
 [shader("closesthit")] void lacks(inout Payload payload) {}        // error[ray-parameters]: attributes
 [shader("callable")] void plain(inout float data) {}               // error[parameter-type]: a struct
+//--- -T lib_6_3
+[shader("pixel")] float4 sampled(Texture2D image) : SV_Target { return image.Load(0); }
+Texture2D albedo;
+export float4 caller() { return sampled(albedo); }  // error[entry-called]: cannot be called
+//--- -T hs_6_0
+struct Narrow { float3 at : AT; };
+struct Wide { float4 at : AT; };  // error[patch-type]: no 'AT' that can be read as 'float4'
+struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+Factors constants(InputPatch<Wide, 3> points) { return (Factors)points[0].at.w; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+Narrow main(InputPatch<Narrow, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }

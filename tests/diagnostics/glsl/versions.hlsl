@@ -54,3 +54,7 @@ struct Tint { float4 colour; };
 ConstantBuffer<Tint> layers[14];
 ConstantBuffer<Tint> overall;  // warning[uniform-blocks]: past the 14
 float4 main() : SV_Target { return layers[3].colour * overall.colour; }
+//--- -T ps_6_0 --target essl --glsl-version 300
+Texture2D shadows;
+SamplerComparisonState less;
+float4 main(float2 uv : UV) : SV_Target { return shadows.GatherCmpGreen(less, uv, 1); }  // error: other than red

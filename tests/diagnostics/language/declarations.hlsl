@@ -52,3 +52,6 @@ struct Packed {
 };
 Texture2D maps [[vk::binding(3)]] [[vk::location(1)]] [2] : register(t0);  // error[attribute]: 'location' applies only to
 float4 shade(float4 colour [[vk::location(2), vk::binding(0)]] : COLOR) { return colour; }  // error[attribute]: 'binding'
+//--- -T lib_6_3
+struct Tables { static const int kNeverDefined[]; };
+int firstEntry() { return Tables::kNeverDefined[0]; }  // error[array-size]: needs a size

@@ -81,3 +81,32 @@ SamplerState nearest;
 float main(float2 uv : UV) : SV_Target {
   return float(heights.Gather(nearest, uv).w);  // error[gather-doubles]: cannot read a 'Texture2D<double>'
 }
+
+//--- -T ps_6_1 --target spirv
+float4 main(nointerpolation float4 at : SV_Position) : SV_Target {
+  return GetAttributeAtVertex(at, 1);  // error[interpolant-operand]: system value at a vertex
+}
+
+//--- -T ps_6_0 --target spirv
+float2 main(float2 uv : UV, float2 other : OTHER) : SV_Target {
+  float2 sum = 0;
+  for (int i = 0; i < 2; ++i) {
+    sum += EvaluateAttributeCentroid(uv);  // error[interpolant-operand]: may have been changed
+    uv = other;
+  }
+  return sum;
+}
+
+//--- -T ps_6_5 --target spirv
+RayQuery<0> make() { RayQuery<0> query; return query; }
+float main() : SV_Target {
+  RayQuery<0> queries[2];
+  for (int i = 0; i < 2; ++i) queries[i] = make();  // error[ray-query-copy]: made in a loop
+  return queries[0].Proceed();
+}
+
+//--- -T gs_6_0 --target glsl --glsl-version 330 --via spirv-cross
+struct Point { float4 at : SV_Position; };
+[maxvertexcount(1)] void main(point Point input[1], inout PointStream<Point> output) {  // error[spirv-cross]: link by name
+  output.Append(input[0]);
+}

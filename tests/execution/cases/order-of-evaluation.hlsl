@@ -1,5 +1,5 @@
-// buffer result: 0*16
-// expect result: 123 12 1 7 11 21 30 5 2 3 0 9 1 2 45 6
+// buffer result: 0*18
+// expect result: 123 12 1 7 11 21 30 5 2 3 0 9 1 2 45 6 15 13
 RWStructuredBuffer<int> result;
 static int trace = 0;
 static int total = 1;
@@ -8,6 +8,7 @@ int note(int digit) { trace = trace * 10 + digit; return digit; }
 int addToTotal() { total += 10; return 10; }
 int pair(int tens, int units) { return tens * 10 + units; }
 int bump(inout int value) { return ++value; }
+int pairInPlace(int tens, inout int units) { return tens * 10 + units; }
 struct Range { int low, high; };
 
 [numthreads(1, 1, 1)]
@@ -48,4 +49,8 @@ void main() {
   int3 built = {int2(note(4), 0), note(5)};
   result[14] = trace;
   result[15] = (built.x++, built.x + 1);
+  int last = 1;
+  result[16] = pairInPlace(last, last = 5);
+  last = 1;
+  result[17] = pairInPlace(last++, ++last);
 }

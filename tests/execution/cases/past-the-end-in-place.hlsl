@@ -14,7 +14,7 @@
 // expect lists[1]: 20 7
 // expect halves: 1s 9s
 // expect pairs: 0 0 5 6
-// expect results: 103 0 100 0  0 21 2 0  0 6
+// expect results: 103 0 100 0  0 21 2 0  0 6 102
 struct Table {
   uint first;
   uint rest[33];
@@ -55,4 +55,7 @@ void main() {
   pairs[one].value = 6;
   results[8] = pairs[two].value;
   results[9] = pairs[one].value;
+
+  uint step = zero;
+  results[10] = (step++, tables[zero]).rest[step];
 }

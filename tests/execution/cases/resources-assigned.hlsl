@@ -1,7 +1,7 @@
 // buffer five: 5
 // texture image rgba32f 2d 1x1: 1.0*4
-// buffer result: 0*4
-// expect result: 1 5 5 1
+// buffer result: 0*8
+// expect result: 1 5 5 1  5 1 5 1
 RWStructuredBuffer<int> result, five;
 Texture2D<unorm float4> image;
 
@@ -17,4 +17,13 @@ void main() {
   Texture2D<float4> plain;
   plain = image;
   result[3] = plain[uint2(0, 0)].x;
+
+  last = five;
+  result[4] = last[0];
+  last = count == 1 ? result : last;
+  result[5] = last[0];
+  if (count == 1) last = five;
+  result[6] = last[0];
+  int level = 0;
+  result[7] = image.mips[level++][int2(level - 1, 0)].x;
 }
