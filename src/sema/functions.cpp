@@ -120,6 +120,7 @@ Declared declaredParameter(const syntax::Parameter& written, const Parameter& pa
 void describeFunction(Context& cx, Callable& callable) {
   const syntax::Decl& decl = *callable.declaration;
   const Elsewhere declaration(cx, callable.scope);
+  const bool wasCalled = callable.function && callable.isCalled;
   if (!callable.function) callable.function = cx.module.addFunction(callable.name, callable.result.type);
   ir::Function& function = *callable.function;
   function.range = decl.declarator.location;
@@ -151,7 +152,7 @@ void describeFunction(Context& cx, Callable& callable) {
     variable->annotations = declared.annotations;
     function.parameters.push_back(variable);
   }
-  if (callable.isCalled && function.parameters.size() != passed)
+  if (wasCalled && function.parameters.size() != passed)
     cx.report(function.range, ConflictingDeclaration, callable.name, "other uniform parameters when it was called");
 }
 
