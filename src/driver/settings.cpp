@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "driver/setting_value.h"
+#include "ir/stage_interface.h"
 
 namespace hlsl2x {
 namespace {
@@ -21,17 +22,10 @@ constexpr std::string_view kStages =
 
 void setProfile(Options& options, V value) {
   const auto [prefix, model] = value.text.split('_');
-  options.stage = llvm::StringSwitch<std::optional<Stage>>(prefix)
-                      .Case("vs", Stage::Vertex)
-                      .Case("hs", Stage::Hull)
-                      .Case("ds", Stage::Domain)
-                      .Case("gs", Stage::Geometry)
-                      .Case("ps", Stage::Pixel)
-                      .Case("cs", Stage::Compute)
-                      .Case("as", Stage::Amplification)
-                      .Case("ms", Stage::Mesh)
-                      .Case("lib", Stage::Library)
-                      .Default(std::nullopt);
+  options.stage.reset();
+  for (const Stage stage : {Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry, Stage::Pixel, Stage::Compute,
+                            Stage::Amplification, Stage::Mesh, Stage::Library})
+    if (prefix == profilePrefix(stage)) options.stage = stage;
   const bool olderModel = llvm::is_contained({"4_0", "4_1", "5_0", "5_1"}, model);
   if (!options.stage || !(model.empty() || olderModel || (model.size() == 3 && model.starts_with("6_")))) {
     driver::usageError("'" + value.text +

@@ -243,6 +243,20 @@ std::optional<Constant> evaluate(const Expr* expr) {
 
 std::optional<Constant> evaluate(const Expr* expr, KnownValues& known) { return Evaluator(known).value(expr); }
 
+std::optional<bool> holdsForAny(const Expr* left, BinaryOp comparison, const Expr* right) {
+  const Result lefts = evaluate(left);
+  const Result rights = lefts ? evaluate(right) : std::nullopt;
+  if (!rights) return std::nullopt;
+  return !llvm::equal(*lefts, *rights, [&](Scalar a, Scalar b) {
+    return foldBinary(comparison, left->type->scalar, a, b) == Scalar{0};
+  });
+}
+
+bool isSquare(const Expr* expr) {
+  const std::optional<Constant> exponent = expr->is(Intrinsic::Pow) ? evaluate(expr->operand(1)) : std::nullopt;
+  return exponent && llvm::all_of(*exponent, [](Scalar component) { return component.asFloat() == 2; });
+}
+
 void rememberValue(Arena& arena, Variable& variable) {
   if (!hasFixedValue(variable)) return;
   const Result value = evaluate(variable.initialiser);

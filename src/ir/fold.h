@@ -23,6 +23,11 @@ std::optional<Constant> evaluate(const Expr* expr, KnownValues& known);
 /// The same for a scalar or enum, converted to a 64-bit integer.
 std::optional<int64_t> evaluateInteger(const Expr* expr);
 
+/// Whether a comparison holds for any component, if both operands are constants.
+std::optional<bool> holdsForAny(const Expr* left, BinaryOp comparison, const Expr* right);
+/// Whether it is `pow(x, 2)`. Direct3D's compilers multiply, so shaders rely on it to take a negative base.
+bool isSquare(const Expr* expr);
+
 /// Evaluates a const variable's finished initialiser once, so that its uses need not.
 void rememberValue(Arena& arena, Variable& variable);
 

@@ -15,6 +15,8 @@ namespace hlsl2x {
 
 /// "vertex", "pixel", "compute"...
 std::string describe(Stage stage);
+/// "vs" for a vertex shader, and "lib" for the stages that only a library holds.
+llvm::StringRef profilePrefix(Stage stage);
 
 }  // namespace hlsl2x
 

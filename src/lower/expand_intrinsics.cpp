@@ -171,11 +171,6 @@ class Expander {
 
 }  // namespace
 
-bool isSquare(const Expr* expr) {
-  const std::optional<Constant> exponent = expr->is(Intrinsic::Pow) ? evaluate(expr->operand(1)) : std::nullopt;
-  return exponent && llvm::all_of(*exponent, [](Scalar component) { return component.asFloat() == 2; });
-}
-
 void expandIntrinsics(Context& context, BodyChooser choose, const OperatorSupport& operators) {
   Expander(context, choose, operators).run();
 }

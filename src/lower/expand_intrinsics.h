@@ -25,9 +25,6 @@ using BodyChooser = llvm::function_ref<std::string(const ir::Expr& use)>;
 /// Needs: lowerMatrices.
 void expandIntrinsics(Context& context, BodyChooser choose, const OperatorSupport& operators);
 
-/// Whether it is `pow(x, 2)`. Direct3D's compilers multiply, so shaders rely on it to take a negative base.
-bool isSquare(const ir::Expr* expr);
-
 /// A body that serves any target, made of more basic intrinsics; empty if there is none. See standard_bodies.cpp.
 std::string standardBody(const ir::Expr& use);
 

@@ -134,9 +134,8 @@ llvm::StringRef registerClassesOf(const ir::Type* declaredType) {
 /// `register(ps, t0)` counts only in a pixel shader.
 bool appliesToStage(const Context& cx, const syntax::Register& written) {
   if (written.profile.empty()) return true;
-  constexpr llvm::StringLiteral kPrefixes[] = {"vs", "hs", "ds", "gs", "ps", "cs", "as", "ms"};
-  const auto stage = static_cast<size_t>(cx.options.stage.value_or(Stage::Library));
-  return stage < std::size(kPrefixes) && written.profile.starts_with_insensitive(kPrefixes[stage]);
+  const Stage stage = cx.options.stage.value_or(Stage::Library);
+  return stage <= Stage::Mesh && written.profile.starts_with_insensitive(profilePrefix(stage));
 }
 
 void applyRegisters(Context& cx, Declared& declared, ir::Annotations& annotations) {

@@ -11,7 +11,7 @@ namespace {
 
 HLSL2X_ERROR(WrongArgumentCount, "argument-count", "'{0}' takes {1}, not {2}");
 HLSL2X_ERROR(WrongArgument, "argument-type", "argument {0} of '{1}' must be {2}, not '{3}'");
-HLSL2X_ERROR(NotATemplate, "template-arguments", "'{0}' takes no template arguments");
+HLSL2X_ERROR(TakesNoTemplateArguments, "template-arguments", "'{0}' takes no template arguments");
 HLSL2X_ERROR(NeedsOneType, "template-arguments", "'{0}' takes one type between its angle brackets");
 
 }  // namespace
@@ -30,7 +30,7 @@ ir::Expr* wrongArgument(Context& cx, const Call& call, size_t index, llvm::Strin
 }
 
 ir::Expr* refuseTemplateArguments(Context& cx, const Call& call) {
-  return cx.fail(call.location, NotATemplate, call.name);
+  return cx.fail(call.location, TakesNoTemplateArguments, call.name);
 }
 
 ir::Expr* unknownMethod(Context& cx, const Call& call, llvm::ArrayRef<llvm::StringRef> known) {

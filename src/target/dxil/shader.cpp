@@ -76,18 +76,4 @@ std::vector<const Resource*> boundResources(const Resources& resources, Resource
   return result;
 }
 
-llvm::StringRef profilePrefix(Stage stage) {
-  switch (stage) {
-    case Stage::Vertex: return "vs";
-    case Stage::Hull: return "hs";
-    case Stage::Domain: return "ds";
-    case Stage::Geometry: return "gs";
-    case Stage::Pixel: return "ps";
-    case Stage::Compute: return "cs";
-    case Stage::Amplification: return "as";
-    case Stage::Mesh: return "ms";
-    default: return "lib";
-  }
-}
-
 }  // namespace hlsl2x::dxil

@@ -75,7 +75,4 @@ using Resources = std::deque<Resource>;
 /// Those of one class that have registers, in the order of their ids.
 std::vector<const Resource*> boundResources(const Resources& resources, ResourceClass resourceClass);
 
-/// The stage as a profile starts: "vs", "ps"...
-llvm::StringRef profilePrefix(Stage stage);
-
 }  // namespace hlsl2x::dxil

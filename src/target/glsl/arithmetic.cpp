@@ -4,7 +4,6 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
-#include "lower/expand_intrinsics.h"
 #include "lower/rewrites.h"
 
 namespace hlsl2x::glsl {
@@ -63,7 +62,7 @@ bool ArithmeticLegaliser::legalise(Expr*& expr, bool used, bool operandsAreConst
     expr = expr->is(ExprKind::Assign)
                ? lower::expandUpdate(b_, expr, used, [&](Expr*& operation) { operation = remainder(operation); })
                : remainder(expr);
-  } else if (lower::isSquare(expr) && !(constant && evaluate(expr))) {
+  } else if (isSquare(expr) && !(constant && evaluate(expr))) {
     b_.at(expr);
     expr = square(expr->operand(0));
     return false;

@@ -266,15 +266,6 @@ const char* polyfillOf(const Expr& use) {
   }
 }
 
-/// Whether both are constants, and the comparison holds for any of their components.
-bool isKnownToHold(const Expr* left, ir::BinaryOp comparison, const Expr* right) {
-  const std::optional<ir::Constant> lefts = ir::evaluate(left);
-  const std::optional<ir::Constant> rights = lefts ? ir::evaluate(right) : std::nullopt;
-  return rights && !llvm::equal(*lefts, *rights, [&](ir::Scalar a, ir::Scalar b) {
-           return ir::foldBinary(comparison, left->type->scalar, a, b) == ir::Scalar{0};
-         });
-}
-
 }  // namespace
 
 Spelling spellingOf(const Expr& use, const Dialect& dialect) {
@@ -288,11 +279,11 @@ std::string chooseBody(const Expr& use, const Dialect& dialect, const Options& o
   switch (use.intrinsic) {
     // GLSL leaves bounds that cross and edges that do not rise undefined.
     case Clamp:
-      return ignoresNans || isKnownToHold(use.operand(1), ir::BinaryOp::Greater, use.operand(2))
+      return ignoresNans || ir::holdsForAny(use.operand(1), ir::BinaryOp::Greater, use.operand(2)) == true
                  ? "return min(max(a, b), c);"
                  : "";
     case SmoothStep:
-      return isKnownToHold(use.operand(0), ir::BinaryOp::GreaterEqual, use.operand(1))
+      return ir::holdsForAny(use.operand(0), ir::BinaryOp::GreaterEqual, use.operand(1)) == true
                  ? "T t = saturate((c - a) / (b - a)); return t * t * (3 - 2 * t);"
                  : "";
     // Direct3D passes over an operand that is a NaN, which GLSL does not promise.

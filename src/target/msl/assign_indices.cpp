@@ -20,15 +20,7 @@ HLSL2X_NOTE(kLeaveOutChecks, "bounds checks need this table of sizes; --metal-bo
 HLSL2X_ERROR(kIndexTaken, "metal-index-taken", "'{0}' and '{1}' both get {2} index {3}");
 HLSL2X_NOTE(kShiftRegisters, "give one of them another register, or shift its register class");
 
-/// A function's three tables of indices.
-enum Table : uint8_t { kBuffers, kTextures, kSamplers };
-constexpr std::array<const char*, 3> kTableNames = {"buffer", "texture", "sampler"};
 constexpr std::array<uint32_t, 3> kTableSizes = {31, 128, 16};
-
-Table tableOf(const ir::Type* type) {
-  if (isBuffer(type) || isDescriptorTable(type)) return kBuffers;
-  return isSampler(type) ? kSamplers : kTextures;
-}
 
 uint32_t indexCount(const ir::Type* type) { return isDescriptorTable(type) ? 1 : link::descriptorCount(type); }
 

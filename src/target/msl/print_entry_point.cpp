@@ -131,9 +131,7 @@ void Printer::writeEntrySignature() {
     if (global->storage == Storage::TaskPayload) addVariable(global, "payload");
   for (const auto& [builtin, attribute] : program_.builtins) addVariable(builtin, attribute);
   for (const ir::Variable* resource : program_.bound) {
-    const llvm::StringRef table = isBuffer(resource->type)    ? "buffer"
-                                  : isSampler(resource->type) ? "sampler"
-                                                              : "texture";
+    const llvm::StringRef table = kTableNames[tableOf(resource->type)];
     if (!resource->binding->inArgumentBuffer) addResource(resource, table, resource->binding->slot.binding);
   }
   for (const auto& [index, buffer] : program_.argumentBuffers) {

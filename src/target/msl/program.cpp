@@ -83,4 +83,9 @@ bool isProgramConstant(const ir::Variable& variable) {
   return variable.storage == ir::Storage::SpecConstant || (variable.storage == ir::Storage::Static && variable.isConst);
 }
 
+Table tableOf(const ir::Type* type) {
+  if (isBuffer(type) || isDescriptorTable(type)) return kBuffers;
+  return isSampler(type) ? kSamplers : kTextures;
+}
+
 }  // namespace hlsl2x::msl

@@ -1,6 +1,7 @@
 // What Metal's passes find out and the printer needs, beside the tree.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -113,6 +114,11 @@ bool isBuffer(const ir::Type* type);
 /// A constant or texture buffer: one value, not an array of them.
 bool isBlock(const ir::Type* type);
 bool isSampler(const ir::Type* type);
+
+/// A function's three tables of indices.
+enum Table : uint8_t { kBuffers, kTextures, kSamplers };
+inline constexpr std::array<const char*, 3> kTableNames = {"buffer", "texture", "sampler"};
+Table tableOf(const ir::Type* type);
 /// Metal's depth textures have two dimensions or more, so a 1D one is one row of a 2D one.
 inline ir::Dimension dimensionOf(const ir::Object& texture) {
   return texture.depth && texture.dimension == ir::Dimension::Texture1D ? ir::Dimension::Texture2D : texture.dimension;

@@ -17,13 +17,7 @@ bool isNonZero(const Expr* literal) { return ir::literalValue(literal).value_or(
 
 /// Whether two operands are constants, and each component of the first is less than that of the second.
 bool areRising(const Expr* lower, const Expr* upper) {
-  const std::optional<ir::Constant> lows = ir::evaluate(lower);
-  const std::optional<ir::Constant> highs = lows ? ir::evaluate(upper) : std::nullopt;
-  const ScalarKind kind = lower->type->scalar;
-  return highs && llvm::equal(*lows, *highs, [&](ir::Scalar low, ir::Scalar high) {
-           if (ir::isFloat(kind)) return low.asFloat() < high.asFloat();
-           return ir::isSigned(kind) ? low.asInt() < high.asInt() : low.bits < high.bits;
-         });
+  return ir::holdsForAny(lower, ir::BinaryOp::GreaterEqual, upper) == false;
 }
 
 llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
@@ -59,7 +53,7 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Mad: return isFloat ? "fma($*)" : ir::bitWidth(type->scalar) == 16 ? "$R($0 * $1 + $2)" : "$0 * $1 + $2";
     case Max: return "max($*)";
     case Min: return "min($*)";
-    case Pow: return !lower::isSquare(&use) ? "pow($*)" : ir::isSimple(use.operand(0)) ? "$0 * $0" : "squareOf($0)";
+    case Pow: return !ir::isSquare(&use) ? "pow($*)" : ir::isSimple(use.operand(0)) ? "$0 * $0" : "squareOf($0)";
     case Round: return "rint($0)";
     case Rsqrt: return "rsqrt($0)";
     case Saturate: return "saturate($0)";
