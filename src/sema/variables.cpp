@@ -129,6 +129,7 @@ class VariableDeclaration {
     ir::Variable* variable =
         cx_.module.addVariable(cx_.qualify(name_), declared_.type.type, storage, declarator_.location);
     variable->annotations = declared_.annotations;
+    cx_.hasUnsizedMembers |= isUnsized();
     symbol_->kind = SymbolKind::Variable;
     return symbol_->variable = variable;
   }
@@ -221,7 +222,6 @@ class VariableDeclaration {
     const bool comesFromOutside = declared_.annotations->spirv != nullptr;
     // A const member may be defined later, so its uses must not take it for zero.
     const bool awaitsValue = declared_.site == Site::StaticMember && variable->isConst;
-    cx_.hasUnsizedMembers |= isUnsized();
     const bool startsAtZero = !comesFromOutside && !awaitsValue && !isUnsized() && isPlainData(variable->type) &&
                               tryComplete(cx_, variable->type, declarator_.location);
     if (value)
@@ -303,7 +303,9 @@ void declareVariables(Context& cx, const syntax::Decl& decl, ir::Block* block) {
 
 void settleUnsizedMembers(Context& cx) {
   ir::forEachExpr(cx.module, [&](ir::Expr*& use) {
-    if (!use->is(ir::ExprKind::Variable) || use->variable->storage != Storage::Static || !use->type->isArray()) return;
+    if (!use->is(ir::ExprKind::Variable) || use->variable->storage == Storage::Resource || !use->variable->isGlobal() ||
+        !use->type->isArray())
+      return;
     use->type = use->variable->type;
     if (use->type->length == 0 && !isDescriptor(use->type)) cx.report(use->range, SizeMissing, use->variable->name);
   });

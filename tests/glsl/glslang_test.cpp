@@ -74,5 +74,11 @@ TEST(Glslang, TakesAStatusAndAnEmptyBarrierInTheHeaderOfALoop) {
   EXPECT_THAT(module, HasSubstr("OpImageSparseFetch"));
 }
 
+TEST(Glslang, TakesAFunctionThatOnlyDiscardLeaves) {
+  EXPECT_THAT(
+      throughGlslang("float main(float x : X) : SV_Target { for (;;) if (++x > 4) discard; return 1; }", "-T ps_6_0"),
+      HasSubstr("OpLoopMerge"));
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

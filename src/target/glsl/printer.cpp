@@ -23,6 +23,12 @@ bool hasSpirvStorage(const ir::Variable& variable) {
   return spirv && (spirv->builtinInput || spirv->builtinOutput || spirv->storageClass);
 }
 
+bool neverReturns(const ir::Function& function) {
+  bool returns = !function.body.empty() && function.body.back()->is(ir::StmtKind::Return);
+  if (!returns) ir::forEachOuterStmt(function.body, [&](ir::Stmt& stmt) { returns |= stmt.is(ir::StmtKind::Return); });
+  return !returns;
+}
+
 }  // namespace
 
 Printer::Printer(lower::Context& lowered, const Dialect& dialect, const ir::EntryPoint& entry,
@@ -156,6 +162,13 @@ void Printer::writeFunction(const ir::Function& function) {
   if (ordered) writeInterlock("begin");
   writeBody(function);
   if (ordered) writeInterlock("end");
+  if (!function.result->isVoid() && neverReturns(function)) {
+    // GLSL wants a `return` even after a loop that only `discard` leaves.
+    ir::Block ending;
+    ending.push_back(builder_.statement(ir::StmtKind::Return,
+                                        builder_.use(builder_.local(ending, "hlsl_unreached", function.result))));
+    for (const ir::Stmt* stmt : ending) writeStatement(*stmt);
+  }
   out.closeBlock();
   out.endLine();
 }

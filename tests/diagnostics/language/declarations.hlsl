@@ -55,3 +55,5 @@ float4 shade(float4 colour [[vk::location(2), vk::binding(0)]] : COLOR) { return
 //--- -T lib_6_3
 struct Tables { static const int kNeverDefined[]; };
 int firstEntry() { return Tables::kNeverDefined[0]; }  // error[array-size]: needs a size
+struct Tiles { static groupshared int cells[]; };
+int firstCell() { return Tiles::cells[0]; }  // error[array-size]: needs a size
