@@ -8,9 +8,14 @@ target_link_libraries(hlsl2x PRIVATE hlsl2x_pipeline CLI11::CLI11)
 set_target_properties(hlsl2x PROPERTIES EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(HLSL2X_STATIC)
   target_link_options(hlsl2x PRIVATE -static LINKER:--gc-sections)
-  # Keeps the libraries' static initialisers on a few pages, which GNU ld does unasked.
   if(CMAKE_EXE_LINKER_FLAGS MATCHES "lld")
+    # Keeps the libraries' static initialisers on a few pages, which GNU ld does unasked.
     target_link_options(hlsl2x PRIVATE LINKER:-z,keep-text-section-prefix)
+    # Linux caches a file that was written through a mapping in single pages, which are slower to map at each start.
+    target_link_options(hlsl2x PRIVATE LINKER:--no-mmap-output-file)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld)
+    target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
+    set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
   endif()
 endif()
 

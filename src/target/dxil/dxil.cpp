@@ -5,6 +5,7 @@
 #include "lower/common_passes.h"
 #include "lower/expand_intrinsics.h"
 #include "lower/wrap_entry.h"
+#include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "target/dxil/container.h"
 #include "target/dxil/messages.h"
@@ -78,6 +79,7 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature) {
   if (context.options.shaderModel > 68) context.diagnostics.fatal(where, diag::ShaderModel);
   lowerTree(context);
 
+  startLlvm();
   Program program(context);
   step(program, "emit", emit, Calls::Inlined);
   step(program, "optimise", optimise);
@@ -93,6 +95,7 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature) {
 
 std::string generateLlvm(lower::Context& context) {
   lowerTree(context);
+  startLlvm();
   Program program(context);
   step(program, "emit", emit, Calls::Kept);
   step(program, "tidy", tidy);

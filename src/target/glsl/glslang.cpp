@@ -8,6 +8,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <spirv/unified1/spirv.h>
 
+#include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "target/glsl/glsl.h"
 #include "target/spirv/assembler.h"
@@ -25,7 +26,10 @@ constexpr EShLanguage kLanguages[] = {EShLangVertex,   EShLangTessControl, EShLa
                                       EShLangMiss,     EShLangCallable};
 
 /// Its tables of built-ins take a tenth of a second to build, so they are kept for as long as the process lives.
-void startGlslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
+void startGlslang() {
+  startKhronosLibraries();
+  [[maybe_unused]] static const bool started = glslang::InitializeProcess();
+}
 
 /// glslang's own limits are a small GPU's. Ours are Direct3D's, and have been checked.
 TBuiltInResource resourceLimits() {

@@ -4,6 +4,7 @@
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
+#include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "target/spirv/assembler.h"
 #include "target/spirv/check_reflection.h"
@@ -53,6 +54,7 @@ Binary withoutNewerFeatures(llvm::ArrayRef<uint32_t> module) {
 void optimise(lower::Context& context, std::string& module) {
   const Options& options = context.options;
   std::string log;
+  startKhronosLibraries();
   spvtools::Optimizer optimiser(environmentOf(options));
   optimiser.SetMessageConsumer(collectInto(log));
   optimiser.RegisterPerformancePasses();
@@ -71,6 +73,7 @@ void optimise(lower::Context& context, std::string& module) {
 
 bool canParse(llvm::StringRef module) {
   std::string text;
+  startKhronosLibraries();
   return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
 }
 
@@ -114,6 +117,7 @@ std::string finish(lower::Context& context, WrittenModule module) {
 std::string join(llvm::ArrayRef<std::string> modules, const Options& options) {
   if (modules.size() == 1) return modules.front();
   std::string log;
+  startKhronosLibraries();
   spvtools::Context tools(environmentOf(options));
   tools.SetMessageConsumer(collectInto(log));
   std::vector<Binary> inputs;
@@ -125,6 +129,7 @@ std::string join(llvm::ArrayRef<std::string> modules, const Options& options) {
 
 std::string validate(llvm::StringRef module, const Options& options) {
   std::string log;
+  startKhronosLibraries();
   spvtools::SpirvTools tools(environmentOf(options));
   tools.SetMessageConsumer(collectInto(log));
   spvtools::ValidatorOptions settings;
@@ -143,6 +148,7 @@ std::string disassemble(llvm::StringRef module) {
   constexpr uint32_t kStyle =
       SPV_BINARY_TO_TEXT_OPTION_NO_HEADER | SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
   std::string log, text;
+  startKhronosLibraries();
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer(collectInto(log));
   const Binary words = wordsOf(module);
