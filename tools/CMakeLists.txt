@@ -11,8 +11,8 @@ if(HLSL2X_STATIC)
   if(CMAKE_EXE_LINKER_FLAGS MATCHES "lld")
     # Keeps the libraries' static initialisers on a few pages, which GNU ld does unasked.
     target_link_options(hlsl2x PRIVATE LINKER:-z,keep-text-section-prefix)
-    # Linux caches a file that was written through a mapping in single pages, which are slower to map at each start.
-    target_link_options(hlsl2x PRIVATE LINKER:--no-mmap-output-file)
+    # Merging strings would scatter ours among LLVM's, over pages that each start must then map.
+    target_link_options(hlsl2x PRIVATE LINKER:-O0)
     set(script ${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld)
     target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
     set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
