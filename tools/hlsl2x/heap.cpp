@@ -14,9 +14,6 @@ constexpr size_t kHugePage = size_t{2} << 20;
 /// How far the heap grows at a time. Only what is touched takes memory.
 constexpr size_t kGrowth = size_t{32} << 20;
 
-/// A small shader fits in this much, and clearing a huge page would cost it more than its page faults do.
-constexpr size_t kSmallHeap = size_t{512} << 10;
-
 /// Never freed nor touched.
 uintptr_t skipHeap(size_t bytes) {
   void* volatile block = std::malloc(bytes);
@@ -33,14 +30,11 @@ void keepFreedMemory() {
 
 void useHugePages() {
   mallopt(M_ARENA_MAX, 1);
-  // More than start-up left free, so that the heap grows; then on to a little before where a huge page can start.
+  // More than start-up left free, so that the heap grows; then on to where a huge page can start.
   const uintptr_t top = skipHeap(kHugePage / 8);
-  const uintptr_t boundary = (top + kSmallHeap + kHugePage - 1) / kHugePage * kHugePage;
+  const uintptr_t boundary = (top + kHugePage - 1) / kHugePage * kHugePage;
   madvise(reinterpret_cast<void*>(boundary), kGrowth - 2 * kHugePage, MADV_HUGEPAGE);
-#ifdef MADV_POPULATE_WRITE
-  madvise(reinterpret_cast<void*>(boundary - kSmallHeap), kSmallHeap / 2, MADV_POPULATE_WRITE);
-#endif
-  skipHeap(boundary - kSmallHeap - top);
+  skipHeap(boundary - top);
 }
 
 }  // namespace hlsl2x::tool
