@@ -1,4 +1,4 @@
-// Most compiles need none of these libraries, whose static initialisers take a sixth of a usual one's time. The static
+// Most compiles need none of these libraries, whose static initialisers take over a tenth of a usual one's time. The static
 // program is therefore linked with cmake/deferred_start.ld, and runs them on demand. Elsewhere these calls do nothing.
 #pragma once
 
