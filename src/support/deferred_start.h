@@ -1,5 +1,6 @@
-// Most compiles need none of these libraries, whose static initialisers take over a tenth of a usual one's time. The static
-// program is therefore linked with cmake/deferred_start.ld, and runs them on demand. Elsewhere these calls do nothing.
+// Most compiles need none of these libraries, whose static initialisers take over a tenth of a usual one's time. The
+// static program is therefore linked with cmake/deferred_start.ld, and runs them on demand. Elsewhere these calls do
+// nothing.
 #pragma once
 
 namespace hlsl2x {

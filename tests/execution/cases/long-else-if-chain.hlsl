@@ -1,4 +1,6 @@
 // Chains this long are written without nesting, and only their first true arm may run.
+// dxil-spirv nests them again, and lavapipe follows only 80 levels.
+// skipped: dxil
 // expect result: 0 131 150 -1 7 0 131 -1 -1 0
 RWStructuredBuffer<int> result;
 
