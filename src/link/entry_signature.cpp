@@ -49,7 +49,7 @@ class SignatureBuilder {
     if (!function.result->isVoid()) add({&function, nullptr, out, function.result, outputCount});
     uint32_t streams = 0;
     for (Variable* parameter : function.parameters) {
-      if (isUniformParameter(parameter)) continue;
+      if (!isPatchFunction && isUniformParameter(parameter)) continue;
       const Type* type = parameter->type;
       const ParameterRole role = parameter->annotations->role;
       const auto addArray = [&](SignaturePoint point) {

@@ -44,8 +44,6 @@ unsigned spirvMinorVersion(const VulkanOptions& vulkan) {
 
 }  // namespace
 
-/// GLSL and MSL count too: they stand in for `dxc -spirv` followed by SPIRV-Cross.
-
 std::string predefinedMacros(const Options& options) {
   std::string text(kAlwaysDefined);
   const auto define = [&](const char* name, unsigned value) {
@@ -56,6 +54,7 @@ std::string predefinedMacros(const Options& options) {
   define("__SHADER_TARGET_STAGE", stageNumber(options.stage));
   define("__SHADER_TARGET_MAJOR", options.shaderModel / 10);
   define("__SHADER_TARGET_MINOR", options.shaderModel % 10);
+  // GLSL and MSL count too: they stand in for `dxc -spirv` followed by SPIRV-Cross.
   if (!isDirect3D(options.target)) {
     define("__spirv__", 1);
     define("__SPIRV_MAJOR_VERSION__", 1);

@@ -35,3 +35,9 @@ struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFac
 Factors constants(InputPatch<Wide, 3> points) { return (Factors)points[0].at.w; }
 [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
 Narrow main(InputPatch<Narrow, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }
+//--- -T hs_6_0
+struct Point { float3 at : AT; };
+struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+Factors constants(uniform float level) { return (Factors)level; }  // error[missing-semantic]: 'level'
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+Point main(InputPatch<Point, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }
