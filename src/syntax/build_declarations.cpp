@@ -280,7 +280,10 @@ void TreeBuilder::usingNamespace(Decl* decl, const Name& name) {
   decl->kind = DeclKind::UsingNamespace;
   nameDeclaration(decl, name);
   if (name.text() == "vk") scopes_.useVk();
-  scopes_.use(scopes_.find(name.parts, name.global).members);
+  SymbolTable* members = scopes_.find(name.parts, name.global).members;
+  if (usedNamespaces_.insert(members).second && usedNamespaces_.size() > kMaxUsedNamespaces)
+    diagnostics_.fatal(name.range(), diag::TooManyUsedNamespaces, kMaxUsedNamespaces);
+  scopes_.use(members);
 }
 
 void TreeBuilder::usingName(Decl* decl, const Name& name) {

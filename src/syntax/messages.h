@@ -64,6 +64,7 @@ HLSL2X_ERROR(ReservedWord, "reserved-word", "'{0}' is a reserved word in HLSL");
 HLSL2X_ERROR(NeedsVersion, "language-version", "{0} need HLSL {1} or later");
 HLSL2X_ERROR(NestedTooDeeply, "limit-nesting", "nesting is deeper than the limit of {0}");
 HLSL2X_ERROR(ChainTooLong, "limit-chain", "{0} is longer than the limit of {1}");
+HLSL2X_ERROR(TooManyUsedNamespaces, "limit-using", "'using namespace' passes the limit of {0} different namespaces");
 HLSL2X_WARNING(EffectSyntax, "effects-syntax", "{0} ignored: effect syntax is deprecated");
 HLSL2X_WARNING(DeclaresNothing, "missing-declarations", "declaration does not declare anything");
 HLSL2X_ERROR(BadRegisterClass, "register-syntax", "'{0}' is not a register: expected b, t, s, u or c, and a number");

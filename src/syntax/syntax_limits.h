@@ -15,5 +15,7 @@ inline constexpr size_t kMaxTokens = 10'000'000;
 inline constexpr unsigned kMaxNesting = 1000;
 /// Of operators in a row, and of `else if` chains.
 inline constexpr unsigned kMaxChain = 100'000;
+/// Namespaces that `using namespace` names. Looking up one name may search them all.
+inline constexpr unsigned kMaxUsedNamespaces = 4096;
 
 }  // namespace hlsl2x::syntax

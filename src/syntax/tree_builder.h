@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include "syntax/parse.h"
@@ -156,6 +157,7 @@ class TreeBuilder {
   Scopes& scopes_;
   const SourceManager& sources_;
   Diagnostics& diagnostics_;
+  llvm::SmallPtrSet<const SymbolTable*, 4> usedNamespaces_;
   unsigned elseIfCount_ = 0;
 };
 

@@ -118,6 +118,12 @@ TEST(Limits, Chains) {
   expectRefused(shader(repeat("if (x); else ", 100'002) + ";"), "limit-chain");
 }
 
+TEST(Limits, UsedNamespaces) {
+  expectRefused(shader("", numbered("namespace n@ {} using namespace n@;\n", 4097)), "limit-using");
+  const std::string oneForAll = "namespace common {}" + numbered("namespace n@ { using namespace common; }\n", 5000);
+  EXPECT_TRUE(test::compile(shader("", oneForAll), "-T cs_6_0"));
+}
+
 TEST(Limits, MacrosThatDouble) {
   expectRefused(shader("x = M40;", "#define M0 x\n" + numbered("#define M@ M$ + M$\n", 40)), "limit-tokens");
   expectRefused("#define J(a) a ## a\n#define D(a) J(a)\n" + repeat("D(", 40) + "x" + repeat(")", 40),
