@@ -2,12 +2,6 @@
 #include <metal_stdlib>
 using namespace metal;
 
-// In Direct3D a remainder has all its bits set if the divisor is zero.
-template <typename T>
-static T umod(T a, T b) {
-    return select(T(a % max(b, T(1))), T(~T(0)), b == T(0));
-}
-
 struct Globals {
     float4x4 left;
     float4x4 right;
@@ -22,6 +16,10 @@ struct FragmentOut {
     float4 target [[color(0)]];
 };
 
+static uint hlsl_umod(uint a, uint b) {
+    return select(a % max(b, 1u), 0xFFFFFFFFu, b == 0u);
+}
+
 // As SPIRV-Cross's applications expect, varyings are named by location and there is no table of sizes.
 fragment FragmentOut main0(
         FragmentIn in [[stage_in]],
@@ -33,6 +31,6 @@ fragment FragmentOut main0(
     float2 at = in.at;
     uint2 tile = in.tile;
     float4x4 grading = at.x < 0.0 ? float4x4(globals.left) : float4x4(globals.right);
-    out.target = grading * tints[umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), uint(rint(max(at.y, 0.0))), 0.5, int2(1, 0));
+    out.target = grading * tints[hlsl_umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), uint(rint(max(at.y, 0.0))), 0.5, int2(1, 0));
     return out;
 }

@@ -88,7 +88,7 @@ class Expander {
 
   void run() {
     for (std::vector<Function*> functions = context_.module.functions; !functions.empty();
-         functions = compileRequested())
+         functions = compileRequested()) {
       for (Function* function : functions) {
         caller_ = function;
         forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
@@ -98,6 +98,9 @@ class Expander {
             legaliseOperator(b_, expr, used, operators_, [&](Expr*& made) { expand(made, true); });
         });
       }
+      // Our own bodies keep their divisors from zero.
+      operators_.zeroDivisors = true;
+    }
   }
 
  private:
@@ -162,7 +165,7 @@ class Expander {
   Context& context_;
   Builder b_;
   BodyChooser choose_;
-  const OperatorSupport& operators_;
+  OperatorSupport operators_;
   const Function* caller_ = nullptr;
   llvm::StringMap<Function*> helpers_;  ///< By source.
   std::vector<Function*> requested_;

@@ -18,7 +18,8 @@ using BodyChooser = llvm::function_ref<std::string(const ir::Expr& use)>;
 /// Replaces the intrinsics that a target lacks by calls of functions written in HLSL, compiled only when needed.
 ///
 /// Some never reach the chooser, since no target has Direct3D's form of them: Clip, SinCos, Rcp, Log10, Ldexp, Modf,
-/// Frexp, Lit, Dst, ColorToUbyte4, the Tess* family, All and Any of a scalar, and Dot of scalars.
+/// Frexp, Lit, Dst, ColorToUbyte4, UnsignedDivide, UnsignedRemainder, the Tess* family, All and Any of a scalar, and
+/// Dot of scalars.
 ///
 /// It also applies legaliseOperator, since each of the two can make work for the other.
 ///

@@ -1,5 +1,6 @@
 #include "lower/legalise_operators.h"
 
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/rewrites.h"
 
@@ -7,6 +8,25 @@ namespace hlsl2x::lower {
 namespace {
 
 using namespace ir;
+
+bool isPositiveConstant(const Expr* expr) {
+  const std::optional<Constant> value = evaluate(expr);
+  return value && llvm::all_of(*value, [&](Scalar each) {
+           return isSigned(expr->type->scalar) ? each.asInt() > 0 : each.bits != 0;
+         });
+}
+
+/// Knows the usual ways to write a divisor that is safe, so that such a division is printed as it was written.
+bool mayBeZero(const Expr* divisor) {
+  if (isPositiveConstant(divisor) || divisor->is(Intrinsic::WaveLaneCount)) return false;
+  if (divisor->is(ExprKind::Splat) || divisor->is(ExprKind::Convert)) {
+    const ScalarKind from = divisor->operand(0)->type->scalar;
+    return !isInteger(from) || bitWidth(from) > bitWidth(divisor->type->scalar) || mayBeZero(divisor->operand(0));
+  }
+  if (divisor->is(Intrinsic::Max) || divisor->is(BinaryOp::Or))
+    return llvm::none_of(divisor->operands, isPositiveConstant);
+  return !divisor->is(BinaryOp::ShiftLeft) || literalValue(divisor->operand(0)) != Scalar{1};
+}
 
 class Legaliser {
  public:
@@ -20,15 +40,24 @@ class Legaliser {
     if (expr->binary == BinaryOp::ShiftLeft || expr->binary == BinaryOp::ShiftRight) maskCount(expr->operand(1));
     // No target has compound assignment of bools.
     const bool updatesBool = expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None && isBool(expr);
-    if (isLegal(expr->binary, expr->operand(0)->type) && !updatesBool) return;
+    const bool needsGuard = !support_.zeroDivisors && dividesUnsigned(expr) && mayBeZero(expr->operand(1));
+    if (isLegal(expr->binary, expr->operand(0)->type) && !updatesBool && !needsGuard) return;
     if (expr->is(ExprKind::Assign))
       expr = expandUpdate(b_, expr, used, [&](Expr*& operation) { legalise(operation, true); });
+    else if (needsGuard)
+      expr = asIntrinsic(expr->is(BinaryOp::Divide) ? Intrinsic::UnsignedDivide : Intrinsic::UnsignedRemainder, expr);
     else
       expr = isBool(expr->operand(0)) ? throughIntegers(expr) : remainder(expr);
   }
 
  private:
   static bool isBool(const Expr* expr) { return expr->type->isNumeric() && expr->type->scalar == ScalarKind::Bool; }
+
+  static bool dividesUnsigned(const Expr* expr) {
+    if (expr->binary != BinaryOp::Divide && expr->binary != BinaryOp::Remainder) return false;
+    const ScalarKind kind = expr->operand(1)->type->scalar;
+    return isInteger(kind) && !isSigned(kind);
+  }
 
   bool isLegal(BinaryOp op, const Type* type) const {
     if (op == BinaryOp::None) return true;
@@ -66,12 +95,14 @@ class Legaliser {
     return b_.convert(b_.binary(expr->binary, left, right), expr->type);
   }
 
+  Expr* asIntrinsic(Intrinsic intrinsic, Expr* expr) {
+    Expr* use = b_.intrinsic(intrinsic, expr->type, expr->operands);
+    finishIntrinsic_(use);
+    return use;
+  }
+
   Expr* remainder(Expr* expr) {
-    if (isFloat(expr->type->scalar)) {
-      Expr* fmod = b_.intrinsic(Intrinsic::Fmod, expr->type, expr->operands);
-      finishIntrinsic_(fmod);
-      return fmod;
-    }
+    if (isFloat(expr->type->scalar)) return asIntrinsic(Intrinsic::Fmod, expr);
     Block setup;
     makeReusable(b_, setup, expr->operands);
     Expr* left = expr->operand(0);

@@ -10,6 +10,7 @@ struct OperatorSupport {
   bool maskedShifts = false;     ///< Otherwise a count that may be too large gets an And.
   bool signedRemainder = false;  ///< Otherwise `a % b` on signed integers is `a - a / b * b`.
   bool vectorLogic = false;      ///< Otherwise And, Or and Xor on bool vectors go through uint vectors.
+  bool zeroDivisors = false;     ///< Otherwise unsigned `/` and `%` by what may be zero become intrinsics.
 };
 
 /// Restates an operator whose meaning in GLSL, Metal or SPIR-V is not Direct3D's. `finishIntrinsic` may replace the

@@ -63,6 +63,9 @@ std::string portableBody(const Expr& use, const Module& module) {
   if (use.intrinsic >= Intrinsic::TessTriAvg && use.intrinsic <= Intrinsic::TessQuad2DMin)
     return TessFactors(module).patch(use);
   switch (use.intrinsic) {
+    // Direct3D sets every bit where the divisor is zero.
+    case Intrinsic::UnsignedDivide: return "return select(b == 0, (T)-1, a / max(b, (T)1));";
+    case Intrinsic::UnsignedRemainder: return "return select(b == 0, (T)-1, a % max(b, (T)1));";
     case Intrinsic::Dst: return "return T(1, a.y * b.y, a.z, b.w);";
     case Intrinsic::Lit: return "return R(1, max(a, 0), a < 0 || b < 0 ? 0 : pow(b, c), 1);";
     case Intrinsic::ColorToUbyte4: return "return int4(a.zyxw * 255.001953);";

@@ -40,7 +40,7 @@ void lowerTree(lower::Context& context) {
   runCommonPasses(context);
   const auto choose = [&](const ir::Expr& use) { return missingIntrinsic(use, context.options.shaderModel); };
   HLSL2X_RUN(context, expandIntrinsics, choose,
-             OperatorSupport{.maskedShifts = true, .signedRemainder = true, .vectorLogic = true});
+             OperatorSupport{.maskedShifts = true, .signedRemainder = true, .vectorLogic = true, .zeroDivisors = true});
 }
 
 template <typename... Arguments>

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "ir/fold.h"
 #include "ir/queries.h"
 
 namespace hlsl2x::msl {
@@ -16,14 +15,6 @@ bool mustBeEvaluated(const Expr* expr) {
   for (unsigned index = 0; index < expr->operands.size(); ++index)
     if (ir::writesOperand(expr, index) || mustBeEvaluated(expr->operand(index))) return true;
   return false;
-}
-
-bool mayDivideByZero(const Expr& expr) {
-  if (!expr.is(ExprKind::Binary) && !expr.is(ExprKind::Assign)) return false;
-  if (expr.binary != ir::BinaryOp::Divide && expr.binary != ir::BinaryOp::Remainder) return false;
-  if (!ir::isInteger(expr.type->scalar) || ir::isSigned(expr.type->scalar)) return false;
-  const std::optional<ir::Constant> divisor = ir::evaluate(expr.operand(1));
-  return !divisor || llvm::is_contained(*divisor, ir::Scalar{0});
 }
 
 Expr* copyOutputs(ir::Builder& build, Expr* use, llvm::function_ref<bool(const Expr*)> isChosen) {

@@ -15,9 +15,6 @@ inline bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic la
 /// Whether skipping the expression could show, if only to other lanes.
 bool mustBeEvaluated(const ir::Expr* expr);
 
-/// Whether an operator divides unsigned integers by what is not a constant, or is zero. Direct3D defines the result.
-bool mayDivideByZero(const ir::Expr& expr);
-
 /// Whether it converts doubles to floats. A double is kept as its bits, and nothing else can be computed from it.
 inline bool narrowsDouble(const ir::Expr& expr) {
   return expr.is(ir::ExprKind::Convert) && expr.operand(0)->type->scalar == ir::ScalarKind::Double &&

@@ -99,16 +99,6 @@ template <typename T>
 static T squareOf(T x) {
     return x * x;
 })"},
-    {"udiv", R"(// In Direct3D a quotient has all its bits set if the divisor is zero.
-template <typename T>
-static T udiv(T a, T b) {
-    return select(T(a / max(b, T(1))), T(~T(0)), b == T(0));
-})"},
-    {"umod", R"(// In Direct3D a remainder has all its bits set if the divisor is zero.
-template <typename T>
-static T umod(T a, T b) {
-    return select(T(a % max(b, T(1))), T(~T(0)), b == T(0));
-})"},
     {"doubleToFloat",
      R"(// Metal has no double, so this rounds the bits of one to the nearest float, and a denormal to zero.
 static float doubleToFloat(ulong bits) {

@@ -41,8 +41,6 @@ void legaliseUpdates(lower::Context& context) {
         lower::indexThroughSwizzle(build.at(expr), *expr);
       else if (ir::isIncrement(expr) && expr->type->isVector())
         expr = spellOutIncrement(build.at(expr), expr, used);
-      else if (expr->is(ir::ExprKind::Assign) && mayDivideByZero(*expr))
-        expr = lower::expandUpdate(build, expr, used, [](Expr*&) {});
     });
   }
 }

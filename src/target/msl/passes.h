@@ -47,8 +47,8 @@ void lowerDerivatives(lower::Context& context, Program& program);
 void lowerTextures(lower::Context& context, Program& program);
 
 /// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind. Turns `++` and `--` on
-/// vectors into assignments, and a subscript or swizzle of a swizzle into one of its vector. Spells out `/=` and `%=`
-/// where `mayDivideByZero`, and narrows doubles one at a time.
+/// vectors into assignments, and a subscript or swizzle of a swizzle into one of its vector. Narrows doubles one at
+/// a time.
 ///
 /// Needs: expandIntrinsics. May add Sequence nodes.
 void legaliseUpdates(lower::Context& context);

@@ -207,8 +207,6 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
                        place);
   }
-  if (mayDivideByZero(expr))
-    return writeSpelling(expr.is(BinaryOp::Divide) ? "udiv($*)" : "umod($*)", expr.operands, expr.type, place);
   if (!isPromoted(expr.type) || ir::isIncrement(&expr) || expr.is(BinaryOp::Comma))
     return SourcePrinter::writeExpr(expr, place);
   if (isBinary && isShift(expr.binary))

@@ -1,7 +1,7 @@
-// Vulkan, on which DXIL runs too, and OpenGL leave the result undefined.
-// skipped: vulkan glslang opengl es dxil
+// DXIL runs here as SPIR-V, whose own division leaves the result undefined.
+// skipped: dxil
 // buffer divisors: 0 3
-// expect results: -1 -1 2 1  -1 2 -1 1  -1 2 7 -1
+// expect results: -1 -1 2 1  -1 2 -1 1  -1 2 7 -1  7 7 7 -1  -1 -1 -1 -1
 StructuredBuffer<uint> divisors;
 RWStructuredBuffer<uint4> results;
 
@@ -13,4 +13,6 @@ void main() {
   results[2] = 7;
   results[2].xy /= uint2(zero, three);
   results[2].w %= zero;
+  results[3] = uint4(7 / max(zero, 1), 7 / (zero | 1), 7 / (1u << zero), 7u / max(int(zero), -1));
+  results[4] = uint4(7 / (2u << (three + 28)), 7 / uint(three * 0.25), 7 / max(zero, 0), three / uint(zero != 0));
 }
