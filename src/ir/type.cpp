@@ -156,15 +156,18 @@ const Type* partType(const Type* type, unsigned index) {
   return type->element != nullptr ? type->element : type;
 }
 
-uint64_t leafCount(const Type* type) {
-  if (type->isArray()) return llvm::SaturatingMultiply<uint64_t>(type->length, leafCount(type->element));
+uint64_t leafCount(const Type* type) { return LeafCounts().of(type); }
+
+uint64_t LeafCounts::of(const Type* type) {
+  if (type->isArray()) return llvm::SaturatingMultiply<uint64_t>(type->length, of(type->element));
   if (!type->isStruct()) return type->components();
+  if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
   uint64_t count = 0;
   for (const Field& field : type->record->fields) {
-    if (field.bitFields.empty()) count = llvm::SaturatingAdd(count, leafCount(field.type));
+    if (field.bitFields.empty()) count = llvm::SaturatingAdd(count, of(field.type));
     for (const BitField& bits : field.bitFields) count += bits.name.empty() ? 0 : 1;
   }
-  return count;
+  return counts_[type] = count;
 }
 
 bool contains(const Type* type, llvm::function_ref<bool(const Type*)> test) {

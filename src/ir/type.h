@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -182,6 +183,16 @@ unsigned partCount(const Type* type);
 const Type* partType(const Type* type, unsigned index = 0);
 /// How many scalars, bit-fields and objects a flat cast sees. Saturates.
 uint64_t leafCount(const Type* type);
+
+/// The same, remembering the counts of structs, for a walk that asks again at each level that they are nested in.
+class LeafCounts {
+ public:
+  uint64_t of(const Type* type);
+
+ private:
+  llvm::SmallDenseMap<const Type*, uint64_t> counts_;
+};
+
 /// Whether the type, or anything in its arrays and structs, satisfies the test.
 bool contains(const Type* type, llvm::function_ref<bool(const Type*)> test);
 bool containsHandle(const Type* type);

@@ -1,6 +1,5 @@
 #include "lower/flat_cast.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/MathExtras.h>
 
 #include "ir/queries.h"
@@ -16,25 +15,6 @@ bool hasBitFields(const Type* type) {
   return type->isStruct() &&
          llvm::any_of(type->record->fields, [](const Field& field) { return !field.bitFields.empty(); });
 }
-
-/// Remembers the counts of structs, which a cast asks for again at each level that they are nested in.
-class LeafCounts {
- public:
-  uint64_t of(const Type* type) {
-    if (type->isArray()) return type->length * of(type->element);
-    if (!type->isStruct()) return type->components();
-    if (const auto known = counts_.find(type); known != counts_.end()) return known->second;
-    uint64_t count = 0;
-    for (const Field& field : type->record->fields)
-      count += field.bitFields.empty()
-                   ? of(field.type)
-                   : llvm::count_if(field.bitFields, [](const BitField& bits) { return !bits.name.empty(); });
-    return counts_[type] = count;
-  }
-
- private:
-  llvm::SmallDenseMap<const Type*, uint64_t> counts_;
-};
 
 /// Hands out the leaves of some values in order, splitting a value only when a request ends inside it.
 class LeafSource {

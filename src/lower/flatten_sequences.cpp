@@ -209,7 +209,7 @@ class Flattener {
   Split flatten(Expr*& expr, Block& out) {
     if (expr->operands.empty() && !expr->is(ExprKind::Sequence)) return {{}, footprints_.ofNode(expr)};
     if (expr->is(ExprKind::Conditional)) return flattenConditional(expr, out);
-    if (expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr)) return flattenLogic(expr, out);
+    if (isLogic(expr)) return flattenLogic(expr, out);
     if (!expr->is(ExprKind::Sequence) && !expr->is(BinaryOp::Comma)) return flattenOperands(expr, out);
 
     Footprint before;

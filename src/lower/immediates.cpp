@@ -15,15 +15,6 @@ constexpr size_t kMaxUnrolledIterations = 4096;
 HLSL2X_ERROR(TooManyIterations, "unroll-limit",
              "this loop must be unrolled to make a texel offset constant, which passes the limit of {0} iterations");
 
-/// The variable that a `for` loop steps, or null.
-Variable* counterOf(const Stmt& loop) {
-  const Expr* step = loop.step;
-  if (step == nullptr || loop.expr == nullptr || (!isIncrement(step) && !step->is(ExprKind::Assign))) return nullptr;
-  const Expr* counter = step->operand(0);
-  const bool isLocal = counter->is(ExprKind::Variable) && !counter->variable->isGlobal();
-  return isLocal && counter->type->isScalar() ? counter->variable : nullptr;
-}
-
 /// The value that a loop's set-up gives its counter, or null.
 Expr* startOf(const Stmt& loop, const Variable* counter) {
   for (const Stmt* stmt : loop.setup) {

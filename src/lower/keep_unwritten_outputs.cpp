@@ -24,8 +24,7 @@ bool overwritesOperand(const Expr* expr, unsigned index) {
 FirstUse firstUseIn(const Expr* expr, const Variable* parameter) {
   if (expr == nullptr) return FirstUse::MayNotUse;
   if (expr->is(ExprKind::Variable)) return expr->variable == parameter ? FirstUse::Exposes : FirstUse::MayNotUse;
-  const bool branches =
-      expr->is(ExprKind::Conditional) || expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr);
+  const bool branches = expr->is(ExprKind::Conditional) || isLogic(expr);
   FirstUse use = FirstUse::MayNotUse;
   for (const auto [index, operand] : llvm::enumerate(expr->operands)) {
     const bool isParameter = operand->is(ExprKind::Variable) && operand->variable == parameter;

@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "link/entry_messages.h"
+#include "lower/rewrites.h"
 #include "lower/stand_ins.h"
 #include "lower/wrap_wires.h"
 
@@ -46,7 +47,8 @@ class MeshOutputs {
     if (!output) return;
     b_.at(expr);
     Block block;
-    Expr* place = withoutIndexedSwizzle(expr->operand(0));
+    Expr* place = expr->operand(0);
+    if (place->is(ExprKind::Index) && place->operand(0)->is(ExprKind::Swizzle)) indexThroughSwizzle(b_, *place);
     Expr* value = expr->operand(1);
     if (used || hasSideEffects(place) || !onlyWire(*output, stepsTo(place))) {
       value = hasSideEffects(place) ? b_.save(block, value) : b_.reusable(block, value);
@@ -67,15 +69,6 @@ class MeshOutputs {
       storeComponents(*output, steps, components, value, block);
     }
     expr = b_.sequence(std::move(block), used ? b_.clone(value) : nullptr);
-  }
-
-  /// `v.zx[i]` as `v[uint2(2, 0)[i]]`.
-  Expr* withoutIndexedSwizzle(Expr* place) {
-    if (!place->is(ExprKind::Index) || !place->operand(0)->is(ExprKind::Swizzle)) return place;
-    const Expr* swizzle = place->operand(0);
-    Expr* table = b_.constructEach(withScalar(swizzle->type, ScalarKind::UInt),
-                                   [&](unsigned index) { return b_.u32(swizzle->components[index]); });
-    return b_.index(swizzle->operand(0), b_.index(table, place->operand(1)));
   }
 
   /// The wire that carries all of the place unchanged, if there is one.

@@ -54,7 +54,7 @@ class FlowFollower {
     visitReached_(expr);
     if (expr->is(ir::ExprKind::Sequence)) follow(*expr->statements);
     const bool isOr = expr->is(ir::BinaryOp::LogicalOr);
-    const bool chooses = isOr || expr->is(ir::BinaryOp::LogicalAnd) || expr->is(ir::ExprKind::Conditional);
+    const bool chooses = ir::isLogic(expr) || expr->is(ir::ExprKind::Conditional);
     for (const auto& [index, operand] : llvm::enumerate(expr->operands))
       if (index == 0 || !chooses || canBe(expr->operand(0), index == 1 && !isOr)) reach(operand);
   }

@@ -55,8 +55,7 @@ bool requireArithmetic(Context& cx, const syntax::Expr& expr, const ir::Expr* op
 
 /// Before HLSL 2021, `&&`, `||` and `?:` evaluate all their operands. Gives whether nobody could tell if they did not.
 bool canBeSkipped(const ir::Expr* expr) {
-  if (expr->is(ExprKind::Conditional) || expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr))
-    return canBeSkipped(expr->operand(0));
+  if (expr->is(ExprKind::Conditional) || ir::isLogic(expr)) return canBeSkipped(expr->operand(0));
   if (expr->is(ExprKind::Assign) || expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence) || ir::isIncrement(expr))
     return false;
   if (expr->is(ExprKind::Intrinsic)) {

@@ -18,13 +18,11 @@ using llvm::Value;
 constexpr unsigned kMaxUnrolledIterations = 1024;
 
 /// The scalar local that a loop's step, and nothing else in the loop, changes.
-const ir::Variable* counterOf(const ir::Stmt& loop) {
-  const ir::Expr* step = loop.step;
-  if (!loop.is(StmtKind::For) || !loop.expr || !step || ir::hasSideEffects(loop.expr)) return nullptr;
-  if (!ir::isIncrement(step) && (!step->is(ExprKind::Assign) || ir::hasSideEffects(step->operand(1)))) return nullptr;
-  const ir::Expr* changed = step->operand(0);
-  if (!changed->is(ExprKind::Variable) || !changed->type->isScalar() || changed->variable->isGlobal()) return nullptr;
-  return ir::writtenVariables(loop.body).contains(changed->variable) ? nullptr : changed->variable;
+const ir::Variable* plainCounterOf(const ir::Stmt& loop) {
+  const ir::Variable* counter = ir::counterOf(loop);
+  if (!counter || ir::hasSideEffects(loop.expr) || llvm::any_of(loop.step->operands, ir::hasSideEffects))
+    return nullptr;
+  return ir::writtenVariables(loop.body).contains(counter) ? nullptr : counter;
 }
 
 /// The constant that was stored in a variable a moment ago, if any.
@@ -210,7 +208,7 @@ std::optional<Scalars> Emitter::counterValues(const ir::Stmt& stmt, const ir::Va
 }
 
 bool Emitter::unroll(const ir::Stmt& stmt) {
-  const ir::Variable* counter = counterOf(stmt);
+  const ir::Variable* counter = plainCounterOf(stmt);
   if (!counter) return false;
   const Place storage = places_.at(counter);
   if (storage.kind != Place::Kind::Memory || storage.inArray || storage.offset.variable) return false;

@@ -229,7 +229,7 @@ Id FunctionWriter::binary(const Expr& expr) {
     run(left);
     return value(right);
   }
-  if (expr.binary == BinaryOp::LogicalAnd || expr.binary == BinaryOp::LogicalOr) return shortCircuit(expr);
+  if (ir::isLogic(&expr)) return shortCircuit(expr);
   if (expr.binary == BinaryOp::Multiply && expr.type->isVector() && ir::isFloat(expr.type->scalar)) {
     if (left->is(ExprKind::Splat)) std::swap(left, right);
     if (right->is(ExprKind::Splat))
