@@ -95,6 +95,12 @@ bool declaresVariables(const ir::Block& block) {
   return llvm::any_of(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare); });
 }
 
+bool onlyDeclares(const ir::Block& block) {
+  return llvm::all_of(block, [](const Stmt* stmt) {
+    return stmt->is(StmtKind::Declare) || (stmt->is(StmtKind::Block) && onlyDeclares(stmt->body));
+  });
+}
+
 bool isOneLine(const Stmt& stmt) {
   return !stmt.isLoop() && !stmt.is(StmtKind::Block) && !stmt.is(StmtKind::If) && !stmt.is(StmtKind::Switch);
 }
@@ -414,16 +420,16 @@ void SourcePrinter::writeSwitch(const Stmt& stmt) {
     if (branch.isDefault && !branch.labels.empty()) out.endLine();
     if (branch.isDefault) out << "default:";
 
-    if (declaresVariables(branch.body)) {
-      writeBlock(branch.body);
-      out.endLine();
-      continue;
-    }
-    // A label must be followed by a statement.
-    out << (branch.body.empty() && &branch == &stmt.cases.back() ? " break;" : "");
+    const bool needsBraces = declaresVariables(branch.body);
+    if (needsBraces) writeBlock(branch.body);
     out.endLine();
     out.indent();
-    writeStatements(branch.body);
+    if (!needsBraces) writeStatements(branch.body);
+    // The last label must be followed by a statement, and glslang counts neither braces nor all declarations.
+    if (&branch == &stmt.cases.back() && onlyDeclares(branch.body)) {
+      out << "break;";
+      out.endLine();
+    }
     out.outdent();
   }
   out.closeBlock();

@@ -1,4 +1,4 @@
-// expect result: 111 110 100 -1 9 1 12
+// expect result: 111 110 100 -1 9 1 12 5
 RWStructuredBuffer<int> result;
 static int calls = 0;
 
@@ -29,4 +29,12 @@ void main(uint zero : SV_GroupIndex) {
   int step = 1;
   int2 ordered = int2(step++, step++);
   result[6] = ordered.x * 10 + ordered.y;
+  switch (zero) {
+    case 0: result[7] = 5;
+    default: {}
+  }
+  switch (zero) {
+    case 1: result[7] = 6;
+    case 2: int unset;
+  }
 }
