@@ -76,9 +76,10 @@ bool hasFixedValue(const Variable& variable) {
 
 class Evaluator {
  public:
-  explicit Evaluator(KnownValues& known) : known_(known) {}
+  explicit Evaluator(const KnownValues& given) : given_(given) {}
 
   Result value(const Expr* expr) {
+    if (const auto given = given_.find(expr); given != given_.end()) return given->second;
     switch (expr->kind) {
       case ExprKind::Literal: return Constant{expr->value};
       case ExprKind::Zero:
@@ -132,6 +133,7 @@ class Evaluator {
 
   /// A table is not copied to read one entry. What must be computed is kept in `whole`.
   std::optional<llvm::ArrayRef<Scalar>> scalarsOf(const Expr* expr, Result& whole) {
+    if (const auto given = given_.find(expr); given != given_.end()) return given->second;
     if (expr->is(ExprKind::Variable)) return variable(expr->variable);
     if (!expr->is(ExprKind::Member) && !expr->is(ExprKind::Index)) return whole = value(expr);
     const Expr* base = expr->operand(0);
@@ -231,17 +233,15 @@ class Evaluator {
     return result;
   }
 
-  KnownValues& known_;
+  const KnownValues& given_;
+  llvm::DenseMap<const Variable*, Result> known_;
 };
 
 }  // namespace
 
-std::optional<Constant> evaluate(const Expr* expr) {
-  KnownValues known;
-  return evaluate(expr, known);
-}
+std::optional<Constant> evaluate(const Expr* expr) { return evaluate(expr, KnownValues()); }
 
-std::optional<Constant> evaluate(const Expr* expr, KnownValues& known) { return Evaluator(known).value(expr); }
+std::optional<Constant> evaluate(const Expr* expr, const KnownValues& known) { return Evaluator(known).value(expr); }
 
 std::optional<bool> holdsForAny(const Expr* left, BinaryOp comparison, const Expr* right) {
   const Result lefts = evaluate(left);

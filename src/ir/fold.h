@@ -17,9 +17,10 @@ using Constant = llvm::SmallVector<Scalar, 4>;
 /// The value of an expression made of literals, operators, pure intrinsics and const variables that have such
 /// initialisers. Specialisation constants, calls and integer division by zero give none.
 std::optional<Constant> evaluate(const Expr* expr);
-/// The values of variables, or that they have none. With it, a caller can give values to variables that are not const.
-using KnownValues = llvm::DenseMap<const Variable*, std::optional<Constant>>;
-std::optional<Constant> evaluate(const Expr* expr, KnownValues& known);
+/// The values of nodes, or that they have none. With it, a caller can give values to calls, writes and reads of
+/// variables that are not const.
+using KnownValues = llvm::DenseMap<const Expr*, std::optional<Constant>>;
+std::optional<Constant> evaluate(const Expr* expr, const KnownValues& known);
 /// The same for a scalar or enum, converted to a 64-bit integer.
 std::optional<int64_t> evaluateInteger(const Expr* expr);
 

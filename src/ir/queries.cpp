@@ -151,14 +151,6 @@ Stmt* elseIf(const Stmt& stmt) {
   return stmt.otherwise.size() == 1 && stmt.otherwise[0]->is(StmtKind::If) ? stmt.otherwise[0] : nullptr;
 }
 
-Variable* counterOf(const Stmt& loop) {
-  const Expr* step = loop.step;
-  if (step == nullptr || loop.expr == nullptr || (!isIncrement(step) && !step->is(ExprKind::Assign))) return nullptr;
-  const Expr* counter = step->operand(0);
-  const bool isLocal = counter->is(ExprKind::Variable) && !counter->variable->isGlobal();
-  return isLocal && counter->type->isScalar() ? counter->variable : nullptr;
-}
-
 bool hasJump(const Block& block, StmtKind jump) {
   return llvm::any_of(block, [&](const Stmt* stmt) {
     if (stmt->is(jump)) return true;

@@ -55,8 +55,6 @@ std::optional<Scalar> literalValue(const Expr* expr);
 
 /// The If that is the whole of this one's `otherwise`, or null.
 Stmt* elseIf(const Stmt& stmt);
-/// The local scalar that a `for` loop with a condition steps, or null. The body may change it too.
-Variable* counterOf(const Stmt& loop);
 /// Whether the block has a Break or Continue that belongs to the statement around it.
 bool hasJump(const Block& block, StmtKind jump);
 /// Whether control can reach the end of the statements.

@@ -174,6 +174,15 @@ VariableSet writtenVariables(const Block& block) {
   return written;
 }
 
+const Variable* counterOf(const Stmt& loop) {
+  const Expr* step = loop.step;
+  if (step == nullptr || loop.expr == nullptr || (!isIncrement(step) && !step->is(ExprKind::Assign))) return nullptr;
+  if (hasSideEffects(loop.expr) || llvm::any_of(step->operands, hasSideEffects)) return nullptr;
+  const Expr* changed = step->operand(0);
+  if (!changed->is(ExprKind::Variable) || !changed->type->isScalar() || changed->variable->isGlobal()) return nullptr;
+  return writtenVariables(loop.body).contains(changed->variable) ? nullptr : changed->variable;
+}
+
 std::vector<Function*> reachableFunctions(llvm::ArrayRef<Function*> roots) {
   llvm::DenseSet<const Function*> seen;
   std::vector<Function*> order;

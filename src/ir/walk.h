@@ -41,6 +41,8 @@ void forEachVariable(Module& module, llvm::function_ref<void(Variable&)> visit);
 using VariableSet = llvm::DenseSet<const Variable*>;
 /// The variables that the block assigns to or passes as outputs. A store into a buffer does not count for its handle.
 VariableSet writtenVariables(const Block& block);
+/// The local scalar that a `for` loop's step changes, if the header changes nothing else and the body leaves it alone.
+const Variable* counterOf(const Stmt& loop);
 
 /// The functions that the roots can call, themselves included, callees first. Recursion does not trap it.
 std::vector<Function*> reachableFunctions(llvm::ArrayRef<Function*> roots);

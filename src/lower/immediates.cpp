@@ -4,6 +4,8 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/unroll.h"
+#include "lower/value_tracker.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -15,23 +17,76 @@ constexpr size_t kMaxUnrolledIterations = 4096;
 HLSL2X_ERROR(TooManyIterations, "unroll-limit",
              "this loop must be unrolled to make a texel offset constant, which passes the limit of {0} iterations");
 
-/// The value that a loop's set-up gives its counter, or null.
-Expr* startOf(const Stmt& loop, const Variable* counter) {
-  for (const Stmt* stmt : loop.setup) {
-    if (stmt->variable == counter)
-      return writtenVariables(loop.setup).contains(counter) ? nullptr : counter->initialiser;
-    const Expr* store = stmt->expr;
-    if (store != nullptr && store->is(ExprKind::Assign) && store->binary == BinaryOp::None &&
-        rootVariable(store->operand(0)) == counter)
-      return store->operand(1);
-  }
-  return nullptr;
+/// The positions of the operands that must be constants.
+llvm::SmallVector<unsigned, 2> immediatesOf(const Expr* expr, NeedsConstant needsConstant) {
+  if ((expr->is(Intrinsic::Sample) || expr->is(Intrinsic::SampleExplicit)) && expr->given(Tex::Offset) != nullptr)
+    return {static_cast<unsigned>(Tex::Offset)};
+  llvm::SmallVector<unsigned, 2> positions;
+  if (expr->is(ExprKind::Call))
+    for (const auto [position, parameter] : llvm::enumerate(expr->function->parameters))
+      if (needsConstant(*parameter)) positions.push_back(position);
+  return positions;
 }
 
+/// Finds what gives each variable its values: its initialiser, its writes, and the conditions that those stand under.
+class Sources {
+ public:
+  explicit Sources(const Block& block) { add(block, 0); }
+
+  /// Adds those of a variable, leaving out the conditions that an earlier call gave.
+  void take(const Variable* variable, std::vector<Expr*>& sources) {
+    if (variable->initialiser != nullptr) sources.push_back(variable->initialiser);
+    // A condition around the declaration has no say in the value.
+    const size_t outermost = declaredUnder_.lookup(variable);
+    for (const auto [write, innermost] : writes_.lookup(variable)) {
+      sources.push_back(write);
+      for (size_t at = innermost; at > outermost && conditions_[at].takenUpTo > outermost; at = conditions_[at].outer) {
+        conditions_[at].takenUpTo = outermost;
+        if (conditions_[at].expr != nullptr) sources.push_back(conditions_[at].expr);
+      }
+    }
+  }
+
+ private:
+  struct Condition {
+    Expr* expr = nullptr;
+    size_t outer = 0;
+    size_t takenUpTo = SIZE_MAX;
+  };
+
+  void add(const Block& block, size_t under) {
+    for (Stmt* stmt : block) {
+      add(stmt->setup, under);
+      if (stmt->variable != nullptr) declaredUnder_[stmt->variable] = under;
+      size_t inside = under;
+      if (stmt->isLoop() || stmt->is(StmtKind::If) || stmt->is(StmtKind::Switch)) {
+        inside = conditions_.size();
+        conditions_.push_back({.expr = stmt->expr, .outer = under});
+      }
+      for (Expr* root : {stmt->expr, stmt->step, stmt->variable != nullptr ? stmt->variable->initialiser : nullptr})
+        if (root != nullptr) addWrites(root, inside);
+      forEachChildBlock(*stmt, [&](const Block& child) {
+        if (&child != &stmt->setup) add(child, inside);
+      });
+    }
+  }
+
+  void addWrites(Expr* root, size_t under) {
+    forEachExpr(root, [&](Expr*& expr) {
+      if (isWrite(expr)) writes_[rootVariable(expr->operand(0))].emplace_back(expr, under);
+    });
+  }
+
+  std::vector<Condition> conditions_ = {{}};  ///< Outer ones come first. The first stands for none.
+  llvm::DenseMap<const Variable*, size_t> declaredUnder_;
+  llvm::DenseMap<const Variable*, llvm::SmallVector<std::pair<Expr*, size_t>, 1>> writes_;
+};
+
+/// Copies a loop's body, with a literal for its counter if it has one.
 class IterationCloner final : public Cloner {
  public:
-  IterationCloner(Module& module, const Variable* counter, Scalar value)
-      : Cloner(module), counter_(counter), value_(value) {}
+  IterationCloner(Module& module, VariableSet& tracked, const Variable* counter, Scalar value)
+      : Cloner(module), tracked_(tracked), counter_(counter), value_(value) {}
 
  private:
   Expr* finish(Expr* copy) override {
@@ -39,150 +94,139 @@ class IterationCloner final : public Cloner {
                                                                       : copy;
   }
 
+  void cloneStatement(const Stmt& stmt, Block& block) override {
+    Cloner::cloneStatement(stmt, block);
+    if (tracked_.contains(stmt.variable)) tracked_.insert(block.back()->variable);
+  }
+
+  VariableSet& tracked_;
   const Variable* counter_;
   Scalar value_;
 };
 
-class Unroller {
- public:
-  Unroller(Context& context, NeedsConstant needsConstant)
-      : context_(context), b_(context.module), needsConstant_(needsConstant) {}
+/// For an expression whose value is known, so that its calls only compute.
+bool mayWrite(Expr* known) {
+  bool writes = false;
+  forEachExpr(known, [&](Expr*& expr) {
+    writes |= expr->is(ExprKind::Sequence);
+    for (unsigned index = 0; index < expr->operands.size(); ++index) writes |= writesOperand(expr, index);
+  });
+  return writes;
+}
 
-  /// Outer loops first, since the bounds of inner ones may depend on them.
-  void unrollIn(Block& block) {
-    for (Stmt*& stmt : block) {
-      if (const std::optional<std::vector<Scalar>> values = countsToUnroll(*stmt)) stmt = unroll(*stmt, *values);
-      forEachChildBlock(*stmt, [&](Block& inner) { unrollIn(inner); });
-    }
-  }
+class Exposer final : public ValueTracker {
+ public:
+  Exposer(Context& context, VariableSet feeding, NeedsConstant needsConstant)
+      : ValueTracker(std::move(feeding)), context_(context), b_(context.module), needsConstant_(needsConstant) {}
 
  private:
-  /// The counter's value in each iteration, and then its last.
-  std::optional<std::vector<Scalar>> countsToUnroll(const Stmt& loop) {
-    const Variable* counter = counterOf(loop);
-    const Expr* start = counter != nullptr ? startOf(loop, counter) : nullptr;
-    if (start == nullptr || writtenVariables(loop.body).contains(counter) ||
-        !variablesFeedingImmediates(loop.body, needsConstant_).contains(counter))
-      return std::nullopt;
-    std::vector<Scalar> values;
-    KnownValues known;
-    for (std::optional<Constant> value = evaluate(start); value; value = stepped(loop.step, known)) {
-      values.push_back(value->front());
-      known = {{counter, value}};
-      const std::optional<Constant> goesOn = evaluate(loop.expr, known);
-      if (!goesOn) break;
-      if (goesOn->front().bits == 0) return values;
-      if (++iterations_ > kMaxUnrolledIterations)
-        context_.diagnostics.fatal(loop.range, TooManyIterations, kMaxUnrolledIterations);
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Constant> stepped(const Expr* step, KnownValues& known) {
-    Expr* counter = step->operand(0);
-    Expr* value = isIncrement(step) ? b_.integer(counter->type, 1) : step->operand(1);
-    if (const BinaryOp op = operationOfUpdate(step); op != BinaryOp::None)
-      value = b_.binary(op, b_.convert(counter, value->type), value);
-    return evaluate(b_.convert(value, counter->type), known);
-  }
-
-  Stmt* once(Block body) {
-    Stmt* loop = b_.statement(StmtKind::DoWhile, b_.boolean(false));
-    loop->body = std::move(body);
-    return loop;
-  }
-
-  Stmt* unroll(const Stmt& loop, llvm::ArrayRef<Scalar> values) {
-    b_.range = loop.range;
-    Variable* counter = counterOf(loop);
-    const bool outlives = llvm::none_of(loop.setup, [&](const Stmt* stmt) { return stmt->variable == counter; });
-    const bool breaks = hasJump(loop.body, StmtKind::Break);
-    const bool continues = hasJump(loop.body, StmtKind::Continue);
-    Stmt* result = b_.statement(StmtKind::Block);
-    // The set-up's other declarations may read the counter.
-    if (outlives || loop.setup.size() > 1) result->body = loop.setup;
-
-    Block iterations;
-    const auto setCounter = [&](Scalar value) {
-      if (outlives) iterations.push_back(b_.store(b_.use(counter), b_.literal(counter->type, value)));
-    };
-    for (const Scalar value : values.drop_back()) {
-      setCounter(value);
-      Stmt* iteration = b_.statement(StmtKind::Block);
-      iteration->body = IterationCloner(b_.module, counter, value).clone(loop.body);
-      if (continues && breaks) {
-        appendWithBothJumps(std::move(iteration->body), iterations);
+  void visit(Expr*& expr) override {
+    Block setup;
+    unsigned evaluated = 0;
+    for (const unsigned position : immediatesOf(expr, needsConstant_)) {
+      Expr*& operand = expr->operand(position);
+      if (evaluate(operand)) continue;
+      const Value value = valueOf(operand);
+      if (!value && state().isReached) {
+        ++unknownImmediates_;
         continue;
       }
-      iterations.push_back(continues ? once(std::move(iteration->body)) : iteration);
+      b_.at(operand);
+      if (value && mayWrite(operand)) {
+        for (; evaluated < position; ++evaluated) evaluateEarly(setup, *expr, evaluated);
+        setup.push_back(b_.run(operand));
+      }
+      operand = value ? b_.constant(operand->type, *value) : b_.zero(operand->type);
     }
-    setCounter(values.back());
-    if (breaks)
-      result->body.push_back(once(std::move(iterations)));
-    else
-      llvm::append_range(result->body, iterations);
-    return result;
+    if (!setup.empty()) expr = b_.at(expr).sequence(std::move(setup), expr);
   }
 
-  /// A loop that runs once: `continue` and the end of the body reach its step, and `break` does not.
-  void appendWithBothJumps(Block body, Block& iterations) {
-    Variable* unfinished = b_.local(iterations, "unfinished", boolType(), b_.boolean(true));
-    Stmt* loop = iterations.emplace_back(b_.statement(StmtKind::For, b_.use(unfinished)));
-    loop->step = b_.assign(b_.use(unfinished), b_.boolean(false));
-    loop->body = std::move(body);
-    iterations.push_back(b_.branch(b_.use(unfinished), {b_.statement(StmtKind::Break)}));
+  void evaluateEarly(Block& setup, Expr& use, unsigned position) {
+    Expr*& operand = use.operand(position);
+    if (operand->is(ExprKind::Absent) || evaluate(operand)) return;
+    const bool needsPlace = isPlace(operand) && (writesOperand(&use, position) || containsHandle(operand->type));
+    operand = needsPlace ? b_.pinPlace(setup, operand, false) : b_.save(setup, operand);
+  }
+
+  /// Unrolls a loop only if what holds in all its iterations is not enough.
+  void visitLoop(Stmt*& loop) override {
+    const State start = state();
+    const bool runsOnce = loop->is(StmtKind::DoWhile) && literalValue(loop->expr) == Scalar{0};
+    if (runsOnce && followEachIteration(*loop, start, [&] { return &loop->body; })) return;
+
+    const size_t unknownBefore = unknownImmediates_, unrolledBefore = unrolledIterations_;
+    followAtOnce(*loop);
+    if (unknownImmediates_ == unknownBefore)
+      learnFrom(*loop, start);
+    else
+      unrollIfCounted(loop, start, unknownBefore, std::max<size_t>(unrolledIterations_ - unrolledBefore, 1));
+  }
+
+  /// `weight` counts the iterations of inner loops that each copy of the body holds.
+  void unrollIfCounted(Stmt*& loop, const State& start, size_t unknownBefore, size_t weight) {
+    const size_t unknownIfKept = unknownImmediates_;
+    const Variable* counter = counterOf(*loop);
+    std::vector<Stmt*> iterations;
+    const bool isCounted = followEachIteration(*loop, start, [&]() -> Block* {
+      const Value count = counter != nullptr ? read(counter) : Constant{Scalar{0}};
+      if (!count) return nullptr;
+      if ((unrolledIterations_ += weight) > kMaxUnrolledIterations)
+        context_.diagnostics.fatal(loop->range, TooManyIterations, kMaxUnrolledIterations);
+      b_.range = loop->range;
+      Stmt* iteration = iterations.emplace_back(b_.statement(StmtKind::Block));
+      iteration->body = IterationCloner(b_.module, tracked(), counter, count->front()).clone(loop->body);
+      return &iteration->body;
+    });
+    unknownImmediates_ = isCounted ? unknownImmediates_ - unknownIfKept + unknownBefore : unknownIfKept;
+    if (!isCounted) return;
+    const bool onlyCounts = counter != nullptr && loop->setup.size() == 1 && loop->setup.front()->variable == counter &&
+                            (counter->initialiser == nullptr || !hasSideEffects(counter->initialiser));
+    loop = unroll(b_, *loop, iterations, !onlyCounts);
   }
 
   Context& context_;
   Builder b_;
   NeedsConstant needsConstant_;
-  size_t iterations_ = 0;
+  size_t unknownImmediates_ = 0;
+  size_t unrolledIterations_ = 0;
 };
 
 }  // namespace
 
-VariableSet variablesFeedingImmediates(const Block& block, NeedsConstant needsConstant) {
+std::optional<VariableSet> variablesFeedingImmediates(const Block& block, NeedsConstant needsConstant) {
   std::vector<Expr*> pending;
   forEachExpr(block, [&](Expr*& expr) {
-    if ((expr->is(Intrinsic::Sample) || expr->is(Intrinsic::SampleExplicit)) && expr->given(Tex::Offset) != nullptr)
-      pending.push_back(expr->operand(Tex::Offset));
-    if (!expr->is(ExprKind::Call)) return;
-    for (const auto [argument, parameter] : llvm::zip(expr->operands, expr->function->parameters))
-      if (needsConstant(*parameter)) pending.push_back(argument);
+    for (const unsigned position : immediatesOf(expr, needsConstant))
+      if (!evaluate(expr->operand(position))) pending.push_back(expr->operand(position));
   });
-  VariableSet feeding;
-  if (pending.empty()) return feeding;
+  if (pending.empty()) return std::nullopt;
 
-  llvm::DenseMap<const Variable*, llvm::SmallVector<Expr*, 3>> loopBounds;
-  forEachStmt(block, [&](Stmt& stmt) {
-    const Variable* counter = counterOf(stmt);
-    if (Expr* start = counter != nullptr ? startOf(stmt, counter) : nullptr)
-      loopBounds[counter].append({start, stmt.expr, stmt.step});
-  });
+  VariableSet feeding;
+  Sources sources(block);
   while (!pending.empty()) {
     Expr* source = pending.back();
     pending.pop_back();
     forEachExpr(source, [&](Expr*& expr) {
-      if (!expr->is(ExprKind::Variable) || !feeding.insert(expr->variable).second) return;
-      if (expr->variable->initialiser != nullptr) pending.push_back(expr->variable->initialiser);
-      llvm::append_range(pending, loopBounds.lookup(expr->variable));
+      if (expr->is(ExprKind::Variable) && feeding.insert(expr->variable).second) sources.take(expr->variable, pending);
     });
   }
   return feeding;
 }
 
 void exposeImmediates(Context& context, Function& function, NeedsConstant needsConstant) {
-  const VariableSet feeding = variablesFeedingImmediates(function.body, needsConstant);
-  if (feeding.empty()) return;
+  std::optional<VariableSet> feeding = variablesFeedingImmediates(function.body, needsConstant);
+  if (!feeding) return;
   const VariableSet written = writtenVariables(function.body);
   forEachStmt(function.body, [&](Stmt& stmt) {
     Variable* local = stmt.variable;
-    if (!feeding.contains(local) || local->initialiser == nullptr || written.contains(local)) return;
+    if (!feeding->contains(local) || local->initialiser == nullptr || written.contains(local)) return;
     local->isConst = true;
-    // What sema found to be no constant may be one by now.
+    // What sema found to be no constant may be one by now, or become one in a copy of a loop's body.
     local->value.reset();
+    rememberValue(context.module.arena, *local);
+    if (local->value && local->value->empty()) local->value.reset();
   });
-  Unroller(context, needsConstant).unrollIn(function.body);
+  Exposer(context, std::move(*feeding), needsConstant).follow(function.body);
 }
 
 }  // namespace hlsl2x::lower

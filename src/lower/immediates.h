@@ -1,5 +1,7 @@
-// Operands that targets need as constants, where the source may give them through variables and loop counters.
+// Operands that targets need as constants, where the source may give them through variables, loops and calls.
 #pragma once
+
+#include <optional>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -11,10 +13,11 @@ namespace hlsl2x::lower {
 /// Whether a callee needs a constant for this parameter.
 using NeedsConstant = llvm::function_ref<bool(const ir::Variable& parameter)>;
 
-/// The variables on which the block's immediates depend.
-ir::VariableSet variablesFeedingImmediates(const ir::Block& block, NeedsConstant needsConstant);
+/// The variables on which the block's immediates depend, if only through a condition. None if each immediate is a
+/// constant as it stands.
+std::optional<ir::VariableSet> variablesFeedingImmediates(const ir::Block& block, NeedsConstant needsConstant);
 
-/// Marks such locals const if they never change, and unrolls the loops that such a counter drives.
+/// Replaces each immediate by its value, where constants decide it. Unrolls the loops in which one changes.
 void exposeImmediates(Context& context, ir::Function& function, NeedsConstant needsConstant);
 
 }  // namespace hlsl2x::lower

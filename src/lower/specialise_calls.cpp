@@ -119,8 +119,10 @@ class Specialiser {
     });
     VariableSet feeding;
     if (llvm::any_of(uses, [&](const Expr* use) { return mayNeedWork(use); })) {
-      feeding = variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); });
-      if (!feeding.empty()) withImmediates_.insert(&function);
+      if (auto found = variablesFeedingImmediates(function.body, [&](const Variable& v) { return needsConstant(v); })) {
+        feeding = std::move(*found);
+        withImmediates_.insert(&function);
+      }
       for (const Variable* variable : feeding)
         if (variable->storage == Storage::Static && !variable->isConst) feedingStatics_.insert(variable);
     } else {

@@ -17,14 +17,6 @@ using llvm::Value;
 
 constexpr unsigned kMaxUnrolledIterations = 1024;
 
-/// The scalar local that a loop's step, and nothing else in the loop, changes.
-const ir::Variable* plainCounterOf(const ir::Stmt& loop) {
-  const ir::Variable* counter = ir::counterOf(loop);
-  if (!counter || ir::hasSideEffects(loop.expr) || llvm::any_of(loop.step->operands, ir::hasSideEffects))
-    return nullptr;
-  return ir::writtenVariables(loop.body).contains(counter) ? nullptr : counter;
-}
-
 /// The constant that was stored in a variable a moment ago, if any.
 Value* lastStored(BasicBlock& block, const Value* slot) {
   constexpr unsigned kReach = 32;
@@ -208,7 +200,7 @@ std::optional<Scalars> Emitter::counterValues(const ir::Stmt& stmt, const ir::Va
 }
 
 bool Emitter::unroll(const ir::Stmt& stmt) {
-  const ir::Variable* counter = plainCounterOf(stmt);
+  const ir::Variable* counter = ir::counterOf(stmt);
   if (!counter) return false;
   const Place storage = places_.at(counter);
   if (storage.kind != Place::Kind::Memory || storage.inArray || storage.offset.variable) return false;

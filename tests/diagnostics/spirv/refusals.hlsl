@@ -16,6 +16,37 @@ float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {
 }
 
 //--- -T ps_6_0 --target spirv
+Texture2D map;
+SamplerState smooth;
+float4 main(float2 uv : UV) : SV_Target {
+  int2 offset = 0;
+  if (uv.x > 0.5) offset.x = 1;
+  return map.Sample(smooth, uv, offset);  // error[spirv-variable-offset]: constant texel offset
+}
+
+//--- -T ps_6_0 --target spirv
+Texture2D map;
+SamplerState smooth;
+static int calls;
+int counted() {
+  ++calls;
+  return 1;
+}
+float4 main(float2 uv : UV) : SV_Target {
+  return map.Sample(smooth, uv, counted());  // error[spirv-variable-offset]: constant texel offset
+}
+
+//--- -T ps_6_0 --target spirv
+Texture2D map;
+SamplerState smooth;
+float4 main(float2 uv : UV) : SV_Target {
+  float4 sum = 0;
+  for (int y = 0; y < 100; ++y)  // error[unroll-limit]: 4096 iterations
+    for (int x = 0; x < 100; ++x) sum += map.Sample(smooth, uv, int2(x & 3, 0)) * map.Sample(smooth, uv, int2(0, y & 3));
+  return sum;
+}
+
+//--- -T ps_6_0 --target spirv
 Texture2D shadows;
 SamplerComparisonState compare;
 float4 main(float3 at : AT) : SV_Target {
