@@ -128,7 +128,7 @@ class Exposer final : public ValueTracker {
       if (evaluate(operand)) continue;
       const Value value = valueOf(operand);
       if (!value && state().isReached) {
-        ++unknownImmediates_;
+        unknown_.push_back(operand->range.begin.id);
         continue;
       }
       b_.at(operand);
@@ -154,41 +154,53 @@ class Exposer final : public ValueTracker {
     const bool runsOnce = loop->is(StmtKind::DoWhile) && literalValue(loop->expr) == Scalar{0};
     if (runsOnce && followEachIteration(*loop, start, [&] { return &loop->body; })) return;
 
-    const size_t unknownBefore = unknownImmediates_, unrolledBefore = unrolledIterations_;
+    const size_t unknownBefore = unknown_.size(), unrolledBefore = unrolledIterations_;
     followAtOnce(*loop);
-    if (unknownImmediates_ == unknownBefore)
+    const size_t weight = std::max<size_t>(unrolledIterations_ - unrolledBefore, 1);
+    if (unknown_.size() == unknownBefore || !unrollIfUseful(loop, start, unknownBefore, weight))
       learnFrom(*loop, start);
-    else
-      unrollIfCounted(loop, start, unknownBefore, std::max<size_t>(unrolledIterations_ - unrolledBefore, 1));
   }
 
-  /// `weight` counts the iterations of inner loops that each copy of the body holds.
-  void unrollIfCounted(Stmt*& loop, const State& start, size_t unknownBefore, size_t weight) {
-    const size_t unknownIfKept = unknownImmediates_;
+  /// `weight` counts the iterations of inner loops that each copy of the body holds. A loop stays if its first
+  /// iteration settles nothing: its offsets are not constants, or an outer loop must be unrolled first.
+  bool unrollIfUseful(Stmt*& loop, const State& start, size_t unknownBefore, size_t weight) {
+    const size_t unknownIfKept = unknown_.size(), unrolledIfKept = unrolledIterations_;
+    const auto settledAny = [&] {
+      const llvm::DenseSet<uint32_t> left(llvm::from_range, llvm::drop_begin(unknown_, unknownIfKept));
+      return llvm::any_of(llvm::ArrayRef(unknown_).slice(unknownBefore, unknownIfKept - unknownBefore),
+                          [&](uint32_t place) { return !left.contains(place); });
+    };
     const Variable* counter = counterOf(*loop);
     std::vector<Stmt*> iterations;
-    const bool isCounted = followEachIteration(*loop, start, [&]() -> Block* {
+    const bool isUnrolled = followEachIteration(*loop, start, [&]() -> Block* {
       const Value count = counter != nullptr ? read(counter) : Constant{Scalar{0}};
-      if (!count) return nullptr;
-      if ((unrolledIterations_ += weight) > kMaxUnrolledIterations)
+      if (!count || (iterations.size() == 1 && !settledAny())) return nullptr;
+      if ((unrolledIterations_ += iterations.empty() ? 1 : weight) + discardedIterations_ > kMaxUnrolledIterations)
         context_.diagnostics.fatal(loop->range, TooManyIterations, kMaxUnrolledIterations);
       b_.range = loop->range;
       Stmt* iteration = iterations.emplace_back(b_.statement(StmtKind::Block));
       iteration->body = IterationCloner(b_.module, tracked(), counter, count->front()).clone(loop->body);
       return &iteration->body;
     });
-    unknownImmediates_ = isCounted ? unknownImmediates_ - unknownIfKept + unknownBefore : unknownIfKept;
-    if (!isCounted) return;
+    if (!isUnrolled) {
+      unknown_.resize(unknownIfKept);
+      discardedIterations_ += std::exchange(unrolledIterations_, unrolledIfKept) - unrolledIfKept;
+      return false;
+    }
+    unknown_.erase(std::next(unknown_.begin(), static_cast<ptrdiff_t>(unknownBefore)),
+                   std::next(unknown_.begin(), static_cast<ptrdiff_t>(unknownIfKept)));
     const bool onlyCounts = counter != nullptr && loop->setup.size() == 1 && loop->setup.front()->variable == counter &&
                             (counter->initialiser == nullptr || !hasSideEffects(counter->initialiser));
     loop = unroll(b_, *loop, iterations, !onlyCounts);
+    return true;
   }
 
   Context& context_;
   Builder b_;
   NeedsConstant needsConstant_;
-  size_t unknownImmediates_ = 0;
+  std::vector<uint32_t> unknown_;  ///< Where the immediates without a value are in the source, which copies share.
   size_t unrolledIterations_ = 0;
+  size_t discardedIterations_ = 0;
 };
 
 }  // namespace

@@ -76,8 +76,17 @@ void ValueTracker::giveUpCall() {
 }
 
 void ValueTracker::follow(Block& block) {
+  followInScope(block);
+  endScope(block);
+}
+
+void ValueTracker::followInScope(Block& block) {
   for (Stmt*& stmt : block)
     if (!skipsCode()) follow(stmt);
+}
+
+void ValueTracker::endScope(const Block& block) {
+  for (const Stmt* stmt : block) state_.values.erase(stmt->variable);
 }
 
 void ValueTracker::follow(Stmt*& stmt) {
@@ -97,12 +106,7 @@ void ValueTracker::follow(Stmt*& stmt) {
       return followEither(followCondition(stmt->expr), [&] { follow(stmt->body); }, [&] { follow(stmt->otherwise); });
     case StmtKind::For:
     case StmtKind::While:
-    case StmtKind::DoWhile:
-      follow(stmt->setup);
-      if (visits_) return visitLoop(stmt);
-      if (learnFrom(*stmt, state_)) return;
-      giveUpCall();
-      return followAtOnce(*stmt);
+    case StmtKind::DoWhile: return followLoop(stmt);
     case StmtKind::Switch: return followSwitch(*stmt);
     case StmtKind::Break: return jumpTo(atBreak_);
     case StmtKind::Continue: return jumpTo(atContinue_);
@@ -112,6 +116,18 @@ void ValueTracker::follow(Stmt*& stmt) {
       return jumpTo(nullptr);
     case StmtKind::Discard: return giveUpCall();
   }
+}
+
+void ValueTracker::followLoop(Stmt*& loop) {
+  Block& setup = loop->setup;
+  followInScope(setup);
+  if (visits_) {
+    visitLoop(loop);
+  } else if (!learnFrom(*loop, state_)) {
+    giveUpCall();
+    followAtOnce(*loop);
+  }
+  endScope(setup);
 }
 
 void ValueTracker::jumpTo(State* target) {
@@ -155,7 +171,7 @@ void ValueTracker::followSwitch(Stmt& stmt) {
   state_.isReached = false;
   for (auto each = stmt.cases.begin(); each != stmt.cases.end(); ++each) {
     if (!selector || each == chosen) state_.join(start);
-    follow(each->body);
+    followInScope(each->body);
   }
   state_.join(end);
 }
@@ -220,7 +236,7 @@ void ValueTracker::follow(Expr*& expr) {
     follow(expr->operand(1));
     follow(expr->operand(0));
   } else {
-    if (expr->is(ExprKind::Sequence)) follow(*expr->statements);
+    if (expr->is(ExprKind::Sequence)) followInScope(*expr->statements);
     for (Expr*& operand : expr->operands) follow(operand);
   }
   if (skipsCode()) return;

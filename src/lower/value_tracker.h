@@ -34,7 +34,7 @@ class ValueTracker {
 
   /// Sees each expression after its operands, and may replace it.
   virtual void visit(ir::Expr*& expr) = 0;
-  /// Sees each loop after its set-up, and may replace it. It must follow it, with the three functions below.
+  /// Sees each loop after its set-up, and may replace it. It must follow it, with the functions below.
   virtual void visitLoop(ir::Stmt*& loop) = 0;
 
   /// Visits a loop once, with what holds in all its iterations.
@@ -65,6 +65,9 @@ class ValueTracker {
   void giveUpCall();
 
   void follow(ir::Stmt*& stmt);
+  void followInScope(ir::Block& block);
+  void endScope(const ir::Block& block);
+  void followLoop(ir::Stmt*& loop);
   void followSwitch(ir::Stmt& stmt);
   void jumpTo(State* target);
   std::optional<bool> followCondition(ir::Expr*& condition);

@@ -118,6 +118,14 @@ TEST(Limits, Chains) {
   expectRefused(shader(repeat("if (x); else ", 100'002) + ";"), "limit-chain");
 }
 
+TEST(Limits, RunTimeOffsetsUnrollNothing) {
+  const Result result =
+      test::compile(shader("for (int i = 0; i < 5000; ++i) x += map.SampleLevel(nearest, 0.5, 0, data[i]).x;",
+                           "Texture2D map; SamplerState nearest;"),
+                    "-T cs_6_0 --target msl");
+  EXPECT_THAT(result.output, testing::HasSubstr("i < 5000"));
+}
+
 TEST(Limits, UsedNamespaces) {
   expectRefused(shader("", numbered("namespace n@ {} using namespace n@;\n", 4097)), "limit-using");
   const std::string oneForAll = "namespace common {}" + numbered("namespace n@ { using namespace common; }\n", 5000);
