@@ -16,6 +16,10 @@ Scopes::Frame& Scopes::declaringFrame() {
                        [](const Frame& frame) { return frame.kind != Kind::TemplateHeader; });
 }
 
+bool Scopes::isInRecord() const {
+  return llvm::any_of(frames_, [](const Frame& frame) { return frame.kind == Kind::Record; });
+}
+
 void Scopes::declare(const Identifier* name, Symbol symbol) {
   symbol.isTemplate |= frames_.back().kind == Kind::TemplateHeader;
   if (symbol.kind == Symbol::Kind::Value) {

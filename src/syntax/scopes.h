@@ -36,6 +36,8 @@ class Scopes {
 
   void enter(Kind kind, SymbolTable* table = nullptr) { frames_.push_back({table, kind}); }
   bool isInBlock() const { return frames_.back().kind == Kind::Block; }
+  /// At any depth.
+  bool isInRecord() const;
   size_t depth() const { return frames_.size(); }
   void leaveTo(size_t depth) {
     while (frames_.size() > depth) frames_.pop_back();

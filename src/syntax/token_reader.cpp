@@ -221,7 +221,7 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
     if (at->is(Less) && !(at->flags & kNeverCloses)) {
       if (saysTemplate || symbol.isTemplate || alwaysTakesArguments(at[-1]) || startsType(at + 1))
         markArguments(at, false);
-      else if (name->namesMemberTemplate && symbol.kind == Symbol::Kind::Unknown)
+      else if (symbol.kind == Symbol::Kind::Unknown && mayBeMemberTemplate(*name, at))
         markArguments(at, true);
     }
     if (at->is(TemplateOpen)) at = at->closer + 1;
@@ -229,6 +229,17 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
     at->kind = Qualifies;
     qualifier = name;
   }
+}
+
+/// A method may call a member template that its struct declares further down, so the first doubt looks ahead.
+bool TokenReader::mayBeMemberTemplate(const Identifier& name, const Token* at) {
+  if (name.namesMemberTemplate || sawAllTemplates_ || !scopes_.isInRecord()) return name.namesMemberTemplate;
+  sawAllTemplates_ = true;
+  for (bool inHeader = false; !at->is(EndOfFile); ++at) {
+    inHeader = keywordOf(*at) == Template || (inHeader && !at->is(LeftBrace) && !at->is(Semicolon));
+    if (inHeader && at->is(Word) && at[1].is(LeftParen)) at->identifier->namesMemberTemplate = true;
+  }
+  return name.namesMemberTemplate;
 }
 
 /// Makes one word of `operator` and the operator after it, in place of their last token.

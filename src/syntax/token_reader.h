@@ -84,6 +84,7 @@ class TokenReader {
   void classifyName(bool isType);
   bool needsValue() const;
   ScannedName scanName(Token* at, bool isMember);
+  bool mayBeMemberTemplate(const Identifier& name, const Token* at);
   Token* joinOperatorName(Token* keyword);
   bool startsType(Token* at);
   void markArguments(Token* open, bool needsCall);
@@ -108,6 +109,7 @@ class TokenReader {
   unsigned scanDepth_ = 0;
   const Token* lastFailure_ = nullptr;
   bool skippedTokens_ = false;
+  bool sawAllTemplates_ = false;
 };
 
 }  // namespace hlsl2x::syntax
