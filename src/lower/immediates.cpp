@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/unroll.h"
+#include "lower/value_sources.h"
 #include "lower/value_tracker.h"
 
 namespace hlsl2x::lower {
@@ -27,60 +28,6 @@ llvm::SmallVector<unsigned, 2> immediatesOf(const Expr* expr, NeedsConstant need
       if (needsConstant(*parameter)) positions.push_back(position);
   return positions;
 }
-
-/// Finds what gives each variable its values: its initialiser, its writes, and the conditions that those stand under.
-class Sources {
- public:
-  explicit Sources(const Block& block) { add(block, 0); }
-
-  /// Adds those of a variable, leaving out the conditions that an earlier call gave.
-  void take(const Variable* variable, std::vector<Expr*>& sources) {
-    if (variable->initialiser != nullptr) sources.push_back(variable->initialiser);
-    // A condition around the declaration has no say in the value.
-    const size_t outermost = declaredUnder_.lookup(variable);
-    for (const auto [write, innermost] : writes_.lookup(variable)) {
-      sources.push_back(write);
-      for (size_t at = innermost; at > outermost && conditions_[at].takenUpTo > outermost; at = conditions_[at].outer) {
-        conditions_[at].takenUpTo = outermost;
-        if (conditions_[at].expr != nullptr) sources.push_back(conditions_[at].expr);
-      }
-    }
-  }
-
- private:
-  struct Condition {
-    Expr* expr = nullptr;
-    size_t outer = 0;
-    size_t takenUpTo = SIZE_MAX;
-  };
-
-  void add(const Block& block, size_t under) {
-    for (Stmt* stmt : block) {
-      add(stmt->setup, under);
-      if (stmt->variable != nullptr) declaredUnder_[stmt->variable] = under;
-      size_t inside = under;
-      if (stmt->isLoop() || stmt->is(StmtKind::If) || stmt->is(StmtKind::Switch)) {
-        inside = conditions_.size();
-        conditions_.push_back({.expr = stmt->expr, .outer = under});
-      }
-      for (Expr* root : {stmt->expr, stmt->step, stmt->variable != nullptr ? stmt->variable->initialiser : nullptr})
-        if (root != nullptr) addWrites(root, inside);
-      forEachChildBlock(*stmt, [&](const Block& child) {
-        if (&child != &stmt->setup) add(child, inside);
-      });
-    }
-  }
-
-  void addWrites(Expr* root, size_t under) {
-    forEachExpr(root, [&](Expr*& expr) {
-      if (isWrite(expr)) writes_[rootVariable(expr->operand(0))].emplace_back(expr, under);
-    });
-  }
-
-  std::vector<Condition> conditions_ = {{}};  ///< Outer ones come first. The first stands for none.
-  llvm::DenseMap<const Variable*, size_t> declaredUnder_;
-  llvm::DenseMap<const Variable*, llvm::SmallVector<std::pair<Expr*, size_t>, 1>> writes_;
-};
 
 /// Copies a loop's body, with a literal for its counter if it has one.
 class IterationCloner final : public Cloner {
@@ -214,7 +161,7 @@ std::optional<VariableSet> variablesFeedingImmediates(const Block& block, NeedsC
   if (pending.empty()) return std::nullopt;
 
   VariableSet feeding;
-  Sources sources(block);
+  ValueSources sources(block);
   while (!pending.empty()) {
     Expr* source = pending.back();
     pending.pop_back();

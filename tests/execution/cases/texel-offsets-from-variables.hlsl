@@ -2,7 +2,7 @@
 // texture image r32f 2d 4x1: 1.0 10.0 100.0 1000.0
 // sampler nearest:
 // buffer result: 0.0*8
-// expect result: 1100.0 1111.0 1110.0 1010.0 113.0 102.0 111.0 1101.0
+// expect result: 1100.0 1111.0 1110.0 1010.0 113.0 102.0 211.0 1101.0
 Texture2D<float> image;
 SamplerState nearest;
 RWStructuredBuffer<float> result;
@@ -62,6 +62,11 @@ void main() {
   // The last iteration's offset is outside the table, and never used.
   for (int at = 0; at < 5; ++at)
     if (at < 3) result[6] += TAP(row[at]);
+
+  int stop = 2, reached = 0;
+  for (; reached < 4; ++reached)
+    if (reached == stop) break;
+  result[6] += TAP(row[reached]);
 
   result[7] = edge(true) + edge(false) + third();
 }
