@@ -13,6 +13,10 @@ if(HLSL2X_STATIC)
     target_link_options(hlsl2x PRIVATE LINKER:-z,keep-text-section-prefix)
     # Merging strings would scatter ours among LLVM's, over pages that each start must then map.
     target_link_options(hlsl2x PRIVATE LINKER:-O0)
+    # A static program registers its unwind tables, and the first exception sorts them all, which takes several times
+    # as long as a small compile. With these weak references null, the unwinder uses the linker's sorted table.
+    target_link_options(hlsl2x PRIVATE
+      LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
     set(script ${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld)
     target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
     set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
