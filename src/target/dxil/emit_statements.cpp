@@ -10,7 +10,6 @@ namespace hlsl2x::dxil {
 namespace {
 
 using ir::ControlHint;
-using ir::ExprKind;
 using ir::StmtKind;
 using llvm::BasicBlock;
 using llvm::Value;
