@@ -25,7 +25,7 @@ include(cmake/AddShaders.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-foreach(layer support syntax ir sema link lower target target/spirv target/glsl target/msl target/dxil driver pipeline)
+foreach(layer support syntax ir sema link reflect lower target target/spirv target/glsl target/msl target/dxil driver pipeline)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(tools)

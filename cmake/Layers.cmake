@@ -34,10 +34,12 @@ function(hlsl2x_configure target)
   endif()
 endfunction()
 
-# Makes the library hlsl2x_NAME of the current folder's sources. USES names the layers that it may include.
+# Makes the library hlsl2x_NAME of the current folder's sources. USES names the layers that it may include, and
+# FOLDERS the subfolders that belong to it.
 function(hlsl2x_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;FOLDERS")
+  list(TRANSFORM layer_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${layer_FOLDERS})
   add_library(hlsl2x_${name} STATIC ${sources})
   hlsl2x_configure(hlsl2x_${name})
   list(TRANSFORM layer_USES PREPEND hlsl2x_)

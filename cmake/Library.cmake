@@ -1,7 +1,7 @@
 # The shared library. It holds its dependencies and exports only include/hlsl2x, so that it cannot clash with another
 # copy of LLVM or glslang in the same process.
 add_library(hlsl2x_library SHARED
-  $<TARGET_OBJECTS:hlsl2x_pipeline> $<TARGET_OBJECTS:hlsl2x_driver> $<TARGET_OBJECTS:hlsl2x_link>)
+  $<TARGET_OBJECTS:hlsl2x_pipeline> $<TARGET_OBJECTS:hlsl2x_driver> $<TARGET_OBJECTS:hlsl2x_reflect>)
 add_library(hlsl2x::hlsl2x ALIAS hlsl2x_library)
 # Debian's archive of ANTLR is not position-independent. With the shared runtime named first, nothing is taken from it.
 cmake_path(GET HLSL2X_ANTLR_LIBRARY PARENT_PATH antlr_folder)

@@ -10,8 +10,8 @@
 #include "ir/verify.h"
 #include "link/entry_points.h"
 #include "link/layout.h"
-#include "link/reflect.h"
-#include "lower/extract_entry.h"
+#include "lower/entry/extract_entry.h"
+#include "reflect/reflect.h"
 #include "support/internal_error.h"
 #include "target/dxil/dxil.h"
 #include "target/glsl/glsl.h"
@@ -136,7 +136,7 @@ class Session::Compilation {
     if (request_.task == Task::DumpTree)
       diagnostics_.fatal({}, NoSuchPass, request_.dumpAfter, llvm::join(passes_, ", "));
     if (!request_.reflect || diagnostics_.hasErrors()) return;
-    result_.reflection = std::make_shared<Reflection>(link::reflect(module, options_));
+    result_.reflection = std::make_shared<Reflection>(reflect::describe(module, options_));
     stopwatch_.lap("reflect");
   }
 

@@ -1,1 +1,1 @@
-hlsl2x_layer(lower USES link)
+hlsl2x_layer(lower USES link FOLDERS analysis buffers calls entry expressions finish handles textures)

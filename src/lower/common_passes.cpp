@@ -1,14 +1,14 @@
 #include "lower/common_passes.h"
 
-#include "lower/copy_out_arguments.h"
-#include "lower/expand_aggregates.h"
-#include "lower/flatten_resource_arrays.h"
-#include "lower/forward_copies.h"
-#include "lower/lower_stage_operations.h"
-#include "lower/lower_texels.h"
-#include "lower/prune.h"
-#include "lower/resolve_handles.h"
-#include "lower/specialise_calls.h"
+#include "lower/buffers/forward_copies.h"
+#include "lower/calls/copy_out_arguments.h"
+#include "lower/calls/specialise_calls.h"
+#include "lower/entry/lower_stage_operations.h"
+#include "lower/expressions/expand_aggregates.h"
+#include "lower/finish/prune.h"
+#include "lower/handles/flatten_resource_arrays.h"
+#include "lower/handles/resolve_handles.h"
+#include "lower/textures/lower_texels.h"
 
 namespace hlsl2x::lower {
 

@@ -3,8 +3,8 @@
 #include <llvm/IR/Verifier.h>
 
 #include "lower/common_passes.h"
-#include "lower/expand_intrinsics.h"
-#include "lower/wrap_entry.h"
+#include "lower/entry/wrap_entry.h"
+#include "lower/expressions/expand_intrinsics.h"
 #include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "target/dxil/container.h"

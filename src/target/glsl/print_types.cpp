@@ -2,7 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "link/layout.h"
-#include "lower/lower_buffer_layout.h"
+#include "lower/buffers/lower_buffer_layout.h"
 #include "support/internal_error.h"
 #include "target/glsl/printer.h"
 

@@ -6,7 +6,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
-#include "lower/expand_intrinsics.h"
+#include "lower/expressions/expand_intrinsics.h"
 
 namespace hlsl2x::glsl {
 namespace {

@@ -1,8 +1,8 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/analysis/precise.h"
 #include "target/glsl/passes.h"
-#include "target/spirv/precise.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -18,7 +18,7 @@ bool isFloatOperation(const Expr* expr) {
 class Spreader {
  public:
   explicit Spreader(lower::Context& context)
-      : b_(context.module), all_(context.options.language.strictIeee), precise_(spirv::findPreciseExprs(b_.module)) {}
+      : b_(context.module), all_(context.options.language.strictIeee), precise_(lower::findPreciseExprs(b_.module)) {}
 
   void run() {
     if (!all_ && precise_.empty()) return;

@@ -1,7 +1,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "lower/lower_buffer_layout.h"
+#include "lower/buffers/lower_buffer_layout.h"
 #include "lower/rewrites.h"
 #include "target/msl/passes.h"
 

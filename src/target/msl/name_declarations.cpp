@@ -1,7 +1,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "ir/walk.h"
-#include "lower/assign_names.h"
+#include "lower/finish/assign_names.h"
 #include "target/msl/passes.h"
 #include "target/msl/reserved_words.h"
 

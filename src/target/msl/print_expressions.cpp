@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "ir/queries.h"
-#include "lower/lower_buffer_layout.h"
+#include "lower/buffers/lower_buffer_layout.h"
 #include "target/msl/buffer_elements.h"
 #include "target/msl/printer.h"
 

@@ -11,7 +11,7 @@
 #include <llvm/ADT/MapVector.h>
 
 #include "lower/context.h"
-#include "lower/gather_globals.h"
+#include "lower/finish/gather_globals.h"
 #include "target/msl/expressions.h"
 
 namespace hlsl2x::msl {

@@ -4,7 +4,7 @@
 #include <spirv/unified1/NonSemanticDebugPrintf.h>
 
 #include "ir/queries.h"
-#include "lower/expand_intrinsics.h"
+#include "lower/expressions/expand_intrinsics.h"
 #include "target/spirv/mesh_counts.h"
 
 namespace hlsl2x::spirv {

@@ -1,13 +1,13 @@
 #include "target/spirv/module_state.h"
 
-#include "target/spirv/precise.h"
+#include "lower/analysis/precise.h"
 
 namespace hlsl2x::spirv {
 
 ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
     : context(lowered),
       uses(findVariableUses(context.module)),
-      precise(findPreciseExprs(context.module)),
+      precise(lower::findPreciseExprs(context.module)),
       assembler(context.options, context.diagnostics),
       types(assembler, context.diagnostics),
       globals(context, assembler, types, uses, pointerRule),

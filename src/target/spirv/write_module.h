@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "lower/buffers/lower_buffer_layout.h"
 #include "lower/context.h"
-#include "lower/lower_buffer_layout.h"
-#include "lower/wrap_entry.h"
+#include "lower/entry/wrap_entry.h"
 #include "target/spirv/tools.h"
 
 namespace hlsl2x::spirv {

@@ -1,0 +1,291 @@
+#include "lower/entry/wrap_entry.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "ir/walk.h"
+#include "lower/analysis/parameter_usage.h"
+#include "lower/entry/wrap_payloads.h"
+#include "lower/entry/wrap_variables.h"
+#include "lower/entry/wrap_wires.h"
+
+namespace hlsl2x::lower {
+namespace {
+
+using namespace ir;
+using link::Port;
+using link::SignaturePoint;
+
+/// Declaring one of these makes the shader run for each sample.
+bool mattersUnused(const Variable& input) {
+  return input.varying &&
+         (input.varying->systemValue == SystemValue::SampleIndex || input.varying->interpolation.sample);
+}
+
+VariableSet writtenFrom(Function* root) {
+  VariableSet written;
+  for (const Function* function : reachableFunctions(root)) written.insert_range(writtenVariables(function->body));
+  return written;
+}
+
+bool usesStaticIn(Function* root, const VariableSet& variables) {
+  bool found = false;
+  for (const Function* function : reachableFunctions(root))
+    forEachExpr(function->body, [&](Expr*& expr) {
+      found |= expr->is(ExprKind::Variable) && expr->variable->storage == Storage::Static &&
+               variables.contains(expr->variable);
+    });
+  return found;
+}
+
+class EntryWrapper {
+ public:
+  EntryWrapper(Context& context, const WrapOptions& options, EntryPoint& entry)
+      : module_(context.module),
+        chosen_(context.options.stageInterface),
+        convention_(context.options.convention),
+        options_(options),
+        entry_(entry),
+        b_(module_, entry.function->range),
+        ports_(link::signatureOf(entry, context.options, context.diagnostics)),
+        variables_(context, options, entry, ports_),
+        change_(context.options, entry),
+        tracesInputs_(entry.stage == Stage::Pixel &&
+                      module_.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::AttributeAtVertex)) {}
+
+  void run() {
+    for (const Port& port : ports_) wires_.push_back(variables_.wire(port));
+    variables_.assignLocations();
+
+    Function* main = addWrapper("main");
+    call(*entry_.function, main->body);
+    Function* patchWrapper = nullptr;
+    if (entry_.patchConstantFunction && options_.direct3DSignature) {
+      patchWrapper = addWrapper("patchConstants");
+      call(*entry_.patchConstantFunction, patchWrapper->body);
+    } else if (entry_.patchConstantFunction) {
+      Block once = restartStatics();
+      call(*entry_.patchConstantFunction, once);
+      main->body.push_back(b_.run(b_.intrinsic(Intrinsic::Barrier, voidType(), {b_.u32(0), b_.u32(kGroupSync)})));
+      main->body.push_back(b_.branch(b_.binary(BinaryOp::Equal, controlPoint(), b_.u32(0)), std::move(once)));
+    }
+    entry_.function = main;
+    entry_.patchConstantFunction = patchWrapper;
+    std::erase_if(entry_.interface, [&](const Variable* variable) {
+      return variable->storage == Storage::Input && !keepsUnused() && !read_.contains(variable);
+    });
+  }
+
+ private:
+  /// DXC drops the unread inputs only of stages that take one vertex or pixel.
+  bool keepsUnused() const {
+    const bool takesArrays = entry_.stage >= Stage::Hull && entry_.stage <= Stage::Geometry;
+    return options_.direct3DSignature || chosen_.keepUnused || (takesArrays && convention_ == Convention::Dxc);
+  }
+
+  Function* addWrapper(llvm::StringRef name) {
+    Function* wrapper = module_.addFunction(name, voidType(), b_.range);
+    wrapper->defined = true;
+    if (entry_.prologue) wrapper->body.push_back(b_.run(b_.call(entry_.prologue, {})));
+    return wrapper;
+  }
+
+  /// In Direct3D a patch constant function has statics of its own, so it must not see what a control point left there.
+  Block restartStatics() {
+    Block block;
+    VariableSet changed = writtenFrom(entry_.function);
+    if (!usesStaticIn(entry_.patchConstantFunction, changed)) return block;
+    if (entry_.prologue) changed.insert_range(writtenFrom(entry_.prologue));
+    for (Variable* global : module_.globals)
+      if (global->storage == Storage::Static && global->initialiser && changed.contains(global))
+        block.push_back(b_.store(b_.use(global), b_.clone(global->initialiser)));
+    if (entry_.prologue) block.push_back(b_.run(b_.call(entry_.prologue, {})));
+    return block;
+  }
+
+  Expr* systemInput(SystemValue value) {
+    Variable* variable = variables_.systemInput(value);
+    read_.insert(variable);
+    return b_.convert(b_.use(variable), uintType());
+  }
+  Expr* controlPoint() { return systemInput(SystemValue::OutputControlPointId); }
+
+  /// The port for a parameter, or for the result if that is null, in one direction.
+  const Port* findPort(const Function& function, const Variable* parameter, bool written) const {
+    const auto found = llvm::find_if(ports_, [&](const Port& port) {
+      const bool isRead =
+          !isOutput(port.point) || (parameter && parameter->annotations->role == ParameterRole::OutputPatch);
+      return port.function == &function && port.parameter == parameter && !port.clipPlane && isRead != written;
+    });
+    return found == ports_.end() ? nullptr : &*found;
+  }
+  std::vector<Wire>& wiresOf(const Port& port) { return wires_[&port - ports_.data()]; }
+
+  void call(Function& function, Block& block) {
+    ExprList arguments;
+    for (Variable* parameter : function.parameters) arguments.push_back(argumentFor(function, *parameter, block));
+    Expr* result = b_.call(&function, arguments);
+    if (const Port* port = findPort(function, nullptr, true)) {
+      const std::vector<Wire>& wires = wiresOf(*port);
+      if (wires.size() == 1 && wires[0].path.empty() && entry_.clipPlanes.empty())
+        storeWire(b_, block, wires[0], port->count != 0 ? controlPoint() : nullptr, result, change_);
+      else
+        store(*port, b_.use(b_.local(block, "result", function.result, result)), block);
+    } else {
+      block.push_back(b_.run(result));
+    }
+    for (const auto [parameter, argument] : llvm::zip(function.parameters, arguments))
+      if (const Port* port = findPort(function, parameter, true); port && !isWrittenInPlace(*port))
+        store(*port, argument, block);
+  }
+
+  static bool isWrittenInPlace(const Port& port) {
+    return port.point == SignaturePoint::GeometryOut || port.point == SignaturePoint::MeshVertexOut ||
+           port.point == SignaturePoint::MeshPrimitiveOut;
+  }
+
+  Variable* addGlobal(const Variable& parameter, Storage storage) {
+    Variable* global = module_.addVariable(parameter.name.empty() ? "unnamed" : parameter.name, parameter.type, storage,
+                                           parameter.range);
+    global->generated = true;
+    if (storage >= Storage::TaskPayload) entry_.interface.push_back(global);
+    return global;
+  }
+
+  Expr* standIn(const Variable& parameter, Storage storage, uint32_t stream, std::vector<Wire> wires) {
+    entry_.standIns.push_back({addGlobal(parameter, storage), stream, std::move(wires)});
+    return b_.use(entry_.standIns.back().variable);
+  }
+
+  Expr* argumentFor(const Function& function, Variable& parameter, Block& block) {
+    const ParameterRole role = parameter.annotations->role;
+    if (link::isRayStage(entry_.stage)) {
+      if (&parameter != function.parameters[0]) return b_.use(addGlobal(parameter, Storage::HitAttribute));
+      parameter.direction = Direction::Reference;
+      return b_.use(addGlobal(
+          parameter, entry_.stage == Stage::Callable ? Storage::IncomingCallableData : Storage::IncomingRayPayload));
+    }
+    if (role == ParameterRole::Payload) {
+      parameter.direction = Direction::Reference;
+      return b_.use(addGlobal(parameter, Storage::TaskPayload));
+    }
+    const Port* output = findPort(function, &parameter, true);
+    if (parameter.type->isStream()) return standIn(parameter, Storage::Static, output->stream, wiresOf(*output));
+    if (role == ParameterRole::Indices || (output && isWrittenInPlace(*output))) {
+      parameter.direction = Direction::Reference;
+      return standIn(parameter, Storage::Output, 0,
+                     output ? wiresOf(*output) : std::vector<Wire>{{{}, variables_.primitiveIndices(parameter)}});
+    }
+    const Port* input = findPort(function, &parameter, false);
+    const llvm::StringRef name = parameter.name.empty() ? "unnamed" : parameter.name;
+    if (!input) return b_.use(b_.local(block, name, parameter.type));
+
+    std::vector<Wire>& wires = wiresOf(*input);
+    std::erase_if(wires,
+                  [&](const Wire& wire) { return !mattersUnused(*wire.variable) && !mayRead(*input, wire.path); });
+    if (parameter.direction == Direction::In && input->count == 0 && !tracesInputs_) {
+      if (wires.empty()) return b_.zero(parameter.type);
+      if (wires.size() == 1 && wires[0].path.empty()) return load(*input, wires[0], nullptr, parameter.type);
+    }
+    Expr* argument =
+        tracesInputs_ ? standIn(parameter, Storage::Static, 0, wires) : b_.use(b_.local(block, name, parameter.type));
+    if (input->count == 0) {
+      fill(*input, argument, nullptr, block);
+    } else if (!wires.empty()) {
+      block.push_back(
+          b_.countedLoop(std::min(input->count, parameter.type->length), [&](Variable* counter, Block& body) {
+            fill(*input, b_.index(b_.clone(argument), b_.use(counter)), b_.use(counter), body);
+          }));
+    }
+    return argument;
+  }
+
+  bool mayRead(const Port& port, llvm::ArrayRef<uint32_t> path) {
+    return options_.direct3DSignature || port.parameter->direction != Direction::In ||
+           usage_.mayRead(*port.function, *port.parameter, port.type, path);
+  }
+
+  Expr* load(const Port& port, const Wire& wire, const Expr* vertex, const Type* type) {
+    read_.insert(wire.variable);
+    Expr* value = slotOf(b_, wire, vertex);
+    const Varying* varying = options_.direct3DSignature ? nullptr : wire.variable->varying;
+    const SystemValue meaning = varying ? varying->systemValue : SystemValue::None;
+    if (meaning == SystemValue::VertexId && options_.vertexIdCountsBase && chosen_.direct3DVertexId)
+      value = b_.binary(BinaryOp::Subtract, value, systemInput(SystemValue::StartVertexLocation));
+    if (meaning == SystemValue::InstanceId && options_.instanceIdCountsBase && chosen_.direct3DInstanceId)
+      value = b_.binary(BinaryOp::Subtract, value, systemInput(SystemValue::StartInstanceLocation));
+    if (meaning == SystemValue::Position && entry_.stage == Stage::Pixel && chosen_.direct3DPositionW &&
+        type->columns == 4) {
+      std::vector<uint32_t> pathOfW = wire.path;
+      pathOfW.push_back(3);
+      if (mayRead(port, pathOfW))
+        value = b_.construct(
+            value->type, {b_.slice(value, 0, 3), b_.binary(BinaryOp::Divide, b_.f32(1), b_.part(b_.clone(value), 3))});
+    }
+    return b_.convert(value, type);
+  }
+
+  void fill(const Port& port, const Expr* whole, const Expr* vertex, Block& block) {
+    for (llvm::ArrayRef<Wire> wires = wiresOf(port); !wires.empty();) {
+      const llvm::ArrayRef<uint32_t> path = wires[0].path;
+      // A vector whose components come from several places is still set in one statement.
+      Expr* outer = path.empty() ? nullptr : partAt(b_, b_.clone(whole), path.drop_back());
+      const size_t width = outer && outer->type->isVector() && path.back() == 0 ? outer->type->columns : 0;
+      if (width != 0 && wires.size() >= width &&
+          llvm::ArrayRef(wires[width - 1].path).drop_back() == path.drop_back()) {
+        block.push_back(b_.store(outer, b_.constructEach(outer->type, [&](unsigned index) {
+          return load(port, wires[index], vertex, partType(outer->type));
+        })));
+        wires = wires.drop_front(width);
+      } else {
+        Expr* part = outer ? b_.part(outer, path.back()) : b_.clone(whole);
+        block.push_back(b_.store(part, load(port, wires.consume_front(), vertex, part->type)));
+      }
+    }
+  }
+
+  void store(const Port& port, const Expr* whole, Block& block) {
+    const Expr* vertex = port.count != 0 ? controlPoint() : nullptr;
+    for (const Wire& wire : wiresOf(port))
+      storeWire(b_, block, wire, vertex, partAt(b_, b_.clone(whole), wire.path), change_);
+    for (const link::Element& element : port.elements)
+      if (element.is(SystemValue::Position) && !entry_.clipPlanes.empty())
+        storeClipDistances(partAt(b_, b_.clone(whole), element.path), block);
+  }
+
+  void storeClipDistances(const Expr* position, Block& block) {
+    for (const Port& port : ports_) {
+      if (!port.clipPlane) continue;
+      const Type* type = vectorType(ScalarKind::Float, 4);
+      Expr* distance = b_.intrinsic(Intrinsic::Dot, floatType(),
+                                    {b_.convert(b_.clone(position), type), b_.convert(b_.clone(port.clipPlane), type)});
+      storeWire(b_, block, wiresOf(port).front(), nullptr, distance, change_);
+    }
+  }
+
+  Module& module_;
+  const InterfaceOptions& chosen_;
+  const Convention convention_;
+  const WrapOptions& options_;
+  EntryPoint& entry_;
+  Builder b_;
+  const std::vector<Port> ports_;
+  std::vector<std::vector<Wire>> wires_;  ///< For each port.
+  StageVariables variables_;
+  const PositionChange change_;
+  const bool tracesInputs_;
+  ParameterUsage usage_;
+  llvm::DenseSet<const Variable*> read_;
+};
+
+}  // namespace
+
+void wrapEntry(Context& context, const WrapOptions& options) {
+  wrapPayloads(context);
+  for (EntryPoint* entry : context.module.entryPoints) {
+    entry->direct3DSignature = options.direct3DSignature;
+    EntryWrapper(context, options, *entry).run();
+  }
+}
+
+}  // namespace hlsl2x::lower

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "hlsl2x/options.h"
+#include "hlsl2x/reflection.h"
+#include "ir/module.h"
+
+namespace hlsl2x::reflect {
+
+/// Describes a module that a target has finished with. Types and layouts are those of the source's declarations.
+Reflection describe(const ir::Module& module, const Options& options);
+
+}  // namespace hlsl2x::reflect
