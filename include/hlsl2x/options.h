@@ -144,8 +144,13 @@ struct MetalOptions {
 };
 
 struct DxilOptions {
-  std::string rootSignatureMacro;  ///< -rootsig-define
+  std::string rootSignatureMacro;      ///< -rootsig-define
+  unsigned rootSignatureVersion = 11;  ///< 10 or 11, for 1.0 or 1.1.
+  bool onlyRootSignature = false;  ///< -T rootsig_1_1: the container holds the macro's root signature and no shader.
   bool stripRootSignature = false;
+  bool stripReflection = false;
+  bool reserveUnusedRegisters = false;  ///< -flegacy-resource-reservation
+  bool resourcesMayAlias = false;       ///< -res-may-alias
   bool allResourcesBound = false;
   bool packOptimised = false;  ///< -pack-optimized
   bool optimise = true;
@@ -157,13 +162,29 @@ struct TextOptions {
   bool minify = false;
 };
 
+/// A number from 60 to 69, for 6.0 to 6.9, that knows where it came from. Read and assign it as an `unsigned`.
+struct ShaderModelOption {
+  enum class Origin : uint8_t {
+    Default,  ///< The source may use all of 6.8, and DXIL gets the lowest model that the shader needs.
+    Given,
+    OlderProfile,  ///< Raised to 6.0 from a profile such as ps_5_0.
+  };
+
+  constexpr ShaderModelOption() = default;
+  constexpr ShaderModelOption(unsigned number, Origin origin = Origin::Given) : number(number), origin(origin) {}
+  constexpr operator unsigned() const { return number; }
+
+  unsigned number = 68;
+  Origin origin = Origin::Default;
+};
+
 struct Options {
   Target target = Target::Spirv;
   Route route = Route::Direct;
   Convention convention = Convention::Native;
   std::optional<Stage> stage;  ///< None takes it from the source.
-  unsigned shaderModel = 68;   ///< 60 to 69, for 6.0 to 6.9.
-  std::string entryPoint;      ///< Empty takes the source's only candidate.
+  ShaderModelOption shaderModel;
+  std::string entryPoint;  ///< Empty takes the source's only candidate.
   BufferLayout layout = BufferLayout::Direct3D;
   bool debugInfo = false;
   bool verifyPasses = false;  ///< Check the tree after each pass, to find faults of ours.

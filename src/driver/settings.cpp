@@ -33,7 +33,7 @@ void setProfile(Options& options, V value) {
                        "and then a shader model from 6_0 to 6_9, as in ps_6_0");
   }
   if (olderModel)
-    options.shaderModel = 60;
+    options.shaderModel = {60, ShaderModelOption::Origin::OlderProfile};
   else if (!model.empty())
     options.shaderModel = 60 + (model == "6_x" ? 9 : value.part(model.take_back()).number());
 }
