@@ -7,6 +7,7 @@
 #include "driver/warnings.h"
 #include "hlsl2x/settings.h"
 #include "ir/dump.h"
+#include "ir/host_needs.h"
 #include "ir/verify.h"
 #include "link/entry_points.h"
 #include "link/layout.h"
@@ -121,6 +122,7 @@ class Session::Compilation {
 
     session_.lowered_ = lower::extractEntry(unit, entryPoints);
     ir::Module& module = *session_.lowered_;
+    if (request_.reflect) ir::recordHostNeeds(module);
     lower::Context context{module, options_, diagnostics_, front().sources};
     context.compileLibrary = [this](llvm::StringRef source, bool use16BitTypes) {
       return compileLibrary(session_.files_, source, use16BitTypes);
@@ -136,7 +138,7 @@ class Session::Compilation {
     if (request_.task == Task::DumpTree)
       diagnostics_.fatal({}, NoSuchPass, request_.dumpAfter, llvm::join(passes_, ", "));
     if (!request_.reflect || diagnostics_.hasErrors()) return;
-    result_.reflection = std::make_shared<Reflection>(reflect::describe(module, options_));
+    result_.reflection = std::make_shared<Reflection>(reflect::describe(module, options_, result_.output));
     stopwatch_.lap("reflect");
   }
 

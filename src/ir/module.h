@@ -12,6 +12,8 @@
 
 namespace hlsl2x::ir {
 
+struct HostNeeds;
+
 /// A translation unit as sema built it, or what extractEntry copied out of one for a target to lower.
 /// The copy shares names and annotations with the original, which must outlive it.
 class Module {
@@ -22,6 +24,7 @@ class Module {
   std::vector<EntryPoint*> entryPoints;  ///< Empty until extractEntry.
   /// Every resource that the source declares or a pass adds, for reflection. Unlike `globals`, it is never pruned.
   std::vector<Variable*> resources;
+  HostNeeds* hostNeeds = nullptr;  ///< Null unless the compile asks for reflection. See ir/host_needs.h.
 
   const Type* arrayType(const Type* element, uint32_t length);
   const Type* objectType(const Object& object, const Type* element = nullptr);

@@ -188,7 +188,7 @@ class ResourceReflector {
 
 }  // namespace
 
-Reflection describe(const ir::Module& module, const Options& options) {
+Reflection describe(const ir::Module& module, const Options& options, std::string_view /*output*/) {
   Reflection reflection{.target = options.target};
   for (const ir::EntryPoint* entry : module.entryPoints)
     reflection.entryPoints.push_back(reflectEntryPoint(*entry, options));

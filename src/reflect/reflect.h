@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "hlsl2x/options.h"
 #include "hlsl2x/reflection.h"
 #include "ir/module.h"
@@ -7,6 +9,7 @@
 namespace hlsl2x::reflect {
 
 /// Describes a module that a target has finished with. Types and layouts are those of the source's declarations.
-Reflection describe(const ir::Module& module, const Options& options);
+/// `output` is what the target wrote.
+Reflection describe(const ir::Module& module, const Options& options, std::string_view output);
 
 }  // namespace hlsl2x::reflect
