@@ -53,6 +53,7 @@ struct Result {
   std::shared_ptr<const Reflection> reflection;  ///< If the request asked for it; see reflection.h.
   std::vector<std::string> dependencies;         ///< Every file read, in order, the source first.
   std::vector<PhaseTime> phases;
+  std::optional<Stage> stage;  ///< The entry point's, if the compile came as far as choosing a single one.
 
   explicit operator bool() const { return status == Status::Success; }
 };
@@ -77,6 +78,10 @@ class Compiler {
   /// One result for each request. Neighbours that see the same source, such as one shader for several targets, share
   /// one run of the front end.
   std::vector<Result> compile(std::span<const Request> requests) const;
+
+  /// Compiles the stages of one program, given in any order and all for one target, so that they fit each other: see
+  /// docs/programs.md. There is one result for each request, and either all succeed or none has an output.
+  std::vector<Result> link(std::span<const Request> stages) const;
 
  private:
   struct State;

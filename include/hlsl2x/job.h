@@ -41,6 +41,9 @@ struct Job {
   bool listIncludes = false;
   bool reportTimes = false;
   bool joinsPrevious = false;  ///< This job and the one before replace their files only if both succeed.
+  /// This job and the one before are stages of one program, which also joins them. See Compiler::link. In the paths
+  /// and names of a program's jobs, `{stage}` stands for the stage's name.
+  bool linksWithPrevious = false;
 };
 
 struct JobResult {

@@ -100,14 +100,17 @@ struct BindingOptions {
 
 /// Coordinate conventions and the linking of stages.
 struct InterfaceOptions {
-  bool flipY = false;
-  bool depthMinusOneToOne = false;     ///< Remap clip-space depth for OpenGL without glClipControl.
-  bool direct3DPositionW = true;       ///< A pixel shader's SV_Position.w is w, not 1/w.
-  bool direct3DVertexId = true;        ///< SV_VertexID does not count the base vertex.
-  bool direct3DInstanceId = true;      ///< SV_InstanceID does not count the base instance.
-  bool alphabeticalLocations = false;  ///< -fvk-stage-io-order=alpha
-  bool keepUnused = false;             ///< -fspv-preserve-interface
-  std::vector<std::string> varyings;   ///< Semantics in location order, where the default rule does not fit.
+  // If unset, each of these three is on where the API's default state needs it to give Direct3D's picture, and off
+  // with DXC's convention.
+  std::optional<bool> flipY;               ///< For Vulkan and OpenGL. Off with a negative viewport or GL_UPPER_LEFT.
+  std::optional<bool> depthMinusOneToOne;  ///< For OpenGL. Off with glClipControl's GL_ZERO_TO_ONE.
+  std::optional<bool> writePointSize;      ///< For Vulkan and OpenGL ES, where a point's size is otherwise undefined.
+  bool direct3DPositionW = true;           ///< A pixel shader's SV_Position.w is w, not 1/w.
+  bool direct3DVertexId = true;            ///< SV_VertexID does not count the base vertex.
+  bool direct3DInstanceId = true;          ///< SV_InstanceID does not count the base instance.
+  bool alphabeticalLocations = false;      ///< -fvk-stage-io-order=alpha
+  bool keepUnused = false;                 ///< -fspv-preserve-interface
+  std::vector<std::string> varyings;       ///< Semantics in location order, in place of the order of declaration.
 };
 
 struct VulkanOptions {

@@ -32,6 +32,8 @@ void applySetting(Options& options, std::string_view name, std::string_view valu
 
 /// As the "target" setting spells it.
 std::string_view targetName(Target target);
+/// As the "stage" setting spells it.
+std::string_view stageName(Stage stage);
 /// The usual ending of a file's name, without the first dot: "spv", "metal", "vk.glsl".
 std::string_view targetExtension(Target target);
 /// The target that a file's name implies.

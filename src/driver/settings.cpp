@@ -14,11 +14,25 @@ using driver::SettingValue;
 using V = const SettingValue&;
 
 // Lists of choices are in the order of their enums.
-constexpr std::string_view kTargets = "vulkan-glsl|glsl|essl|msl|spirv|dxil|llvm";
+constexpr std::string_view kTargets = "vulkan-glsl|glsl|essl|msl|spirv|dxil|llvm|webgl2";
 constexpr std::string_view kExtensions[] = {"vk.glsl", "glsl", "essl", "metal", "spv", "dxil", "ll"};
 constexpr std::string_view kStages =
     "vertex|hull|domain|geometry|pixel|compute|amplification|mesh|raygeneration|intersection|anyhit|closesthit|miss|"
     "callable|node|library";
+
+std::string_view nthChoice(llvm::StringRef choices, unsigned index) {
+  for (; index != 0; --index) choices = choices.split('|').second;
+  return choices.split('|').first;
+}
+
+void setTarget(Options& options, V value) {
+  if (nthChoice(kTargets, value.index()) != "webgl2") {
+    options.target = value.choice<Target>();
+    return;
+  }
+  options.target = Target::Essl;
+  options.openGl.version = 300;
+}
 
 void setProfile(Options& options, V value) {
   const auto [prefix, model] = value.text.split('_');
@@ -87,7 +101,7 @@ struct Row {
 
 // clang-format off
 constexpr Row kShader[] = {
-    {"target", 't', kTargets, "What to write", [](Options& o, V v) { o.target = v.choice<Target>(); }},
+    {"target", 't', kTargets, "What to write; webgl2 is essl in version 300", setTarget},
     {"via", 0, "direct|glslang|spirv-cross", "The route: SPIR-V can go through glslang, text through SPIRV-Cross",
      [](Options& o, V v) { o.route = v.choice<Route>(); }},
     {"entry", 'E', "NAME", "The entry point, if the source has several", [](Options& o, V v) { o.entryPoint = v.text; }},
@@ -140,10 +154,12 @@ constexpr Row kBindings[] = {
 };
 
 constexpr Row kInterface[] = {
-    {"flip-y", 0, "", "Negate the Y of SV_Position before rasterisation",
+    {"flip-y", 0, "", "Negate clip-space Y; on for Vulkan and OpenGL, and off with =false if the application flips it",
      [](Options& o, V v) { o.stageInterface.flipY = v.on(); }},
-    {"depth-range", 0, "zero-to-one|minus-one-to-one", "The API's clip-space depth; zero-to-one by default",
+    {"depth-range", 0, "zero-to-one|minus-one-to-one", "The API's clip-space depth; minus-one-to-one by default for OpenGL",
      [](Options& o, V v) { o.stageInterface.depthMinusOneToOne = v.index() != 0; }},
+    {"point-size", 0, "", "Write a point size of 1; on for Vulkan's and OpenGL ES's vertex shaders, off with =false",
+     [](Options& o, V v) { o.stageInterface.writePointSize = v.on(); }},
     {"native-position-w", 0, "", "Leave a pixel shader's SV_Position.w as the API's 1/w",
      [](Options& o, V v) { o.stageInterface.direct3DPositionW = !v.on(); }},
     {"native-vertex-id", 0, "", "Let SV_VertexID count the base vertex, as the API does",
@@ -255,11 +271,9 @@ void applySetting(Options& options, std::string_view name, std::string_view valu
   driver::usageError("unknown option '" + llvm::Twine(name) + "'" + driver::didYouMean(name, names));
 }
 
-std::string_view targetName(Target target) {
-  llvm::StringRef rest = kTargets;
-  for (unsigned skipped = 0; skipped < static_cast<unsigned>(target); ++skipped) rest = rest.split('|').second;
-  return rest.split('|').first;
-}
+std::string_view targetName(Target target) { return nthChoice(kTargets, static_cast<unsigned>(target)); }
+
+std::string_view stageName(Stage stage) { return nthChoice(kStages, static_cast<unsigned>(stage)); }
 
 std::string_view targetExtension(Target target) { return kExtensions[static_cast<unsigned>(target)]; }
 

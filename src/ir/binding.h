@@ -56,6 +56,8 @@ struct Binding {
 
   /// Set by a printer, for reflection, if the API finds the resource by another name than the variable's.
   llvm::StringRef apiName;
+  /// In GLSL, a Block's members are reached through its name, since another stage may have members of the same names.
+  bool qualifiesMembers = false;
   /// Set with a BufferSizes table: which of its uints holds this buffer's size in bytes.
   std::optional<uint32_t> sizeIndex;
   bool inArgumentBuffer = false;         ///< `slot.binding` is an id in the argument buffer at `slot.set`.

@@ -20,6 +20,10 @@ llvm::StringRef profilePrefix(Stage stage);
 
 }  // namespace hlsl2x
 
+namespace hlsl2x::link {
+struct StageLinks;
+}
+
 namespace hlsl2x::ir {
 
 struct Expr;
@@ -90,6 +94,8 @@ struct Varying {
   bool rowMajor = false;  ///< For a matrix in Direct3D's signature.
   /// In Direct3D's signature, for a field in an array of structs: the first struct's field, whose rows it extends.
   const Variable* continues = nullptr;
+  /// Where stages link by name, the name that both give it; `location` then means nothing.
+  llvm::StringRef linkName;
 };
 
 /// Ties a part of a parameter to the Input or Output variable that carries it.
@@ -138,6 +144,8 @@ struct EntryPoint {
   uint32_t instances = 1;
   std::vector<const Expr*> clipPlanes;   ///< Each a float4. wrapEntry gives each a ClipDistance output.
   llvm::ArrayRef<Attribute> attributes;  ///< For those that only one target reads, such as `rootsignature`.
+  /// What is known of the stages before and after this one, or null if nothing is. Set by the driver.
+  const link::StageLinks* links = nullptr;
 };
 
 }  // namespace hlsl2x::ir

@@ -17,8 +17,8 @@ Expr* slotOf(Builder& b, const Wire& wire, const Expr* vertex) {
 
 PositionChange::PositionChange(const Options& options, const EntryPoint& entry) {
   if (entry.direct3DSignature || entry.stage == Stage::Hull) return;
-  flipY = options.stageInterface.flipY;
-  remapDepth = options.stageInterface.depthMinusOneToOne;
+  flipY = options.stageInterface.flipY.value_or(false);
+  remapDepth = options.stageInterface.depthMinusOneToOne.value_or(false);
 }
 
 bool PositionChange::appliesTo(const Wire& wire) const {
