@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hlsl2x/versions.h"
+
 namespace hlsl2x {
 
 enum class Target : uint8_t { VulkanGlsl, Glsl, Essl, Msl, Spirv, Dxil, Llvm };
@@ -52,7 +54,7 @@ struct MacroDefinition {
 
 /// What decides the meaning of the source.
 struct LanguageOptions {
-  unsigned version = 2021;  ///< 2016, 2017, 2018, 2021, or 2029 for 202x.
+  unsigned version = kHlsl2021;
   bool enable16BitTypes = false;
   bool rowMajorMatrices = false;        ///< -Zpr
   bool backwardCompatible = false;      ///< -Gec: globals are writable, and Direct3D 9 semantics are taken.

@@ -59,11 +59,11 @@ void settleLanguage(DxcFlags& flags) {
   else if (options.entryPoint.empty())
     options.entryPoint = "main";
 
-  if (language.backwardCompatible && !flags.namesLanguage) language.version = 2016;
-  if (language.backwardCompatible && language.version > 2016) usageError("-Gec needs HLSL 2016");
-  if (language.enable16BitTypes && (language.version < 2018 || options.shaderModel < 62))
+  if (language.backwardCompatible && !flags.namesLanguage) language.version = kHlsl2016;
+  if (language.backwardCompatible && language.version > kHlsl2016) usageError("-Gec needs HLSL 2016");
+  if (language.enable16BitTypes && (language.version < kHlsl2018 || options.shaderModel < kShaderModel6_2))
     usageError("-enable-16bit-types needs shader model 6.2 and HLSL 2018, or later ones");
-  if (!options.dxil.denormals.empty() && options.shaderModel < 62)
+  if (!options.dxil.denormals.empty() && options.shaderModel < kShaderModel6_2)
     usageError("-denorm needs shader model 6.2 or later");
   if (flags.columnMajor && language.rowMajorMatrices) usageError("-Zpr and -Zpc contradict each other");
 }

@@ -32,9 +32,9 @@ struct TreeDumped {};
 
 std::string generateDxil(lower::Context& context, const syntax::Unit& unit) {
   const Options& options = context.options;
-  if (options.shaderModel < 62 && options.language.enable16BitTypes)
+  if (options.shaderModel < kShaderModel6_2 && options.language.enable16BitTypes)
     context.diagnostics.fatal({}, OptionNeedsModel, "--enable-16bit-types");
-  if (options.shaderModel < 62 && !options.dxil.denormals.empty())
+  if (options.shaderModel < kShaderModel6_2 && !options.dxil.denormals.empty())
     context.diagnostics.fatal({}, OptionNeedsModel, "--denormals");
   return dxil::generate(context, unit.rootSignature.value_or(""));
 }

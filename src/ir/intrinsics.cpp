@@ -1,7 +1,5 @@
 #include "ir/intrinsics.h"
 
-#include <iterator>
-
 #include <llvm/ADT/StringRef.h>
 
 namespace hlsl2x::ir {
@@ -10,14 +8,12 @@ namespace {
 using namespace traits;
 
 constexpr IntrinsicInfo kTable[] = {
-#define INTRINSIC(id, name, signature, scalars, shapes, effects, stages, model) \
-  {name, signature, true, scalars, shapes, Effects::effects, stages, model},
-#define OPERATION(id, name, signature, effects, stages, model) \
-  {name, signature, false, None, Fixed, Effects::effects, stages, model},
+#define INTRINSIC(id, name, signature, scalars, shapes, effects, stages, model, family) \
+  {name, signature, true, scalars, shapes, Effects::effects, stages, model, Family::family},
+#define OPERATION(id, name, signature, effects, stages, model, family) \
+  {name, signature, false, None, Fixed, Effects::effects, stages, model, Family::family},
 #include "ir/intrinsics.def"
 };
-
-static_assert(std::size(kTable) == kIntrinsicCount);
 
 /// A bit for each parameter that a signature marks as written.
 constexpr uint32_t writtenOperands(const char* signature) {
@@ -41,14 +37,6 @@ constexpr unsigned kTraceRayPayload = 10;
 }  // namespace
 
 const IntrinsicInfo& infoOf(Intrinsic intrinsic) { return kTable[static_cast<unsigned>(intrinsic)]; }
-
-bool isAtomic(Intrinsic intrinsic) {
-  return intrinsic >= Intrinsic::AtomicAdd && intrinsic <= Intrinsic::AtomicCompareExchange;
-}
-
-bool takesTexOperands(Intrinsic intrinsic) {
-  return intrinsic >= Intrinsic::Sample && intrinsic <= Intrinsic::WriteFeedback;
-}
 
 bool writesOperand(Intrinsic intrinsic, unsigned index) {
   if (takesTexOperands(intrinsic)) return index == static_cast<unsigned>(Tex::Status);

@@ -12,7 +12,48 @@ enum class Intrinsic : uint16_t {
 #include "ir/intrinsics.def"
 };
 
-inline constexpr unsigned kIntrinsicCount = static_cast<unsigned>(Intrinsic::ExecutionModeId) + 1;
+/// Each intrinsic is in one family. `|` makes a set of them.
+enum class Family : uint32_t {
+  Math = 1U << 0,  ///< Component by component, with `all`, `any` and `select`.
+  Clip = 1U << 1,
+  Geometric = 1U << 2,  ///< On whole vectors and matrices.
+  Division = 1U << 3,
+  Bits = 1U << 4,
+  Packed = 1U << 5,  ///< On bytes or halves that share a word.
+  Derivative = 1U << 6,
+  Interpolant = 1U << 7,
+  PixelState = 1U << 8,
+  Barrier = 1U << 9,
+  Atomic = 1U << 10,
+  WaveVote = 1U << 11,       ///< On bools, or about the lanes themselves.
+  WaveValue = 1U << 12,      ///< Moves or combines the lanes' values.
+  WavePartition = 1U << 13,  ///< WaveMatch and WaveMultiPrefix*.
+  Quad = 1U << 14,
+  Sampling = 1U << 15,    ///< Sample* and Gather*, which convert texels and may compare them.
+  RawTexel = 1U << 16,    ///< TexelLoad and GatherRaw.
+  TexelOther = 1U << 17,  ///< The other operations that take the operands of Tex.
+  Size = 1U << 18,        ///< GetDimensions and other questions about a resource.
+  BufferAccess = 1U << 19,
+  Counter = 1U << 20,
+  Handle = 1U << 21,
+  Stream = 1U << 22,
+  MeshOutput = 1U << 23,
+  TessFactor = 1U << 24,
+  Ray = 1U << 25,
+  RayQuery = 1U << 26,
+  Vulkan = 1U << 27,
+};
+constexpr Family operator|(Family a, Family b) { return Family{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
+constexpr bool overlap(Family a, Family b) { return (static_cast<uint32_t>(a) & static_cast<uint32_t>(b)) != 0; }
+
+inline constexpr Family kLaneFamilies = Family::WaveVote | Family::WaveValue | Family::WavePartition | Family::Quad;
+inline constexpr Family kTextureFamilies = Family::Sampling | Family::RawTexel | Family::TexelOther;
+
+inline constexpr unsigned kIntrinsicCount = 0
+#define INTRINSIC(...) +1
+#define OPERATION(...) +1
+#include "ir/intrinsics.def"
+    ;
 
 enum class Effects : uint8_t {
   Pure,        ///< Apart from its output operands.
@@ -58,11 +99,13 @@ struct IntrinsicInfo {
   Effects effects;
   uint16_t stages;
   uint8_t shaderModel;
+  Family family;
 };
 
 const IntrinsicInfo& infoOf(Intrinsic intrinsic);
-bool isAtomic(Intrinsic intrinsic);
-bool takesTexOperands(Intrinsic intrinsic);
+inline bool isIn(Intrinsic intrinsic, Family families) { return overlap(infoOf(intrinsic).family, families); }
+inline bool isAtomic(Intrinsic intrinsic) { return isIn(intrinsic, Family::Atomic); }
+inline bool takesTexOperands(Intrinsic intrinsic) { return isIn(intrinsic, kTextureFamilies); }
 /// Whether the intrinsic may change this operand, which is then an l-value.
 bool writesOperand(Intrinsic intrinsic, unsigned index);
 

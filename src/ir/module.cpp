@@ -16,12 +16,6 @@ const Type* Module::objectType(const Object& object, const Type* element) {
   return known.emplace_back(arena.make<Type>(Type{.kind = TypeKind::Object, .element = element, .object = object}));
 }
 
-bool Module::hasIntrinsic(Intrinsic first, Intrinsic last) const {
-  for (auto index = static_cast<size_t>(first); index <= static_cast<size_t>(last); ++index)
-    if (intrinsics_[index]) return true;
-  return false;
-}
-
 Struct* Module::addStruct(llvm::StringRef name, SourceRange range) {
   Struct* record = arena.make<Struct>(name, range);
   record->type = arena.make<Type>(Type{.kind = TypeKind::Struct, .record = record});

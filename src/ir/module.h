@@ -30,10 +30,13 @@ class Module {
   const Type* objectType(const Object& object, const Type* element = nullptr);
   /// Whether any type of this kind has been made, so that a pass can skip a module that has none.
   bool hasObjectType(ObjectKind kind) const { return (objectKinds_ >> static_cast<unsigned>(kind) & 1) != 0; }
-  /// Likewise, whether the Builder or a Cloner has made a use of this intrinsic, or of any from `first` to `last`.
+  /// Likewise, whether the Builder or a Cloner has made a use of this intrinsic, or of any in these families.
   bool hasIntrinsic(Intrinsic which) const { return intrinsics_[static_cast<size_t>(which)]; }
-  bool hasIntrinsic(Intrinsic first, Intrinsic last) const;
-  void noteIntrinsic(Intrinsic which) { intrinsics_[static_cast<size_t>(which)] = true; }
+  bool hasIntrinsic(Family families) const { return overlap(families_, families); }
+  void noteIntrinsic(Intrinsic which) {
+    intrinsics_[static_cast<size_t>(which)] = true;
+    families_ = families_ | infoOf(which).family;
+  }
   /// A new struct, whose fields the caller adds.
   Struct* addStruct(llvm::StringRef name, SourceRange range = {});
   const Type* addEnum(llvm::StringRef name, ScalarKind underlying);
@@ -54,6 +57,7 @@ class Module {
   llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
   std::vector<std::shared_ptr<const void>> retained_;
   std::bitset<kIntrinsicCount> intrinsics_;
+  Family families_ = {};
   uint32_t objectKinds_ = 0;
   uint32_t variableCount_ = 0;
   uint32_t functionCount_ = 0;

@@ -91,7 +91,7 @@ AddressSpace addressSpaceOf(const Expr* expr) {
   if (root == nullptr) return AddressSpace::Thread;
   if (root->storage == Storage::Groupshared) return AddressSpace::Groupshared;
   if (root->storage == Storage::TaskPayload) return AddressSpace::TaskPayload;
-  return root->storage >= Storage::Input ? AddressSpace::Interface : AddressSpace::Thread;
+  return isInterface(root->storage) ? AddressSpace::Interface : AddressSpace::Thread;
 }
 
 bool isTable(const Type* type) {
@@ -106,14 +106,24 @@ BinaryOp operationOfUpdate(const Expr* update) {
   return up ? BinaryOp::Add : BinaryOp::Subtract;
 }
 
-bool isPostfix(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PostIncrement; }
-
-bool readsInterpolant(const Expr* expr) {
-  return expr->is(ExprKind::Intrinsic) && expr->intrinsic >= Intrinsic::EvaluateAtSample &&
-         expr->intrinsic <= Intrinsic::AttributeAtVertex;
+bool isPostfix(const Expr* expr) {
+  return expr->is(ExprKind::Unary) && isOneOf(expr->unary, UnaryOp::PostIncrement, UnaryOp::PostDecrement);
 }
 
-bool isComparison(BinaryOp op) { return op >= BinaryOp::Less && op <= BinaryOp::NotEqual; }
+bool readsInterpolant(const Expr* expr) { return expr->is(Family::Interpolant); }
+
+bool isArithmetic(BinaryOp op) {
+  return isOneOf(op, BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply, BinaryOp::Divide, BinaryOp::Remainder);
+}
+
+bool isShift(BinaryOp op) { return isOneOf(op, BinaryOp::ShiftLeft, BinaryOp::ShiftRight); }
+
+bool isBitwise(BinaryOp op) { return isOneOf(op, BinaryOp::And, BinaryOp::Or, BinaryOp::Xor); }
+
+bool isComparison(BinaryOp op) {
+  return isOneOf(op, BinaryOp::Less, BinaryOp::LessEqual, BinaryOp::Greater, BinaryOp::GreaterEqual, BinaryOp::Equal,
+                 BinaryOp::NotEqual);
+}
 
 bool isWrite(const Expr* expr) {
   return expr->is(ExprKind::Assign) || isIncrement(expr) ||
@@ -135,7 +145,8 @@ bool hasSideEffects(const Expr* expr) {
 }
 
 bool isSimple(const Expr* expr) {
-  if (expr->kind >= ExprKind::Absent && expr->kind <= ExprKind::Variable) return true;
+  if (isOneOf(expr->kind, ExprKind::Absent, ExprKind::Literal, ExprKind::String, ExprKind::Zero, ExprKind::Variable))
+    return true;
   const bool cheap = (isAccess(expr) && !expr->is(ExprKind::Texel)) || expr->is(ExprKind::Splat) ||
                      expr->is(Intrinsic::NonUniformIndex);
   return cheap && llvm::all_of(expr->operands, isSimple);

@@ -9,7 +9,8 @@ namespace hlsl2x::ir {
 
 /// Whether the node selects a part of its operand 0: a Member, BitField, Index, Texel, Contents or swizzle.
 inline bool isAccess(const Expr* expr) {
-  return expr->kind >= ExprKind::Member && expr->kind <= ExprKind::MatrixSwizzle;
+  return isOneOf(expr->kind, ExprKind::Member, ExprKind::BitField, ExprKind::Index, ExprKind::Texel, ExprKind::Contents,
+                 ExprKind::Swizzle, ExprKind::MatrixSwizzle);
 }
 /// What a chain of accesses starts from.
 Expr* accessRoot(Expr* expr);
@@ -33,13 +34,20 @@ Expr* accessedBuffer(const Expr* expr);
 bool isTable(const Type* type);
 
 /// Or a decrement.
-inline bool isIncrement(const Expr* expr) { return expr->is(ExprKind::Unary) && expr->unary >= UnaryOp::PreIncrement; }
+inline bool isIncrement(const Expr* expr) {
+  return expr->is(ExprKind::Unary) && isOneOf(expr->unary, UnaryOp::PreIncrement, UnaryOp::PreDecrement,
+                                              UnaryOp::PostIncrement, UnaryOp::PostDecrement);
+}
 /// What an increment, a decrement or an Assign does to its destination: None for a plain assignment.
 BinaryOp operationOfUpdate(const Expr* update);
 /// Whether the node is an increment or decrement that gives the old value.
 bool isPostfix(const Expr* expr);
 /// Whether the node is EvaluateAttribute* or GetAttributeAtVertex.
 bool readsInterpolant(const Expr* expr);
+bool isArithmetic(BinaryOp op);
+bool isShift(BinaryOp op);
+/// And, Or or Xor.
+bool isBitwise(BinaryOp op);
 bool isComparison(BinaryOp op);
 inline bool isLogic(const Expr* expr) { return expr->is(BinaryOp::LogicalAnd) || expr->is(BinaryOp::LogicalOr); }
 /// An assignment, increment, decrement or atomic operation.

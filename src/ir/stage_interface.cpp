@@ -4,7 +4,7 @@ namespace hlsl2x {
 
 llvm::StringRef profilePrefix(Stage stage) {
   static constexpr llvm::StringLiteral kPrefixes[] = {"vs", "hs", "ds", "gs", "ps", "cs", "as", "ms"};
-  return stage <= Stage::Mesh ? kPrefixes[static_cast<unsigned>(stage)] : llvm::StringLiteral("lib");
+  return hasOwnProfile(stage) ? kPrefixes[static_cast<unsigned>(stage)] : llvm::StringLiteral("lib");
 }
 
 std::string describe(Stage stage) {

@@ -10,6 +10,7 @@
 
 #include "hlsl2x/options.h"
 #include "ir/annotations.h"
+#include "support/one_of.h"
 
 namespace hlsl2x {
 
@@ -17,6 +18,15 @@ namespace hlsl2x {
 std::string describe(Stage stage);
 /// "vs" for a vertex shader, and "lib" for the stages that only a library holds.
 llvm::StringRef profilePrefix(Stage stage);
+
+constexpr bool isRayStage(Stage stage) {
+  return isOneOf(stage, Stage::RayGeneration, Stage::Intersection, Stage::AnyHit, Stage::ClosestHit, Stage::Miss,
+                 Stage::Callable);
+}
+/// False for the stages that only a library holds.
+constexpr bool hasOwnProfile(Stage stage) { return !isRayStage(stage) && !isOneOf(stage, Stage::Node, Stage::Library); }
+/// Whether the stage is given all the vertices of a patch or primitive at once.
+constexpr bool readsPrimitives(Stage stage) { return isOneOf(stage, Stage::Hull, Stage::Domain, Stage::Geometry); }
 
 }  // namespace hlsl2x
 
@@ -73,6 +83,10 @@ enum class SystemValue : uint8_t {
   DeviceIndex,
   ViewportMask,
 };
+
+constexpr bool isDepth(SystemValue value) {
+  return isOneOf(value, SystemValue::Depth, SystemValue::DepthGreaterEqual, SystemValue::DepthLessEqual);
+}
 
 enum class Rate : uint8_t {
   Invocation,

@@ -54,6 +54,15 @@ enum class Storage : uint8_t {
   HitAttribute,
 };
 
+/// Whether a variable carries data between ray shaders, or from an amplification shader to its mesh shaders.
+constexpr bool isPayload(Storage storage) {
+  return isOneOf(storage, Storage::TaskPayload, Storage::RayPayload, Storage::IncomingRayPayload, Storage::CallableData,
+                 Storage::IncomingCallableData, Storage::HitAttribute);
+}
+constexpr bool isInterface(Storage storage) {
+  return isOneOf(storage, Storage::Input, Storage::Output) || isPayload(storage);
+}
+
 enum class Direction : uint8_t {
   In,
   Out,
@@ -187,6 +196,7 @@ struct Expr {
 
   bool is(ExprKind wanted) const { return kind == wanted; }
   bool is(Intrinsic wanted) const { return kind == ExprKind::Intrinsic && intrinsic == wanted; }
+  bool is(Family wanted) const { return kind == ExprKind::Intrinsic && isIn(intrinsic, wanted); }
   bool is(BinaryOp wanted) const { return kind == ExprKind::Binary && binary == wanted; }
   Expr*& operand(unsigned index) const { return operands[index]; }
   Expr*& operand(Tex which) const { return operands[static_cast<unsigned>(which)]; }

@@ -92,10 +92,10 @@ std::string objectName(const Object& object) {
 }  // namespace
 
 ScalarKind machineKind(ScalarKind kind) { return infoOf(kind).machine; }
-bool isFloat(ScalarKind kind) { return machineKind(kind) >= Half; }
+bool isFloat(ScalarKind kind) { return isOneOf(machineKind(kind), Half, Float, Double); }
 bool isInteger(ScalarKind kind) { return kind != Bool && !isFloat(kind); }
 bool isSigned(ScalarKind kind) { return machineKind(kind) == Int || kind == Int16 || kind == Int64; }
-bool isMinPrecision(ScalarKind kind) { return kind >= Min12Int && kind <= Min16Float; }
+bool isMinPrecision(ScalarKind kind) { return isOneOf(kind, Min12Int, Min16Int, Min16UInt, Min10Float, Min16Float); }
 unsigned bitWidth(ScalarKind kind) { return infoOf(kind).bits; }
 llvm::StringRef nameOf(ScalarKind kind) { return infoOf(kind).name; }
 

@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "ir/annotations.h"
+#include "support/one_of.h"
 #include "support/source_location.h"
 
 namespace hlsl2x::ir {
@@ -154,10 +155,17 @@ struct Type {
   unsigned components() const { return rows * columns; }
 
   /// Something that a descriptor binds: a texture, sampler, buffer or acceleration structure.
-  bool isResource() const { return isObject() && object.kind <= ObjectKind::AccelerationStructure; }
+  bool isResource() const {
+    return isObject() && isOneOf(object.kind, ObjectKind::Texture, ObjectKind::Sampler, ObjectKind::ComparisonSampler,
+                                 ObjectKind::ConstantBuffer, ObjectKind::TextureBuffer, ObjectKind::StructuredBuffer,
+                                 ObjectKind::ByteAddressBuffer, ObjectKind::AccelerationStructure);
+  }
   /// An object that is passed around by identity: a resource, a ray query or a stream.
-  bool isHandle() const { return isObject() && object.kind <= ObjectKind::TriangleStream; }
-  bool isStream() const { return isHandle() && object.kind >= ObjectKind::PointStream; }
+  bool isHandle() const { return isResource() || is(ObjectKind::RayQuery) || isStream(); }
+  bool isStream() const {
+    return isObject() &&
+           isOneOf(object.kind, ObjectKind::PointStream, ObjectKind::LineStream, ObjectKind::TriangleStream);
+  }
 
   const Type* withoutArrays() const { return isArray() ? element->withoutArrays() : this; }
 };

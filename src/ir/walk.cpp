@@ -8,7 +8,10 @@ namespace hlsl2x::ir {
 namespace {
 
 /// Half of all nodes are such, so the walks test for them before they recurse.
-bool isLeaf(const Expr* expr) { return expr->kind <= ExprKind::Variable; }
+bool isLeaf(const Expr* expr) {
+  return isOneOf(expr->kind, ExprKind::Error, ExprKind::Absent, ExprKind::Literal, ExprKind::String, ExprKind::Zero,
+                 ExprKind::Variable);
+}
 
 template <typename Visit>
 void forEachSequence(const Expr* expr, const Visit& visit) {

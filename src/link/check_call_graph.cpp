@@ -30,7 +30,7 @@ bool isRestricted(const Expr* expr) {
   }
   if (!expr->is(ExprKind::Intrinsic)) return expr->is(ExprKind::Call);
   const IntrinsicInfo& info = infoOf(expr->intrinsic);
-  return info.stages != traits::AnyStage || info.shaderModel > 60 || expr->is(Intrinsic::Barrier);
+  return info.stages != traits::AnyStage || info.shaderModel > kShaderModel6_0 || expr->is(Intrinsic::Barrier);
 }
 
 /// Leaves out what extractEntry will: what a constant condition or a `return` rules out.
@@ -179,9 +179,8 @@ class CallGraphChecker {
       if (expr.is(Intrinsic::Sample)) wrongStage.note(use.range, UseExplicitLevel);
       return;
     }
-    const bool needsQuads = stage != Stage::Pixel && info.stages == traits::Derivatives &&
-                            !(expr.intrinsic >= Intrinsic::QuadReadLaneAt && expr.intrinsic <= Intrinsic::QuadAll);
-    const unsigned model = std::max<unsigned>(info.shaderModel, needsQuads ? 66 : 60);
+    const bool needsQuads = stage != Stage::Pixel && info.stages == traits::Derivatives && !expr.is(ir::Family::Quad);
+    const unsigned model = std::max<unsigned>(info.shaderModel, needsQuads ? kShaderModel6_6 : kShaderModel6_0);
     if (context_.options.shaderModel < model)
       report(use, NeedsModel(context_.options), needsQuads ? name() + " outside a pixel shader" : name(),
              modelName(model));

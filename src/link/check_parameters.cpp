@@ -50,7 +50,7 @@ class ParameterChecker {
   void run() {
     const Function& function = *entry_.function;
     const Stage stage = entry_.stage;
-    if (!function.result->isVoid() && (stage == Stage::Geometry || stage > Stage::Pixel))
+    if (!function.result->isVoid() && !isOneOf(stage, Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Pixel))
       context_.report(function.range, MustReturnVoid, stage);
     if (isRayStage(stage)) return checkRayShader(function);
     checkFunction(function);

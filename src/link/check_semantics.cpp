@@ -16,7 +16,8 @@ using namespace entry_diag;
 constexpr uint32_t kLastTarget = 7, kMaxDistances = 8;
 
 bool isThreadId(SystemValue value) {
-  return value >= SystemValue::DispatchThreadId && value <= SystemValue::GroupIndex;
+  return isOneOf(value, SystemValue::DispatchThreadId, SystemValue::GroupId, SystemValue::GroupThreadId,
+                 SystemValue::GroupIndex);
 }
 bool isTessFactor(SystemValue value) {
   return value == SystemValue::TessFactor || value == SystemValue::InsideTessFactor;

@@ -212,7 +212,8 @@ class AttributeReader {
     const Attribute* attribute = find("wavesize");
     if (!attribute) return;
     const llvm::ArrayRef<AttributeArgument> sizes = attribute->arguments;
-    if (const unsigned model = sizes.size() > 1 ? 68 : 66; context_.options.shaderModel < model)
+    if (const unsigned model = sizes.size() > 1 ? kShaderModel6_8 : kShaderModel6_6;
+        context_.options.shaderModel < model)
       context_.report(attribute->range, AttributeNeedsModel, sizes.size() > 1 ? "a range of wave sizes" : "WaveSize",
                       modelName(model));
     entry_.waveSizeMin = wholeNumber(sizes[0]).value_or(0);

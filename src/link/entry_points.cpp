@@ -159,7 +159,9 @@ std::vector<Candidate> choose(const EntryContext& context, SourceLocation start)
 }
 
 unsigned firstShaderModel(Stage stage) {
-  return isRayStage(stage) ? 63 : stage == Stage::Mesh || stage == Stage::Amplification ? 65 : 60;
+  return isRayStage(stage)                                       ? kShaderModel6_3
+         : stage == Stage::Mesh || stage == Stage::Amplification ? kShaderModel6_5
+                                                                 : kShaderModel6_0;
 }
 
 /// False if the entry point is too wrong for later checks to make sense.

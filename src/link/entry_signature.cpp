@@ -201,8 +201,6 @@ bool isInputPrimitive(ParameterRole role) {
   return role >= ParameterRole::Point && role <= ParameterRole::TriangleAdjacency;
 }
 
-bool isRayStage(Stage stage) { return stage >= Stage::RayGeneration && stage <= Stage::Callable; }
-
 bool hasThreadGroup(Stage stage) {
   return stage == Stage::Compute || stage == Stage::Mesh || stage == Stage::Amplification || stage == Stage::Node;
 }

@@ -57,7 +57,6 @@ uint32_t lengthOf(const ir::Type* type);
 uint32_t verticesOf(ir::Primitive primitive);
 /// Whether the parameter holds a geometry shader's input primitive.
 bool isInputPrimitive(ir::ParameterRole role);
-bool isRayStage(Stage stage);
 bool hasThreadGroup(Stage stage);
 
 }  // namespace hlsl2x::link

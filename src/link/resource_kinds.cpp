@@ -31,7 +31,7 @@ bool hasTypedContents(const ir::Type* type) {
 }
 
 std::vector<ir::Variable*> buffersWithCounters(ir::Module& module) {
-  if (!module.hasIntrinsic(ir::Intrinsic::IncrementCounter, ir::Intrinsic::DecrementCounter)) return {};
+  if (!module.hasIntrinsic(ir::Family::Counter)) return {};
   llvm::SetVector<ir::Variable*, std::vector<ir::Variable*>> buffers;
   for (const ir::Function* function : llvm::reverse(module.functions))
     ir::forEachExpr(function->body, [&](ir::Expr*& expr) {

@@ -54,7 +54,7 @@ struct SystemValueInfo {
   PointSet points;     ///< Where it has its meaning.
   PointSet carried;    ///< Where only Direct3D gives it meaning; elsewhere it travels as a user semantic.
   PointSet arbitrary;  ///< Where the name is just a user semantic.
-  uint8_t shaderModel = 60;
+  uint8_t shaderModel = kShaderModel6_0;
 };
 
 /// By a semantic without its index, in any letter case; null for a user semantic.

@@ -87,7 +87,7 @@ ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool be
 
   const bool unchecked = beforeMember || (type->isArray() && size == 1);
   const DiagnosticKind& kind =
-      unchecked || (type->isArray() && cx.version() <= 2016) ? ToleratedIndex : IndexOutOfRange;
+      unchecked || (type->isArray() && cx.version() <= kHlsl2016) ? ToleratedIndex : IndexOutOfRange;
   if (!cx.isUnevaluated && (!unchecked || cx.options.convention == Convention::Native)) {
     const Report fault{&kind, index->range, formatDiagnostic(kind, {*value, type})};
     if (cx.body)
@@ -215,7 +215,8 @@ ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member
   if (isError(object)) return object;
   if (object->type->isNumeric()) return selectComponents(cx, object, member);
   ir::Builder build = cx.at(member.range);
-  if (member.name->text() == "Length" && (isPatch(object->type) || (object->type->isArray() && cx.version() <= 2016)))
+  if (member.name->text() == "Length" &&
+      (isPatch(object->type) || (object->type->isArray() && cx.version() <= kHlsl2016)))
     return build.u32(object->type->isArray() ? object->type->length : object->type->object.parameter);
 
   object = unwrapBuffer(cx, object);

@@ -135,7 +135,7 @@ llvm::StringRef registerClassesOf(const ir::Type* declaredType) {
 bool appliesToStage(const Context& cx, const syntax::Register& written) {
   if (written.profile.empty()) return true;
   const Stage stage = cx.options.stage.value_or(Stage::Library);
-  return stage <= Stage::Mesh && written.profile.starts_with_insensitive(profilePrefix(stage));
+  return hasOwnProfile(stage) && written.profile.starts_with_insensitive(profilePrefix(stage));
 }
 
 void applyRegisters(Context& cx, Declared& declared, ir::Annotations& annotations) {

@@ -21,7 +21,9 @@ struct Atomic {
   bool isFloat = false;
 
   size_t valueCount() const { return intrinsic == Intrinsic::AtomicCompareExchange ? 2 : 1; }
-  bool needsOriginal() const { return returnsOriginal && intrinsic >= Intrinsic::AtomicExchange; }
+  bool needsOriginal() const {
+    return returnsOriginal && isOneOf(intrinsic, Intrinsic::AtomicExchange, Intrinsic::AtomicCompareExchange);
+  }
 };
 
 std::optional<Atomic> parseName(llvm::StringRef name) {
@@ -61,8 +63,9 @@ ir::Expr* checkedDestination(Context& cx, const Call& call, const Atomic& atomic
   ir::Expr* place = call.arguments[0];
   const ScalarKind kind = place->type->scalar;
   const bool takesFloat = atomic.isFloat || atomic.intrinsic == Intrinsic::AtomicExchange;
-  const bool fits =
-      kind == ScalarKind::Float ? takesFloat : !atomic.isFloat && kind >= ScalarKind::Int && kind <= ScalarKind::UInt64;
+  const bool fits = kind == ScalarKind::Float ? takesFloat
+                                              : !atomic.isFloat && isOneOf(kind, ScalarKind::Int, ScalarKind::UInt,
+                                                                           ScalarKind::Int64, ScalarKind::UInt64);
   if (!isArithmetic(place->type) || place->type->components() != 1 || !fits)
     return wrongArgument(cx, call, 0, atomic.isFloat ? "a 'float'" : "a 32- or 64-bit integer");
   if (!requireWritable(cx, place, call.location)) return cx.at(call.range).error();

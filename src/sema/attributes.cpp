@@ -171,8 +171,10 @@ class AttributeReader {
     } else if (name == "vk::image_format") {
       readImageFormat();
     } else if (name == "vk::combinedimagesampler") {
-      annotations_.combinedImageSampler = appliesTo(
-          element_->isResource() && element_->object.kind <= ObjectKind::ComparisonSampler, "textures and samplers");
+      annotations_.combinedImageSampler =
+          appliesTo(element_->isResource() && isOneOf(element_->object.kind, ObjectKind::Texture, ObjectKind::Sampler,
+                                                      ObjectKind::ComparisonSampler),
+                    "textures and samplers");
     } else if (name != "vk::aliased_pointer") {  // Any pointer may alias.
       return false;
     }

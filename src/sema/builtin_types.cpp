@@ -142,13 +142,11 @@ ScalarKind scalarKindOf(const Context& cx, Builtin builtin) {
 QualType numericType(Context& cx, const syntax::NamePart& part) {
   const syntax::BuiltinType builtin = part.identifier->builtin;
   const bool exact = cx.options.language.enable16BitTypes;
-  if (builtin.kind >= Builtin::Min10Float) {
-    const auto isOneOf = [&](std::initializer_list<Builtin> kinds) { return llvm::is_contained(kinds, builtin.kind); };
-    if (!exact && isOneOf({Builtin::Int16, Builtin::UInt16, Builtin::Float16}))
-      cx.report(part.location, Needs16BitTypes, part.identifier->text);
-    else if (cx.version() < 2018 && isOneOf({Builtin::Int32, Builtin::UInt32, Builtin::Float32, Builtin::Float64}))
-      cx.report(part.location, NeedsHlsl2018, part.identifier->text);
-  }
+  if (!exact && isOneOf(builtin.kind, Builtin::Int16, Builtin::UInt16, Builtin::Float16))
+    cx.report(part.location, Needs16BitTypes, part.identifier->text);
+  else if (cx.version() < kHlsl2018 &&
+           isOneOf(builtin.kind, Builtin::Int32, Builtin::UInt32, Builtin::Float32, Builtin::Float64))
+    cx.report(part.location, NeedsHlsl2018, part.identifier->text);
   QualType result;
   ScalarKind kind = scalarKindOf(cx, builtin.kind);
   if (exact && ir::isMinPrecision(kind))
@@ -339,8 +337,7 @@ class Instantiation {
 };
 
 bool isIgnored(syntax::BuiltinType builtin) {
-  return builtin.isEffectObject() ||
-         (builtin.kind >= Builtin::StateObjectConfig && builtin.kind <= Builtin::ProceduralPrimitiveHitGroup);
+  return builtin.isEffectObject() || builtin.is(syntax::BuiltinGroup::Subobject);
 }
 
 /// The built-in type other than a number that is written here, unless the shader hides it.
@@ -388,7 +385,7 @@ QualType resolveBuiltinType(Context& cx, const syntax::NamePart& part) {
   if (builtin.kind == Builtin::RayDesc) return {rayDescType(cx)};
   if (builtin.kind == Builtin::BuiltInTriangleIntersectionAttributes)
     return {builtinStruct(cx, "BuiltInTriangleIntersectionAttributes", {{"barycentrics", 2}})};
-  if (builtin.kind >= Builtin::RayFlag && builtin.kind <= Builtin::BarrierSemanticFlag) return {ir::uintType()};
+  if (builtin.is(syntax::BuiltinGroup::Flags)) return {ir::uintType()};
   if (builtin.inVk && cx.targetsDirect3D()) {
     cx.report(part.location, VulkanOnlyType, part.identifier->text);
     return {};
@@ -420,8 +417,7 @@ std::optional<TemplateValues> builtinArgumentsOf(Builtin builtin, const ir::Type
 bool isIgnoredType(Context& cx, const syntax::Type& written) { return isIgnored(builtinNamed(cx, written)); }
 
 bool isWorkGraphType(Context& cx, const syntax::Type& written) {
-  const Builtin kind = builtinNamed(cx, written).kind;
-  return kind >= Builtin::EmptyNodeInput && kind <= Builtin::GroupNodeOutputRecords;
+  return builtinNamed(cx, written).is(syntax::BuiltinGroup::WorkGraph);
 }
 
 const ir::Type* rayDescType(Context& cx) {

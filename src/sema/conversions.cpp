@@ -29,7 +29,7 @@ unsigned nominalBits(ScalarKind kind) {
 }
 
 bool isUnsigned(ScalarKind kind) { return ir::isInteger(kind) && !isLiteral(kind) && !ir::isSigned(kind); }
-bool isExactInteger(ScalarKind kind) { return kind >= ScalarKind::Int16 && kind <= ScalarKind::UInt64; }
+bool isExactInteger(ScalarKind kind) { return ir::isInteger(kind) && ir::machineKind(kind) == kind; }
 bool isExactFloat(ScalarKind kind) { return ir::isFloat(kind) && !isLiteral(kind) && !ir::isMinPrecision(kind); }
 
 ScalarKind commonFloatKind(ScalarKind left, ScalarKind right) {
@@ -98,7 +98,8 @@ bool aggregateConverts(const Context& cx, const ir::Type* from, const ir::Type* 
   } else {
     if (!isAggregate(from) || !isAggregate(to) || ir::leafCount(from) != ir::leafCount(to)) return false;
     const Record* target = cx.recordOf(to);
-    if (cx.version() >= 2021 && (from->isStruct() || to->isStruct()) && !(target && target->isAnonymous)) return false;
+    if (cx.version() >= kHlsl2021 && (from->isStruct() || to->isStruct()) && !(target && target->isAnonymous))
+      return false;
   }
   LeafRuns source, target;
   appendLeaves(from, source);

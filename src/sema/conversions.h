@@ -8,7 +8,9 @@ namespace hlsl2x::sema {
 enum class Conversion : uint8_t { Implicit, Explicit };
 
 inline bool isArithmetic(const ir::Type* type) { return type->isNumeric() || type->isEnum(); }
-inline bool isLiteral(ir::ScalarKind kind) { return kind >= ir::ScalarKind::LiteralInt; }
+inline bool isLiteral(ir::ScalarKind kind) {
+  return isOneOf(kind, ir::ScalarKind::LiteralInt, ir::ScalarKind::LiteralFloat);
+}
 inline bool isLiteral(const ir::Type* type) { return type->isNumeric() && isLiteral(type->scalar); }
 /// An enum as its underlying scalar; any other type as it is.
 inline const ir::Type* withoutEnum(const ir::Type* type) {

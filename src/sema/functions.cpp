@@ -56,7 +56,7 @@ Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
     cx.report(where, BadParameterType, type.type);
     type = {};
   }
-  if (type.groupshared && cx.version() <= 2021) cx.report(where, GroupsharedParameter);
+  if (type.groupshared && cx.version() <= kHlsl2021) cx.report(where, GroupsharedParameter);
   if (type->isStream() && direction != Direction::InOut) cx.report(written.type->range, StreamNotInOut);
 
   return {
@@ -85,7 +85,7 @@ void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
   const bool assigns = op.ends_with("=") && op != "==" && op != "!=" && op != "<=" && op != ">=";
   if (op.empty() || assigns || op == "++" || op == "--" || op.starts_with("->"))
     cx.report(decl.declarator.location, FixedOperator, op.empty() ? "a conversion" : ("operator '" + op + "'").str());
-  else if (home.kind != ScopeKind::Record && cx.version() == 2021)
+  else if (home.kind != ScopeKind::Record && cx.version() == kHlsl2021)
     cx.report(decl.declarator.location, FreeOperator);
 }
 

@@ -153,7 +153,8 @@ ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   if (!requireArgumentCount(cx, call, 2, 2)) return cx.at(call.range).error();
   const ir::Type* first = call.arguments[0]->type;
   if (first->isObject() && !first->object.writable()) return wrongArgument(cx, call, 0, "flags or a writable resource");
-  if (cx.options.shaderModel < 68 && isInRootFunction(cx)) return cx.fail(call.location, BarrierNeedsModel);
+  if (cx.options.shaderModel < kShaderModel6_8 && isInRootFunction(cx))
+    return cx.fail(call.location, BarrierNeedsModel);
 
   const std::optional<int64_t> memory = first->isObject()
                                             ? int64_t{ir::kUavMemory}

@@ -11,7 +11,7 @@ using ir::ScalarKind;
 using syntax::Suffix;
 
 ScalarKind floatKindOf(const Context& cx, Suffix suffix) {
-  const bool conforming = cx.version() > 2021;
+  const bool conforming = cx.version() > kHlsl2021;
   if (suffix == Suffix::Long) return ScalarKind::Double;
   if (suffix == Suffix::Half && (conforming || cx.options.language.enable16BitTypes)) return cx.halfKind();
   return suffix != Suffix::None || conforming ? ScalarKind::Float : ScalarKind::LiteralFloat;
@@ -91,7 +91,7 @@ ir::Expr* analyseNumber(Context& cx, const syntax::Expr& number) {
     return build.literal(ir::scalarType(kind),
                          ir::convertScalar(ir::Scalar::ofFloat(number.real), ScalarKind::LiteralFloat, kind));
   }
-  const ScalarKind kind = cx.version() > 2021 ? conformingIntegerKind(number) : legacyIntegerKind(number);
+  const ScalarKind kind = cx.version() > kHlsl2021 ? conformingIntegerKind(number) : legacyIntegerKind(number);
   return build.literal(ir::scalarType(kind), ir::convertScalar({number.integer}, ScalarKind::LiteralInt, kind));
 }
 

@@ -31,7 +31,8 @@ std::optional<QualType> rawType(Context& cx, const Call& call, llvm::StringRef s
     return QualType{ir::vectorType(ir::ScalarKind::UInt, suffix[0] - '0')};
   }
   if (!suffix.empty()) return std::nullopt;
-  if (call.hasTemplateArguments() && cx.version() < 2018) cx.report(call.location, TemplatedAccessVersion, call.name);
+  if (call.hasTemplateArguments() && cx.version() < kHlsl2018)
+    cx.report(call.location, TemplatedAccessVersion, call.name);
   const QualType type = templateTypeOf(cx, call, fallback);
   if (isPlainData(type.type)) return type;
   cx.report(call.location, NotData, type.type);
@@ -53,7 +54,7 @@ ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
 }
 
 const ir::Type* storedType(Context& cx, Call& call) {
-  if (call.arguments.size() < 2 || cx.version() < 2018) return ir::uintType();
+  if (call.arguments.size() < 2 || cx.version() < kHlsl2018) return ir::uintType();
   if (call.arguments[1]->type->scalar == ir::ScalarKind::LiteralInt)
     return ir::withScalar(call.arguments[1]->type, ir::ScalarKind::UInt);
   call.arguments[1] = unwrapBuffer(cx, call.arguments[1]);

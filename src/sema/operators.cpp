@@ -29,9 +29,6 @@ static_assert(static_cast<int>(Operator::Comma) == static_cast<int>(BinaryOp::Co
               "the binary operators of the two trees are in the same order");
 BinaryOp binaryOpOf(Operator op) { return static_cast<BinaryOp>(op); }
 
-bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
-bool isBitwise(BinaryOp op) { return op >= BinaryOp::And && op <= BinaryOp::Xor; }
-
 llvm::StringRef operatorOf(const syntax::Expr& expr) {
   return expr.is(syntax::ExprKind::Conditional) ? "?:" : syntax::spellingOf(expr.op);
 }
@@ -120,7 +117,7 @@ ir::Expr* analyseLogical(Context& cx, const syntax::Expr& expr, ir::Expr* left, 
   const ir::Type* shape = operationShape(cx, expr, left, right);
   if (!shape) return build.error();
   const bool isAnd = expr.op == Operator::LogicalAnd;
-  if (cx.version() >= 2021 && (!withoutEnum(left->type)->isScalar() || !withoutEnum(right->type)->isScalar())) {
+  if (cx.version() >= kHlsl2021 && (!withoutEnum(left->type)->isScalar() || !withoutEnum(right->type)->isScalar())) {
     return refuseVectorLogic(cx, expr, (withoutEnum(left->type)->isScalar() ? right : left)->type,
                              isAnd ? "and" : "or");
   }
@@ -128,7 +125,7 @@ ir::Expr* analyseLogical(Context& cx, const syntax::Expr& expr, ir::Expr* left, 
   left = convert(cx, left, type);
   right = convert(cx, right, type);
   if (isError(left) || isError(right)) return build.error();
-  if (type->isScalar() && (cx.version() >= 2021 || canBeSkipped(right)))
+  if (type->isScalar() && (cx.version() >= kHlsl2021 || canBeSkipped(right)))
     return build.binary(binaryOpOf(expr.op), left, right);
   return build.binary(isAnd ? BinaryOp::And : BinaryOp::Or, left, right);
 }
@@ -270,7 +267,7 @@ ir::Expr* chooseNumbers(Context& cx, const syntax::Expr& expr, ir::Expr* conditi
   otherwise = convert(cx, otherwise, type);
   if (isError(then) || isError(otherwise)) return build.error();
 
-  if (tested->components() == 1 && (cx.version() >= 2021 || (canBeSkipped(then) && canBeSkipped(otherwise)))) {
+  if (tested->components() == 1 && (cx.version() >= kHlsl2021 || (canBeSkipped(then) && canBeSkipped(otherwise)))) {
     ir::Expr* result = build.conditional(coerce(cx, condition, ir::boolType()), then, otherwise);
     return isLiteral(type) ? foldLiterals(cx, result) : result;
   }
@@ -291,7 +288,8 @@ ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr) {
   if (operand->type->isStruct())
     if (ir::Expr* call = callOperator(cx, expr, expr.op, {operand})) return call;
   if (!requireArithmetic(cx, expr, operand, expr.op == Operator::Complement)) return build.error();
-  if (expr.op >= Operator::PreIncrement) {
+  if (isOneOf(expr.op, Operator::PreIncrement, Operator::PreDecrement, Operator::PostIncrement,
+              Operator::PostDecrement)) {
     ir::Block before;
     ir::Expr* result = analyseIncrement(cx, expr, placeAfterEffects(cx, operand, before));
     return build.sequence(std::move(before), result);
@@ -337,7 +335,7 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   ir::Expr* otherwise = analyseExpr(cx, *expr.operands[2]);
   if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
     return build.error();
-  if (cx.version() >= 2021 && !withoutEnum(condition->type)->isScalar())
+  if (cx.version() >= kHlsl2021 && !withoutEnum(condition->type)->isScalar())
     return refuseVectorLogic(cx, expr, condition->type, "select");
   if (isArithmetic(then->type) && isArithmetic(otherwise->type))
     return chooseNumbers(cx, expr, condition, then, otherwise);

@@ -104,7 +104,7 @@ ir::Stmt* analyseFor(Context& cx, const syntax::Stmt& stmt) {
     analyseLoopCondition(cx, stmt, "for", *loop);
     analyseLoopBody(cx, stmt, *loop);
   }
-  if (cx.version() < 2021) leakLoopVariables(cx, *setupScope, loop);
+  if (cx.version() < kHlsl2021) leakLoopVariables(cx, *setupScope, loop);
   return loop;
 }
 

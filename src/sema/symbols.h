@@ -116,7 +116,10 @@ struct Symbol {
   bool hasInitialiser = false;
 
   bool is(SymbolKind wanted) const { return kind == wanted; }
-  bool namesType() const { return kind >= SymbolKind::Type; }  ///< Or a namespace.
+  /// Or a namespace.
+  bool namesType() const {
+    return isOneOf(kind, SymbolKind::Type, SymbolKind::TypeTemplate, SymbolKind::Dependent, SymbolKind::Namespace);
+  }
 };
 
 enum class ScopeKind : uint8_t { Namespace, Record, TemplateParameters, Block };

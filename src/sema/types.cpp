@@ -230,7 +230,8 @@ bool derivesFrom(const ir::Type* derived, const ir::Type* base) {
 bool isPlainData(const ir::Type* type) {
   return type->isNumeric() || !ir::contains(type, [](const ir::Type* part) {
            return part->isVoid() || part->kind == ir::TypeKind::String ||
-                  (part->isObject() && part->object.kind < ir::ObjectKind::BufferPointer);
+                  (part->isObject() &&
+                   !isOneOf(part->object.kind, ir::ObjectKind::BufferPointer, ir::ObjectKind::SpirvType));
          });
 }
 

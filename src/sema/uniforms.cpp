@@ -223,7 +223,7 @@ void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir
   addMember(cx, symbol, std::move(field));
 
   // Direct3D 9 let a shader write to its own copy of a uniform.
-  if (cx.options.language.backwardCompatible && cx.version() <= 2016 && !declared.type.isConst) {
+  if (cx.options.language.backwardCompatible && cx.version() <= kHlsl2016 && !declared.type.isConst) {
     ir::Builder build = cx.at(symbol.location);
     ir::Expr* value = useMember(build, symbol);
     bindToStatic(cx, symbol, type)->initialiser = value;

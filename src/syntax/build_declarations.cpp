@@ -134,7 +134,7 @@ void TreeBuilder::refuseIndirection() {
 }
 
 void TreeBuilder::bitField(Declarator* declarator, const Expr* width) {
-  reader_.requireVersion(width->location, "bit-fields", 2021);
+  reader_.requireVersion(width->location, "bit-fields", kHlsl2021);
   declarator->bitWidth = width;
 }
 
@@ -228,7 +228,7 @@ void TreeBuilder::methodModifier(Decl* decl) {
 }
 
 void TreeBuilder::trailingResult(Decl* decl, Type* type) {
-  reader_.requireVersion(type->range.begin, "trailing return types", 2029);
+  reader_.requireVersion(type->range.begin, "trailing return types", kHlsl202x);
   if (decl->type->kind != TypeKind::Auto)
     diagnostics_.report(decl->type->range, diag::Expected, "'auto' before a function with a trailing return type");
   for (const WrittenModifier& written : decl->type->modifiers) append(type->modifiers, written);
@@ -245,7 +245,7 @@ void TreeBuilder::function(Decl* decl, const Declarator& declarator, ParameterLi
 }
 
 Declarator TreeBuilder::conversionName() {
-  reader_.requireVersion(last().location, "overloaded operators", 2021);
+  reader_.requireVersion(last().location, "overloaded operators", kHlsl2021);
   return {plainName(), last().location};
 }
 
@@ -310,7 +310,7 @@ void TreeBuilder::staticAssertion(Decl* decl, const Expr* condition) {
 }
 
 void TreeBuilder::enterTemplate() {
-  reader_.requireVersion(last().location, "templates", 2021);
+  reader_.requireVersion(last().location, "templates", kHlsl2021);
   scopes_.enter(Scopes::Kind::TemplateHeader);
 }
 
@@ -403,7 +403,7 @@ void TreeBuilder::endRecord(Decl* decl, const TypeList& bases, const DeclList& m
 }
 
 Decl* TreeBuilder::beginEnum() {
-  reader_.requireVersion(last().location, "enums", 2017);
+  reader_.requireVersion(last().location, "enums", kHlsl2017);
   Decl* decl = arena_.make<Decl>(DeclKind::Enum);
   decl->isScoped = last().is(TokenKind::ScopedEnum);
   decl->range = decl->declarator.location = last().location;

@@ -72,12 +72,12 @@ constexpr KnownName kKnownNames[] = {
     {"Technique", TokenKind::Technique},
     {"technique10", TokenKind::Technique},
     {"technique11", TokenKind::Technique},
-#define KEYWORD(id, spelling) {spelling, TokenKind::id},
+#define KEYWORD(id, spelling, role) {spelling, TokenKind::id},
 #include "syntax/tokens.def"
-#define SCALAR(id, name) {name, TokenKind::None, {}, {Builtin::id}},
-#define TYPE(id, name) {name, TokenKind::None, {}, {Builtin::id}},
-#define TEMPLATE(id, name) {name, TokenKind::None, {}, {Builtin::id, 0, 0, true}},
-#define VK_TEMPLATE(id, name) {name, TokenKind::None, {}, {Builtin::id, 0, 0, true, true}},
+#define SCALAR(id, name, group) {name, TokenKind::None, {}, {Builtin::id}},
+#define TYPE(id, name, group) {name, TokenKind::None, {}, {Builtin::id}},
+#define TEMPLATE(id, name, group) {name, TokenKind::None, {}, {Builtin::id, 0, 0, true}},
+#define VK_TEMPLATE(id, name, group) {name, TokenKind::None, {}, {Builtin::id, 0, 0, true, true}},
 #include "syntax/builtin_types.def"
 };
 
@@ -166,9 +166,9 @@ llvm::StringRef spellingOf(Modifier modifier) { return kKnownNames[static_cast<u
 
 llvm::StringRef spellingOf(TokenKind kind) {
   switch (kind) {
-#define PUNCTUATOR(id, spelling) \
+#define PUNCTUATOR(id, spelling, role) \
   case TokenKind::id: return spelling;
-#define KEYWORD(id, spelling) PUNCTUATOR(id, spelling)
+#define KEYWORD(id, spelling, role) PUNCTUATOR(id, spelling, role)
 #include "syntax/tokens.def"
     default: return {};
   }

@@ -14,8 +14,17 @@ namespace hlsl2x::syntax {
 
 enum class Builtin : uint8_t {
   None,
-#define SCALAR(id, name) id,
-#define TYPE(id, name) id,
+#define SCALAR(id, name, group) id,
+#define TYPE(id, name, group) id,
+#include "syntax/builtin_types.def"
+};
+
+enum class BuiltinGroup : uint8_t { Numeric, Flags, Subobject, WorkGraph, Effect, Other };
+
+inline constexpr BuiltinGroup kBuiltinGroups[] = {
+    BuiltinGroup::Other,
+#define SCALAR(id, name, group) BuiltinGroup::group,
+#define TYPE(id, name, group) BuiltinGroup::group,
 #include "syntax/builtin_types.def"
 };
 
@@ -28,8 +37,9 @@ struct BuiltinType {
   bool inVk = false;  ///< Only `vk::` or `using namespace vk` reaches it.
 
   explicit operator bool() const { return kind != Builtin::None; }
-  bool isNumeric() const { return kind != Builtin::None && kind < Builtin::Void; }
-  bool isEffectObject() const { return kind >= Builtin::EffectTexture && kind <= Builtin::VertexFragment; }
+  bool is(BuiltinGroup group) const { return kBuiltinGroups[static_cast<size_t>(kind)] == group; }
+  bool isNumeric() const { return is(BuiltinGroup::Numeric); }
+  bool isEffectObject() const { return is(BuiltinGroup::Effect); }
 };
 
 /// Interned: equal spellings are one object. A name is classified when it is first seen, so built-in types are

@@ -78,7 +78,7 @@ void Preprocessor::copyPlainTokens() {
   const TokenOrigin origin = open.origin;
   const uint8_t matrixOrder = matrixOrder_;
   const LexedToken* at = open.at;
-  for (; at->kind < ShiftRight && !at->is(EndOfFile); ++at) {
+  for (; roleOf(at->kind) != TokenRole::PreprocessorOnly && !at->is(EndOfFile); ++at) {
     if (at->flags & kSpliced) break;
     Identifier* identifier = at->is(Word) ? identifiers.get(origin.textOf(*at), at->link) : nullptr;
     if (identifier && identifier->macro) break;
@@ -150,7 +150,7 @@ Token Preprocessor::readFromFile() {
 
 void Preprocessor::emit(Token token) {
   token.flags |= matrixOrder_;
-  if (token.kind >= ShiftRight) return emitUnusual(token);
+  if (roleOf(token.kind) == TokenRole::PreprocessorOnly) return emitUnusual(token);
   output_.push_back(token);
 }
 

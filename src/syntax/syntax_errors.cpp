@@ -83,8 +83,9 @@ void TokenReader::recover(const Token* start) {
   Token* const failure = upcoming();
   Token* at = tokens_.data() + (start - tokens_.data());
   // A stray token that ends its line is a mistake all by itself.
-  const bool isStray =
-      at == failure && !at->is(EndOfFile) && !isOpening(*at) && at->kind >= LeftParen && (at[1].flags & kStartsLine);
+  const bool isStray = at == failure && !isOpening(*at) &&
+                       (isPunctuator(at->kind) || roleOf(at->kind) == TokenRole::Keyword) &&
+                       (at[1].flags & kStartsLine);
   unsigned braces = 0, semicolonsInFor = 0;
   for (; !at->is(EndOfFile); ++at) {
     if (at->is(For)) semicolonsInFor = 2;

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include "support/one_of.h"
 #include "support/source_location.h"
 #include "syntax/identifier.h"
 
@@ -11,9 +12,31 @@ namespace hlsl2x::syntax {
 
 enum class TokenKind : uint8_t {
   None,
-#define TOKEN(id) id,
+#define TOKEN(id, role) id,
 #include "syntax/tokens.def"
 };
+
+enum class TokenRole : uint8_t {
+  Unread,    ///< The token reader has yet to classify or skip it.
+  NamePart,  ///< What it makes of a word, or of the `::` between two.
+  Punctuation,
+  ValueOperator,  ///< An operator that only a value can follow, unlike `<` or `=`.
+  OtherOperator,  ///< The rest of those that a struct may overload with one token.
+  Keyword,
+  PreprocessorOnly,
+  Other,
+};
+
+inline constexpr TokenRole kTokenRoles[] = {
+    TokenRole::Unread,
+#define TOKEN(id, role) TokenRole::role,
+#include "syntax/tokens.def"
+};
+constexpr TokenRole roleOf(TokenKind kind) { return kTokenRoles[static_cast<size_t>(kind)]; }
+constexpr bool isOperator(TokenKind kind) {
+  return isOneOf(roleOf(kind), TokenRole::ValueOperator, TokenRole::OtherOperator);
+}
+constexpr bool isPunctuator(TokenKind kind) { return roleOf(kind) == TokenRole::Punctuation || isOperator(kind); }
 
 /// Of a punctuator or keyword; otherwise empty.
 llvm::StringRef spellingOf(TokenKind kind);

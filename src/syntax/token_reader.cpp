@@ -59,7 +59,7 @@ TokenReader::TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTa
 
 void TokenReader::requireVersion(SourceLocation where, const char* what, unsigned version) {
   if (language_.version >= version) return;
-  diagnostics_.report(where, diag::NeedsVersion, what, version == 2029 ? "202x" : std::to_string(version));
+  diagnostics_.report(where, diag::NeedsVersion, what, version == kHlsl202x ? "202x" : std::to_string(version));
 }
 
 void TokenReader::classify() {
@@ -167,7 +167,8 @@ void TokenReader::classifyName(bool isType) {
     return;
   }
   // Most names are plain values, with nothing around them that could say otherwise.
-  const bool standsAlone = next_->kind > Qualifies && !next_->is(Less) && !next_->is(TemplateOpen);
+  const bool standsAlone = !isOneOf(roleOf(next_->kind), TokenRole::Unread, TokenRole::NamePart) && !next_->is(Less) &&
+                           !next_->is(TemplateOpen);
   if (last_->is(Qualifies) ||
       (standsAlone && !isType && (isMember || (word.namesValue && !word.inScopes && !word.builtin)))) {
     at_->kind = ValueName;
@@ -185,8 +186,7 @@ void TokenReader::classifyName(bool isType) {
   // A name that is not known to be a type is taken for one where nothing else could stand: `T x` and `(T)x`.
   if (!isType && end->is(Word)) isType = kind == Symbol::Kind::Unknown || !(end->flags & kStartsLine);
   if (!isType && kind == Symbol::Kind::Unknown && last_->is(LeftParen) && end->is(RightParen) && startsValue(end[1]))
-    isType =
-        last_ != tokens_.data() && (last_[-1].is(Return) || (last_[-1].kind >= LeftParen && last_[-1].kind < Auto));
+    isType = last_ != tokens_.data() && (last_[-1].is(Return) || isPunctuator(last_[-1].kind));
   at_->kind = !isType || isMember ? ValueName : end->is(LeftParen) ? Constructor : TypeName;
 }
 
@@ -194,8 +194,7 @@ void TokenReader::classifyName(bool isType) {
 bool TokenReader::needsValue() const {
   if (next_->is(Dot)) return true;
   if (last_->is(Equal)) return scopes_.isInBlock() && last_ - tokens_.data() >= 2 && keywordOf(last_[-2]) != Using;
-  return last_->is(Return) || (last_->kind >= Plus && last_->kind <= Caret) ||
-         (last_->kind >= PlusEqual && last_->kind <= Tilde);
+  return last_->is(Return) || roleOf(last_->kind) == TokenRole::ValueOperator;
 }
 
 /// Marks the `::` and angle brackets of the name that starts here, and finds what it means.
@@ -247,8 +246,8 @@ Token* TokenReader::joinOperatorName(Token* keyword) {
   const Token& first = keyword[1];
   const bool isPair = (first.is(LeftParen) && keyword[2].is(RightParen)) || first.is(GreaterJoined) ||
                       (first.is(LeftBracket) && keyword[2].is(RightBracket));
-  if (!isPair && !first.is(Comma) && (first.kind < Arrow || first.kind > MinusMinus)) return keyword;
-  requireVersion(keyword->location, "overloaded operators", 2021);
+  if (!isPair && !isOperator(first.kind)) return keyword;
+  requireVersion(keyword->location, "overloaded operators", kHlsl2021);
   Token* last = keyword + (isPair ? 2 : 1);
   Token joined = *keyword;
   joined.identifier = identifiers_.get(("operator" + first.spelling() + (isPair ? last->spelling() : "")).str());

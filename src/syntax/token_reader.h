@@ -32,7 +32,7 @@ class TokenReader {
               Diagnostics& diagnostics);
 
   const Token& current() {
-    if (at_->kind <= TokenKind::ColonColon) classify();
+    if (roleOf(at_->kind) == TokenRole::Unread) classify();
     return *at_;
   }
   /// ANTLR's name for the current token's kind.

@@ -89,7 +89,7 @@ Precedence placeBetween(llvm::StringRef before, llvm::StringRef after) {
   return place;
 }
 
-bool takesScalarOperand(BinaryOp op) { return op >= BinaryOp::Add && op <= BinaryOp::Xor; }
+bool takesScalarOperand(BinaryOp op) { return ir::isArithmetic(op) || ir::isShift(op) || ir::isBitwise(op); }
 
 bool declaresVariables(const ir::Block& block) {
   return llvm::any_of(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare); });

@@ -75,8 +75,7 @@ class RawLowering {
 }  // namespace
 
 void lowerRawBuffers(Context& context) {
-  if (!context.module.hasIntrinsic(Intrinsic::RawLoad, Intrinsic::StructuredLoad) &&
-      !context.module.hasIntrinsic(Intrinsic::BufferStride))
+  if (!context.module.hasIntrinsic(ir::Family::BufferAccess) && !context.module.hasIntrinsic(Intrinsic::BufferStride))
     return;
   RawLowering lowering(context);
   ir::forEachExpr(context.module, [&](Expr*& expr) { lowering.visit(expr); });

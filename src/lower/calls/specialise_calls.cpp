@@ -189,7 +189,7 @@ class Specialiser {
       return called_.insert_range(plain->second);
     if (withImmediates_.contains(&origin))
       exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
-    if (b_.module.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::AttributeAtVertex))
+    if (b_.module.hasIntrinsic(Family::Interpolant))
       changed_ = findChangedCopies(b_, function, [&](const Expr* node, unsigned operand) {
         if (!node->is(ExprKind::Call)) return operand == 0 && readsInterpolant(node);
         return needs_.lookup(node->function->parameters[operand]) == Need::Interpolant;

@@ -30,8 +30,8 @@ bool isPlainConstant(const Expr* expr) {
       return onVectors && expr->unary == UnaryOp::Negate && expr->type->scalar != ScalarKind::Bool &&
              isPlainConstant(expr->operand(0));
     case ExprKind::Binary: {
-      const bool arithmetic = (expr->binary >= BinaryOp::Add && expr->binary <= BinaryOp::Divide) ||
-                              (expr->binary >= BinaryOp::And && expr->binary <= BinaryOp::Xor);
+      const bool arithmetic =
+          (isArithmetic(expr->binary) && expr->binary != BinaryOp::Remainder) || isBitwise(expr->binary);
       const bool safe = expr->binary != BinaryOp::Divide || isFloat(expr->type->scalar) ||
                         literalValue(expr->operand(1)).value_or(Scalar{0}).bits != 0;
       return onVectors && arithmetic && safe && expr->type->scalar != ScalarKind::Bool &&

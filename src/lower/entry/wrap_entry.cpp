@@ -50,8 +50,7 @@ class EntryWrapper {
         ports_(link::signatureOf(entry, context.options, context.diagnostics)),
         variables_(context, options, entry, ports_),
         change_(context.options, entry),
-        tracesInputs_(entry.stage == Stage::Pixel &&
-                      module_.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::AttributeAtVertex)) {}
+        tracesInputs_(entry.stage == Stage::Pixel && module_.hasIntrinsic(Family::Interpolant)) {}
 
   void run() {
     for (const Port& port : ports_) wires_.push_back(variables_.wire(port));
@@ -79,7 +78,7 @@ class EntryWrapper {
  private:
   /// DXC drops the unread inputs only of stages that take one vertex or pixel.
   bool keepsUnused() const {
-    const bool takesArrays = entry_.stage >= Stage::Hull && entry_.stage <= Stage::Geometry;
+    const bool takesArrays = readsPrimitives(entry_.stage);
     return options_.direct3DSignature || chosen_.keepUnused || (takesArrays && convention_ == Convention::Dxc);
   }
 
@@ -148,7 +147,7 @@ class EntryWrapper {
     Variable* global = module_.addVariable(parameter.name.empty() ? "unnamed" : parameter.name, parameter.type, storage,
                                            parameter.range);
     global->generated = true;
-    if (storage >= Storage::TaskPayload) entry_.interface.push_back(global);
+    if (isPayload(storage)) entry_.interface.push_back(global);
     return global;
   }
 
@@ -159,7 +158,7 @@ class EntryWrapper {
 
   Expr* argumentFor(const Function& function, Variable& parameter, Block& block) {
     const ParameterRole role = parameter.annotations->role;
-    if (link::isRayStage(entry_.stage)) {
+    if (isRayStage(entry_.stage)) {
       if (&parameter != function.parameters[0]) return b_.use(addGlobal(parameter, Storage::HitAttribute));
       parameter.direction = Direction::Reference;
       return b_.use(addGlobal(

@@ -23,7 +23,7 @@ class PayloadWrapper {
     for (Function* function : functions) {
       if (wrapped_.insert(function).second) forEachExpr(function->body, [&](Expr*& expr) { wrap(expr); });
       forEachExpr(function->body, [&](Expr*& expr) {
-        if (expr->is(ExprKind::Variable) && expr->variable->storage >= Storage::TaskPayload &&
+        if (expr->is(ExprKind::Variable) && isPayload(expr->variable->storage) &&
             !llvm::is_contained(entry.interface, expr->variable))
           entry.interface.push_back(expr->variable);
       });
@@ -98,7 +98,7 @@ class PayloadWrapper {
 void wrapPayloads(Context& context) {
   PayloadWrapper wrapper(context.module);
   for (EntryPoint* entry : context.module.entryPoints)
-    if (link::isRayStage(entry->stage) || entry->stage == Stage::Amplification) wrapper.run(*entry);
+    if (isRayStage(entry->stage) || entry->stage == Stage::Amplification) wrapper.run(*entry);
 }
 
 }  // namespace hlsl2x::lower

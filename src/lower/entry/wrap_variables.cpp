@@ -191,7 +191,8 @@ Variable* StageVariables::variableFor(const Piece& piece) {
       (options_.direct3DSignature && varying.semanticIndex != 0))
     key += ":" + std::to_string(static_cast<unsigned>(varying.rate) * 8 + port.stream) + ":" +
            link::Semantic{varying.semantic, varying.semanticIndex}.key();
-  if (options_.direct3DSignature && value >= SystemValue::DispatchThreadId && value <= SystemValue::GroupThreadId)
+  if (options_.direct3DSignature &&
+      isOneOf(value, SystemValue::DispatchThreadId, SystemValue::GroupId, SystemValue::GroupThreadId))
     key += describe(type);
   // Under DXC's convention a function's own semantics may overlap, and each still has its own variable.
   Variable*& variable = byKey_[key];

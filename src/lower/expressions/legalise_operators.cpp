@@ -64,8 +64,8 @@ class Legaliser {
     if (type->scalar != ScalarKind::Bool)
       return op != BinaryOp::Remainder ||
              (!isFloat(type->scalar) && (support_.signedRemainder || !isSigned(type->scalar)));
-    if (op >= BinaryOp::And && op <= BinaryOp::Xor) return support_.vectorLogic || type->isScalar();
-    return op >= BinaryOp::Equal;
+    if (isBitwise(op)) return support_.vectorLogic || type->isScalar();
+    return isOneOf(op, BinaryOp::Equal, BinaryOp::NotEqual, BinaryOp::LogicalAnd, BinaryOp::LogicalOr, BinaryOp::Comma);
   }
 
   void legaliseUnary(Expr*& expr, bool used) {

@@ -17,10 +17,12 @@ class TessFactors {
 
   std::string patch(const Expr& use) const {
     enum Reduction : uint8_t { Average, Largest, Least };
-    const unsigned position = static_cast<unsigned>(use.intrinsic) - static_cast<unsigned>(Intrinsic::TessTriAvg);
-    const auto reduction = static_cast<Reduction>(position % 3);
-    const bool triangle = use.intrinsic <= Intrinsic::TessTriMin;
-    const bool twoAxes = use.intrinsic >= Intrinsic::TessQuad2DAvg;
+    using enum Intrinsic;
+    const Reduction reduction = isOneOf(use.intrinsic, TessTriMax, TessQuadMax, TessQuad2DMax)   ? Largest
+                                : isOneOf(use.intrinsic, TessTriMin, TessQuadMin, TessQuad2DMin) ? Least
+                                                                                                 : Average;
+    const bool triangle = isOneOf(use.intrinsic, TessTriAvg, TessTriMax, TessTriMin);
+    const bool twoAxes = isOneOf(use.intrinsic, TessQuad2DAvg, TessQuad2DMax, TessQuad2DMin);
     const auto reduce = [&](Reduction how) -> std::string {
       if (how == Average)
         return triangle ? "dot(edges, 1.0 / 3)" : twoAxes ? "(edges.xz + edges.yw) * 0.5" : "dot(edges, 0.25)";
@@ -60,8 +62,7 @@ class TessFactors {
 
 std::string portableBody(const Expr& use, const Module& module) {
   if (use.is(Intrinsic::TessIsoline)) return TessFactors(module).isoline();
-  if (use.intrinsic >= Intrinsic::TessTriAvg && use.intrinsic <= Intrinsic::TessQuad2DMin)
-    return TessFactors(module).patch(use);
+  if (use.is(Family::TessFactor) && !use.is(Intrinsic::TessIsoline)) return TessFactors(module).patch(use);
   switch (use.intrinsic) {
     // Direct3D sets every bit where the divisor is zero.
     case Intrinsic::UnsignedDivide: return "return select(b == 0, (T)-1, a / max(b, (T)1));";

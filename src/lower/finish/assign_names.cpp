@@ -94,9 +94,7 @@ class Namer {
       wrappers.insert(entry->function);
       globals_.insert(entry->function->name);
     }
-    const auto isDeclared = [](const Variable* global) {
-      return !global->generated && global->storage < Storage::Input;
-    };
+    const auto isDeclared = [](const Variable* global) { return !global->generated && !isInterface(global->storage); };
     for (Variable* global : module_.globals) {
       Struct* block = blockMembersAreGlobal ? blockOf(*global) : nullptr;
       if (block != nullptr && blocks_.insert(block).second)

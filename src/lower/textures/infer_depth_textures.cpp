@@ -32,7 +32,7 @@ ir::Variable* depthViewOf(ir::Module& module, ir::Variable* texture, bool isOnly
 
 void inferDepthTextures(Context& context) {
   ir::Module& module = context.module;
-  if (!module.hasIntrinsic(ir::Intrinsic::Sample, ir::Intrinsic::Gather)) return;
+  if (!module.hasIntrinsic(ir::Family::Sampling)) return;
   std::vector<ir::Expr*> compared;
   std::vector<unsigned> otherUses(module.variableCount());
   ir::forEachExpr(module, [&](ir::Expr*& expr) {

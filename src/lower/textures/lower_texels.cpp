@@ -133,7 +133,7 @@ class TexelLowering {
       value = toComponents(b_, value, texture);
       return;
     }
-    if (operation->intrinsic > Intrinsic::TexelLoad) return;
+    if (operation->is(Family::TexelOther)) return;
     if (operation->is(Intrinsic::Gather) && holdsDoubles(declared))
       context_.diagnostics.fatal(operation->range, GatherOfDoubles, describe(texture));
     if (operation->is(Intrinsic::TexelLoad)) addRunTimeOffset(operation);

@@ -84,7 +84,7 @@ class UnitGrid {
     return row && unit + widthOf(texture) <= sharedUnits_ ? std::optional<uint32_t>(unit) : std::nullopt;
   }
 
-  bool isLastStage() const { return stage_ >= Stage::Pixel; }
+  bool isLastStage() const { return stage_ != Stage::Vertex && !readsPrimitives(stage_); }
 
   /// The last stage counts upwards. The earlier stages count down from the top, each from a start of its own.
   std::optional<uint32_t> takePrivateUnits(uint32_t width) {

@@ -30,7 +30,7 @@ bool isCheap(const ir::Expr* expr, int& budget) {
       if (!expr->operand(1)->is(ExprKind::Literal) || expr->operand(0)->type->isObject()) return false;
       break;
     case ExprKind::Intrinsic:
-      if (expr->intrinsic > ir::Intrinsic::Select || ir::hasSideEffects(expr)) return false;
+      if (!expr->is(ir::Family::Math) || ir::hasSideEffects(expr)) return false;
       break;
     case ExprKind::Binary:
     case ExprKind::Member:

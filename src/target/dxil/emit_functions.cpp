@@ -47,7 +47,7 @@ void Emitter::survey() {
     program_.resources.push_back(describeResource(*global, layouts_));
   }
   for (const ir::Function* function : tree_.functions) written_.insert_range(ir::writtenVariables(function->body));
-  if (!tree_.hasIntrinsic(ir::Intrinsic::AtomicAdd, ir::Intrinsic::AtomicCompareExchange)) return;
+  if (!tree_.hasIntrinsic(ir::Family::Atomic)) return;
   ir::forEachExpr(tree_, [&](ir::Expr*& expr) {
     if (expr->is(ir::ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic) && ir::isFloat(expr->type->scalar))
       hasFloatAtomics_.insert(ir::rootVariable(expr->operand(0)));

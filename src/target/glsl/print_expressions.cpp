@@ -5,6 +5,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "link/entry_signature.h"
+#include "support/internal_error.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
 #include "target/spirv/mesh_counts.h"
@@ -63,15 +64,29 @@ bool isZeroMatrix(const Expr& construct) {
 }
 
 const char* comparisonPattern(BinaryOp op) {
-  static constexpr const char* kPatterns[] = {"lessThan($*)",         "lessThanEqual($*)", "greaterThan($*)",
-                                              "greaterThanEqual($*)", "equal($*)",         "notEqual($*)"};
-  return kPatterns[static_cast<unsigned>(op) - static_cast<unsigned>(BinaryOp::Less)];
+  switch (op) {
+    case BinaryOp::Less: return "lessThan($*)";
+    case BinaryOp::LessEqual: return "lessThanEqual($*)";
+    case BinaryOp::Greater: return "greaterThan($*)";
+    case BinaryOp::GreaterEqual: return "greaterThanEqual($*)";
+    case BinaryOp::Equal: return "equal($*)";
+    case BinaryOp::NotEqual: return "notEqual($*)";
+    default: internalError("not a comparison");
+  }
 }
 
-/// In the order of the table of intrinsics.
 const char* atomicName(Intrinsic intrinsic) {
-  static constexpr const char* kNames[] = {"Add", "And", "Or", "Xor", "Min", "Max", "Exchange", "CompSwap"};
-  return kNames[static_cast<unsigned>(intrinsic) - static_cast<unsigned>(Intrinsic::AtomicAdd)];
+  switch (intrinsic) {
+    case Intrinsic::AtomicAdd: return "Add";
+    case Intrinsic::AtomicAnd: return "And";
+    case Intrinsic::AtomicOr: return "Or";
+    case Intrinsic::AtomicXor: return "Xor";
+    case Intrinsic::AtomicMin: return "Min";
+    case Intrinsic::AtomicMax: return "Max";
+    case Intrinsic::AtomicExchange: return "Exchange";
+    case Intrinsic::AtomicCompareExchange: return "CompSwap";
+    default: internalError("not an atomic operation");
+  }
 }
 
 Feature waveTypeFeature(ScalarKind kind) {
@@ -184,7 +199,7 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     if (isVector && expr.unary == ir::UnaryOp::Not) return writePattern("not($0)", expr, place);
   } else if (isVector && ir::isComparison(expr.binary)) {
     return writePattern(comparisonPattern(expr.binary), expr, place);
-  } else if (isLogic && expr.binary >= BinaryOp::And && expr.binary <= BinaryOp::Xor) {
+  } else if (isLogic && ir::isBitwise(expr.binary)) {
     const char* pattern = expr.is(BinaryOp::And)  ? "all(bvec2($*))"
                           : expr.is(BinaryOp::Or) ? "any(bvec2($*))"
                                                   : "$0 != $1";
@@ -309,7 +324,7 @@ void Printer::writeSpelling(const Expr& use, Precedence place) {
   if (!spelling.pattern) return refuse(std::string("'") + info.name + "'");
   require(spelling.feature);
   if (use.type->isNumeric()) requireScalar(use.type->scalar);
-  if (use.intrinsic >= Intrinsic::Ddx && use.intrinsic <= Intrinsic::Fwidth)
+  if (use.is(ir::Family::Derivative))
     requireDerivatives();
   else if (info.effects == ir::Effects::Convergent && !use.operands.empty())
     require(waveTypeFeature(use.operand(0)->type->scalar));

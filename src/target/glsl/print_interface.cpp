@@ -281,8 +281,7 @@ bool Printer::isInOwnBlock(const Variable& variable) const {
 // After early tests a written depth has no effect. ESSL forbids writing it, so there it goes to a plain variable.
 bool Printer::isIgnoredDepth(const Variable& builtIn) const {
   const SystemValue value = builtIn.varying->systemValue;
-  return dialect_.isEs() && entry_.earlyDepthStencil && value >= SystemValue::Depth &&
-         value <= SystemValue::DepthLessEqual;
+  return dialect_.isEs() && entry_.earlyDepthStencil && ir::isDepth(value);
 }
 
 std::optional<BuiltIn> Printer::builtInAt(const ir::Expr& expr) const {

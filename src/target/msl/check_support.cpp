@@ -87,7 +87,7 @@ void checkWaveOperation(Program& program, const Expr& use) {
   if (stage == Stage::Vertex || stage == Stage::Domain)
     return program.refuse(use.range, "wave operations in " + describe(stage) + " shaders");
   const bool votesInQuad = use.is(Intrinsic::QuadAny) || use.is(Intrinsic::QuadAll);
-  if (use.intrinsic >= Intrinsic::QuadReadLaneAt && !votesInQuad) return;
+  if (use.is(ir::Family::Quad) && !votesInQuad) return;
   const unsigned onMacOs = program.entry.stage == Stage::Pixel ? 22 : 21;
   program.needVersion(program.isIos() || votesInQuad ? 23 : onMacOs, use.range, "wave operations");
 }
@@ -106,7 +106,7 @@ void checkIntrinsic(Program& program, const Expr& use) {
     default: break;
   }
   if (ir::takesTexOperands(use.intrinsic)) checkTextureOperation(program, use);
-  if (isBetween(use, Intrinsic::WaveIsFirstLane, Intrinsic::QuadAll)) checkWaveOperation(program, use);
+  if (use.is(ir::kLaneFamilies)) checkWaveOperation(program, use);
 }
 
 void checkAtomic(Program& program, const Expr& atomic, bool isResultUsed) {
@@ -168,7 +168,7 @@ void checkSupport(lower::Context& context, Program& program) {
 }
 
 void checkAtomics(lower::Context& context, Program& program) {
-  if (!context.module.hasIntrinsic(Intrinsic::AtomicAdd, Intrinsic::AtomicCompareExchange)) return;
+  if (!context.module.hasIntrinsic(ir::Family::Atomic)) return;
   for (const ir::Function* function : context.module.functions) {
     ir::forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
       if (expr->is(ExprKind::Intrinsic) && ir::isAtomic(expr->intrinsic)) checkAtomic(program, *expr, used);

@@ -7,11 +7,6 @@
 
 namespace hlsl2x::msl {
 
-/// Whether this is one of the intrinsics from `first` to `last` in intrinsics.def.
-inline bool isBetween(const ir::Expr& use, ir::Intrinsic first, ir::Intrinsic last) {
-  return use.is(ir::ExprKind::Intrinsic) && use.intrinsic >= first && use.intrinsic <= last;
-}
-
 /// Whether skipping the expression could show, if only to other lanes.
 bool mustBeEvaluated(const ir::Expr* expr);
 

@@ -69,18 +69,17 @@ void numberThreadsByQuads(ir::Builder& build, Program& program) {
 
 void lowerDerivatives(lower::Context& context, Program& program) {
   const ir::Module& module = context.module;
-  const bool mayUseQuads = module.hasIntrinsic(Intrinsic::Sample) ||
-                           module.hasIntrinsic(Intrinsic::Ddx, Intrinsic::Fwidth) ||
-                           module.hasIntrinsic(Intrinsic::QuadReadLaneAt, Intrinsic::QuadAll);
+  const bool mayUseQuads = module.hasIntrinsic(Intrinsic::Sample) || module.hasIntrinsic(ir::Family::Derivative) ||
+                           module.hasIntrinsic(ir::Family::Quad);
   if (!program.hasThreadgroups() || !mayUseQuads) return;
   ir::Builder build(context.module);
   bool usesQuads = false;
   ir::forEachExpr(context.module, [&](Expr*& expr) {
     if (!expr->is(ir::ExprKind::Intrinsic)) return;
-    const bool readsQuad = isBetween(*expr, Intrinsic::QuadReadLaneAt, Intrinsic::QuadAll);
+    const bool readsQuad = expr->is(ir::Family::Quad);
     // Before shader model 6.6, Direct3D does not say which threads make a quad.
-    usesQuads |=
-        readsQuad ? context.options.shaderModel >= 66 : ir::infoOf(expr->intrinsic).stages == ir::traits::Derivatives;
+    usesQuads |= readsQuad ? context.options.shaderModel >= kShaderModel6_6
+                           : ir::infoOf(expr->intrinsic).stages == ir::traits::Derivatives;
     if (expr->is(Intrinsic::Sample)) expr = withGradients(build.at(expr), expr);
   });
   const std::array<uint32_t, 3>& size = program.entry.threadGroupSize;

@@ -54,7 +54,7 @@ std::string interpolationOf(const ir::Interpolation& mode) {
 }
 
 bool isEvaluation(const Expr* expr) {
-  return isBetween(*expr, Intrinsic::EvaluateAtSample, Intrinsic::EvaluateSnapped);
+  return expr->is(ir::Family::Interpolant) && !expr->is(Intrinsic::AttributeAtVertex);
 }
 
 /// Metal shades every pixel, which is rate 0, and has one device for each pipeline.
@@ -70,7 +70,7 @@ class InterfaceLowering {
       : program_(program), entry_(program.entry), module_(program.context.module), build_(module_) {}
 
   void run() {
-    if (module_.hasIntrinsic(Intrinsic::EvaluateAtSample, Intrinsic::EvaluateSnapped)) {
+    if (module_.hasIntrinsic(ir::Family::Interpolant)) {
       ir::forEachExpr(module_, [&](Expr*& expr) {
         if (isEvaluation(expr)) interpolants_.insert(ir::rootVariable(expr->operand(0)));
       });

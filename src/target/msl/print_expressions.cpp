@@ -23,8 +23,6 @@ bool isPromoted(const ir::Type* type) {
 
 bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruct(); }
 
-bool isShift(BinaryOp op) { return op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight; }
-
 /// A matrix is a class, and C++ finds no common type for a class in two address spaces.
 llvm::StringRef patternOfChoice(const Expr& choice) {
   const auto isElsewhere = [&](const Expr* arm) {

@@ -248,12 +248,12 @@ std::string laneBody(const Expr& use, const ir::Type* type) {
 
 llvm::StringRef patternOf(const Expr& use) {
   const ir::Type* type = use.operands.empty() ? use.type : use.operand(0)->type;
-  if (isBetween(use, Abs, Select)) return mathPattern(use, type);
-  if (isBetween(use, Cross, Transpose)) return geometricPattern(use, type);
-  if (isBetween(use, Bitcast, ReverseBits)) return bitPattern(use, type);
-  if (isBetween(use, Ddx, IsHelperLane)) return fragmentPattern(use);
-  if (isBetween(use, WaveIsFirstLane, QuadAll)) return wavePattern(use, type);
-  if (isBetween(use, QueryTrace, QueryFrontFace)) return queryPattern(use);
+  if (use.is(ir::Family::Math)) return mathPattern(use, type);
+  if (use.is(ir::Family::Geometric)) return geometricPattern(use, type);
+  if (use.is(ir::Family::Bits)) return bitPattern(use, type);
+  if (use.is(ir::Family::Derivative | ir::Family::Interpolant | ir::Family::PixelState)) return fragmentPattern(use);
+  if (use.is(ir::kLaneFamilies)) return wavePattern(use, type);
+  if (use.is(ir::Family::RayQuery)) return queryPattern(use);
   switch (use.intrinsic) {
     case TextureLevels: return "$0.get_num_mip_levels()";
     case TextureSamples: return "$0.get_num_samples()";
@@ -267,11 +267,12 @@ llvm::StringRef patternOf(const Expr& use) {
 }
 
 std::string bodyOf(const Expr& use, const Program& program) {
-  if (program.entry.stage != Stage::Pixel && isBetween(use, Ddx, Fwidth)) return quadDerivativeBody(use).str();
-  if (!patternOf(use).empty() || use.operands.empty() || use.intrinsic > QuadAll) return "";
-  if (isBetween(use, Barrier, AtomicCompareExchange)) return "";
+  if (program.entry.stage != Stage::Pixel && use.is(ir::Family::Derivative)) return quadDerivativeBody(use).str();
+  constexpr ir::Family kOnValues = ir::Family::Math | ir::Family::Geometric | ir::Family::Division | ir::Family::Bits |
+                                   ir::Family::Packed | ir::Family::PixelState | ir::kLaneFamilies;
+  if (!use.is(kOnValues) || !patternOf(use).empty() || use.operands.empty()) return "";
   const ir::Type* type = use.operand(0)->type;
-  if (isBetween(use, WaveReadLaneAt, WavePrefixProduct) || use.intrinsic >= QuadReadLaneAt) return laneBody(use, type);
+  if (use.is(ir::Family::WaveValue | ir::Family::Quad)) return laneBody(use, type);
   if (use.is(FirstBitHigh) && type->scalar == ScalarKind::Int) return "return firstbithigh((U)(a ^ (a >> 31)));";
   if (use.is(FirstBitLow) && ir::bitWidth(type->scalar) == 32) return "return firstbithigh((U)a & (0u - (U)a));";
   return lower::standardBody(use);

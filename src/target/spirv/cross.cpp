@@ -95,7 +95,7 @@ std::string toGlsl(lower::Context& context, llvm::StringRef module) {
   compiler.set_common_options(settings);
   if (settings.vulkan_semantics) return compiler.compile();
   const ir::EntryPoint& shader = *context.module.entryPoints.front();
-  if (!settings.es && settings.version < 410 && shader.stage >= Stage::Hull && shader.stage <= Stage::Geometry)
+  if (!settings.es && settings.version < 410 && readsPrimitives(shader.stage))
     context.diagnostics.fatal(shader.function->range, CrossRefused,
                               "before GLSL 4.10 stages link by name, which only --via direct arranges for this stage");
 

@@ -1,6 +1,7 @@
 #include "target/spirv/legacy_glsl.h"
 
 #include "ir/builder.h"
+#include "ir/queries.h"
 #include "ir/walk.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
@@ -18,9 +19,8 @@ using ir::SystemValue;
 bool usesBits(const Expr& expr) {
   if (expr.is(ExprKind::Unary)) return expr.unary == ir::UnaryOp::Complement;
   if (expr.is(ExprKind::Binary) || expr.is(ExprKind::Assign))
-    return expr.binary >= BinaryOp::ShiftLeft && expr.binary <= BinaryOp::Xor && ir::isInteger(expr.type->scalar);
-  return expr.is(ExprKind::Intrinsic) && expr.intrinsic >= Intrinsic::Bitcast &&
-         expr.intrinsic <= Intrinsic::ReverseBits;
+    return (ir::isShift(expr.binary) || ir::isBitwise(expr.binary)) && ir::isInteger(expr.type->scalar);
+  return expr.is(ir::Family::Bits);
 }
 
 /// What the type needs that the version does not have, or null.
@@ -46,9 +46,7 @@ const char* lackedBy(const Expr& expr, bool es) {
   if (usesBits(expr)) return "operations on bits";
   if (expr.is(Intrinsic::Gather) || expr.is(Intrinsic::TexelLoad)) return "loads or gathers of texels";
   const ir::Varying* varying = expr.is(ExprKind::Variable) ? expr.variable->varying : nullptr;
-  if (es && varying && varying->systemValue >= SystemValue::Depth &&
-      varying->systemValue <= SystemValue::DepthLessEqual)
-    return "depth output";
+  if (es && varying && ir::isDepth(varying->systemValue)) return "depth output";
   const bool isWhole = expr.is(ExprKind::Construct) || expr.is(ExprKind::Zero) || expr.is(ExprKind::Assign);
   if (es && expr.type->isArray() && isWhole) return "values of whole arrays";
   // A literal index is written as an int.
