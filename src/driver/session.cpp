@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include "driver/front_end.h"
 #include "driver/warnings.h"
@@ -11,6 +12,7 @@
 #include "ir/verify.h"
 #include "link/entry_points.h"
 #include "link/layout.h"
+#include "lower/check_forms.h"
 #include "lower/entry/extract_entry.h"
 #include "reflect/reflect.h"
 #include "support/internal_error.h"
@@ -154,14 +156,17 @@ class Session::Compilation {
   /// Dumps the tree if this is the pass asked for, and otherwise verifies it: a broken tree is worth seeing.
   void inspect(ir::Module& module, llvm::StringRef pass) {
     if (request_.task == Task::DumpTree) {
-      passes_.push_back(pass);
-      if (request_.dumpAfter.empty() || pass == request_.dumpAfter) {
+      // A pass that runs again is numbered, as in "prune.2".
+      const unsigned run = ++runs_[pass];
+      passes_.push_back(pass.str() + (run > 1 ? "." + std::to_string(run) : ""));
+      if (request_.dumpAfter.empty() || passes_.back() == request_.dumpAfter) {
         result_.output = ir::dump(module);
         throw TreeDumped{};
       }
     }
     if (!options_.verifyPasses) return;
     ir::verify(module, pass);
+    lower::checkForms(module, pass);
     stopwatch_.lap("verify");
   }
 
@@ -188,7 +193,8 @@ class Session::Compilation {
   Result result_;
   Stopwatch stopwatch_{result_.phases};
   Diagnostics diagnostics_;  ///< Of what follows the front end.
-  std::vector<llvm::StringRef> passes_;
+  std::vector<std::string> passes_;
+  llvm::StringMap<unsigned> runs_;
 };
 
 Session::Session(FileCache& files) : files_(files) {}

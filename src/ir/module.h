@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include "ir/forms.h"
 #include "ir/tree.h"
 #include "support/arena.h"
 
@@ -25,6 +26,7 @@ class Module {
   /// Every resource that the source declares or a pass adds, for reflection. Unlike `globals`, it is never pruned.
   std::vector<Variable*> resources;
   HostNeeds* hostNeeds = nullptr;  ///< Null unless the compile asks for reflection. See ir/host_needs.h.
+  Form forms = Form::None;  ///< Kept by lower::Context::run.
 
   const Type* arrayType(const Type* element, uint32_t length);
   const Type* objectType(const Object& object, const Type* element = nullptr);

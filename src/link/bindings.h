@@ -1,7 +1,7 @@
 // Where each resource is bound. These fill the ir::Binding of everything in `Module::resources`.
 //
-// Needs: runCommonPasses, which adds the descriptor heaps and sets `Binding::used`. A target calls one of the three
-// `assign` functions, once.
+// A target calls one of the `assign` functions once, after the passes that add the descriptor heaps and set
+// `Binding::used`: see lower::kBindingContract.
 #pragma once
 
 #include <cstdint>

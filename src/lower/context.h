@@ -3,6 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "hlsl2x/options.h"
 #include "ir/module.h"
 #include "support/diagnostics.h"
@@ -12,6 +14,15 @@ class SourceManager;
 }
 
 namespace hlsl2x::lower {
+
+using ir::Form;
+
+/// What a pass asks of the module, and what it makes true. It keeps every other form.
+struct Contract {
+  Form needs = Form::None;
+  Form leaves = Form::None;
+  Form undoes = Form::None;  ///< Those that may no longer hold. The pass that leaves one must come later.
+};
 
 /// What a target's passes and printer work with. Passes read options, but leave `options.target` to link.
 struct Context {
@@ -25,17 +36,13 @@ struct Context {
   /// Told the name of each pass that ends: the driver times it, and may verify or dump the tree.
   std::function<void(const char* pass)> passEnded;
 
-  /// Runs a pass, and stops the compile if it reported an error.
-  template <typename Pass>
-  void run(const char* name, const Pass& pass) {
-    pass(*this);
-    if (diagnostics.hasErrors()) throw CompilationStopped{};
-    passEnded(name);
-  }
+  /// Runs a pass, and stops the compile if it reported an error. A pass that runs without the forms that it needs is
+  /// an internal error, and so, with `Options::verifyPasses`, is a tree that then lacks one of the module's forms.
+  void run(const char* name, const Contract& contract, llvm::function_ref<void(Context&)> pass);
 };
 
-/// Runs `pass(context, arguments...)` under its own name.
+/// Runs `pass(context, arguments...)` under its own name, and the contract `passContract` that is declared beside it.
 #define HLSL2X_RUN(context, pass, ...) \
-  (context).run(#pass, [&](::hlsl2x::lower::Context& self) { pass(self __VA_OPT__(, ) __VA_ARGS__); })
+  (context).run(#pass, pass##Contract, [&](::hlsl2x::lower::Context& self) { pass(self __VA_OPT__(, ) __VA_ARGS__); })
 
 }  // namespace hlsl2x::lower

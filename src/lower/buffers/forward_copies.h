@@ -10,8 +10,7 @@ namespace hlsl2x::lower {
 ///
 /// A driver keeps a copy that is indexed at run time in scratch memory, and takes long to compile it. Only memory that
 /// cannot change is read in place, so the result is the same.
-///
-/// Needs: resolveHandles.
 void forwardCopies(Context& context);
+inline constexpr Contract forwardCopiesContract = {.needs = Form::ResolvedHandles};
 
 }  // namespace hlsl2x::lower

@@ -38,13 +38,17 @@ struct BufferDialect {
 ///
 /// Types that have the right bytes already stay. The others get storage types, and accesses convert.
 ///
-/// Needs:  lowerRawBuffers, and the bindings.
-/// Leaves: for each buffer among the globals, `link::Layouts::contentsOf(type, binding->rule)` is what to declare; for
+/// It leaves for each buffer among the globals, `link::Layouts::contentsOf(type, binding->rule)` is what to declare;
+/// for
 ///         a buffer pointer the rule is `pointerRule`. A printer of text needs no numbers: it names the rule, and
 ///         prints `Field::offset` where there is one. Fields are in the order of their offsets. Contents have no bool,
 ///         empty struct or matrix that lowerMatrices replaces. A struct that stays may also be the type of locals, or
-///         be in buffers of other rules, and may be loaded and stored whole. May add functions and Sequence nodes.
+///         be in buffers of other rules, and may be loaded and stored whole.
 void lowerBufferLayout(Context& context, const BufferDialect& dialect);
+inline constexpr Contract lowerBufferLayoutContract = {
+    .needs = Form::NoRawAccesses | Form::Bound,
+    .leaves = Form::StorageTypes,
+    .undoes = Form::Pruned | Form::NoSequences | Form::NativeMatrices};
 
 /// The rule by which the target declares what buffer pointers point to.
 ir::LayoutRule pointerRule(const Options& options, const BufferDialect& dialect);

@@ -12,9 +12,11 @@ namespace hlsl2x::lower {
 /// A local that the call names only once is passed as it is, and so is a field or array element of one: no callee can
 /// see the difference. Such a place, and a method's object, is read after all the other arguments.
 ///
-/// Leaves: each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
-///         matrix's row. May add Sequence nodes.
+/// It leaves each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
+/// matrix's row.
 void copyOutArguments(Context& context);
+inline constexpr Contract copyOutArgumentsContract = {
+    .needs = Form::MachineTypes, .leaves = Form::PlainOutArguments, .undoes = Form::NoSequences};
 /// The same for one call, whose result may be unused.
 void copyOutArgumentsOf(ir::Builder& b, ir::Expr*& call, bool used);
 

@@ -8,8 +8,7 @@ namespace hlsl2x::lower {
 /// `out` parameters start undefined. As in DXC, a local then keeps what the callee leaves alone.
 ///
 ///     void trace(out Hit hit) { if (found) hit = nearest; }   =>   void trace(inout Hit hit) { ... }
-///
-/// Needs: flattenSequences, and prune after it.
 void keepUnwrittenOutputs(Context& context);
+inline constexpr Contract keepUnwrittenOutputsContract = {.needs = Form::NoSequences | Form::Pruned};
 
 }  // namespace hlsl2x::lower

@@ -12,9 +12,10 @@ namespace hlsl2x::lower {
 ///
 /// A loop whose counter feeds an immediate is unrolled.
 ///
-/// Needs:  wrapEntry, which passes the globals that stand for mesh outputs and payloads.
-/// Leaves: no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
-///         of literals if its value can be known.
+/// It leaves no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
+/// of literals if its value can be known.
 void specialiseCalls(Context& context);
+inline constexpr Contract specialiseCallsContract = {
+    .needs = Form::WrappedEntry, .leaves = Form::NoReferences, .undoes = Form::Pruned | Form::NoSequences};
 
 }  // namespace hlsl2x::lower

@@ -11,8 +11,7 @@ namespace hlsl2x::lower {
 ///
 /// A shader without the call launches none, and its payload operand is Absent. With `keepLast`, calls that nothing
 /// follows stay where they are.
-///
-/// Needs: flattenSequences. It must come before mergeEntry.
 void deferMeshDispatch(Context& context, bool keepLast);
+inline constexpr Contract deferMeshDispatchContract = {.needs = Form::WrappedEntry | Form::NoSequences};
 
 }  // namespace hlsl2x::lower

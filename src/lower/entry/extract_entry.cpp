@@ -120,6 +120,7 @@ std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoi
     prologue->body = std::move(assignments);
     for (EntryPoint* entry : module->entryPoints) entry->prologue = prologue;
   }
+  module->forms = Form::MachineTypes;
   return module;
 }
 

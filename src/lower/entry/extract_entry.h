@@ -11,7 +11,7 @@ namespace hlsl2x::lower {
 /// On the way, types lose what only sema needs: enums, literal and min-precision kinds, vectors of one and patches.
 /// A static's initialiser stays only if it is constant; the others move to the entry point's prologue.
 ///
-/// Needs: a unit without errors, recursion or calls of undefined functions.
+/// The unit must be free of errors, recursion and calls of undefined functions. The copy has Form::MachineTypes.
 std::unique_ptr<ir::Module> extractEntry(const ir::Module& unit, llvm::ArrayRef<ir::EntryPoint> entryPoints);
 
 }  // namespace hlsl2x::lower

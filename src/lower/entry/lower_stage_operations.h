@@ -11,9 +11,10 @@ namespace hlsl2x::lower {
 ///     vertices[i] = v          =>   (out_position[i] = v.position; out_uv[i] = v.uv)
 ///     EvaluateAt...(input.uv)  =>   EvaluateAt...(in_uv)
 ///
-/// Needs:  specialiseCalls and resolveHandles, so that those operands are accesses of the stand-ins themselves. An
-///         interpolant may also be reached through the initialisers of locals.
-/// Leaves: no StreamAppend or StreamRestart, and no Output variable without a Varying. May add Sequence nodes.
+/// It leaves no StreamAppend or StreamRestart, and no Output variable without a Varying.
 void lowerStageOperations(Context& context);
+inline constexpr Contract lowerStageOperationsContract = {.needs = Form::NoReferences | Form::ResolvedHandles,
+                                                          .leaves = Form::NoStageOperations,
+                                                          .undoes = Form::Pruned | Form::NoSequences};
 
 }  // namespace hlsl2x::lower

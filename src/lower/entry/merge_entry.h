@@ -9,8 +9,8 @@ namespace hlsl2x::lower {
 ///
 ///     void main(uint i) { work(i); }   void main() { main(groupIndex); }   =>   void main() { uint i = groupIndex;
 ///     work(i); }
-///
-/// Needs: flattenSequences. Run prune after it.
 void mergeEntry(Context& context, bool onlyMain);
+inline constexpr Contract mergeEntryContract = {.needs = Form::WrappedEntry | Form::NoSequences,
+                                                .undoes = Form::Pruned};
 
 }  // namespace hlsl2x::lower

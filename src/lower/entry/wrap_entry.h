@@ -49,5 +49,7 @@ struct WrapOptions {
 ///   CallShader and ReportHit copy through a RayPayload, CallableData or HitAttribute variable, one for each type.
 /// - `EntryPoint::interface` lists all of these. In a library, each entry point has its own Input and Output variables.
 void wrapEntry(Context& context, const WrapOptions& options);
+inline constexpr Contract wrapEntryContract = {
+    .needs = Form::MachineTypes, .leaves = Form::WrappedEntry, .undoes = Form::Pruned};
 
 }  // namespace hlsl2x::lower

@@ -9,11 +9,12 @@ namespace hlsl2x::lower {
 /// 1xN and Nx1 become vectors, 1x1 a scalar, and integer and bool matrices arrays of rows. Other operations are done
 /// row by row.
 ///
-/// Needs:  expandAggregates, and buffers that hold none of the matrix types that it replaces, or are not accessed by
-///         type any more.
-/// Leaves: float matrices of 2 to 4 rows and columns. On them: Index, Construct from rows, Zero, Conditional, plain
-///         Assign, Add, Subtract, Multiply whose right operand is a Splat (the only Splat of a matrix), Mul,
-///         Transpose and Determinant. May add Sequence nodes.
+/// It leaves float matrices of 2 to 4 rows and columns. On them: Index, Construct from rows, Zero, Conditional, plain
+/// Assign, Add, Subtract, Multiply whose right operand is a Splat (the only Splat of a matrix), Mul,
+/// Transpose and Determinant.
 void lowerMatrices(Context& context);
+inline constexpr Contract lowerMatricesContract = {.needs = Form::NoAggregateOperations | Form::StorageTypes,
+                                                   .leaves = Form::NativeMatrices,
+                                                   .undoes = Form::NoSequences | Form::ExpandedIntrinsics};
 
 }  // namespace hlsl2x::lower

@@ -11,9 +11,8 @@ namespace hlsl2x::lower {
 /// With `blockMembersAreGlobal`, members of cbuffers and of $Globals count as globals, as they do in GLSL.
 ///
 /// The wrapper of an entry point is named by the caller, and keeps its name even if reserved.
-///
-/// Needs: flattenSequences.
 void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved,
                  bool blockMembersAreGlobal = true);
+inline constexpr Contract assignNamesContract = {.needs = Form::NoSequences, .leaves = Form::Named};
 
 }  // namespace hlsl2x::lower

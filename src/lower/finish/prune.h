@@ -8,5 +8,6 @@ namespace hlsl2x::lower {
 /// functions with callees first, and sets `Binding::used`. Unused resources stay if the options keep them, and an
 /// entry point's interface always stays.
 void prune(Context& context);
+inline constexpr Contract pruneContract = {.needs = Form::MachineTypes, .leaves = Form::Pruned};
 
 }  // namespace hlsl2x::lower

@@ -9,8 +9,8 @@ namespace hlsl2x::lower {
 ///     Texture2D maps[2];   maps[1], maps[i]   =>   Texture2D maps_0, maps_1;   maps_1, maps[i]
 ///
 /// An array that is still indexed at run time, or used whole, becomes a static variable that lists the elements.
-///
-/// Needs: wrapEntry. It must come before specialiseCalls and resolveHandles, which see through that variable.
 void flattenResourceArrays(Context& context);
+inline constexpr Contract flattenResourceArraysContract = {.needs = Form::WrappedEntry,
+                                                           .undoes = Form::ResolvedHandles};
 
 }  // namespace hlsl2x::lower

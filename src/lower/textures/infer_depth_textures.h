@@ -8,8 +8,7 @@ namespace hlsl2x::lower {
 ///
 /// An unbounded array may hold textures of both sorts. If it has other uses, its comparisons get a second variable,
 /// which shares its Binding and is not listed in `Module::resources`.
-///
-/// Needs: runCommonPasses.
 void inferDepthTextures(Context& context);
+inline constexpr Contract inferDepthTexturesContract = {.needs = Form::ResolvedHandles | Form::NoTexelSubscripts};
 
 }  // namespace hlsl2x::lower

@@ -8,8 +8,10 @@ namespace hlsl2x::lower {
 ///
 ///     image[p].x += 1   =>   (float2 texel = load(image, p).xy; texel.x += 1; store(image, p, texel.xyyy))
 ///
-/// Needs:  resolveHandles and copyOutArguments.
-/// Leaves: a Texel only as the whole destination of an atomic. May add Sequence nodes.
+/// It leaves a Texel only as the whole destination of an atomic.
 void lowerTexels(Context& context);
+inline constexpr Contract lowerTexelsContract = {.needs = Form::ResolvedHandles | Form::PlainOutArguments,
+                                                 .leaves = Form::NoTexelSubscripts,
+                                                 .undoes = Form::NoSequences};
 
 }  // namespace hlsl2x::lower

@@ -14,12 +14,14 @@ namespace hlsl2x::lower {
 /// A texture stands itself for the pair with its usual sampler: that of the same register number, or else the first.
 /// Where `unitCount` is too few for every possible pair, each stage takes the other pairs from units of its own.
 ///
-/// Needs:  lineariseResourceArrays, and the registers.
-/// Leaves: every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a slot,
-///         and `Binding::pairedTexture`. No operation has a Sampler.
+/// It leaves every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a slot,
+/// and `Binding::pairedTexture`. No operation has a Sampler.
 void pairSamplers(Context& context, uint32_t unitCount);
+inline constexpr Contract pairSamplersContract = {
+    .needs = Form::LinearResourceArrays | Form::Bound, .leaves = Form::PairedSamplers, .undoes = Form::Pruned};
 
 /// After the last prune: marks as used the textures and samplers that the pairs in use stand for.
 void markPairedResources(Context& context);
+inline constexpr Contract markPairedResourcesContract = {.needs = Form::Pruned};
 
 }  // namespace hlsl2x::lower

@@ -45,7 +45,7 @@ void lowerTree(lower::Context& context) {
 
 template <typename... Arguments>
 void step(Program& program, const char* name, void (*run)(Program&, Arguments...), Arguments... arguments) {
-  program.context.run(name, [&](lower::Context&) { run(program, arguments...); });
+  program.context.run(name, {.needs = lower::kLowered}, [&](lower::Context&) { run(program, arguments...); });
   if (!program.context.options.verifyPasses) return;
   std::string faults;
   llvm::raw_string_ostream out(faults);

@@ -31,7 +31,6 @@ namespace hlsl2x::glsl {
 namespace {
 
 using namespace lower;
-using target::shortenNames;
 
 HLSL2X_ERROR(NotOneEntryPoint, "glsl-entry-points", "a GLSL shader has one entry point, but this library has {0}");
 HLSL2X_NOTE(ChooseEntryPoint, "choose one, such as '{0}', with -E and a stage");
@@ -81,7 +80,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
                                 .instanceIdCountsBase = dialect.isVulkan()};
   HLSL2X_RUN(context, wrapEntry, wrapping);
   runCommonPasses(context);
-  HLSL2X_RUN(context, assignBindings, dialect);
+  context.run("assignBindings", kBindingContract, [&](Context&) { assignBindings(context, dialect); });
   HLSL2X_RUN(context, lineariseResourceArrays);
   if (!dialect.isVulkan()) HLSL2X_RUN(context, pairSamplers, textureUnitCount(dialect));
   HLSL2X_RUN(context, lowerRawBuffers);
@@ -103,8 +102,8 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   HLSL2X_RUN(context, splitLongChains);
   if (dialect.has(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
   HLSL2X_RUN(context, markPairedResources);
-  HLSL2X_RUN(context, nameVaryings, dialect);
-  HLSL2X_RUN(context, shortenNames);
+  nameVaryings(context, dialect);
+  HLSL2X_RUN(context, target::shortenNames);
   HLSL2X_RUN(context, assignNames, isReserved);
   return {
       .pointerRule = pointerRule(context.options, buffers),
@@ -114,7 +113,8 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
 std::string print(Context& context, const Dialect& dialect, const ir::EntryPoint& entry,
                   const PrinterOptions& options) {
   std::string text;
-  context.run("print", [&](Context&) { text = Printer(context, dialect, entry, options).print(); });
+  context.run("print", {.needs = kStructured | Form::Named},
+              [&](Context&) { text = Printer(context, dialect, entry, options).print(); });
   return text;
 }
 

@@ -28,6 +28,10 @@ constexpr lower::BufferDialect kDialect = {.constantRule = ir::LayoutRule::Metal
 // Metal leaves `%` undefined for negative operands.
 constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = false, .vectorLogic = true};
 
+void assignRegisters(lower::Context& context) {
+  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
+}
+
 /// The application still binds a buffer of which the shader uses only the size or counter, and a table of sizes that
 /// only the printer names.
 void pruneAllButBound(lower::Context& context, const Program& program) {
@@ -46,7 +50,7 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, checkStage, program);
   HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true, .linksByName = true});
   lower::runCommonPasses(context);
-  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
+  context.run("assignRegisters", lower::kBindingContract, assignRegisters);
   HLSL2X_RUN(context, placeConstants);
   HLSL2X_RUN(context, lower::lowerRawBuffers);
   HLSL2X_RUN(context, lowerTessellation, program);
@@ -67,7 +71,7 @@ std::string generate(lower::Context& context) {
   if (stage == Stage::Compute || stage == Stage::Pixel || stage == Stage::Domain ||
       (stage == Stage::Vertex && !context.options.metal.tessellated))
     HLSL2X_RUN(context, lower::mergeEntry, /*onlyMain=*/false);
-  HLSL2X_RUN(context, pruneAllButBound, program);
+  context.run("prune", lower::pruneContract, [&](lower::Context&) { pruneAllButBound(context, program); });
   HLSL2X_RUN(context, lowerInterface, program);
   HLSL2X_RUN(context, checkAtomics, program);
   HLSL2X_RUN(context, target::shortenNames);
@@ -75,7 +79,8 @@ std::string generate(lower::Context& context) {
   const auto isPassed = [](const ir::Variable& global) { return !isProgramConstant(global); };
   HLSL2X_RUN(context, lower::gatherGlobals, isPassed, program.passedGlobals);
   std::string text;
-  context.run("print", [&](lower::Context&) { text = Printer(program).print(); });
+  context.run("print", {.needs = lower::kStructured | lower::Form::Named},
+              [&](lower::Context&) { text = Printer(program).print(); });
   return text;
 }
 

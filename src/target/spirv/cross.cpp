@@ -202,7 +202,7 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
                          outer.compileLibrary, outer.passEnded};
 
   std::string output = finish(context, lowerAndWrite(context, crossConsumer(options)));
-  HLSL2X_RUN(context, crossCompile, output);
+  context.run("crossCompile", {}, [&](lower::Context&) { crossCompile(context, output); });
   return output;
 }
 

@@ -21,9 +21,6 @@
 namespace hlsl2x::spirv {
 namespace {
 
-using lower::deferMeshDispatch, lower::expandIntrinsics, lower::flattenSequences, lower::lineariseResourceArrays,
-    lower::lowerBufferLayout, lower::lowerMatrices, lower::lowerRawBuffers, lower::prune, lower::wrapEntry;
-
 /// Vulkan leaves long shifts and the remainders of negative numbers undefined.
 constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemainder = false, .vectorLogic = true};
 
@@ -108,10 +105,11 @@ Consumer vulkanConsumer(const Options& options) {
 }
 
 WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
+  using namespace lower;
   if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NoEntryPoints);
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
-  lower::runCommonPasses(context);
-  HLSL2X_RUN(context, assignDescriptors);
+  runCommonPasses(context);
+  context.run("assignDescriptors", kBindingContract, assignDescriptors);
   HLSL2X_RUN(context, lineariseResourceArrays);
   HLSL2X_RUN(context, lowerRawBuffers);
   HLSL2X_RUN(context, lowerBufferLayout, consumer.buffers);
@@ -120,9 +118,10 @@ WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/false);
   HLSL2X_RUN(context, prune);
-  if (consumer.lastPass) context.run("prepareForSpirvCross", consumer.lastPass);
+  if (consumer.lastPass) context.run("prepareForSpirvCross", {.needs = kStructured}, consumer.lastPass);
   WrittenModule written;
-  HLSL2X_RUN(context, writeModule, lower::pointerRule(context.options, consumer.buffers), written);
+  context.run("writeModule", {.needs = kStructured},
+              [&](Context&) { writeModule(context, pointerRule(context.options, consumer.buffers), written); });
   return written;
 }
 

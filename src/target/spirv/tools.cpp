@@ -108,9 +108,11 @@ void verify(lower::Context& context, const WrittenModule& module) {
 std::string finish(lower::Context& context, WrittenModule module) {
   const VulkanOptions& options = context.options.vulkan;
   // The optimiser takes its input to be valid.
-  if (options.verify || (module.hasInlineSpirv && !options.trustInlineSpirv)) HLSL2X_RUN(context, verify, module);
-  if (options.optimise) HLSL2X_RUN(context, optimise, module.bytes);
-  if (options.optimise && options.verify) HLSL2X_RUN(context, verify, module);
+  if (options.verify || (module.hasInlineSpirv && !options.trustInlineSpirv))
+    context.run("verifyModule", {}, [&](lower::Context&) { verify(context, module); });
+  if (options.optimise) context.run("optimise", {}, [&](lower::Context&) { optimise(context, module.bytes); });
+  if (options.optimise && options.verify)
+    context.run("verifyModule", {}, [&](lower::Context&) { verify(context, module); });
   return std::move(module.bytes);
 }
 
