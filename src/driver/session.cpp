@@ -5,8 +5,8 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "driver/front_end.h"
+#include "driver/generate.h"
 #include "driver/warnings.h"
-#include "hlsl2x/settings.h"
 #include "ir/dump.h"
 #include "ir/host_needs.h"
 #include "ir/verify.h"
@@ -16,56 +16,14 @@
 #include "lower/entry/extract_entry.h"
 #include "reflect/reflect.h"
 #include "support/internal_error.h"
-#include "target/dxil/dxil.h"
-#include "target/glsl/glsl.h"
-#include "target/msl/msl.h"
-#include "target/spirv/cross.h"
-#include "target/spirv/spirv.h"
 
 namespace hlsl2x::driver {
 namespace {
 
-HLSL2X_ERROR(WrongRoute, "wrong-route", "the target '{0}' cannot be reached through {1}");
-HLSL2X_ERROR(OptionNeedsModel, "option-shader-model", "for DXIL, {0} needs shader model 6.2 or later");
 HLSL2X_ERROR(NoSuchPass, "no-such-pass", "there is no pass '{0}' for this target; its passes are {1}");
 
 /// Ends a compile whose tree has been dumped.
 struct TreeDumped {};
-
-std::string generateDxil(lower::Context& context, const syntax::Unit& unit) {
-  const Options& options = context.options;
-  if (options.shaderModel < kShaderModel6_2 && options.language.enable16BitTypes)
-    context.diagnostics.fatal({}, OptionNeedsModel, "--enable-16bit-types");
-  if (options.shaderModel < kShaderModel6_2 && !options.dxil.denormals.empty())
-    context.diagnostics.fatal({}, OptionNeedsModel, "--denormals");
-  return dxil::generate(context, unit.rootSignature.value_or(""));
-}
-
-std::string generate(lower::Context& context, const syntax::Unit& unit) {
-  const Target target = context.options.target;
-  const Route route = context.options.route;
-  if (route == Route::Glslang) {
-    if (target != Target::Spirv) context.diagnostics.fatal({}, WrongRoute, std::string(targetName(target)), "glslang");
-    return glsl::generateSpirv(context);
-  }
-  if (route == Route::SpirvCross) {
-    if (isBinary(target) || target == Target::Llvm)
-      context.diagnostics.fatal({}, WrongRoute, std::string(targetName(target)), "SPIRV-Cross");
-    std::string text = spirv::generateThroughSpirvCross(context);
-    if (target == Target::Glsl || target == Target::Essl) glsl::checkForeignText(text, context);
-    return text;
-  }
-  switch (target) {
-    case Target::VulkanGlsl:
-    case Target::Glsl:
-    case Target::Essl: return glsl::generate(context);
-    case Target::Msl: return msl::generate(context);
-    case Target::Spirv: return spirv::generate(context);
-    case Target::Dxil: return generateDxil(context, unit);
-    case Target::Llvm: return dxil::generateLlvm(context);
-  }
-  internalError("unknown target");
-}
 
 Diagnostic describeInternalError(const Request& request, llvm::StringRef what) {
   Diagnostic error{.name = "internal", .message = "internal error: " + what.str(), .place = {request.path}};

@@ -7,7 +7,7 @@
 #include "hlsl2x/reflection.h"
 #include "pipeline/depfile.h"
 #include "support/internal_error.h"
-#include "target/spirv/tools.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -31,7 +31,7 @@ std::string cArray(const std::string& name, llvm::StringRef code) {
 
 std::string listing(driver::Session& session, const Job& job, const std::string& code) {
   const Target target = job.request.options.target;
-  if (target == Target::Spirv) return spirv::disassemble(code);
+  if (target == Target::Spirv) return routes::disassemble(code);
   if (target != Target::Dxil) return code;
   Request request = job.request;
   request.options.target = Target::Llvm;

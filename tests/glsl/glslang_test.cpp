@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "target/spirv/tools.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
 
 namespace hlsl2x::test {
@@ -10,7 +10,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 std::string throughGlslang(std::string_view source, const std::string& arguments) {
-  return spirv::disassemble(compileOrThrow(source, arguments + " --via glslang --verify"));
+  return routes::disassemble(compileOrThrow(source, arguments + " --via glslang --verify"));
 }
 
 TEST(Glslang, JoinsTheEntryPointsOfALibrary) {

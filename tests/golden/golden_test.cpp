@@ -13,7 +13,7 @@
 
 #include "hlsl2x/reflection.h"
 #include "hlsl2x/settings.h"
-#include "target/spirv/tools.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
 #include "tests/support/files.h"
 
@@ -81,7 +81,7 @@ TEST_P(Goldens, MatchAndAreAccepted) {
   const Result result = Compiler().compile(request);
   ASSERT_TRUE(result) << formatDiagnostics(result.diagnostics);
   const std::string text = golden.isReflection()      ? toJson(*result.reflection)
-                           : golden.target == "spirv" ? spirv::disassemble(result.output)
+                           : golden.target == "spirv" ? routes::disassemble(result.output)
                                                       : result.output;
 
   const std::string path = sourcePath("golden/" + golden.expectedFile());

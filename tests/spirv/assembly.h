@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "target/spirv/tools.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
 
 namespace hlsl2x::test {
@@ -17,7 +17,7 @@ using testing::Not;
 
 /// The disassembly of a module that spirv-val and SPIRV-Cross's reflection have accepted.
 inline std::string assembly(std::string_view source, const std::string& arguments) {
-  return spirv::disassemble(compileOrThrow(source, arguments + " --verify"));
+  return routes::disassemble(compileOrThrow(source, arguments + " --verify"));
 }
 
 inline size_t occurrences(llvm::StringRef text, llvm::StringRef part) { return text.count(part); }

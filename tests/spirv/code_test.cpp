@@ -78,7 +78,7 @@ TEST(ControlFlow, ALongChainStaysWithinTheLimitOnNesting) {
   std::string source = "float main(int n : N) : SV_Target { float x = 0; if (n == 0) x = 1;";
   for (int i = 1; i < 1100; ++i) source += " else if (n == " + std::to_string(i) + ") return 2;";
   source += " return x; }";
-  EXPECT_GE(occurrences(spirv::disassemble(compileOrThrow(source, "-T ps_6_0")), "OpSelectionMerge"), 2 * 1100U);
+  EXPECT_GE(occurrences(routes::disassemble(compileOrThrow(source, "-T ps_6_0")), "OpSelectionMerge"), 2 * 1100U);
 }
 
 TEST(ControlFlow, ALongChainOfConditionalsDoesNotNest) {

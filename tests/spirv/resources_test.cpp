@@ -1,5 +1,5 @@
 // How resources are declared and used.
-#include "target/spirv/check_reflection.h"
+#include "target/routes/spirv_cross/check_reflection.h"
 #include "tests/spirv/assembly.h"
 
 namespace hlsl2x::test {
@@ -123,14 +123,14 @@ TEST(Constants, CanBeSpecialised) {
 TEST(Verify, NoticesABindingThatReflectionDoesNotHave) {
   const std::string module =
       compileOrThrow("Buffer<float> values; float main() : SV_Target { return values[0]; }", "-T ps_6_0");
-  EXPECT_THAT(spirv::checkReflection(module, ir::Module()), HasSubstr("'values'"));
+  EXPECT_THAT(routes::checkReflection(module, ir::Module()), HasSubstr("'values'"));
 }
 
 TEST(Verify, NoticesAnInvalidModule) {
   std::string module = compileOrThrow("float main() : SV_Target { return 1; }", "-T ps_6_0");
-  EXPECT_EQ(spirv::validate(module, {}), "");
+  EXPECT_EQ(routes::validate(module, {}), "");
   module.resize(module.size() - 4);
-  EXPECT_NE(spirv::validate(module, {}), "");
+  EXPECT_NE(routes::validate(module, {}), "");
 }
 
 TEST(ExplicitOffset, ThatTheVulkanLayoutLacksIsRestated) {

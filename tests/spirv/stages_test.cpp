@@ -162,9 +162,9 @@ TEST(Library, HasAnEntryPointForEachShaderWithItsOwnInterface) {
 TEST(Library, CanBeJoinedFromModules) {
   const std::vector<std::string> modules{compileOrThrow("float4 vs() : SV_Position { return 0; }", "-T vs_6_0 -E vs"),
                                          compileOrThrow("float4 ps() : SV_Target { return 1; }", "-T ps_6_0 -E ps")};
-  const std::string joined = spirv::join(modules, {});
-  EXPECT_EQ(spirv::validate(joined, {}), "");
-  EXPECT_EQ(occurrences(spirv::disassemble(joined), "OpEntryPoint"), 2U);
+  const std::string joined = routes::join(modules, {});
+  EXPECT_EQ(routes::validate(joined, {}), "");
+  EXPECT_EQ(occurrences(routes::disassemble(joined), "OpEntryPoint"), 2U);
 }
 
 TEST(RayQuery, IsNewAtEachCallThatMakesOne) {

@@ -17,15 +17,12 @@
 #include "lower/finish/prune.h"
 #include "lower/handles/linearise_resource_arrays.h"
 #include "lower/textures/pair_samplers.h"
-#include "target/glsl/glslang.h"
 #include "target/glsl/passes.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/reserved_words.h"
 #include "target/glsl/spellings.h"
 #include "target/shorten_names.h"
-#include "target/spirv/features.h"
-#include "target/spirv/spirv.h"
-#include "target/spirv/tools.h"
+#include "target/vulkan/features.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -107,7 +104,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   HLSL2X_RUN(context, assignNames, isReserved);
   return {
       .pointerRule = pointerRule(context.options, buffers),
-      .demote = keepsLanes && dialect.isVulkan() && spirv::Features(context.options, context.diagnostics).demotes()};
+      .demote = keepsLanes && dialect.isVulkan() && vulkan::Features(context.options, context.diagnostics).demotes()};
 }
 
 std::string print(Context& context, const Dialect& dialect, const ir::EntryPoint& entry,
@@ -132,19 +129,14 @@ std::string generate(Context& context) {
   return print(context, dialect, *entries.front(), runPasses(context, dialect));
 }
 
-std::string generateSpirv(Context& context) {
+std::vector<std::string> generateEach(Context& context) {
   if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NotOneEntryPoint, "none");
-  const Dialect dialect = {Dialect::Api::Vulkan, spirv::versionOf(context.options.vulkan)};
+  const Dialect dialect = {Dialect::Api::Vulkan, vulkan::versionOf(context.options.vulkan)};
   const PrinterOptions options = runPasses(context, dialect);
-  std::vector<std::string> modules;
-  bool hasInlineSpirv = false;
-  for (const ir::EntryPoint* entry : context.module.entryPoints) {
-    const std::string text = print(context, dialect, *entry, options);
-    hasInlineSpirv |= llvm::StringRef(text).contains("\n#extension GL_EXT_spirv_intrinsics ");
-    modules.push_back(compileWithGlslang(text, *entry, context));
-  }
-  context.passEnded("glslang");
-  return spirv::finish(context, {spirv::join(modules, context.options), hasInlineSpirv});
+  std::vector<std::string> texts;
+  for (const ir::EntryPoint* entry : context.module.entryPoints)
+    texts.push_back(print(context, dialect, *entry, options));
+  return texts;
 }
 
 }  // namespace hlsl2x::glsl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "lower/context.h"
 
@@ -10,12 +11,7 @@ namespace hlsl2x::glsl {
 /// GLSL has one entry point, so a library of several is an error.
 std::string generate(lower::Context& context);
 
-/// Route::Glslang: prints Vulkan GLSL for each entry point and compiles it with glslang. Returns the bytes of one
-/// SPIR-V module, already optimised and verified if the options ask for that.
-std::string generateSpirv(lower::Context& context);
-
-/// For the GLSL or ESSL that SPIRV-Cross printed of the module's entry point, which its version does not always allow:
-/// stops the compile if glslang refuses it.
-void checkForeignText(const std::string& text, lower::Context& context);
+/// Vulkan GLSL for each of the module's entry points.
+std::vector<std::string> generateEach(lower::Context& context);
 
 }  // namespace hlsl2x::glsl

@@ -8,7 +8,7 @@
 #include "support/internal_error.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
-#include "target/spirv/mesh_counts.h"
+#include "target/vulkan/mesh_counts.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -307,7 +307,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
       out << (increments ? ", 1u)" : ", uint(-1)) - 1u");
       return;
     }
-    case Intrinsic::SetMeshOutputCounts: spirv::checkMeshOutputCounts(context, use); break;
+    case Intrinsic::SetMeshOutputCounts: vulkan::checkMeshOutputCounts(context, use); break;
     case Intrinsic::IsHelperLane:
       if (entry_.stage != Stage::Pixel) return writeZero(use.type);
       if (!options_.demote) break;

@@ -4,8 +4,8 @@
 
 #include "ir/fold.h"
 #include "target/glsl/printer.h"
-#include "target/spirv/features.h"
-#include "target/spirv/implied_capabilities.h"
+#include "target/vulkan/features.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -53,7 +53,7 @@ void Printer::writeSpirvInstruction(const ir::Function& function) {
   const ir::InlineSpirv& spirv = *function.annotations->spirv;
   out << "spirv_instruction(";
   writeSpirvRequirements(
-      spirv.instructionSet.empty() ? withCapability(spirv, spirv::capabilityOfInstruction(*spirv.opcode)) : spirv);
+      spirv.instructionSet.empty() ? withCapability(spirv, vulkan::capabilityOfInstruction(*spirv.opcode)) : spirv);
   if (!spirv.instructionSet.empty()) {
     // glslang takes the name of any other set for that of an extension too.
     if (spirv.instructionSet != "GLSL.std.450" && !spirv.instructionSet.starts_with("SPV_"))
@@ -123,7 +123,7 @@ void Printer::writeSpirvQualifiers(const ir::InlineSpirv& spirv) {
   if (spirv.builtinInput || spirv.builtinOutput) {
     const uint32_t builtIn = spirv.builtinInput ? *spirv.builtinInput : *spirv.builtinOutput;
     writeSpirvWords("spirv_decorate", {SpvDecorationBuiltIn, builtIn},
-                    withCapability(spirv, spirv::capabilityOfBuiltIn(builtIn)));
+                    withCapability(spirv, vulkan::capabilityOfBuiltIn(builtIn)));
     out << ' ';
     if (spirv.builtinInput && entry_.stage == Stage::Pixel) qualify("spirv_decorate", SpvDecorationFlat);
     qualify("spirv_storage_class", spirv.builtinInput ? SpvStorageClassInput : SpvStorageClassOutput);
@@ -161,17 +161,17 @@ void Printer::writeExecutionMode(llvm::ArrayRef<uint32_t> words, llvm::StringRef
 
 void Printer::writeSpirvExecutionModes() {
   if (context.options.vulkan.maximalReconvergence && dialect_.isVulkan()) {
-    writeExecutionMode(spirv::kModeMaximallyReconverges, "maximally_reconverges",
+    writeExecutionMode(vulkan::kModeMaximallyReconverges, "maximally_reconverges",
                        {.extensions = {"SPV_KHR_maximal_reconvergence"}});
   }
   for (const ir::InlineSpirv* spirv : functionAttributes())
     for (const std::vector<uint32_t>& mode : spirv->executionModes)
-      writeExecutionMode(mode, {}, withCapability({}, spirv::capabilityOfMode(mode.front())));
+      writeExecutionMode(mode, {}, withCapability({}, vulkan::capabilityOfMode(mode.front())));
   for (const ir::Expr* call : usage_.executionModes) {
     moveTo(call->range);
     out << (call->is(ir::Intrinsic::ExecutionMode) ? "spirv_execution_mode(" : "spirv_execution_mode_id(");
     writeSpirvRequirements(
-        withCapability({}, spirv::capabilityOfMode(ir::evaluateInteger(call->operand(0)).value_or(0))));
+        withCapability({}, vulkan::capabilityOfMode(ir::evaluateInteger(call->operand(0)).value_or(0))));
     for (const ir::Expr* operand : call->operands) {
       const std::optional<int64_t> value = ir::evaluateInteger(operand);
       if (!value) refuse("an execution mode with a specialisation constant");

@@ -5,7 +5,7 @@
 #include "ir/queries.h"
 #include "link/bindings.h"
 #include "target/glsl/printer.h"
-#include "target/spirv/image_format.h"
+#include "target/vulkan/image_format.h"
 
 namespace hlsl2x::glsl {
 namespace {
@@ -209,7 +209,7 @@ std::string Printer::imageFormat(const Variable& variable) {
   const bool needsFormat = dialect_.isEs() || (usage.read && !context.options.vulkan.unknownImageFormat);
   if (!dialect_.isVulkan() && !isStated) return needsFormat ? guessFormat(texture, dialect_.isEs()) : "";
 
-  const spirv::ImageFormat& format = spirv::imageFormatOf(variable, usage.atomics, context);
+  const vulkan::ImageFormat& format = vulkan::imageFormatOf(variable, usage.atomics, context);
   const llvm::StringRef name = format.glslName;
   if (name.empty()) return dialect_.isEs() ? guessFormat(texture, true) : "";
   if (format.extended) require(Feature::ImageFormats);

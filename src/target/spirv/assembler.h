@@ -10,9 +10,11 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/Twine.h>
 
-#include "target/spirv/features.h"
+#include "target/vulkan/features.h"
 
 namespace hlsl2x::spirv {
+
+using namespace vulkan;
 
 using Id = uint32_t;
 using Words = llvm::ArrayRef<uint32_t>;

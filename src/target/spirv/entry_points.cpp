@@ -2,9 +2,9 @@
 
 #include "support/internal_error.h"
 #include "target/spirv/attribute_modes.h"
-#include "target/spirv/implied_capabilities.h"
 #include "target/spirv/messages.h"
 #include "target/spirv/spirv.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {

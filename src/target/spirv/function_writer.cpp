@@ -2,8 +2,8 @@
 
 #include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
-#include "target/spirv/implied_capabilities.h"
 #include "target/spirv/messages.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {

@@ -2,8 +2,8 @@
 #include "target/spirv/globals.h"
 
 #include "support/internal_error.h"
-#include "target/spirv/implied_capabilities.h"
 #include "target/spirv/varyings.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 

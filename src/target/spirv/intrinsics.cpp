@@ -5,7 +5,7 @@
 
 #include "ir/queries.h"
 #include "lower/expressions/expand_intrinsics.h"
-#include "target/spirv/mesh_counts.h"
+#include "target/vulkan/mesh_counts.h"
 
 namespace hlsl2x::spirv {
 namespace {

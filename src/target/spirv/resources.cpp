@@ -3,8 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "target/spirv/globals.h"
-#include "target/spirv/image_format.h"
 #include "target/spirv/messages.h"
+#include "target/vulkan/image_format.h"
 
 namespace hlsl2x::spirv {
 

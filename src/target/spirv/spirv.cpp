@@ -15,7 +15,6 @@
 #include "target/spirv/entry_points.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
-#include "target/spirv/tools.h"
 #include "target/spirv/write_module.h"
 
 namespace hlsl2x::spirv {
@@ -130,8 +129,6 @@ llvm::StringRef nameOf(const ir::EntryPoint& entry, const lower::Context& contex
   return chosen.empty() || context.module.entryPoints.size() > 1 ? entry.name : chosen;
 }
 
-std::string generate(lower::Context& context) {
-  return finish(context, lowerAndWrite(context, vulkanConsumer(context.options)));
-}
+WrittenModule generate(lower::Context& context) { return lowerAndWrite(context, vulkanConsumer(context.options)); }
 
 }  // namespace hlsl2x::spirv

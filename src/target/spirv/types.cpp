@@ -1,8 +1,8 @@
 #include "target/spirv/types.h"
 
 #include "support/internal_error.h"
-#include "target/spirv/implied_capabilities.h"
 #include "target/spirv/messages.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 

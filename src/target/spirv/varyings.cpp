@@ -1,7 +1,7 @@
 #include "target/spirv/varyings.h"
 
 #include "support/internal_error.h"
-#include "target/spirv/implied_capabilities.h"
+#include "target/vulkan/implied_capabilities.h"
 
 namespace hlsl2x::spirv {
 namespace {

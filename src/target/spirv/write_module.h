@@ -5,7 +5,7 @@
 #include "lower/buffers/lower_buffer_layout.h"
 #include "lower/context.h"
 #include "lower/entry/wrap_entry.h"
-#include "target/spirv/tools.h"
+#include "target/spirv/spirv.h"
 
 namespace hlsl2x::spirv {
 

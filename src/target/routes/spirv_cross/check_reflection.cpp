@@ -1,13 +1,14 @@
-#include "target/spirv/check_reflection.h"
+#include "target/routes/spirv_cross/check_reflection.h"
 
 #include <spirv_cross/spirv_cross.hpp>
 
 #include "link/layout.h"
 #include "target/spirv/words.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 namespace {
 
+using namespace spirv;
 using spirv_cross::SPIRType;
 
 /// Where the scalars of a buffer lie, matrices row by row. Comparing these does not depend on how a route nests its
@@ -125,4 +126,4 @@ std::string checkReflection(llvm::StringRef module, const ir::Module& lowered) {
   }
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

@@ -9,7 +9,7 @@
 #include "hlsl2x/options.h"
 #include "support/diagnostics.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 
 // Newer than the oldest SPIRV-Headers that we build with.
 inline constexpr uint32_t kCapabilityQuadControl = 5087;
@@ -57,4 +57,4 @@ class Features {
   llvm::SmallSetVector<llvm::StringRef, 8> extensions_;
 };
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

@@ -1,14 +1,15 @@
-#include "target/spirv/legacy_glsl.h"
+#include "target/routes/spirv_cross/legacy_glsl.h"
 
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "target/routes/messages.h"
 #include "target/spirv/intrinsics.h"
-#include "target/spirv/messages.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 namespace {
 
+using namespace spirv;
 using ir::BinaryOp;
 using ir::Expr;
 using ir::ExprKind;
@@ -116,4 +117,4 @@ void prepareLegacyGlsl(lower::Context& context) {
   widenTargets(context.module);
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

@@ -1,4 +1,4 @@
-#include "target/spirv/mesh_counts.h"
+#include "target/vulkan/mesh_counts.h"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/fold.h"
-#include "target/spirv/messages.h"
+#include "target/vulkan/messages.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 
 void checkMeshOutputCounts(lower::Context& context, const ir::Expr& use) {
   std::array<int64_t, 2> room = {};
@@ -19,4 +19,4 @@ void checkMeshOutputCounts(lower::Context& context, const ir::Expr& use) {
       context.diagnostics.report(count->range, TooManyMeshOutputs, known, most);
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

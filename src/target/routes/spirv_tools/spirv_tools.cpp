@@ -1,4 +1,4 @@
-#include "target/spirv/tools.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/linker.hpp>
@@ -6,14 +6,16 @@
 
 #include "support/deferred_start.h"
 #include "support/internal_error.h"
+#include "support/parts.h"
+#include "target/routes/messages.h"
+#include "target/routes/spirv_cross/check_reflection.h"
 #include "target/spirv/assembler.h"
-#include "target/spirv/check_reflection.h"
-#include "target/spirv/messages.h"
 #include "target/spirv/words.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 namespace {
 
+using namespace spirv;
 using Binary = std::vector<uint32_t>;
 
 spv_target_env environmentOf(const Options& options) {
@@ -51,6 +53,41 @@ Binary withoutNewerFeatures(llvm::ArrayRef<uint32_t> module) {
   return kept;
 }
 
+bool canParse(llvm::StringRef module) {
+  std::string text;
+  startKhronosLibraries();
+  return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
+}
+
+/// SPIRV-Tools of 2023 knows of neither derivatives nor an array of shading rates in the mesh stages.
+bool isOutdated(llvm::StringRef complaint, const ir::Module& module) {
+  const bool hasMeshStage = llvm::any_of(module.entryPoints, [](const ir::EntryPoint* entry) {
+    return entry->stage == Stage::Mesh || entry->stage == Stage::Amplification;
+  });
+  return hasMeshStage &&
+         (complaint.contains("require Fragment or GLCompute") || complaint.contains("PrimitiveShadingRateKHR-04486"));
+}
+
+}  // namespace
+
+void verify(lower::Context& context, const WrittenModule& module) {
+  const bool isAsked = context.options.vulkan.verify;
+  const SourceRange where = context.module.entryPoints.front()->function->range;
+  std::string complaint = validate(module.bytes, context.options);
+  if (complaint.empty()) {
+    if constexpr (kHasSpirvCross)
+      if (isAsked) complaint = checkReflection(module.bytes, context.module);
+    if (complaint.empty()) return;
+  } else if (isOutdated(complaint, context.module) || (module.hasInlineSpirv && !canParse(module.bytes))) {
+    if (isAsked) context.diagnostics.report(where, NotVerified, complaint);
+    return;
+  } else if (module.hasInlineSpirv) {
+    context.diagnostics.report(where, InvalidInlineSpirv, complaint).note(where, TrustInlineSpirv);
+    return;
+  }
+  internalError("the SPIR-V is wrong: " + complaint);
+}
+
 void optimise(lower::Context& context, std::string& module) {
   const Options& options = context.options;
   std::string log;
@@ -71,53 +108,7 @@ void optimise(lower::Context& context, std::string& module) {
     context.diagnostics.report(context.module.entryPoints.front()->function->range, NotOptimised, log);
 }
 
-bool canParse(llvm::StringRef module) {
-  std::string text;
-  startKhronosLibraries();
-  return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
-}
-
-/// SPIRV-Tools of 2023 knows of neither derivatives nor an array of shading rates in the mesh stages.
-bool isOutdated(llvm::StringRef complaint, const ir::Module& module) {
-  const bool hasMeshStage = llvm::any_of(module.entryPoints, [](const ir::EntryPoint* entry) {
-    return entry->stage == Stage::Mesh || entry->stage == Stage::Amplification;
-  });
-  return hasMeshStage &&
-         (complaint.contains("require Fragment or GLCompute") || complaint.contains("PrimitiveShadingRateKHR-04486"));
-}
-
-void verify(lower::Context& context, const WrittenModule& module) {
-  const bool isAsked = context.options.vulkan.verify;
-  const SourceRange where = context.module.entryPoints.front()->function->range;
-  std::string complaint = validate(module.bytes, context.options);
-  if (complaint.empty()) {
-    if (isAsked) complaint = checkReflection(module.bytes, context.module);
-    if (complaint.empty()) return;
-  } else if (isOutdated(complaint, context.module) || (module.hasInlineSpirv && !canParse(module.bytes))) {
-    if (isAsked) context.diagnostics.report(where, NotVerified, complaint);
-    return;
-  } else if (module.hasInlineSpirv) {
-    context.diagnostics.report(where, InvalidInlineSpirv, complaint).note(where, TrustInlineSpirv);
-    return;
-  }
-  internalError("the SPIR-V is wrong: " + complaint);
-}
-
-}  // namespace
-
-std::string finish(lower::Context& context, WrittenModule module) {
-  const VulkanOptions& options = context.options.vulkan;
-  // The optimiser takes its input to be valid.
-  if (options.verify || (module.hasInlineSpirv && !options.trustInlineSpirv))
-    context.run("verifyModule", {}, [&](lower::Context&) { verify(context, module); });
-  if (options.optimise) context.run("optimise", {}, [&](lower::Context&) { optimise(context, module.bytes); });
-  if (options.optimise && options.verify)
-    context.run("verifyModule", {}, [&](lower::Context&) { verify(context, module); });
-  return std::move(module.bytes);
-}
-
 std::string join(llvm::ArrayRef<std::string> modules, const Options& options) {
-  if (modules.size() == 1) return modules.front();
   std::string log;
   startKhronosLibraries();
   spvtools::Context tools(environmentOf(options));
@@ -160,4 +151,4 @@ std::string disassemble(llvm::StringRef module) {
   return "; The disassembler cannot read this module: " + log + "\n";
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

@@ -1,4 +1,4 @@
-#include "target/glsl/glslang.h"
+#include "target/routes/glslang/glslang.h"
 
 #include <algorithm>
 #include <vector>
@@ -6,17 +6,21 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/spirv.h>
 
 #include "support/deferred_start.h"
 #include "support/internal_error.h"
+#include "support/parts.h"
 #include "target/glsl/glsl.h"
+#include "target/routes/finish_module.h"
+#include "target/routes/messages.h"
+#include "target/routes/spirv_tools/spirv_tools.h"
 #include "target/spirv/assembler.h"
-#include "target/spirv/messages.h"
 #include "target/spirv/spirv.h"
 #include "target/spirv/words.h"
 
-namespace hlsl2x::glsl {
+namespace hlsl2x::routes {
 namespace {
 
 /// In the order of Stage.
@@ -67,8 +71,7 @@ void dropTessellationDefaults(Words& words) {
   }
 }
 
-}  // namespace
-
+/// We wrote the text, so an error in it is an internal one.
 std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& entry, lower::Context& context) {
   startGlslang();
   const VulkanOptions& options = context.options.vulkan;
@@ -84,7 +87,7 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   shader.setEnvClient(glslang::EShClientVulkan,
                       static_cast<glslang::EShTargetClientVersion>(glslang::EShTargetVulkan_1_0 | vulkanMinor << 12));
   shader.setEnvTarget(glslang::EShTargetSpv, static_cast<glslang::EShTargetLanguageVersion>(
-                                                 glslang::EShTargetSpv_1_0 | spirv::versionOf(options) % 10 << 8));
+                                                 glslang::EShTargetSpv_1_0 | vulkan::versionOf(options) % 10 << 8));
 
   const TBuiltInResource limits = resourceLimits();
   const auto messages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgSuppressWarnings);
@@ -104,6 +107,26 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   return spirv::bytesOf(words).str();
 }
 
+std::string joinModules(std::vector<std::string> modules, lower::Context& context) {
+  if (modules.size() == 1) return std::move(modules.front());
+  if constexpr (kHasSpirvTools) return join(modules, context.options);
+  context.diagnostics.fatal({}, LeftOut, "joining glslang's modules needs SPIRV-Tools", "HLSL2X_SPIRV_TOOLS");
+}
+
+}  // namespace
+
+std::string generateThroughGlslang(lower::Context& context) {
+  const std::vector<std::string> texts = glsl::generateEach(context);
+  std::vector<std::string> modules;
+  bool hasInlineSpirv = false;
+  for (const auto& [text, entry] : llvm::zip_equal(texts, context.module.entryPoints)) {
+    hasInlineSpirv |= llvm::StringRef(text).contains("\n#extension GL_EXT_spirv_intrinsics ");
+    modules.push_back(compileWithGlslang(text, *entry, context));
+  }
+  context.passEnded("glslang");
+  return finishModule(context, {joinModules(std::move(modules), context), hasInlineSpirv});
+}
+
 void checkForeignText(const std::string& text, lower::Context& context) {
   startGlslang();
   const ir::EntryPoint& entry = *context.module.entryPoints.front();
@@ -114,7 +137,7 @@ void checkForeignText(const std::string& text, lower::Context& context) {
   constexpr int kVersionWithoutDirective = 100;
   if (shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings)) return;
   const llvm::StringRef firstError = llvm::StringRef(shader.getInfoLog()).split('\n').first.trim();
-  context.diagnostics.fatal(entry.function->range, spirv::CrossRefused, firstError);
+  context.diagnostics.fatal(entry.function->range, CrossRefused, firstError);
 }
 
-}  // namespace hlsl2x::glsl
+}  // namespace hlsl2x::routes

@@ -1,10 +1,10 @@
-#include "target/spirv/features.h"
+#include "target/vulkan/features.h"
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "target/spirv/messages.h"
+#include "target/vulkan/messages.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 namespace {
 
 constexpr const char* kDemoteExtension = "SPV_EXT_demote_to_helper_invocation";
@@ -126,4 +126,4 @@ bool Features::allows(llvm::StringRef extension) const {
          (extension.starts_with("SPV_KHR_") && lists("KHR"));
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

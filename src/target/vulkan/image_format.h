@@ -4,7 +4,7 @@
 
 #include "lower/context.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 
 struct ImageFormat {
   const char* name;      ///< As vk::image_format spells it.
@@ -20,4 +20,4 @@ struct ImageFormat {
 /// Convention::Dxc guesses it from the element type, as DXC does.
 const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, const lower::Context& context);
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

@@ -1,6 +1,6 @@
-#include "target/spirv/implied_capabilities.h"
+#include "target/vulkan/implied_capabilities.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 namespace {
 
 struct Run {
@@ -93,4 +93,4 @@ SpvCapability capabilityOfBuiltIn(uint32_t builtIn) {
   }
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

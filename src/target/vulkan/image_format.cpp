@@ -1,13 +1,13 @@
-#include "target/spirv/image_format.h"
+#include "target/vulkan/image_format.h"
 
 #include <string>
 
 #include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/spirv.h>
 
-#include "target/spirv/messages.h"
+#include "target/vulkan/messages.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 namespace {
 
 constexpr ImageFormat kFormats[] = {
@@ -99,4 +99,4 @@ const ImageFormat& imageFormatOf(const ir::Variable& texture, bool atomics, cons
   return bits > ir::bitWidth(kind) ? *kUnknown : *formatWith(type->element->components(), bits, kind);
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

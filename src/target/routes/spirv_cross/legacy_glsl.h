@@ -5,7 +5,7 @@
 
 #include "lower/context.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 
 /// Whether the options ask for GLSL 1.20 or ES 1.00.
 bool isLegacyGlsl(const Options& options);
@@ -16,4 +16,4 @@ std::string legacyBody(const ir::Expr& use);
 /// Reports what those versions lack and SPIRV-Cross would print all the same, and gives each target four components.
 void prepareLegacyGlsl(lower::Context& context);
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

@@ -6,11 +6,11 @@
 
 #include <spirv/unified1/spirv.h>
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::vulkan {
 
 SpvCapability capabilityOfInstruction(uint32_t opcode);
 SpvCapability capabilityOfMode(uint32_t mode);
 /// Leaves out the built-ins whose capability depends on the stage.
 SpvCapability capabilityOfBuiltIn(uint32_t builtIn);
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::vulkan

@@ -1,17 +1,18 @@
-#include "target/spirv/cross.h"
+#include "target/routes/spirv_cross/cross.h"
 
 #include <spirv_cross/spirv_glsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
 
-#include "target/spirv/legacy_glsl.h"
-#include "target/spirv/messages.h"
-#include "target/spirv/tools.h"
+#include "target/routes/finish_module.h"
+#include "target/routes/messages.h"
+#include "target/routes/spirv_cross/legacy_glsl.h"
 #include "target/spirv/words.h"
 #include "target/spirv/write_module.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 namespace {
 
+using namespace spirv;
 using spirv_cross::Compiler;
 using spirv_cross::Resource;
 
@@ -201,9 +202,9 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
   lower::Context context{outer.module,         options,        outer.diagnostics, outer.sources,
                          outer.compileLibrary, outer.passEnded};
 
-  std::string output = finish(context, lowerAndWrite(context, crossConsumer(options)));
+  std::string output = finishModule(context, lowerAndWrite(context, crossConsumer(options)));
   context.run("crossCompile", {}, [&](lower::Context&) { crossCompile(context, output); });
   return output;
 }
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

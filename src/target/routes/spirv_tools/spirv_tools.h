@@ -7,18 +7,15 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "lower/context.h"
+#include "target/spirv/spirv.h"
 
-namespace hlsl2x::spirv {
+namespace hlsl2x::routes {
 
-struct WrittenModule {
-  std::string bytes;
-  bool hasInlineSpirv = false;
-};
+/// `context.module` is the lowered tree that the module was made from. A module that fails is an internal error, unless
+/// it has inline SPIR-V.
+void verify(lower::Context& context, const spirv::WrittenModule& module);
 
-/// Verifies and optimises a new module, as far as `options.vulkan` asks. `context.module` is the lowered tree that it
-/// was made from. A module that fails verification is an internal error, unless it has inline SPIR-V.
-/// Nothing else checks that, so such a module is validated unless the options trust it.
-std::string finish(lower::Context& context, WrittenModule module);
+void optimise(lower::Context& context, std::string& module);
 
 /// One module with the entry points of all.
 std::string join(llvm::ArrayRef<std::string> modules, const Options& options);
@@ -29,4 +26,4 @@ std::string validate(llvm::StringRef module, const Options& options);
 /// The module as text, with the source's names.
 std::string disassemble(llvm::StringRef module);
 
-}  // namespace hlsl2x::spirv
+}  // namespace hlsl2x::routes

@@ -1,0 +1,28 @@
+# Adds archives to `libraries`, in the order of linking. The packages' own CMake files name shared libraries, or are
+# missing.
+macro(hlsl2x_link_archives)
+  foreach(name ${ARGN})
+    find_library(HLSL2X_${name} NAMES ${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX} ${name} REQUIRED)
+    list(APPEND libraries ${HLSL2X_${name}})
+  endforeach()
+endmacro()
+
+set(folders "")
+set(libraries "")
+if(HLSL2X_GLSLANG)
+  find_package(SPIRV-Tools-opt REQUIRED CONFIG)
+  find_package(SPIRV-Tools-link REQUIRED CONFIG)
+  find_package(glslang REQUIRED CONFIG)
+  list(APPEND folders glslang)
+  list(APPEND libraries glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+endif()
+if(HLSL2X_SPIRV_TOOLS)
+  list(APPEND folders spirv_tools)
+  hlsl2x_link_archives(SPIRV-Tools-link SPIRV-Tools-opt SPIRV-Tools)
+endif()
+if(HLSL2X_SPIRV_CROSS)
+  list(APPEND folders spirv_cross)
+  hlsl2x_link_archives(spirv-cross-msl spirv-cross-glsl spirv-cross-core)
+endif()
+
+hlsl2x_layer(routes USES glsl spirv FOLDERS ${folders} LIBRARIES ${libraries})

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdlib>
+
+#include <gtest/gtest.h>
+
+/// Leaves a test that needs a tool which the README's set-up does not install. `.ci/run` installs every one and sets
+/// HLSL2X_REQUIRE_TOOLS, so there the test fails. Elsewhere it is skipped, and the end of the run says so.
+#define REQUIRE_TOOL(isThere, name)                                                        \
+  do {                                                                                     \
+    if (isThere) break;                                                                    \
+    if (std::getenv("HLSL2X_REQUIRE_TOOLS") != nullptr) FAIL() << (name) << " is missing"; \
+    GTEST_SKIP() << (name) << " is missing";                                               \
+  } while (false)
