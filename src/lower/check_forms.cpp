@@ -62,7 +62,7 @@ bool isExpanded(const Expr& expr) {
 
 bool isBound(const Variable& variable) {
   const Binding* binding = variable.binding;
-  return binding == nullptr || !binding->used || variable.declared == nullptr ||
+  return binding == nullptr || !binding->used || variable.generated ||
          isOneOf(binding->role, ResourceRole::PushConstant, ResourceRole::ShaderRecord) ||
          binding->registerClass != 0 || binding->hasSlot;
 }

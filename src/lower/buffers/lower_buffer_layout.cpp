@@ -97,7 +97,7 @@ class BufferLowering {
     if (plan->packed) binding.rule = LayoutRule::Scalar;
 
     const bool mayBeReadWhole = !structured && !buffer->element->record->annotations->block;
-    if (structured ? plan->form == Stored::Form::Direct
+    if (structured ? plan->shape == Stored::Shape::Direct
                    : plan->type == layout.type && (dialect_.wholeBlocks || !mayBeReadWhole))
       return;
     bufferPlans_[&variable] = plan;
@@ -115,7 +115,7 @@ class BufferLowering {
     const uint32_t registers = llvm::divideCeil(layout.size, link::kRegisterSize);
     record->fields.push_back({.name = module_.arena.save(original.name + "_words"),
                               .type = module_.arrayType(ir::vectorType(ir::ScalarKind::UInt, 4), registers)});
-    return module_.arena.make<Stored>(Stored{.form = Stored::Form::Words, .source = &layout, .type = record->type});
+    return module_.arena.make<Stored>(Stored{.shape = Stored::Shape::Words, .source = &layout, .type = record->type});
   }
 
   /// The buffer or pointer type, or array of them, with other contents.

@@ -18,7 +18,7 @@ using ir::Expr;
 using ir::ExprKind;
 using ir::Intrinsic;
 using ir::Type;
-using Form = Stored::Form;
+using Shape = Stored::Shape;
 
 /// A value in a buffer, which need not be one place in the storage types.
 struct Place {
@@ -30,7 +30,7 @@ struct Place {
   llvm::SmallVector<uint8_t, 4> picks;  ///< The value is this swizzle of the vector or row.
   bool isBlock = false;                 ///< `expr` is a whole constant buffer, which cannot be passed to a function.
 
-  bool is(Form form) const { return stored && stored->form == form; }
+  bool is(Shape shape) const { return stored && stored->shape == shape; }
   bool isPlain() const { return !stored && expr->type == type; }
 };
 
@@ -42,16 +42,16 @@ class PlaceAccess {
   /// The place of a value whose storage is `expr`.
   Place enter(Expr* expr, const Stored& stored) {
     const Type* type = stored.source->type;
-    if (stored.form == Form::Direct) return {type, expr};
-    if (stored.form == Form::Widened) return {type, b_.slice(expr, 0, type->columns)};
-    if (stored.form == Form::Wrapped) return enterField(expr, 0, *stored.inner);
+    if (stored.shape == Shape::Direct) return {type, expr};
+    if (stored.shape == Shape::Widened) return {type, b_.slice(expr, 0, type->columns)};
+    if (stored.shape == Shape::Wrapped) return enterField(expr, 0, *stored.inner);
     return {type, expr, &stored};
   }
 
   Place member(const Place& place, unsigned index) {
     const Type* type = ir::partType(place.type, index);
     if (!place.stored) return {type, b_.member(place.expr, index)};
-    if (place.is(Form::Nothing)) return {type, place.expr, place.stored};
+    if (place.is(Shape::Nothing)) return {type, place.expr, place.stored};
     const Stored::Member& member = place.stored->members[index];
     if (member.path.empty()) return {type, place.expr, member.stored};
     Expr* owner = place.expr;
@@ -62,13 +62,13 @@ class PlaceAccess {
   /// An element, a row or a component.
   Place part(Place place, Expr* index, Block& block) {
     const Type* type = ir::partType(place.type);
-    if (place.is(Form::Nothing)) {
+    if (place.is(Shape::Nothing)) {
       if (ir::hasSideEffects(index)) block.push_back(b_.run(index));
       return {type, place.expr, place.stored};
     }
     if (place.type->isVector()) return component(std::move(place), index, block);
     if (!place.stored) return {type, b_.index(place.expr, index)};
-    if (place.is(Form::Array) || place.stored->source->rowMajor) return line(place, index, block);
+    if (place.is(Shape::Array) || place.stored->source->rowMajor) return line(place, index, block);
     place.type = type;
     place.row = index;
     return type->isScalar() ? component(std::move(place), b_.i32(0), block) : place;
@@ -98,11 +98,11 @@ class PlaceAccess {
 
   Expr* load(Place place, Block& block) {
     if (!place.stored) return b_.convert(place.expr, place.type);
-    if (place.is(Form::Transposed) && !place.row) return transposed(place.expr);
-    if (place.is(Form::Struct) && !place.isBlock) return b_.call(unpacker(*place.stored), place.expr);
+    if (place.is(Shape::Transposed) && !place.row) return transposed(place.expr);
+    if (place.is(Shape::Struct) && !place.isBlock) return b_.call(unpacker(*place.stored), place.expr);
     pin(place, block);
-    if (place.is(Form::Nothing)) return b_.zero(place.type);
-    if (place.is(Form::Lines) && !place.row) {
+    if (place.is(Shape::Nothing)) return b_.zero(place.type);
+    if (place.is(Shape::Lines) && !place.row) {
       Expr* lines = b_.constructEach(linesType(place),
                                      [&](unsigned i) { return load(line(copy(place), b_.i32(i), block), block); });
       return place.stored->source->rowMajor ? lines : transposed(lines);
@@ -121,17 +121,17 @@ class PlaceAccess {
   /// Writes only the bytes of the value, and never reads any.
   void store(Place place, Expr* value, Block& block) {
     if (!place.stored) return block.push_back(b_.store(place.expr, b_.convert(value, place.expr->type)));
-    if (place.is(Form::Transposed) && !place.row) return block.push_back(b_.store(place.expr, transposed(value)));
-    if (place.is(Form::Struct)) {
+    if (place.is(Shape::Transposed) && !place.row) return block.push_back(b_.store(place.expr, transposed(value)));
+    if (place.is(Shape::Struct)) {
       const bool wasStored = value->is(ExprKind::Call) && value->function == unpackers_.lookup(place.stored);
       return block.push_back(
           b_.store(place.expr, wasStored ? value->operand(0) : b_.call(packer(*place.stored), value)));
     }
-    const bool byLines = place.is(Form::Lines) && !place.row;
+    const bool byLines = place.is(Shape::Lines) && !place.row;
     if (byLines && !place.stored->source->rowMajor) value = transposed(value);
     value = b_.reusable(block, value);
     pin(place, block);
-    if (place.is(Form::Nothing)) return;
+    if (place.is(Shape::Nothing)) return;
     if (needsLoop(place))
       return block.push_back(b_.countedLoop(place.type->length, [&](ir::Variable* i, Block& body) {
         store(part(place, b_.use(i), body), b_.index(value, b_.use(i)), body);
@@ -171,8 +171,8 @@ class PlaceAccess {
   /// An element of an Array, or a line of a matrix.
   Place line(const Place& place, Expr* index, Block& block) {
     const Stored& stored = *place.stored;
-    if (stored.form == Form::Transposed) return {ir::partType(stored.type), b_.index(place.expr, index)};
-    if (stored.form == Form::Array || stored.source->count > 1)
+    if (stored.shape == Shape::Transposed) return {ir::partType(stored.type), b_.index(place.expr, index)};
+    if (stored.shape == Shape::Array || stored.source->count > 1)
       return enter(b_.index(place.expr, index), *stored.inner);
     if (ir::hasSideEffects(index)) block.push_back(b_.run(index));
     if (stored.fieldCount == 1) return enter(place.expr, *stored.inner);
@@ -193,7 +193,7 @@ class PlaceAccess {
       if (column.type->isVector()) return component(std::move(column), place.row, block);
       return column;
     }
-    if (place.is(Form::Scattered)) {
+    if (place.is(Shape::Scattered)) {
       if (known && known->bits < place.stored->fieldCount)
         return {type, b_.member(place.expr, place.firstField + known->bits)};
       place.picks.clear();
@@ -266,8 +266,8 @@ class AccessRewriter {
     if (writes && planFor(expr->operand(0))) {
       expr = rewriteWrite(expr, used);
     } else if (const Stored* plan = planFor(expr);
-               plan && (plan->form != Form::Words || !expr->operand(0)->type->isNumeric())) {
-      expr = plan->form == Form::Words ? loadFromWords(expr, *plan) : rewriteRead(expr);
+               plan && (plan->shape != Shape::Words || !expr->operand(0)->type->isNumeric())) {
+      expr = plan->shape == Shape::Words ? loadFromWords(expr, *plan) : rewriteRead(expr);
     } else {
       rewriteOperands(expr, used);
     }

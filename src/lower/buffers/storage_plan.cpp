@@ -12,7 +12,7 @@ using ir::ScalarKind;
 using ir::Type;
 using link::kRegisterSize;
 using link::Layout;
-using Form = Stored::Form;
+using Shape = Stored::Shape;
 using Reach = BufferDialect::Reach;
 
 constexpr uint32_t kAnyAlignment = 32;  ///< That of four doubles.
@@ -170,7 +170,8 @@ const Stored* StoragePlanner::finish(Stored stored) {
   const Layout& natural = naturalLayout(stored);
   stored.alignment = exact_ ? 1 : std::max(stored.alignment, natural.alignment);
   stored.extent = std::max(stored.extent, natural.size * stored.fieldCount);
-  if (stored.form != Form::Direct && stored.form != Form::Array && stored.form != Form::Struct) ++stored.conversions;
+  if (stored.shape != Shape::Direct && stored.shape != Shape::Array && stored.shape != Shape::Struct)
+    ++stored.conversions;
   return module_.arena.make<Stored>(std::move(stored));
 }
 
@@ -189,7 +190,7 @@ const Stored* StoragePlanner::planAnew(const Layout& layout, Demands demands, Te
   const Type* type = layout.type;
   const Stored* stored = nullptr;
   if (!link::hasBytes(layout))
-    return module_.arena.make<Stored>(Stored{.form = Form::Nothing, .source = &layout, .fieldCount = 0});
+    return module_.arena.make<Stored>(Stored{.shape = Shape::Nothing, .source = &layout, .fieldCount = 0});
   if (type->isStruct())
     stored = planStruct(layout, demands, lodgers, false);
   else if (type->isArray())
@@ -212,8 +213,8 @@ const Stored* StoragePlanner::planVector(const Layout& layout, Demands demands) 
     return finish({.source = &layout, .type = vector});
   if (dialect_.packedVectors) return finish({.source = &layout, .type = vector, .packed = true});
   if (link::usesRegisters(rule_))
-    return finish({.form = Form::Scattered, .source = &layout, .type = scalar, .fieldCount = layout.count});
-  return finish({.form = Form::Components, .source = &layout, .type = module_.arrayType(scalar, layout.count)});
+    return finish({.shape = Shape::Scattered, .source = &layout, .type = scalar, .fieldCount = layout.count});
+  return finish({.shape = Shape::Components, .source = &layout, .type = module_.arrayType(scalar, layout.count)});
 }
 
 const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, Tenants lodgers) {
@@ -221,7 +222,7 @@ const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, 
   if (isNativeMatrix(type) && lodgers.empty()) {
     Stored matrix{.source = &layout, .type = type, .rowMajor = layout.rowMajor};
     if (!layout.rowMajor && !demands.columnMajor) {
-      matrix.form = Form::Transposed;
+      matrix.shape = Shape::Transposed;
       matrix.type = ir::matrixType(type->scalar, type->columns, type->rows);
       matrix.rowMajor = true;
     }
@@ -235,7 +236,7 @@ const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, 
 
   const Stored* line = plan(*layout.element, {.maxAlignment = demands.maxAlignment});
   if (!line) return nullptr;
-  return finish({.form = Form::Lines,
+  return finish({.shape = Shape::Lines,
                  .source = &layout,
                  .type = line->type,
                  .packed = line->packed,
@@ -255,8 +256,8 @@ const Stored* StoragePlanner::planSequence(const Layout& layout, Demands demands
   if (!element) return nullptr;
   for (const Tenant& lodger : lodgers) lodger.result->path.insert(lodger.result->path.begin(), last);
 
-  const Form form = layout.type->isMatrix() ? Form::Lines : element->keepsType() ? Form::Direct : Form::Array;
-  Stored sequence{.form = form,
+  const Shape shape = layout.type->isMatrix() ? Shape::Lines : element->keepsType() ? Shape::Direct : Shape::Array;
+  Stored sequence{.shape = shape,
                   .source = &layout,
                   .type = module_.arrayType(element->type, layout.count),
                   .rowMajor = element->rowMajor,
@@ -287,7 +288,7 @@ const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands,
     const uint32_t width = demands.stride / (ir::bitWidth(type->scalar) / 8);
     if (width > 1 && width <= 4) {
       const Type* wide = ir::vectorType(carrierOf(type)->scalar, width);
-      if (const Stored* widened = ifStrideFits(finish({.form = Form::Widened, .source = &layout, .type = wide})))
+      if (const Stored* widened = ifStrideFits(finish({.shape = Shape::Widened, .source = &layout, .type = wide})))
         return widened;
     }
   }
@@ -295,7 +296,7 @@ const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands,
 }
 
 const Stored* StoragePlanner::planWrapper(const Layout& layout, Demands demands, Tenants lodgers) {
-  Stored wrapper{.form = Form::Wrapped, .source = &layout};
+  Stored wrapper{.shape = Shape::Wrapped, .source = &layout};
   Stored::Member value;
   std::vector<Tenant> tenants = {{{.name = "value"}, &layout, 0, &value}};
   llvm::append_range(tenants, lodgers);
@@ -312,7 +313,7 @@ const Stored* StoragePlanner::planWrapper(const Layout& layout, Demands demands,
 
 const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, Tenants lodgers, bool isBlock) {
   const ir::Struct& record = *layout.type->record;
-  Stored stored{.form = Form::Struct, .source = &layout, .type = layout.type};
+  Stored stored{.shape = Shape::Struct, .source = &layout, .type = layout.type};
   stored.members.resize(record.fields.size());
   std::vector<Tenant> tenants;
   for (unsigned index : link::membersByOffset(layout)) {
@@ -327,7 +328,7 @@ const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, 
   FieldList fields(*this, demands.maxAlignment, declaresOffsets(isBlock));
   if (!houseTenants(tenants, demands, isBlock, fields, stored)) return nullptr;
   if (lodgers.empty() && canKeep(stored, demands, isBlock)) {
-    if (!isBlock) stored.form = Form::Direct;
+    if (!isBlock) stored.shape = Shape::Direct;
     return finish(std::move(stored));
   }
   // Nothing else uses the struct of a cbuffer, so its name is free.

@@ -13,10 +13,10 @@
 
 namespace hlsl2x::lower {
 
-/// How values of one layout are kept in a buffer. In every form, a uint carries a bool.
+/// How values of one layout are kept in a buffer. In every shape, a uint carries a bool.
 struct Stored {
-  enum class Form : uint8_t {
-    Direct,      ///< In its own shape.
+  enum class Shape : uint8_t {
+    Direct,      ///< As it is declared.
     Nothing,     ///< It has no bytes.
     Widened,     ///< A scalar or vector, as the first components of a longer vector. Only for reading.
     Components,  ///< A vector, as an array of scalars.
@@ -36,7 +36,7 @@ struct Stored {
     llvm::SmallVector<uint32_t, 2> path;
   };
 
-  Form form = Form::Direct;
+  Shape shape = Shape::Direct;
   const link::Layout* source = nullptr;   ///< The value's type, and the bytes that are wanted.
   const ir::Type* type = nullptr;         ///< What is declared.
   bool rowMajor = false, packed = false;  ///< For the field that declares it.
@@ -49,7 +49,7 @@ struct Stored {
   uint32_t conversions = 0;  ///< How far it is from the declared type, to choose between plans.
   bool padded = false;       ///< Has fields that stand for nothing.
 
-  bool keepsType() const { return form == Form::Direct && type == source->type && !packed; }
+  bool keepsType() const { return shape == Shape::Direct && type == source->type && !packed; }
 };
 
 /// Plans storage under the target's rule `rule` for layouts that were made by `sourceRule`.
@@ -60,7 +60,7 @@ class StoragePlanner {
 
   // These give null if the rule cannot reach the layout.
 
-  /// For a constant or texture buffer. The form is Struct even if the type stays.
+  /// For a constant or texture buffer. The shape is Struct even if the type stays.
   const Stored* planBlock(const link::Layout& layout);
   /// For the array that a structured buffer is, or for what a pointer points to.
   const Stored* planValue(const link::Layout& layout);
