@@ -47,7 +47,7 @@ void needFeature(const Module& module, llvm::StringRef name, llvm::StringRef val
 void needLimit(const Module& module, llvm::StringRef name, uint32_t least);
 /// Something that the application must set, in the pipeline, the context or the options of the API's compiler.
 void needState(const Module& module, llvm::StringRef name, llvm::StringRef value);
-/// The texture's view must have this format, which is spelled as in vk::image_format or as in GLSL.
+/// The texture's view must have this format, as GLSL spells it; any will do if it is empty.
 void needImageFormat(const Module& module, const Variable& texture, llvm::StringRef format);
 
 }  // namespace hlsl2x::ir

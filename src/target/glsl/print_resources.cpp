@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "ir/host_needs.h"
 #include "ir/queries.h"
 #include "link/bindings.h"
 #include "target/glsl/printer.h"
@@ -182,7 +183,9 @@ void Printer::writeImageResource(const Variable& variable) {
   if (objectOf(variable).access == ir::Access::Feedback) return refuse("a sampler feedback texture");
   require(Feature::Images);
   Qualifiers qualifiers = slotQualifiers(variable.binding->slot);
-  if (std::string format = imageFormat(variable); !format.empty())
+  std::string format = imageFormat(variable);
+  needImageFormat(context.module, variable, format);
+  if (!format.empty())
     qualifiers.push_back(std::move(format));
   else if (usage.read)
     require(Feature::UnformattedLoads);

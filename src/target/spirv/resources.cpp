@@ -86,6 +86,7 @@ Global Globals::describeTexture(const Variable& variable) {
   if (texture.access == ir::Access::Feedback)
     context_.diagnostics.fatal(variable.range, NoEquivalent, "feedback textures");
   const ImageFormat& format = imageFormatOf(variable, uses_[variable.id].atomics, context_);
+  needImageFormat(context_.module, variable, format.glslName);
 
   Features& features = assembler_.features;
   const ir::ScalarKind kind = ir::texelKind(type);
