@@ -2,6 +2,7 @@
 // engines look for those through reflection.
 #include <llvm/ADT/StringExtras.h>
 
+#include "ir/host_needs.h"
 #include "target/spirv/globals.h"
 #include "target/spirv/messages.h"
 #include "target/vulkan/image_format.h"
