@@ -40,7 +40,7 @@ const ir::Type* treeType(const llvm::Type* type, bool isSigned) {
 llvm::Constant* foldOperation(const llvm::CallInst& call) {
   const Op op = operationOf(&call);
   // The validator refuses the derivative of a constant that is infinite.
-  if (op >= Op::DdxCoarse && op <= Op::DdyFine && llvm::isa<llvm::ConstantFP>(operandOf(call, 0)))
+  if (roleOf(op) == Role::Derivative && llvm::isa<llvm::ConstantFP>(operandOf(call, 0)))
     return llvm::Constant::getNullValue(call.getType());
   if (const auto* bits = op == Op::LeadingZeros ? llvm::dyn_cast<llvm::ConstantInt>(operandOf(call, 0)) : nullptr)
     return llvm::ConstantInt::get(call.getType(), bits->isZero() ? UINT32_MAX : bits->getValue().countl_zero());

@@ -35,7 +35,7 @@ struct OpInfo {
 
 OpInfo infoOf(Op op) {
   switch (op) {
-#define OPERATION(id, code, family, overload, result, effects) \
+#define OPERATION(id, code, family, overload, result, effects, role) \
   case Op::id: return {family, Overload::overload, Result::result, Effects::effects};
 #include "target/dxil/operations.def"
     case Op::None: break;
@@ -85,32 +85,19 @@ Op operationOf(const llvm::Value* value) {
   return static_cast<Op>(llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue());
 }
 
-bool isMarker(Op op) { return op >= Op::PendingHandle && op != Op::None; }
-
-bool isWaveOperation(Op op) {
-  return (op >= Op::WaveIsFirstLane && op <= Op::QuadReadAcross) || op == Op::WaveCountBits ||
-         op == Op::WavePrefixCountBits || (op >= Op::WaveMatch && op <= Op::WaveMultiPrefixCountBits) ||
-         op == Op::QuadVote;
+Role roleOf(Op op) {
+  switch (op) {
+#define OPERATION(id, code, family, overload, result, effects, role) \
+  case Op::id: return Role::role;
+#include "target/dxil/operations.def"
+    case Op::None: break;
+  }
+  return Role::Other;
 }
 
 bool takesDerivatives(Op op) {
-  return (op >= Op::DdxCoarse && op <= Op::DdyFine) || op == Op::Sample || op == Op::SampleBias ||
-         op == Op::SampleCmp || op == Op::SampleCmpBias || op == Op::CalculateLod;
-}
-
-bool isSampling(Op op) {
-  return (op >= Op::Sample && op <= Op::SampleCmpLevelZero) || op == Op::SampleCmpLevel || op == Op::SampleCmpGrad ||
-         op == Op::SampleCmpBias;
-}
-
-bool readsSignature(Op op) {
-  return op == Op::LoadInput || op == Op::LoadOutputControlPoint || op == Op::LoadPatchConstant ||
-         (op >= Op::EvalSnapped && op <= Op::EvalCentroid) || op == Op::AttributeAtVertex;
-}
-
-bool writesSignature(Op op) {
-  return op == Op::StoreOutput || op == Op::StorePatchConstant || op == Op::StoreVertexOutput ||
-         op == Op::StorePrimitiveOutput;
+  return roleOf(op) == Role::Derivative || op == Op::Sample || op == Op::SampleBias || op == Op::SampleCmp ||
+         op == Op::SampleCmpBias || op == Op::CalculateLod;
 }
 
 llvm::StructType* Operations::structType(const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> fields) {

@@ -14,14 +14,26 @@ enum class Op : uint16_t {
 #include "target/dxil/operations.def"
 };
 
+enum class Role : uint8_t {
+  Arithmetic,
+  Derivative,
+  Wave,
+  Sampling,  ///< Its operands start with a texture, a sampler, four coordinates and three offsets.
+  ReadsSignature,
+  WritesSignature,
+  Marker,  ///< Ours, and gone before the module is written.
+  Other,
+};
+
 Op operationOf(const llvm::Value* value);
-bool isMarker(Op op);
-bool isWaveOperation(Op op);
+/// Other for Op::None.
+Role roleOf(Op op);
+inline bool isMarker(Op op) { return roleOf(op) == Role::Marker; }
+inline bool isWaveOperation(Op op) { return roleOf(op) == Role::Wave; }
+inline bool isSampling(Op op) { return roleOf(op) == Role::Sampling; }
+inline bool readsSignature(Op op) { return roleOf(op) == Role::ReadsSignature; }
+inline bool writesSignature(Op op) { return roleOf(op) == Role::WritesSignature; }
 bool takesDerivatives(Op op);
-/// The operations whose operands start with a texture, a sampler, four coordinates and three offsets.
-bool isSampling(Op op);
-bool readsSignature(Op op);
-bool writesSignature(Op op);
 
 /// An operand of an operation, counted after its code.
 inline llvm::Value* operandOf(const llvm::Instruction& call, unsigned index) { return call.getOperand(index + 1); }

@@ -1,0 +1,73 @@
+// Loads and stores of variables and payloads.
+#include "support/internal_error.h"
+#include "target/dxil/emit/place.h"
+#include "target/dxil/emit/type_slots.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::Constant;
+using llvm::Value;
+using Kind = Place::Kind;
+
+llvm::Type* slotType(const Value* slot) {
+  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(slot)) return local->getAllocatedType();
+  return llvm::cast<llvm::GlobalVariable>(slot)->getValueType();
+}
+
+}  // namespace
+
+std::pair<Value*, llvm::Type*> address(CodeBuilder& code, const Place& place, uint32_t position) {
+  Value* index = code.materialise(place.offset.at(position));
+  Value* start = place.slots.front();
+  if (place.kind == Kind::Memory) {
+    llvm::Type* array = slotType(start);
+    return {code.CreateGEP(array, start, {code.i32(0), index}), array->getArrayElementType()};
+  }
+  Scalars path(place.slots.drop_front());
+  if (llvm::GetElementPtrInst::getIndexedType(place.record, path)->isArrayTy()) path.push_back(index);
+  return {code.CreateGEP(place.record, start, path), llvm::GetElementPtrInst::getIndexedType(place.record, path)};
+}
+
+Value* loadMemory(CodeBuilder& code, const Place& place, uint32_t position) {
+  llvm::Type* type = code.typeOf(kindOf(place.type));
+  const auto knownContents = [](Value* slot) {
+    auto* global = llvm::dyn_cast<llvm::GlobalVariable>(slot);
+    return global && global->isConstant() ? global->getInitializer() : nullptr;
+  };
+  if (place.kind == Kind::Record || place.inArray) {
+    if (Constant* contents = place.offset.variable ? nullptr : knownContents(place.slots.front())) {
+      Constant* item = contents->getAggregateElement(position);
+      return item ? code.represent(item, type) : Constant::getNullValue(type);
+    }
+    const auto [pointer, stored] = address(code, place, position);
+    return code.represent(code.CreateLoad(stored, pointer), type);
+  }
+  Scalars choices;
+  do {
+    Constant* contents = knownContents(place.slots[position]);
+    choices.push_back(contents ? static_cast<Value*>(contents) : code.CreateLoad(type, place.slots[position]));
+    position += place.offset.scale;
+  } while (place.offset.variable && position < place.slots.size());
+  return code.pick(place.offset.variable, choices);
+}
+
+void storeMemory(CodeBuilder& code, const Place& place, uint32_t position, Value* value) {
+  require(place.kind != Kind::Values, "a value is assigned to");
+  if (place.kind == Kind::Record || place.inArray) {
+    const auto [pointer, stored] = address(code, place, position);
+    code.CreateStore(code.represent(value, stored), pointer);
+    return;
+  }
+  if (!place.offset.variable) {
+    code.CreateStore(value, place.slots[position]);
+    return;
+  }
+  for (uint32_t i = 0; position < place.slots.size(); ++i, position += place.offset.scale) {
+    Value* isChosen = code.CreateICmpEQ(place.offset.variable, code.i32(i));
+    Value* old = code.CreateLoad(value->getType(), place.slots[position]);
+    code.CreateStore(code.select(isChosen, value, old), place.slots[position]);
+  }
+}
+
+}  // namespace hlsl2x::dxil

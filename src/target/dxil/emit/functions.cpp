@@ -1,0 +1,165 @@
+#include "target/dxil/emit/functions.h"
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+#include "target/dxil/messages.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using ir::Direction;
+using llvm::Value;
+
+bool isOutput(const ir::Variable* parameter) { return parameter->direction != Direction::In; }
+
+/// Whether nothing can change an argument's variable between its evaluation and the end of the call.
+bool staysUnchanged(const ir::Expr& call, unsigned position, unsigned lastWithEffects) {
+  const ir::Variable* root = ir::rootVariable(call.operand(position));
+  if (!root || root->isGlobal() || position < lastWithEffects) return false;
+  for (unsigned i = 0; i < call.operands.size(); ++i)
+    if (isOutput(call.function->parameters[i]) && ir::rootVariable(call.operand(i)) == root) return false;
+  return true;
+}
+
+}  // namespace
+
+void Functions::emitEntry(const ir::EntryPoint& entry) {
+  Program& program = code_.program;
+  lower::Context& context = program.context;
+  Entry& emitted = program.entries.emplace_back();
+  emitted.shader.entry = &entry;
+  emitted.shader.signatures = buildSignatures(entry, context.options, context.diagnostics);
+  if (context.diagnostics.hasErrors()) throw CompilationStopped{};
+  for (const ir::Variable* variable : entry.interface) {
+    if (variable->storage != ir::Storage::TaskPayload) continue;
+    code_.range = variable->range;
+    program.payloadType = types_.payloadType(*variable);
+    emitted.shader.payloadBytes = program.module.getDataLayout().getTypeAllocSize(program.payloadType);
+  }
+  emitted.function = emitWrapper(*entry.function, entry.name);
+  if (entry.patchConstantFunction)
+    emitted.patchConstantFunction = emitWrapper(*entry.patchConstantFunction, entry.name + ".patchConstants");
+  if (entry.waveOpsIncludeHelperLanes) emitted.function->addFnAttr("waveops-include-helper-lanes");
+  if (const std::string& mode = context.options.dxil.denormals; !mode.empty() && mode != "any")
+    for (llvm::Function* function : emitted.functions()) function->addFnAttr("fp32-denorm-mode", mode);
+}
+
+llvm::Function* Functions::emitWrapper(const ir::Function& function, const llvm::Twine& name) {
+  llvm::Function* wrapper = llvm::Function::Create(llvm::FunctionType::get(code_.getVoidTy(), false),
+                                                   llvm::GlobalValue::ExternalLinkage, name, code_.program.module);
+  if (code_.calls == Calls::Kept)
+    for (const ir::Function* callee : ir::reachableFunctions({const_cast<ir::Function*>(&function)}))
+      if (callee != &function) keptFunction(*callee);
+  beginFunction(wrapper);
+  code_.range = function.range;
+  stage_.beginWrapper();
+  for (const ir::Variable* global : code_.tree().globals) {
+    const ir::Type* query = global->type->withoutArrays();
+    if (!query->is(ir::ObjectKind::RayQuery)) continue;
+    Scalars queries(types_.infoOf(global->type).scalars());
+    for (Value*& slot : queries) slot = code_.operation(Op::AllocateQuery, {code_.i32(query->object.parameter)});
+    places_.store(variables_.variablePlace(*global), queries);
+  }
+  statements_.body(function);
+  code_.CreateRetVoid();
+  return wrapper;
+}
+
+void Functions::beginFunction(llvm::Function* function) {
+  variables_.beginFunction();
+  handles_.beginFunction();
+  code_.beginFunction(function);
+}
+
+/// It takes the scalars of its inputs, and returns those of its result and then of its outputs.
+llvm::Function* Functions::keptFunction(const ir::Function& function) {
+  if (llvm::Function* known = keptFunctions_.lookup(&function)) return known;
+  code_.range = function.range;
+  llvm::SmallVector<llvm::Type*, 8> inputs, outputs;
+  types_.forEachKind(function.result, [&](ir::ScalarKind kind) { outputs.push_back(code_.typeOf(kind)); });
+  for (const ir::Variable* parameter : function.parameters) {
+    types_.forEachKind(parameter->type, [&](ir::ScalarKind kind) {
+      if (parameter->direction != Direction::Out) inputs.push_back(code_.typeOf(kind));
+      if (isOutput(parameter)) outputs.push_back(code_.typeOf(kind));
+    });
+  }
+  llvm::Type* result = outputs.empty()       ? code_.getVoidTy()
+                       : outputs.size() == 1 ? outputs.front()
+                                             : llvm::StructType::get(code_.getContext(), outputs);
+  llvm::Function* kept =
+      llvm::Function::Create(llvm::FunctionType::get(result, inputs, false), llvm::GlobalValue::InternalLinkage,
+                             function.name, code_.program.module);
+  beginFunction(kept);
+  llvm::Argument* next = kept->arg_begin();
+  for (const ir::Variable* parameter : function.parameters) {
+    if (isOutput(parameter)) variables_.setPlace(*parameter, places_.allocate(parameter->type, parameter->name, true));
+    if (parameter->direction == Direction::Out) continue;
+    Scalars values(types_.infoOf(parameter->type).scalars());
+    for (Value*& argument : values) (argument = next++)->setName(parameter->name);
+    if (isOutput(parameter))
+      places_.store(variables_.variablePlace(*parameter), values);
+    else
+      variables_.bind(*parameter, places_.placeOf(parameter->type, values), false);
+  }
+  Scalars values = places_.load(statements_.body(function));
+  for (const ir::Variable* parameter : function.parameters)
+    if (isOutput(parameter)) places_.loadInto(variables_.variablePlace(*parameter), values);
+  if (values.size() > 1)
+    code_.CreateAggregateRet(values.data(), values.size());
+  else
+    code_.CreateRet(values.empty() ? nullptr : values.front());
+  return keptFunctions_[&function] = kept;
+}
+
+Place Functions::keptCall(const ir::Expr& call) {
+  Scalars arguments;
+  llvm::SmallVector<Place, 2> outputs;
+  for (const auto [parameter, operand] : llvm::zip(call.function->parameters, call.operands)) {
+    const Place argument = expressions_.place(operand);
+    if (parameter->direction != Direction::Out) places_.loadInto(argument, arguments);
+    if (isOutput(parameter)) outputs.push_back(argument);
+  }
+  Value* result = code_.CreateCall(keptFunctions_.at(call.function), arguments);
+  llvm::Type* type = result->getType();
+  const Scalars values = type->isStructTy() ? code_.extract(result, type->getStructNumElements()) : Scalars{result};
+  const unsigned resultCount = types_.infoOf(call.type).scalars();
+  unsigned next = resultCount;
+  for (const Place& output : outputs) {
+    const unsigned count = types_.infoOf(output.type).scalars();
+    places_.store(output, ScalarList(values).slice(next, count));
+    next += count;
+  }
+  return places_.placeOf(call.type, ScalarList(values).take_front(resultCount));
+}
+
+Place Functions::call(const ir::Expr& call) {
+  if (!call.function->defined) code_.refuse(diag::Unsupported, "inline SPIR-V");
+  if (code_.calls == Calls::Kept) return keptCall(call);
+  const std::vector<ir::Variable*>& parameters = call.function->parameters;
+  std::optional<unsigned> lastWithEffects;
+  const auto mayAlias = [&](unsigned position) {
+    if (call.operand(position)->type->isNumeric()) return false;
+    if (!lastWithEffects) {
+      lastWithEffects = parameters.size() - 1;
+      while (*lastWithEffects > 0 && !ir::hasSideEffects(call.operand(*lastWithEffects))) --*lastWithEffects;
+    }
+    return staysUnchanged(call, position, *lastWithEffects);
+  };
+  // An argument may call the same function, so no parameter is bound until all are evaluated.
+  llvm::SmallVector<Place, 4> arguments;
+  for (unsigned i = 0; i < parameters.size(); ++i) {
+    const Place argument = expressions_.place(call.operand(i));
+    arguments.push_back(isOutput(parameters[i]) || mayAlias(i) ? argument : places_.stabilise(argument));
+  }
+  for (const auto [parameter, argument] : llvm::zip(parameters, arguments)) {
+    if (!isOutput(parameter)) {
+      variables_.bind(*parameter, argument, true);
+      continue;
+    }
+    argument.isPrecise |= parameter->annotations->precise;
+    variables_.setPlace(*parameter, argument);
+  }
+  return statements_.body(*call.function);
+}
+
+}  // namespace hlsl2x::dxil

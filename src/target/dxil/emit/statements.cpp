@@ -1,0 +1,271 @@
+#include "target/dxil/emit/statements.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "ir/queries.h"
+#include "ir/walk.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using ir::ControlHint;
+using ir::StmtKind;
+using llvm::BasicBlock;
+using llvm::Value;
+
+constexpr unsigned kMaxUnrolledIterations = 1024;
+
+/// The constant that was stored in a variable a moment ago, if any.
+Value* lastStored(BasicBlock& block, const Value* slot) {
+  constexpr unsigned kReach = 32;
+  unsigned distance = 0;
+  for (llvm::Instruction& instruction : llvm::reverse(block)) {
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+    if (store && store->getPointerOperand() == slot) return llvm::dyn_cast<llvm::Constant>(store->getValueOperand());
+    if (++distance == kReach) break;
+  }
+  return nullptr;
+}
+
+/// A node whose first operand is itself, as LLVM wants for hints.
+llvm::MDNode* selfReferring(llvm::LLVMContext& context, llvm::ArrayRef<llvm::Metadata*> rest) {
+  llvm::SmallVector<llvm::Metadata*, 3> operands = {nullptr};
+  llvm::append_range(operands, rest);
+  llvm::MDNode* node = llvm::MDNode::getDistinct(context, operands);
+  node->replaceOperandWith(0, node);
+  return node;
+}
+
+}  // namespace
+
+Place Statements::body(const ir::Function& function) {
+  llvm::ArrayRef<ir::Stmt*> block = function.body;
+  const ir::Stmt* last = !block.empty() && block.back()->is(ir::StmtKind::Return) ? block.back() : nullptr;
+  bool returnsEarly = false;
+  ir::forEachOuterStmt(function.body,
+                       [&](ir::Stmt& stmt) { returnsEarly |= stmt.is(ir::StmtKind::Return) && &stmt != last; });
+  llvm::SaveAndRestore outer(targets_, Targets{});
+  code_.charge(1);
+
+  if (!returnsEarly && !function.annotations->precise && (last || function.result->isVoid())) {
+    statements(block.drop_back(last ? 1 : 0));
+    if (!last || !last->expr || code_.isUnreachable())
+      return places_.placeOf(function.result, types_.zeros(function.result));
+    Place result = expressions_.place(last->expr);
+    // Nothing can reach a local any more, so it need not be copied.
+    const ir::Variable* root = ir::rootVariable(last->expr);
+    result.isImmutable |= root && root->storage == ir::Storage::Local;
+    return places_.stabilise(result);
+  }
+  Place result = places_.allocate(function.result, "result", true);
+  result.isPrecise = function.annotations->precise;
+  targets_.result = &result;
+  targets_.onReturn = code_.newBlock("return");
+  statements(block);
+  code_.jump(targets_.onReturn);
+  code_.startBlock(targets_.onReturn);
+  result.isImmutable = true;
+  return places_.stabilise(result);
+}
+
+void Statements::statements(llvm::ArrayRef<ir::Stmt*> block) {
+  for (const ir::Stmt* stmt : block) {
+    if (code_.isUnreachable()) return;
+    statement(*stmt);
+  }
+}
+
+void Statements::statement(const ir::Stmt& stmt) {
+  if (stmt.range.begin) code_.range = stmt.range;
+  code_.charge(1);
+  switch (stmt.kind) {
+    case StmtKind::Block: return statements(stmt.body);
+    case StmtKind::Expr: expressions_.place(stmt.expr); return;
+    case StmtKind::Declare: {
+      const ir::Variable& variable = *stmt.variable;
+      if (variable.initialiser) return variables_.bind(variable, expressions_.place(variable.initialiser), false);
+      variables_.declare(variable);
+      return;
+    }
+    case StmtKind::If: return ifStatement(stmt);
+    case StmtKind::For:
+    case StmtKind::While:
+    case StmtKind::DoWhile: return loop(stmt);
+    case StmtKind::Switch: return switchStatement(stmt);
+    case StmtKind::Discard: return stage_.discard();
+    case StmtKind::Break:
+      if (targets_.breakLeavesLoop)
+        leaveLoop(targets_.onBreak);
+      else
+        code_.jump(targets_.onBreak);
+      break;
+    case StmtKind::Continue: code_.jump(targets_.onContinue); break;
+    case StmtKind::Return:
+      if (stmt.expr) places_.copy(*targets_.result, expressions_.place(stmt.expr));
+      leaveLoop(targets_.onReturn);
+      break;
+  }
+  code_.startBlock(code_.newBlock("unreachable"));
+}
+
+/// Code that only leads out of a loop is no part of it, so a driver may run it later, when all the lanes have left.
+/// After a wave operation that changes the result. An edge back into the loop, never taken, keeps the code inside.
+void Statements::leaveLoop(BasicBlock* target) {
+  if (targets_.wavesBeforeLoop.value_or(code_.waveCount()) == code_.waveCount() || code_.isUnreachable())
+    code_.jump(target);
+  else
+    code_.CreateCondBr(code_.operation(Op::OpaqueTrue, {}), target, targets_.onContinue);
+}
+
+void Statements::addHint(llvm::Instruction* branch, const ir::Stmt& stmt) {
+  llvm::LLVMContext& context = code_.getContext();
+  const auto text = [&](const char* word) { return llvm::MDString::get(context, word); };
+  const auto number = [&](uint32_t value) { return llvm::ConstantAsMetadata::get(code_.getInt32(value)); };
+  if (stmt.hint == ControlHint::None) return;
+  if (!stmt.isLoop()) {
+    if (stmt.hint != ControlHint::Branch && stmt.hint != ControlHint::Flatten) return;
+    const char* kind = "dx.controlflow.hints";
+    branch->setMetadata(kind, selfReferring(context, {text(kind), number(stmt.hint == ControlHint::Branch ? 1 : 2)}));
+    return;
+  }
+  llvm::SmallVector<llvm::Metadata*, 2> request;
+  if (stmt.hint != ControlHint::Unroll)
+    request = {text("llvm.loop.unroll.disable")};
+  else if (stmt.unrollCount == 0)
+    request = {text("llvm.loop.unroll.full")};
+  else
+    request = {text("llvm.loop.unroll.count"), number(stmt.unrollCount)};
+  branch->setMetadata(llvm::LLVMContext::MD_loop, selfReferring(context, {llvm::MDNode::get(context, request)}));
+}
+
+void Statements::ifStatement(const ir::Stmt& stmt) {
+  Value* condition = expressions_.scalar(stmt.expr);
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition))
+    return statements(known->isOne() ? stmt.body : stmt.otherwise);
+  BasicBlock* then = code_.newBlock("then");
+  BasicBlock* after = code_.newBlock("endif");
+  BasicBlock* otherwise = stmt.otherwise.empty() ? after : code_.newBlock("else");
+  addHint(code_.CreateCondBr(condition, then, otherwise), stmt);
+  code_.startBlock(then);
+  statements(stmt.body);
+  code_.jump(after);
+  if (otherwise != after) {
+    code_.startBlock(otherwise);
+    statements(stmt.otherwise);
+    code_.jump(after);
+  }
+  code_.startBlock(after);
+}
+
+void Statements::switchStatement(const ir::Stmt& stmt) {
+  Value* selector = expressions_.scalar(stmt.expr);
+  const ir::ScalarKind kind = stmt.expr->type->scalar;
+  // A case may use what an earlier one declares without running it.
+  for (const ir::SwitchCase& arm : stmt.cases)
+    for (const ir::Stmt* inner : arm.body)
+      if (inner->is(StmtKind::Declare) && &arm != &stmt.cases.back()) {
+        variables_.keepInMemory(*inner->variable);
+        variables_.declare(*inner->variable);
+      }
+
+  BasicBlock* after = code_.newBlock("endswitch");
+  llvm::SwitchInst* dispatch = code_.CreateSwitch(selector, after);
+  addHint(dispatch, stmt);
+  llvm::SaveAndRestore outer(targets_);
+  targets_.onBreak = after;
+  targets_.breakLeavesLoop = false;
+  for (const ir::SwitchCase& arm : stmt.cases) {
+    BasicBlock* block = code_.newBlock("case");
+    if (&arm != &stmt.cases.front()) code_.jump(block);
+    if (arm.isDefault)
+      dispatch->setDefaultDest(block);
+    else
+      for (ir::Scalar label : arm.labels)
+        dispatch->addCase(llvm::cast<llvm::ConstantInt>(code_.constant(kind, label)), block);
+    code_.startBlock(block);
+    statements(arm.body);
+  }
+  if (!stmt.cases.empty()) code_.jump(after);
+  code_.startBlock(after);
+}
+
+/// The counter's value in each iteration and then after the loop, if all are constants.
+std::optional<Scalars> Statements::counterValues(const ir::Stmt& stmt, const ir::Variable& counter, Value* first) {
+  Scalars values = {first};
+  while (llvm::isa_and_nonnull<llvm::Constant>(values.back()) && values.size() <= kMaxUnrolledIterations + 1) {
+    variables_.setPlace(counter, places_.placeOf(counter.type, values.back()));
+    const auto* goesOn = llvm::dyn_cast<llvm::ConstantInt>(expressions_.scalar(stmt.expr));
+    if (!goesOn) break;
+    if (goesOn->isZero()) return values;
+    const Scalars operand = ir::isIncrement(stmt.step) ? Scalars() : expressions_.value(stmt.step->operand(1));
+    values.push_back(expressions_.updated(*stmt.step, values.back(), operand).front());
+  }
+  return std::nullopt;
+}
+
+bool Statements::unroll(const ir::Stmt& stmt) {
+  const ir::Variable* counter = ir::counterOf(stmt);
+  if (!counter) return false;
+  const Place storage = variables_.variablePlace(*counter);
+  if (storage.kind != Place::Kind::Memory || storage.inArray || storage.offset.variable) return false;
+  Value* first = lastStored(*code_.GetInsertBlock(), storage.slots[storage.offset.constant]);
+  const std::optional<Scalars> values = counterValues(stmt, *counter, first);
+  variables_.setPlace(*counter, storage);
+  if (!values) return false;
+
+  const bool isScoped = llvm::any_of(stmt.setup, [&](const ir::Stmt* setup) { return setup->variable == counter; });
+  llvm::SaveAndRestore outer(targets_);
+  targets_.onBreak = code_.newBlock("endloop");
+  targets_.breakLeavesLoop = false;
+  targets_.wavesBeforeLoop.reset();
+  for (unsigned i = 0; i + 1 < values->size() && !code_.isUnreachable(); ++i) {
+    targets_.onContinue = code_.newBlock("next");
+    variables_.setPlace(*counter, places_.placeOf(counter->type, (*values)[i]));
+    statements(stmt.body);
+    code_.jump(targets_.onContinue);
+    code_.startBlock(targets_.onContinue);
+    if (!isScoped) places_.store(storage, (*values)[i + 1]);
+  }
+  variables_.setPlace(*counter, storage);
+  code_.jump(targets_.onBreak);
+  code_.startBlock(targets_.onBreak);
+  return true;
+}
+
+void Statements::loop(const ir::Stmt& stmt) {
+  statements(stmt.setup);
+  if (stmt.hint == ControlHint::Unroll && code_.calls == Calls::Inlined && unroll(stmt)) return;
+  BasicBlock* header = code_.newBlock("loop");
+  llvm::SaveAndRestore outer(targets_);
+  targets_.onContinue = code_.newBlock("next");
+  targets_.onBreak = code_.newBlock("endloop");
+  targets_.breakLeavesLoop = true;
+  targets_.wavesBeforeLoop = code_.waveCount();
+  const auto testAndGoOn = [&](const char* name) {
+    Value* condition = stmt.expr ? expressions_.scalar(stmt.expr) : code_.getTrue();
+    if (condition == code_.getTrue()) return;
+    BasicBlock* next = code_.newBlock(name);
+    if (condition == code_.getFalse())
+      code_.jump(targets_.onBreak);
+    else
+      code_.CreateCondBr(condition, next, targets_.onBreak);
+    code_.startBlock(next);
+  };
+
+  code_.jump(header);
+  code_.startBlock(header);
+  if (!stmt.is(StmtKind::DoWhile)) testAndGoOn("body");
+  statements(stmt.body);
+  code_.jump(targets_.onContinue);
+  code_.startBlock(targets_.onContinue);
+  if (!code_.isUnreachable()) {
+    if (stmt.step) expressions_.place(stmt.step);
+    if (stmt.is(StmtKind::DoWhile)) testAndGoOn("again");
+  }
+  llvm::Instruction* backEdge = code_.jump(header);
+  addHint(backEdge, stmt);
+  code_.program.sources[backEdge] = stmt.range;
+  code_.startBlock(targets_.onBreak);
+}
+
+}  // namespace hlsl2x::dxil
