@@ -1,5 +1,6 @@
 #include "ir/dump.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
@@ -51,6 +52,9 @@ class Dumper {
       write(*global);
       out_ << '\n';
     }
+    const llvm::DenseSet<const Variable*> globals(llvm::from_range, module.globals);
+    for (const Variable* resource : module.resources)
+      if (resource->binding->used && !globals.contains(resource)) out_ << "also used " << resource->name << '\n';
     for (const Function* function : module.functions) {
       out_ << '\n' << describe(function->result) << ' ' << function->name << '(';
       llvm::interleaveComma(function->parameters, out_, [&](const Variable* parameter) { write(*parameter); });
@@ -120,10 +124,18 @@ class Dumper {
 
   void write(const Variable& variable) {
     out_ << lookUp(kStorageNames, variable.storage) << lookUp(kDirectionNames, variable.direction)
-         << (variable.isConst ? "const " : "") << describe(variable.type) << ' ';
+         << (variable.isConst ? "const " : "") << (variable.annotations->precise ? "precise " : "")
+         << (variable.type->withoutArrays()->object.depth ? "depth " : "") << describe(variable.type) << ' ';
     name(variable);
     if (!variable.annotations->semantic.empty()) out_ << " : " << variable.annotations->semantic;
+    if (variable.binding != nullptr) write(*variable.binding);
     optional(" = ", variable.initialiser);
+  }
+
+  void write(const Binding& binding) {
+    if (binding.registerClass != 0) out_ << " : " << binding.registerClass << binding.registerNumber;
+    if (binding.space != 0) out_ << " space" << binding.space;
+    if (binding.hasSlot) out_ << " at " << binding.slot.set << '.' << binding.slot.binding;
   }
 
   void optional(llvm::StringRef before, const Expr* expr) {

@@ -10,7 +10,7 @@ namespace hlsl2x::lower {
 ///
 /// The outermost fields of a struct are followed apart, so that a precise position leaves the other outputs free.
 ///
-/// Needs: flattenSequences.
+/// The module must have Form::NoSequences.
 llvm::DenseSet<const ir::Expr*> findPreciseExprs(ir::Module& module);
 
 }  // namespace hlsl2x::lower

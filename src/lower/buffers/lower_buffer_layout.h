@@ -38,12 +38,11 @@ struct BufferDialect {
 ///
 /// Types that have the right bytes already stay. The others get storage types, and accesses convert.
 ///
-/// It leaves for each buffer among the globals, `link::Layouts::contentsOf(type, binding->rule)` is what to declare;
-/// for
-///         a buffer pointer the rule is `pointerRule`. A printer of text needs no numbers: it names the rule, and
-///         prints `Field::offset` where there is one. Fields are in the order of their offsets. Contents have no bool,
-///         empty struct or matrix that lowerMatrices replaces. A struct that stays may also be the type of locals, or
-///         be in buffers of other rules, and may be loaded and stored whole.
+/// Afterwards, for each buffer among the globals, `link::Layouts::contentsOf(type, binding->rule)` is what to declare;
+/// for a buffer pointer the rule is `pointerRule`. A printer of text needs no numbers: it names the rule, and prints
+/// `Field::offset` where there is one. Fields are in the order of their offsets. Contents have no bool, empty struct or
+/// matrix that lowerMatrices replaces. A struct that stays may also be the type of locals, or be in buffers of other
+/// rules, and may be loaded and stored whole.
 void lowerBufferLayout(Context& context, const BufferDialect& dialect);
 inline constexpr Contract lowerBufferLayoutContract = {
     .needs = Form::NoRawAccesses | Form::Bound,

@@ -12,7 +12,7 @@ namespace hlsl2x::lower {
 ///
 /// A loop whose counter feeds an immediate is unrolled.
 ///
-/// It leaves no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
+/// Afterwards: no Direction::Reference, except on inline SPIR-V functions. The Offset of a Sample or TexelLoad is made
 /// of literals if its value can be known.
 void specialiseCalls(Context& context);
 inline constexpr Contract specialiseCallsContract = {

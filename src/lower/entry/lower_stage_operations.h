@@ -11,7 +11,7 @@ namespace hlsl2x::lower {
 ///     vertices[i] = v          =>   (out_position[i] = v.position; out_uv[i] = v.uv)
 ///     EvaluateAt...(input.uv)  =>   EvaluateAt...(in_uv)
 ///
-/// It leaves no StreamAppend or StreamRestart, and no Output variable without a Varying.
+/// Afterwards: no StreamAppend or StreamRestart, and no Output variable without a Varying.
 void lowerStageOperations(Context& context);
 inline constexpr Contract lowerStageOperationsContract = {.needs = Form::NoReferences | Form::ResolvedHandles,
                                                           .leaves = Form::NoStageOperations,

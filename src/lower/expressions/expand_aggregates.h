@@ -10,7 +10,7 @@ namespace hlsl2x::lower {
 ///     m._m00_m11 = v =>   (m[0][0] = v.x; m[1][1] = v.y)
 ///     i *= 0.5       =>   i = int(float(i) * 0.5)
 ///
-/// It leaves no Flatten, MatrixSwizzle or BitField, and compound assignments of one type.
+/// Afterwards: no Flatten, MatrixSwizzle or BitField, and compound assignments of one type.
 void expandAggregates(Context& context);
 inline constexpr Contract expandAggregatesContract = {
     .needs = Form::PlainOutArguments, .leaves = Form::NoAggregateOperations, .undoes = Form::NoSequences};

@@ -9,8 +9,8 @@ namespace hlsl2x::lower {
 /// Only this pass knows about loop conditions, `for` steps, `?:` and `&&`: nothing moves across control flow.
 /// An operand is saved first wherever another's side effects could tell the order, so a printer may leave it open.
 ///
-/// It leaves no Sequence. A Comma only at the top of a `for` step. A Conditional only of scalars, vectors and matrices.
-/// A void expression only as a statement or step. The `setup` of a For is one Expr statement, or Declare
+/// Afterwards: no Sequence. A Comma only at the top of a `for` step. A Conditional only of scalars, vectors and
+/// matrices. A void expression only as a statement or step. The `setup` of a For is one Expr statement, or Declare
 /// statements of one type that is not an array. What a switch case declares, only that case uses.
 void flattenSequences(Context& context);
 inline constexpr Contract flattenSequencesContract = {.needs = Form::NoAggregateOperations,

@@ -9,7 +9,7 @@ namespace hlsl2x::lower {
 /// 1xN and Nx1 become vectors, 1x1 a scalar, and integer and bool matrices arrays of rows. Other operations are done
 /// row by row.
 ///
-/// It leaves float matrices of 2 to 4 rows and columns. On them: Index, Construct from rows, Zero, Conditional, plain
+/// Afterwards: float matrices of 2 to 4 rows and columns. On them: Index, Construct from rows, Zero, Conditional, plain
 /// Assign, Add, Subtract, Multiply whose right operand is a Splat (the only Splat of a matrix), Mul,
 /// Transpose and Determinant.
 void lowerMatrices(Context& context);

@@ -11,7 +11,7 @@ namespace hlsl2x::lower {
 /// Functions are cloned for the globals that they are given. Where several remain, the use tests a tag.
 /// Descriptor heaps become unbounded arrays, one for each type, and ray queries become Static globals.
 ///
-/// It leaves each expression of a handle type is a global, indexed down through its arrays, with NonUniformIndex
+/// Afterwards: each expression of a handle type is a global, indexed down through its arrays, with NonUniformIndex
 /// directly on the indices that need it. No parameter, local, field or result has a handle type.
 void resolveHandles(Context& context);
 inline constexpr Contract resolveHandlesContract = {

@@ -14,8 +14,8 @@ namespace hlsl2x::lower {
 /// A texture stands itself for the pair with its usual sampler: that of the same register number, or else the first.
 /// Where `unitCount` is too few for every possible pair, each stage takes the other pairs from units of its own.
 ///
-/// It leaves every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a slot,
-/// and `Binding::pairedTexture`. No operation has a Sampler.
+/// Afterwards: every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a
+/// slot, and `Binding::pairedTexture`. No operation has a Sampler.
 void pairSamplers(Context& context, uint32_t unitCount);
 inline constexpr Contract pairSamplersContract = {
     .needs = Form::LinearResourceArrays | Form::Bound, .leaves = Form::PairedSamplers, .undoes = Form::Pruned};
