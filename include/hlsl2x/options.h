@@ -59,6 +59,7 @@ struct LanguageOptions {
   bool rowMajorMatrices = false;        ///< -Zpr
   bool backwardCompatible = false;      ///< -Gec: globals are writable, and Direct3D 9 semantics are taken.
   bool strictIeee = false;              ///< -Gis: every operation is `precise`.
+  bool finiteMath = false;              ///< -ffinite-math-only: no value is a NaN or an infinity.
   bool legacyMacroExpansion = false;    ///< -flegacy-macro-expansion
   std::vector<MacroDefinition> macros;  ///< Applied in order.
   std::vector<std::string> includeFolders;
@@ -192,6 +193,9 @@ struct Options {
   std::string entryPoint;  ///< Empty takes the source's only candidate.
   BufferLayout layout = BufferLayout::Direct3D;
   bool debugInfo = false;
+  /// Out of range, reads give zero and writes do nothing, as in Direct3D. If unset, it is on except with DXC's
+  /// convention.
+  std::optional<bool> boundsChecks;
   bool verifyPasses = false;  ///< Check the tree after each pass, to find faults of ours.
 
   LanguageOptions language;

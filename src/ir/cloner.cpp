@@ -7,6 +7,8 @@ Expr* Cloner::clone(const Expr* expr) {
   Arena& arena = builder_.module.arena;
   Expr* copy = arena.make<Expr>(*expr);
   copy->type = mapType(expr->type);
+  if (copy->type != expr->type && hasMinPrecision(expr->type))
+    copy->minPrecision = builder_.module.hasMinPrecision = true;
   if (expr->is(ExprKind::Sequence)) copy->statements = arena.make<Block>(clone(*expr->statements));
   copy->operands = arena.copy<Expr*>(expr->operands);
   for (Expr*& operand : copy->operands) operand = clone(operand);

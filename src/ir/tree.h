@@ -171,8 +171,9 @@ enum class ExprKind : uint8_t {
 
 struct Expr {
   ExprKind kind = ExprKind::Error;
-  bool rowMajor = false;  ///< For RawLoad and RawStore.
-  bool inBounds = false;  ///< For the Index of a buffer: a pass has put it behind a test.
+  bool rowMajor = false;      ///< For RawLoad and RawStore.
+  bool inBounds = false;      ///< For the Index of a buffer: a pass has put it behind a test.
+  bool minPrecision = false;  ///< The value was of a min-precision type. Set by extractEntry.
   union {
     UnaryOp unary;
     BinaryOp binary;
