@@ -32,7 +32,8 @@ struct Request {
   Options options;
   Task task = Task::Compile;
   bool reflect = false;
-  std::string dumpAfter;  ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
+  bool dxilParts = false;  ///< For DXIL, also fill `Result::dxilParts`.
+  std::string dumpAfter;   ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
 };
 
 enum class Status : uint8_t {
@@ -46,6 +47,14 @@ struct PhaseTime {
   double seconds = 0;
 };
 
+/// What DXC gives beside a container. Each is there even if the options strip it from the container.
+struct DxilParts {
+  std::string reflection;     ///< -Fre: what IDxcUtils::CreateReflection reads.
+  std::string rootSignature;  ///< -Frs: a container with only the root signature. Empty if there is none.
+  std::string hash;           ///< -Fsh: four bytes of flags, and the MD5 of the code.
+  std::string tables;         ///< The comment that starts a listing: the signatures and the bindings.
+};
+
 struct Result {
   Status status = Status::Success;
   std::string output;  ///< Text or bytes, by target. Empty unless the status is Success.
@@ -53,6 +62,7 @@ struct Result {
   std::shared_ptr<const Reflection> reflection;  ///< If the request asked for it; see reflection.h.
   std::vector<std::string> dependencies;         ///< Every file read, in order, the source first.
   std::vector<PhaseTime> phases;
+  DxilParts dxilParts;         ///< If the request asked for them.
   std::optional<Stage> stage;  ///< The entry point's, if the compile came as far as choosing a single one.
 
   explicit operator bool() const { return status == Status::Success; }

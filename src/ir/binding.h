@@ -40,6 +40,7 @@ struct Binding {
   /// Set by sema on each resource that it splits out of a global struct, in declaration order: the Static variable
   /// that reassembles them, whose annotations hold the registers that they share.
   const Variable* aggregate = nullptr;
+  bool inBuffer = false;  ///< Set by sema: it is declared inside a cbuffer or tbuffer.
 
   // Set by link.
   char registerClass = 0;  ///< 0 for a resource that has no register.

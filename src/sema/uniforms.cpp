@@ -171,6 +171,7 @@ void bindResource(Context& cx, Symbol& symbol, const Declared& declared) {
   symbol.variable = cx.module.addVariable(cx.qualify(symbol.name->text), type, ir::Storage::Resource, symbol.location);
   symbol.variable->annotations = declared.annotations;
   symbol.variable->binding->role = declared.role;
+  symbol.variable->binding->inBuffer = cx.buffer != nullptr;
 }
 
 }  // namespace
