@@ -36,12 +36,29 @@ if(parser MATCHES "adaptivePredict")
   message(FATAL_ERROR "One token must decide every choice in ${grammar}: see adaptivePredict in ${OUTPUT}/raw")
 endif()
 
-# Only prediction needs the grammar's automaton, its name tables and the runtime's Parser class. Building the first two
-# and linking the third would each cost more at start-up than parsing a small shader does.
-string(REGEX REPLACE "\n  (_interpreter = new|delete _interpreter|HlslParser::initialize)[^\n]*" "" parser "${parser}")
-string(REPLACE "HlslParser::Initializer HlslParser::_init;" "" parser "${parser}")
-string(REGEX REPLACE "(HlslParser::_(rule|literal|symbolic)Names) = {\n(  [^\n]*\n)*};" "\\1;" parser "${parser}")
-file(WRITE ${OUTPUT}/HlslParser.cpp "${parser}")
+# Another version of ANTLR may write other code, and an edit that no longer applied would go unnoticed.
+function(edit variable purpose pattern replacement)
+  string(REGEX REPLACE "${pattern}" "${replacement}" edited "${${variable}}")
+  if(edited STREQUAL "${${variable}}")
+    message(FATAL_ERROR "The edit that ${purpose} does not apply to what this version of ANTLR wrote in ${OUTPUT}/raw")
+  endif()
+  set(${variable} "${edited}" PARENT_SCOPE)
+endfunction()
+
+# The parser's base class is ours, not the runtime's Parser. Without these edits the code does not compile.
 file(READ ${OUTPUT}/raw/HlslParser.h header)
-string(REPLACE " override" "" header "${header}")
+edit(header "drops 'override'" " override" "")
+edit(parser "makes no interpreter" "\n  _interpreter = new[^\n]*" "")
+edit(parser "deletes no interpreter" "\n  delete _interpreter[^\n]*" "")
+
+# Only prediction needs the grammar's automaton and its name tables, and building them would take longer at start-up
+# than parsing a small shader does. These edits change only the speed.
+if(NOT KEEP_TABLES)
+  edit(parser "builds no automaton" "HlslParser::Initializer HlslParser::_init;" "")
+  foreach(table rule literal symbolic)
+    edit(parser "empties the ${table} names" "(HlslParser::_${table}Names) = {\n(  [^\n]*\n)*};" "\\1;")
+  endforeach()
+endif()
+
+file(WRITE ${OUTPUT}/HlslParser.cpp "${parser}")
 file(WRITE ${OUTPUT}/HlslParser.h "${header}")
