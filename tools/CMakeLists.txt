@@ -20,9 +20,13 @@ if(HLSL2X_STATIC)
     # as long as a small compile. With these weak references null, the unwinder uses the linker's sorted table.
     target_link_options(hlsl2x PRIVATE
       LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
-    set(script ${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld)
-    target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
-    set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
+    if(HLSL2X_DEFER_START)
+      set(script ${CMAKE_CURRENT_BINARY_DIR}/deferred_start.ld)
+      configure_file(${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld.in ${script}.in @ONLY)
+      file(GENERATE OUTPUT ${script} INPUT ${script}.in)
+      target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
+      set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
+    endif()
   endif()
 endif()
 

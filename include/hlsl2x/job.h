@@ -34,9 +34,12 @@ struct Job {
   std::string headerNamespace;  ///< By default the source's name.
   bool embedInHeader = false;
   bool colourTable = false;
-  std::string depfileTarget;         ///< By default the files that the job writes.
-  std::string commandLine;           ///< Without the source. It goes at the top of the reproducer.
-  std::vector<Diagnostic> warnings;  ///< About the command line. They come before the shader's own diagnostics.
+  std::string depfileTarget;  ///< By default the files that the job writes.
+  /// Each file read also gets an empty rule in the depfile, so that Make goes on once that file is renamed.
+  bool depfileHasEmptyRules = true;
+  std::vector<std::string> otherInputs;  ///< Files that no job of the run may replace, such as response files.
+  std::string commandLine;               ///< Without the source. It goes at the top of the reproducer.
+  std::vector<Diagnostic> warnings;      ///< About the command line. They come before the shader's own diagnostics.
   DiagnosticFormat diagnosticFormat = DiagnosticFormat::Clang;
   bool listIncludes = false;
   bool reportTimes = false;
@@ -55,6 +58,9 @@ struct JobResult {
 
 /// Runs the jobs on `threads` threads (0 means one a core). `finished` is told of each in the order of `jobs`, from
 /// one thread at a time. A program with nothing left to do may exit from it, and so skip freeing the last compile.
+///
+/// No job replaces a file that any of them reads, and jobs that would write one file fail. So a job that writes files
+/// is finished only once all have been compiled.
 ///
 /// If any job has a reproducer, they run one at a time, and one that shows an internal error is not replaced.
 void runJobs(std::span<const Job> jobs, unsigned threads,

@@ -18,6 +18,7 @@ using driver::usageError;
 
 DxcFlags dxcDefaults() {
   DxcFlags flags;
+  flags.job().depfileHasEmptyRules = false;
   Options& options = flags.options();
   options.convention = Convention::Dxc;
   options.vulkan.version = 10;
@@ -115,7 +116,7 @@ bool namesOneCompile(const DxcCommand& command) {
 }
 
 DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {
-  driver::readDxcFlags(driver::expandResponseFiles(words), flags);
+  driver::readDxcFlags(driver::expandResponseFiles(words, flags.job().otherInputs), flags);
   if (!namesOneCompile(flags.command)) return std::move(flags.command);
 
   settleInput(flags);
@@ -132,8 +133,9 @@ DxcCommand parseDxcArguments(std::span<const std::string> words) { return readCo
 
 std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common) {
   DxcFlags commonFlags = dxcDefaults();
-  driver::readDxcFlags(driver::expandResponseFiles(common), commonFlags);
+  driver::readDxcFlags(driver::expandResponseFiles(common, commonFlags.job().otherInputs), commonFlags);
   commonFlags.command.batchFile.clear();
+  commonFlags.job().otherInputs.push_back(path);
 
   const std::string text = driver::readTextFile(path);
   std::vector<Job> jobs;

@@ -5,6 +5,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "driver/setting_value.h"
+#include "driver/words.h"
 #include "hlsl2x/settings.h"
 
 namespace hlsl2x::driver {
@@ -78,7 +79,7 @@ void setLayout(F flags, U) {
 
 template <std::string JobFiles::* file>
 void setFile(F flags, U use) {
-  flags.job().files.*file = use.values[0];
+  flags.job().files.*file = nativePath(use.values[0]);
 }
 
 template <bool optimise>
@@ -111,11 +112,12 @@ constexpr Flag kFlags[] = {
     {"Fe", Either, nullptr, setFile<&JobFiles::messages>},
     {"MF", Either, nullptr, setFile<&JobFiles::depfile>},
     {"Vn", Either, nullptr, [](F f, U u) { f.job().arrayName = u.values[0]; }},
-    {"Fi", Either, nullptr, [](F f, U u) { f.preprocessedFile = u.values[0]; }},
+    {"Fi", Either, nullptr, [](F f, U u) { f.preprocessedFile = nativePath(u.values[0]); }},
     {"P", Switch, nullptr, preprocess},
     {"Po", Switch, nullptr, preprocess},
     {"M", Switch, nullptr, [](F f, U) { f.printDependencies = true; }},
     {"MD", Switch, nullptr, [](F f, U) { f.writeDependencies = true; }},
+    {"MP", Switch, nullptr, [](F f, U) { f.job().depfileHasEmptyRules = true; }},
     {"H", Switch, nullptr, [](F f, U) { f.job().listIncludes = true; }},
     {"Vi", Switch, nullptr, [](F f, U) { f.job().listIncludes = true; }},
     {"ast-dump", Switch, nullptr, [](F f, U) { f.job().request.task = Task::DumpTree; }},
@@ -238,7 +240,7 @@ constexpr Flag kFlags[] = {
 
 /// Ours, after two dashes, besides the settings.
 constexpr Flag kLongFlags[] = {
-    {"batch", Separate, nullptr, [](F f, U u) { f.command.batchFile = u.values[0]; }},
+    {"batch", Separate, nullptr, [](F f, U u) { f.command.batchFile = nativePath(u.values[0]); }},
     {"jobs", Separate, nullptr, [](F f, U u) { f.command.threads = u.number(0); }},
     {"reflect", Separate, nullptr, setFile<&JobFiles::reflection>},
     {"header", Separate, nullptr, setFile<&JobFiles::header>},
@@ -280,7 +282,7 @@ class FlagReader {
       if (trimmed.starts_with("--")) {
         readLongFlag(trimmed);
       } else if (!readFlag(trimmed)) {
-        flags_.inputs.push_back(word.str());
+        flags_.inputs.push_back(nativePath(word));
         continue;
       }
       if (!llvm::is_contained({"--batch", "--jobs", "--reproducer"}, trimmed.split('=').first))

@@ -8,9 +8,9 @@ namespace hlsl2x::driver {
 
 /// Calls `work` with each index below `count`, on `threads` new threads (0 means one a core), and waits for them.
 ///
-/// The compiler recurses as deeply as a shader nests, so it may run only here: these threads have stacks far larger
-/// than a caller's, which cost nothing until they are used, and the C locale. If `work` throws, the first exception is
-/// thrown again here. Throws std::system_error if the system refuses even one thread.
+/// The compiler may run only here: these threads have stacks that grow as deeply as a shader nests, and the C locale.
+/// If `work` throws, the first exception is thrown again here. Throws std::system_error if the system refuses even one
+/// thread.
 void runOnWorkers(size_t count, unsigned threads, llvm::function_ref<void(size_t index)> work);
 
 inline void runOnWorker(llvm::function_ref<void()> work) {

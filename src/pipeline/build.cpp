@@ -1,8 +1,8 @@
 #include "hlsl2x/build.h"
 
 #include <chrono>
+#include <functional>
 #include <mutex>
-#include <thread>
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
@@ -10,10 +10,12 @@
 #include "driver/words.h"
 #include "driver/workers.h"
 #include "pipeline/cache.h"
+#include "pipeline/delivery.h"
 #include "pipeline/depfile.h"
 #include "pipeline/render.h"
 #include "pipeline/reproducer.h"
 #include "pipeline/shared_diagnostics.h"
+#include "support/platform/threads.h"
 #include "support/source_manager.h"
 
 namespace hlsl2x {
@@ -29,7 +31,6 @@ struct Outcome {
   Status status = Status::Success;
   bool wasCached = false;
   Products products;
-  size_t filesWritten = 0;
 };
 
 Diagnostic describe(const ManifestError& error, const SourceFile& manifest, const std::string& path) {
@@ -57,13 +58,24 @@ class Round {
     for (const Variant& variant : variants_) total_ += variant.set->targets.size();
     const unsigned threads = options_.reproducer.empty() ? options_.threads : 1;
     driver::runOnWorkers(variants_.size(), threads, [this](size_t index) { buildVariant(index); });
+    const auto takeLooseReceipt = [this](Delivery::Receipt receipt) {
+      wasRefused_ |= receipt.systemRefused;
+      if (receipt.error) fail(std::move(*receipt.error));
+    };
+    reproducers_.deliverRest(delivery_,
+                             [&](size_t, Delivery::Receipt receipt) { takeLooseReceipt(std::move(receipt)); });
+    if (!options_.depfile.empty())
+      delivery_.add(variants_.size() * kMaxCompiles, {depfile()}, Delivery::Unchanged::Dated, takeLooseReceipt);
+    delivery_.finish(threads);
     cache_.trim(options_.cacheBytes);
-    summary_.diagnostics = diagnostics_.take(inputs_.folder());
-    if (!options_.depfile.empty()) writeDepfile();
+    const std::vector<Diagnostic> ofCompiles = diagnostics_.take(inputs_.folder());
+    summary_.diagnostics.insert(summary_.diagnostics.begin(), ofCompiles.begin(), ofCompiles.end());
     return std::move(summary_);
   }
 
   bool isOutdated() const { return inputs_.changed(); }
+  /// Whether the system refused a write, which may succeed later though no input changes.
+  bool wasRefused() const { return wasRefused_; }
 
  private:
   void fail(Diagnostic error) {
@@ -79,13 +91,19 @@ class Round {
     const llvm::StringRef name = llvm::sys::path::filename(options_.manifest);
     inputs_.fingerprint(name);
     const SourceFile* manifest = inputs_.files().find(name);
-    if (const char* cause = manifest ? driver::faultInText(*manifest) : "there is no such file") {
-      fail({.name = "manifest", .message = "cannot read the manifest '" + options_.manifest + "': " + cause});
+    if (const std::optional<std::string> cause = manifest ? driver::faultInText(*manifest) : "there is no such file") {
+      fail({.name = "manifest", .message = "cannot read the manifest '" + options_.manifest + "': " + *cause});
       return false;
     }
     try {
       sets_ = readManifest(manifest->text());
-      variants_ = planVariants(sets_, inputs_, options_.shard, options_.shards);
+      FileClaims claims;
+      variants_ = planVariants(sets_, inputs_, claims, outputFolder_, options_.shard, options_.shards);
+      for (const std::string& path : {options_.depfile, options_.reproducer}) {
+        if (const std::optional<FileClaims::Claim> earlier = path.empty() ? std::nullopt : claims.addOutput(path))
+          fail(cannotWrite(
+              path, earlier->use == FileClaims::Use::Source ? "it is also an input" : "two outputs are this file"));
+      }
     } catch (const ManifestError& error) {
       fail(describe(error, *manifest, options_.manifest));
     }
@@ -97,9 +115,7 @@ class Round {
     driver::Session session(inputs_.files());
     for (const auto& [position, target] : llvm::enumerate(variant.set->targets)) {
       const PlannedJob planned = planJob(variant, target, options_.reproducer);
-      Outcome outcome = obtain(session, planned);
-      install(outcome);
-      record(outcome, index * kMaxCompiles + position, planned.label);
+      record(obtain(session, planned), index * kMaxCompiles + position, planned.label);
     }
   }
 
@@ -108,14 +124,9 @@ class Round {
       if (std::optional<Products> products = cache_.find(planned))
         return {.wasCached = true, .products = std::move(*products)};
     }
-    prepareReproducer(session, planned.job);
+    reproducers_.prepare(session, planned.job, 0);
     auto [result, files] = render(session, planned.job);
     reproducers_.finish(planned.job, result.status);
-    if (std::optional<Diagnostic> error = findClash(files, result.dependencies)) {
-      result.status = Status::ShaderError;
-      result.diagnostics.push_back(std::move(*error));
-      files.clear();
-    }
     Outcome outcome{.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}};
 
     std::vector<std::string> paths = std::move(result.dependencies);
@@ -133,49 +144,30 @@ class Round {
     return outcome;
   }
 
-  void prepareReproducer(driver::Session& session, const Job& job) {
-    reproducers_.prepare(session, inputs_.files(), job, [&](std::string text) {
-      const OutputFile file{job.files.reproducer, std::move(text)};
-      std::optional<Diagnostic> error =
-          pipeline::findClash(file, {options_.manifest, pathIn(inputs_.folder(), job.request.path)});
-      if (!error) error = replaceFiles(file);
-      if (!error) return;
-      summary_.status = std::max(summary_.status, Status::ShaderError);
-      diagnostics_.add(*error, 0, job.request.path);
-    });
-  }
-
-  /// As when "{name}.h" or "{name}.json" names a header that the shader includes, or the manifest.
-  std::optional<Diagnostic> findClash(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> sources) const {
-    std::vector<OutputFile> outputs;
-    for (const OutputFile& file : files) outputs.push_back({pathIn(outputFolder_, file.path)});
-    std::vector<std::string> inputs = {options_.manifest};
-    for (const std::string& source : sources) inputs.push_back(pathIn(inputs_.folder(), source));
-    return pipeline::findClash(outputs, inputs);
-  }
-
-  void install(Outcome& outcome) const {
-    std::vector<OutputFile>& files = outcome.products.files;
-    for (OutputFile& file : files) file.path = pathIn(outputFolder_, file.path);
-    std::erase_if(files, isInPlace);
-    if (std::optional<Diagnostic> error = replaceFiles(files)) {
-      outcome.status = Status::ShaderError;
-      outcome.products.diagnostics.push_back(std::move(*error));
-    } else {
-      outcome.filesWritten = files.size();
+  void record(Outcome outcome, size_t order, const std::string& label) {
+    if (outcome.status == Status::Success) {
+      std::vector<OutputFile>& files = outcome.products.files;
+      for (OutputFile& file : files) file.path = pathIn(outputFolder_, file.path);
+      delivery_.add(order, std::move(files), Delivery::Unchanged::LeftAlone,
+                    std::bind_front(&Round::takeReceipt, this, order, label, outcome.wasCached));
     }
-  }
-
-  void record(const Outcome& outcome, size_t order, const std::string& label) {
     const std::scoped_lock lock(mutex_);
     diagnostics_.add(outcome.products.diagnostics, order, label);
     summary_.status = std::max(summary_.status, outcome.status);
-    summary_.filesWritten += outcome.filesWritten;
-    ++(outcome.status != Status::Success ? summary_.failed : outcome.wasCached ? summary_.cached : summary_.compiled);
-    if (options_.progress) options_.progress(summary_.failed + summary_.cached + summary_.compiled, total_);
+    if (outcome.status != Status::Success) ++summary_.failed;
+    if (options_.progress) options_.progress(++done_, total_);
   }
 
-  void writeDepfile() {
+  void takeReceipt(size_t order, const std::string& label, bool wasCached, const Delivery::Receipt& receipt) {
+    ++(receipt.error ? summary_.failed : wasCached ? summary_.cached : summary_.compiled);
+    summary_.filesWritten += receipt.filesWritten;
+    wasRefused_ |= receipt.systemRefused;
+    if (!receipt.error) return;
+    summary_.status = std::max(summary_.status, Status::ShaderError);
+    diagnostics_.add(*receipt.error, order, label);
+  }
+
+  OutputFile depfile() {
     std::vector<std::string> outputs, inputs = inputs_.existingPaths();
     for (std::string& input : inputs) input = pathIn(inputs_.folder(), input);
     for (const Variant& variant : variants_) {
@@ -188,8 +180,7 @@ class Round {
     }
     if (!options_.depfileTarget.empty()) outputs = {options_.depfileTarget};
     if (outputs.empty()) outputs = {options_.depfile};
-    if (std::optional<Diagnostic> error = replaceFiles(OutputFile{options_.depfile, depfileRule(outputs, inputs)}))
-      fail(std::move(*error));
+    return {options_.depfile, depfileRules(outputs, inputs, EmptyRules::Yes)};
   }
 
   const BuildOptions& options_;
@@ -199,11 +190,14 @@ class Round {
   std::vector<ShaderSet> sets_;
   std::vector<Variant> variants_;
   size_t total_ = 0;
-  Reproducers reproducers_;
+  Reproducers reproducers_{inputs_.files()};
+  Delivery delivery_{inputs_.files()};
+  bool wasRefused_ = false;
 
   std::mutex mutex_;
   SharedDiagnostics diagnostics_;
   BuildSummary summary_;
+  size_t done_ = 0;
 };
 
 /// A file may be saved while a round runs, and another build may already have written the newer output that this one
@@ -239,14 +233,27 @@ void watch(const BuildOptions& options, const std::function<void(const BuildSumm
   // Comparing contents works on every system and file system, however an editor saves. The pause grows with the
   // time that a look takes, so that a large project does not keep a core busy.
   constexpr Clock::duration kShortestPause = std::chrono::milliseconds(100);
+  constexpr int kRestToWork = 20;
+  // Nothing tells when a full disk has room again, so a write that failed is tried again after a while.
+  constexpr std::chrono::duration<double> kShortestRetry(1), kLongestRetry(10);
   std::unique_ptr<Round> round;
-  built(buildUntilSettled(options, round));
+  BuildSummary last = buildUntilSettled(options, round);
+  Clock::time_point lastEnd = Clock::now();
+  built(last);
   for (Clock::duration pause = kShortestPause; keepWatching();) {
-    std::this_thread::sleep_for(pause);
+    platform::sleepFor(pause);
     const Clock::time_point start = Clock::now();
     const bool isOutdated = round->isOutdated();
-    pause = std::max(kShortestPause, 20 * (Clock::now() - start));
-    if (isOutdated) built(buildUntilSettled(options, round));
+    pause = std::max(kShortestPause, kRestToWork * (Clock::now() - start));
+    const auto retryAfter =
+        std::clamp(std::chrono::duration<double>(kRestToWork * last.seconds), kShortestRetry, kLongestRetry);
+    if (!isOutdated && !(round->wasRefused() && start - lastEnd >= retryAfter)) continue;
+
+    BuildSummary summary = buildUntilSettled(options, round);
+    lastEnd = Clock::now();
+    const bool isNews = isOutdated || summary.filesWritten != 0 || summary.diagnostics != last.diagnostics;
+    last = std::move(summary);
+    if (isNews) built(last);
   }
 }
 

@@ -1,9 +1,11 @@
 #include "pipeline/cache.h"
 
-#include <dlfcn.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
+
+#include "support/platform/files.h"
+#include "support/platform/process.h"
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -90,19 +92,10 @@ std::string checksum(llvm::StringRef path, llvm::StringRef body) {
   return hex(digest);
 }
 
-/// The shared library that holds this code, or else the program.
-std::string compilerFile() {
-  static char anchor = 0;
-  // The loader names a program as it was called, which need not be a path.
-  if (Dl_info file{}; dladdr(&anchor, &file) != 0 && llvm::StringRef(file.dli_fname).contains('/'))
-    return file.dli_fname;
-  return llvm::sys::fs::getMainExecutable("", &anchor);
-}
-
 /// Two builds of one version may differ, so their file's size and date count too.
 std::string identifyCompiler() {
   llvm::sys::fs::file_status program;
-  std::ignore = llvm::sys::fs::status(compilerFile(), program);
+  std::ignore = llvm::sys::fs::status(platform::ownFile(), program);
   return std::string(version()) + " " + std::to_string(program.getSize()) + " " +
          std::to_string(program.getLastModificationTime().time_since_epoch().count());
 }
@@ -120,7 +113,7 @@ std::string Cache::entryPath(const PlannedJob& planned) const {
 
 std::optional<Products> Cache::find(const PlannedJob& planned) const {
   const std::string path = entryPath(planned);
-  const std::optional<std::string> entry = readBytes(path, MarkUsed::Yes);
+  const std::optional<std::string> entry = platform::readRegularFile(path, platform::MarkUsed::Yes);
   if (!entry) return std::nullopt;
   const llvm::StringRef body = llvm::StringRef(*entry).substr(kHexDigits);
   if (!entry->starts_with(checksum(path, body))) return std::nullopt;
@@ -144,7 +137,8 @@ std::optional<Diagnostic> Cache::store(const PlannedJob& planned, llvm::ArrayRef
   archive(lookups, products);
   hasGrown_ = true;
   const std::string path = entryPath(planned);
-  return replaceFiles(OutputFile{path, checksum(path, archive.written) + archive.written});
+  PlacedFile entry({path, checksum(path, archive.written) + archive.written});
+  return writeFiles(entry, platform::AfterPowerCut::Anything);
 }
 
 void Cache::trim(uint64_t maxBytes) const {

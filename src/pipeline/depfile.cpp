@@ -1,5 +1,8 @@
 #include "pipeline/depfile.h"
 
+#include <algorithm>
+#include <vector>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -23,12 +26,35 @@ std::string escapeForMake(llvm::StringRef path) {
   return escaped;
 }
 
+bool hasEquals(llvm::StringRef path) { return path.contains('='); }
+
+/// Make takes "a=b: c" as an assignment, and has no escape for it.
+std::string escapeTarget(llvm::StringRef path) {
+  std::string escaped = escapeForMake(path);
+  std::ranges::replace(escaped, '=', '?');
+  return escaped;
+}
+
 }  // namespace
 
-std::string depfileRule(llvm::ArrayRef<std::string> targets, llvm::ArrayRef<std::string> dependencies) {
-  std::string rule = llvm::join(llvm::map_range(targets, escapeForMake), " ") + ":";
-  for (const std::string& dependency : dependencies) rule += " \\\n  " + escapeForMake(dependency);
-  return rule + "\n";
+std::string depfileRules(llvm::ArrayRef<std::string> targets, llvm::ArrayRef<std::string> dependencies,
+                         EmptyRules emptyRules) {
+  // Make also takes "a: b=c" as an assignment, but only if the '=' is in the first word after the colon. Where every
+  // path has one, /dev/null stands first: its date changes only when the machine starts.
+  std::vector<llvm::StringRef> listed(dependencies.begin(), dependencies.end());
+  if (const auto plain = llvm::find_if_not(listed, hasEquals); plain != listed.end())
+    std::rotate(listed.begin(), plain, plain + 1);
+  else if (!listed.empty())
+    listed.insert(listed.begin(), "/dev/null");
+
+  std::string rules = llvm::join(llvm::map_range(targets, escapeTarget), " ") + ":";
+  for (const llvm::StringRef dependency : listed) rules += " \\\n  " + escapeForMake(dependency);
+  rules += "\n";
+  if (emptyRules == EmptyRules::No) return rules;
+  for (const std::string& dependency : dependencies) {
+    if (!hasEquals(dependency)) rules += escapeForMake(dependency) + ":\n";
+  }
+  return rules;
 }
 
 }  // namespace hlsl2x::pipeline

@@ -2,7 +2,9 @@
 
 #include <optional>
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Casting.h>
 #include <llvm/Support/JSON.h>
@@ -16,10 +18,48 @@ namespace yaml = llvm::yaml;
 
 constexpr unsigned kMaxDepth = 16;
 
+/// Just past the string whose quote is at `start`.
+size_t endOfString(llvm::StringRef text, size_t start) {
+  size_t at = start + 1;
+  while (at < text.size() && text[at] != text[start]) at += text[start] == '"' && text[at] == '\\' ? 2 : 1;
+  return at + 1;
+}
+
+/// Just past the word at `start`. A comment may touch a number, true, false or null, but in any other word without
+/// quotes, as in src/*.hlsl, a slash is part of the word.
+size_t endOfWord(llvm::StringRef text, size_t start) {
+  const llvm::StringRef rest = text.substr(start);
+  const llvm::StringRef head = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '.' || c == '-'; });
+  const bool isNumber = llvm::any_of(head, llvm::isDigit) && head.ltrim("-.0123456789").empty();
+  if (llvm::is_contained({"true", "false", "null"}, head) || isNumber) return start + head.size();
+  return text.find_first_of(" \t\r\n,]}\"", start + 1);
+}
+
+/// With spaces in their place, so that every offset stays as it was.
+std::string withoutComments(llvm::StringRef text) {
+  std::string blanked = text.str();
+  for (size_t at = 0; at < text.size();) {
+    const llvm::StringRef rest = text.substr(at);
+    size_t length = 0;
+    if (rest.starts_with("//") || rest.starts_with("#")) {
+      length = std::min(rest.find('\n'), rest.size());
+    } else if (rest.starts_with("/*")) {
+      const size_t close = rest.find("*/", 2);
+      if (close == llvm::StringRef::npos) manifestError({at, 2}, "this comment is not closed");
+      length = close + 2;
+    } else if (rest[0] == '"' || rest[0] == '\'') {
+      at = endOfString(text, at);
+    } else {
+      at = llvm::isSpace(rest[0]) || llvm::StringRef("{}[],:").contains(rest[0]) ? at + 1 : endOfWord(text, at);
+    }
+    for (; length > 0; --length) blanked[at++] = ' ';
+  }
+  return blanked;
+}
+
 /// `word` has no quotes.
 void checkWord(llvm::StringRef word, TextRange range) {
   const auto startsWith = [&](auto... marks) { return (word.starts_with(marks) || ...); };
-  if (startsWith("//", "/*")) manifestError(range, "invalid JSON: a comment starts with '#'");
   if (startsWith("\u2018", "\u201C")) manifestError(range, "invalid JSON: a string needs plain double quotes");
   if (startsWith("\u00A0")) manifestError(range, "invalid JSON: this is a non-breaking space");
 }
@@ -124,6 +164,6 @@ class DocumentReader {
 
 void manifestError(TextRange range, const llvm::Twine& message) { throw ManifestError{range, message.str()}; }
 
-Node parseDocument(llvm::StringRef text) { return DocumentReader(text).read(); }
+Node parseDocument(llvm::StringRef text) { return DocumentReader(withoutComments(text)).read(); }
 
 }  // namespace hlsl2x::pipeline

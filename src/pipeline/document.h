@@ -33,8 +33,8 @@ struct Node {
   TextRange keyRange;
 };
 
-/// Reads JSON with LLVM's YAML parser, which keeps positions as its JSON parser does not. Nulls are left out.
-/// Throws ManifestError.
+/// Reads JSON with comments. It uses LLVM's YAML parser, which keeps positions as its JSON parser does not. Nulls are
+/// left out. Throws ManifestError.
 Node parseDocument(llvm::StringRef text);
 
 }  // namespace hlsl2x::pipeline

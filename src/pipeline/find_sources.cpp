@@ -8,6 +8,8 @@
 #include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Path.h>
 
+#include "support/windows_paths.h"
+
 namespace hlsl2x::pipeline {
 namespace {
 
@@ -19,17 +21,27 @@ llvm::Expected<llvm::GlobPattern> globOf(llvm::StringRef name) {
   return llvm::GlobPattern::create(name, kMaxAlternatives);
 }
 
+/// One that may not be looked at is taken for a file, so that reading it gives the reason.
+bool mayBeFile(const std::string& path) {
+  fs::file_status status;
+  return fs::status(path, status) == std::errc::permission_denied || fs::is_regular_file(status);
+}
+
 class Walk {
  public:
-  explicit Walk(std::string start) : start_(std::move(start)) {}
+  /// `start` is relative to `root`; it is empty or ends in a slash.
+  Walk(llvm::StringRef root, std::string start) : root_(root), start_(std::move(start)) {}
 
-  std::set<std::string> find(llvm::StringRef pattern) && {
+  FoundSources find(llvm::StringRef pattern) && {
     add("", pattern);
     while (!waiting_.empty()) {
       const auto [path, rest] = waiting_.pop_back_val();
       visit(path, rest);
     }
-    return std::move(files_);
+    FoundSources found{.fault = faults_.empty() ? "" : *faults_.begin()};
+    for (const std::string& file : files_)
+      found.matches.push_back({start_ + file, llvm::sys::path::parent_path(file).str()});
+    return found;
   }
 
  private:
@@ -45,7 +57,7 @@ class Walk {
     const std::optional<llvm::GlobPattern> glob = llvm::expectedToOptional(globOf(first));
 
     std::error_code error;
-    fs::directory_iterator at(start_ + "/" + path, error, /*follow_symlinks=*/false);
+    fs::directory_iterator at(pathIn(root_, start_ + path + "."), error, /*follow_symlinks=*/false);
     for (; glob && !error && at != fs::directory_iterator(); at.increment(error)) {
       const llvm::StringRef name = llvm::sys::path::filename(at->path());
       if ((name.starts_with(".") && !first.starts_with(".")) || !glob->match(name)) continue;
@@ -53,16 +65,19 @@ class Walk {
         if (at->type() == fs::file_type::directory_file) add(path + name.str() + "/", pattern);
       } else if (!rest.empty()) {
         add(path + name.str() + "/", rest);
-      } else if (at->type() == fs::file_type::regular_file || fs::is_regular_file(at->path())) {
+      } else if (at->type() == fs::file_type::regular_file || mayBeFile(at->path())) {
         files_.insert(path + name.str());
       }
     }
+    if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
+      faults_.insert("cannot read the folder '" + start_ + path + "': " + error.message());
   }
 
+  llvm::StringRef root_;
   std::string start_;
   std::set<std::pair<std::string, size_t>> added_;
   llvm::SmallVector<std::pair<std::string, llvm::StringRef>> waiting_;
-  std::set<std::string> files_;
+  std::set<std::string> files_, faults_;
 };
 
 }  // namespace
@@ -70,10 +85,6 @@ class Walk {
 std::string pathIn(llvm::StringRef folder, llvm::StringRef path) {
   if (folder.empty() || llvm::sys::path::is_absolute(path)) return path.str();
   return (folder + (folder.ends_with("/") ? "" : "/") + path).str();
-}
-
-std::string withSlashes(llvm::StringRef path) {
-  return llvm::sys::path::convert_to_slash(path, llvm::sys::path::Style::windows);
 }
 
 std::optional<std::string> faultInPattern(llvm::StringRef pattern) {
@@ -87,18 +98,13 @@ std::optional<std::string> faultInPattern(llvm::StringRef pattern) {
   return std::nullopt;
 }
 
-std::vector<SourceMatch> findSources(llvm::StringRef root, llvm::StringRef pattern) {
+FoundSources findSources(llvm::StringRef root, llvm::StringRef pattern) {
   const std::string slashed = withSlashes(pattern);
   const size_t wildcard = slashed.find_first_of("*?[{");
-  if (wildcard == std::string::npos) return {{slashed}};
+  if (wildcard == std::string::npos) return {.matches = {{slashed}}};
 
   const std::string fixed = slashed.substr(0, slashed.rfind('/', wildcard) + 1);
-  const std::set<std::string> files =
-      Walk(pathIn(root, fixed + ".")).find(llvm::StringRef(slashed).substr(fixed.size()));
-  std::vector<SourceMatch> matches;
-  matches.reserve(files.size());
-  for (const std::string& file : files) matches.push_back({fixed + file, llvm::sys::path::parent_path(file).str()});
-  return matches;
+  return Walk(root, fixed).find(llvm::StringRef(slashed).substr(fixed.size()));
 }
 
 }  // namespace hlsl2x::pipeline

@@ -13,16 +13,19 @@ Digest Inputs::fingerprint(llvm::StringRef path) {
     if (const auto known = fingerprints_.find(path); known != fingerprints_.end()) return known->second;
   }
   Digest digest{};
-  if (const SourceFile* exact = files_.find(path))
-    digest = digestOf(exact->bytes());
-  else if (const SourceFile* similar = files_.findIgnoringCase(path))
-    digest = digestOf((similar->path() + "\n" + similar->bytes()).str());
+  const SourceFile* exact = files_.find(path);
+  if (const SourceFile* file = exact ? exact : files_.findIgnoringCase(path)) {
+    digest = digestOf(file->bytes());
+    // Kept apart from the bytes, so that no file's contents can pass for another state.
+    digest.high64 += file->error().value();
+    if (!exact) digest.high64 += digestOf(file->path()).high64;
+  }
   const std::scoped_lock lock(mutex_);
   fingerprints_.try_emplace(path, digest);
   return digest;
 }
 
-const std::vector<SourceMatch>& Inputs::sources(const std::string& pattern) {
+const FoundSources& Inputs::sources(const std::string& pattern) {
   const auto [entry, isNew] = sources_.try_emplace(pattern);
   if (isNew) entry->second = findSources(folder_, pattern);
   return entry->second;

@@ -26,9 +26,10 @@ class Inputs {
   const std::string& folder() const { return folder_; }
   FileCache& files() { return files_; }
 
-  /// Stands for what an include of `path` would find: a file, one in another letter case, or nothing.
+  /// Stands for what an include of `path` would find: a file, one in another letter case, one that cannot be read,
+  /// or nothing.
   Digest fingerprint(llvm::StringRef path);
-  const std::vector<SourceMatch>& sources(const std::string& pattern);
+  const FoundSources& sources(const std::string& pattern);
 
   /// The paths that were fingerprinted and that exist, sorted.
   std::vector<std::string> existingPaths();
@@ -40,7 +41,7 @@ class Inputs {
   FileCache files_;
   std::shared_mutex mutex_;
   llvm::StringMap<Digest> fingerprints_;
-  std::map<std::string, std::vector<SourceMatch>> sources_;
+  std::map<std::string, FoundSources> sources_;
 };
 
 }  // namespace hlsl2x::pipeline

@@ -5,7 +5,7 @@
 
 #include "driver/setting_value.h"
 #include "hlsl2x/settings.h"
-#include "pipeline/find_sources.h"
+#include "support/windows_paths.h"
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -24,9 +24,23 @@ PlacedText textOf(const Node& node, const llvm::Twine& what) {
   return {node.text, node.range};
 }
 
-PlacedText pathOf(const Node& member) {
-  return {withSlashes(textOf(member, "'" + member.key + "'").text), member.range};
+/// JSON reads "out\blur" as "out", a backspace and "lur".
+void checkSeparators(const Node& path) {
+  constexpr llvm::StringLiteral kEscaped = "\b\f\n\r\t", kLetters = "bfnrt";
+  const size_t at = llvm::StringRef(path.text).find_first_of(kEscaped);
+  if (at == llvm::StringRef::npos) return;
+  manifestError(path.range, "in JSON, \\" + llvm::Twine(kLetters[kEscaped.find(path.text[at])]) +
+                                R"( is a control character; between folders, write / or \\)");
 }
+
+PlacedText pathOf(const Node& node, const llvm::Twine& what) {
+  expect(node, Kind::Scalar, what);
+  checkSeparators(node);
+  if (const std::optional<std::string> fault = faultInRoot(node.text)) manifestError(node.range, *fault);
+  return {withSlashes(node.text), node.range};
+}
+
+PlacedText pathOf(const Node& member) { return pathOf(member, "'" + member.key + "'"); }
 
 /// Wherever a list is wanted, one value stands for a list of one.
 llvm::ArrayRef<Node> listOf(const Node& node) {
@@ -44,6 +58,7 @@ llvm::ArrayRef<Node> listOf(const Node& node) {
 
 void addSetting(const std::string& name, TextRange nameRange, const Node& value, Settings& settings) {
   expect(value, Kind::Scalar, "a value of '" + name + "'");
+  if (name == "include") checkSeparators(value);
   try {
     Options trial;
     applySetting(trial, name, value.text);
@@ -140,7 +155,7 @@ ShaderSet readShaderSet(const Node& node, ShaderSet set) {
   llvm::ArrayRef<Node> exclusions;
   for (const Node& member : node.items) {
     if (member.key == "source") {
-      for (const Node& source : listOf(member)) set.sources.push_back(textOf(source, "a source"));
+      for (const Node& source : listOf(member)) set.sources.push_back(pathOf(source, "a source"));
     } else if (member.key == "entries") {
       set.entries = readVariants(member, "entry");
     } else if (member.key == "permutations") {
@@ -174,8 +189,10 @@ std::vector<ShaderSet> readManifest(llvm::StringRef text) {
   for (const Node& member : root.items) {
     if (member.key == "shaders")
       shaders = &member;
+    else if (member.key == "$schema")
+      expect(member, Kind::Scalar, "'$schema'");
     else if (member.key != "version" && !readCommonKey(member, defaults))
-      refuseKey(member, {"version", "shaders"});
+      refuseKey(member, {"$schema", "version", "shaders"});
   }
   if (!shaders) manifestError(root.range, "a manifest needs 'shaders'");
   expect(*shaders, Kind::List, "'shaders'");

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/Twine.h>
 
 #include "hlsl2x/diagnostic.h"
+#include "support/platform/files.h"
 
 namespace hlsl2x::pipeline {
 
@@ -15,20 +17,27 @@ struct OutputFile {
   std::string bytes;
 };
 
-/// Whether a read is to leave its date on the file, for a cache that drops what was used least recently.
-enum class MarkUsed : bool { No, Yes };
+Diagnostic cannotWrite(const std::string& path, const llvm::Twine& reason);
 
-/// The bytes of a regular file, or nothing if it cannot be read.
-std::optional<std::string> readBytes(const std::string& path, MarkUsed mark = MarkUsed::No);
+/// An output, and what is in its place now.
+struct PlacedFile {
+  explicit PlacedFile(OutputFile output);
 
-/// Whether the file already has these bytes.
-bool isInPlace(const OutputFile& file);
+  /// Whether writing it would take nothing away: its place is empty, or has the same bytes.
+  bool isHarmless() const { return isUnchanged || place.kind == platform::Destination::Kind::Absent; }
 
-/// The error, if writing the files would destroy one of `inputs` or one another.
-std::optional<Diagnostic> findClash(llvm::ArrayRef<OutputFile> files, llvm::ArrayRef<std::string> inputs);
+  OutputFile file;
+  platform::Destination place;
+  bool isUnchanged = false;
+  std::optional<llvm::sys::fs::UniqueID> identity;  ///< Of the regular file in that place, if there is one.
+};
 
 /// Writes each file beside its place, making folders as needed, and renames them all only once all are whole. So
-/// whatever happens, no reader sees part of a file. Returns the error, if there is one.
-std::optional<Diagnostic> replaceFiles(llvm::ArrayRef<OutputFile> files);
+/// whatever happens, no reader sees part of a file. An unchanged file only gets the present date. Returns the error,
+/// if there is one.
+///
+/// This replaces whatever is there. A run's outputs go through a Delivery, which keeps them off its inputs.
+std::optional<Diagnostic> writeFiles(llvm::MutableArrayRef<PlacedFile> files,
+                                     platform::AfterPowerCut promise = platform::AfterPowerCut::OldOrNew);
 
 }  // namespace hlsl2x::pipeline

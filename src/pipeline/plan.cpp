@@ -119,7 +119,8 @@ std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) 
   std::vector<const SourceMatch*> sources;
   llvm::StringSet<> seen;
   for (const PlacedText& pattern : set.sources) {
-    const std::vector<SourceMatch>& matches = inputs.sources(pattern.text);
+    const auto& [matches, fault] = inputs.sources(pattern.text);
+    if (!fault.empty()) manifestError(pattern.range, fault);
     if (matches.empty())
       manifestError(pattern.range, faultInPattern(pattern.text).value_or("no file matches '" + pattern.text + "'"));
     for (const SourceMatch& match : matches) {
@@ -140,16 +141,17 @@ void checkCount(const std::vector<ShaderSet>& sets, Inputs& inputs) {
   }
 }
 
-/// Checks that no other compile writes the variant's files, and returns a hash of their names.
-uint64_t claimFiles(const Variant& variant, llvm::StringSet<>& claimed) {
+/// Checks that the variant's files are no source and no other compile's, and returns a hash of their names.
+uint64_t claimFiles(const Variant& variant, const std::string& outputFolder, FileClaims& claims) {
   uint64_t hash = 0;
   for (const Settings& target : variant.set->targets) {
     const JobFiles files = filesOf(variant, target);
     for (const std::string* path : {&files.code, &files.reflection, &files.header}) {
       if (path->empty()) continue;
-      if (*path == variant.source->path)
-        manifestError(variant.set->range, "'" + *path + "' would replace its own source");
-      if (!claimed.insert(*path).second)
+      const std::optional<FileClaims::Claim> earlier = claims.addOutput(pathIn(outputFolder, *path));
+      if (earlier && earlier->use == FileClaims::Use::Source)
+        manifestError(variant.set->range, "'" + *path + "' would replace a source");
+      if (earlier)
         manifestError(variant.set->range, "two compiles would write '" + *path +
                                               "'; tell them apart with {variant}, {target}, {folder} or {name}");
       hash += digestOf(*path).low64;
@@ -174,10 +176,13 @@ JobFiles filesOf(const Variant& variant, const Settings& target) {
   return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
 }
 
-std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards) {
+std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,
+                                  const std::string& outputFolder, unsigned shard, unsigned shards) {
   checkCount(sets, inputs);
+  for (const ShaderSet& set : sets) {
+    for (const SourceMatch* source : sourcesOf(set, inputs)) claims.addSource(pathIn(inputs.folder(), source->path));
+  }
   std::vector<Variant> variants;
-  llvm::StringSet<> claimed;
   for (const ShaderSet& set : sets) {
     const size_t permutations = permutationCount(set);
     for (const SourceMatch* source : sourcesOf(set, inputs)) {
@@ -186,7 +191,7 @@ std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& in
           if (isExcluded(set, permutation)) continue;
           const Variant variant{&set, source, &entry, permutation};
           // By name rather than by position, so that a new shader moves no other to a machine with a cold cache.
-          if (claimFiles(variant, claimed) % shards + 1 == shard) variants.push_back(variant);
+          if (claimFiles(variant, outputFolder, claims) % shards + 1 == shard) variants.push_back(variant);
         }
       }
     }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "hlsl2x/job.h"
+#include "pipeline/file_claims.h"
 #include "pipeline/inputs.h"
 #include "pipeline/manifest.h"
 
@@ -25,8 +26,10 @@ struct PlannedJob {
   std::string label;    ///< For a message: "lit.hlsl (PixelMain, SHADOWS=1) for msl".
 };
 
-/// The variants of one shard, in the manifest's order. Throws ManifestError, as when two would write one file.
-std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, unsigned shard, unsigned shards);
+/// The variants of one shard, in the manifest's order. The sources and outputs of every shard are added to `claims`.
+/// Throws ManifestError, as when two would write one file.
+std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,
+                                  const std::string& outputFolder, unsigned shard, unsigned shards);
 
 JobFiles filesOf(const Variant& variant, const Settings& target);
 

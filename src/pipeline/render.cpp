@@ -55,10 +55,21 @@ std::string depfile(const Job& job, const RenderedJob& rendered) {
   }
   if (!job.depfileTarget.empty()) targets = {job.depfileTarget};
   if (targets.empty()) targets = {job.files.depfile};
-  return depfileRule(targets, llvm::ArrayRef(rendered.result.dependencies).drop_front(job.request.text ? 1 : 0));
+  return depfileRules(targets, llvm::ArrayRef(rendered.result.dependencies).drop_front(job.request.text ? 1 : 0),
+                      job.depfileHasEmptyRules ? EmptyRules::Yes : EmptyRules::No);
 }
 
 }  // namespace
+
+std::vector<std::string> outputPaths(const Job& job) {
+  const JobFiles& files = job.files;
+  std::vector<std::string> paths = {files.depfile, files.messages};
+  if (job.request.task != Task::Check) paths.push_back(files.code);
+  if (job.request.task == Task::Compile)
+    paths.insert(paths.end(), {files.listing, files.array, files.reflection, files.table, files.header});
+  std::erase_if(paths, [](const std::string& path) { return path.empty() || path == kPrinted; });
+  return paths;
+}
 
 RenderedJob render(driver::Session& session, const Job& job) {
   const JobFiles& paths = job.files;

@@ -15,6 +15,9 @@ struct RenderedJob {
   std::vector<OutputFile> files;  ///< Empty if the compile failed.
 };
 
+/// The files that the job writes if it succeeds, other than its reproducer.
+std::vector<std::string> outputPaths(const Job& job);
+
 RenderedJob render(driver::Session& session, const Job& job);
 
 }  // namespace hlsl2x::pipeline

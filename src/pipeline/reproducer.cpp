@@ -7,6 +7,8 @@
 namespace hlsl2x::pipeline {
 namespace {
 
+constexpr llvm::StringLiteral kFirstWords = "// A reproducer for hlsl2x ";
+
 std::string oneLine(std::string text) {
   std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return text;
@@ -14,7 +16,7 @@ std::string oneLine(std::string text) {
 
 std::string heading(const Job& job) {
   const std::string name = "./" + llvm::sys::path::filename(job.files.reproducer).str();
-  return "// A reproducer for hlsl2x " + std::string(version()) + ". Its command:\n// " +
+  return kFirstWords.str() + std::string(version()) + ". Its command:\n// " +
          oneLine(job.commandLine + " " + joinShellWords({&name, 1})) + "\n";
 }
 
@@ -24,26 +26,57 @@ std::string sourceText(FileCache& files, const Request& request) {
   return source ? source->text().str() : "";
 }
 
+bool mayReplaceAtOnce(const PlacedFile& placed, FileCache& files) {
+  if (placed.identity && files.pathRead(*placed.identity)) return false;
+  if (placed.place.kind != platform::Destination::Kind::File) return true;
+  const std::optional<std::string> old = platform::readRegularFile(placed.place.path);
+  return old && (old->empty() || old->starts_with(kFirstWords));
+}
+
 }  // namespace
 
-void Reproducers::prepare(driver::Session& session, FileCache& files, const Job& job,
-                          llvm::function_ref<void(std::string)> write) const {
-  if (job.files.reproducer.empty() || showingAFault_.contains(job.files.reproducer)) return;
+std::string Reproducers::prepare(driver::Session& session, const Job& job, size_t order) {
+  const std::string& path = job.files.reproducer;
+  if (path.empty() || showingAFault_.contains(path)) return "";
+  std::string printed;
+  const auto write = [&](std::string text) {
+    if (path == kPrinted)
+      printed = std::move(text);
+    else
+      save(path, std::move(text), order);
+  };
   // This much is left if the fault is in the preprocessor.
   write(heading(job) + "// It could not be preprocessed, so it needs the files that it includes.\n#line 1\n" +
-        sourceText(files, job.request));
+        sourceText(files_, job.request));
 
   Request request = job.request;
   request.task = Task::Preprocess;
   request.options.warnings = {};
   const Result result = session.compile(request);
-  if (!result) return;
+  if (!result) return printed;
   std::string text = heading(job);
   // The command defines these again, but they are already expanded.
   for (const MacroDefinition& macro : request.options.language.macros) {
     if (macro.value) text += "#undef " + oneLine(macro.name.substr(0, macro.name.find('('))) + "\n";
   }
   write(text + result.output);
+  return printed;
+}
+
+void Reproducers::save(const std::string& path, std::string text, size_t order) {
+  PlacedFile placed({path, std::move(text)});
+  // If the write fails, the delivery tries again and reports it.
+  if (mayReplaceAtOnce(placed, files_) && !writeFiles(placed))
+    waiting_.erase(path);
+  else
+    waiting_[path] = {order, std::move(placed.file.bytes)};
+}
+
+void Reproducers::deliverRest(Delivery& delivery, const std::function<void(size_t, Delivery::Receipt)>& notify) {
+  for (auto& [path, waiting] : std::exchange(waiting_, {})) {
+    delivery.add(waiting.order, {{path, std::move(waiting.text)}}, Delivery::Unchanged::Dated,
+                 std::bind_front(notify, waiting.order));
+  }
 }
 
 void Reproducers::finish(const Job& job, Status status) {

@@ -1,22 +1,30 @@
+#include <functional>
+#include <map>
 #include <mutex>
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "driver/workers.h"
 #include "hlsl2x/job.h"
+#include "pipeline/delivery.h"
+#include "pipeline/file_claims.h"
 #include "pipeline/render.h"
 #include "pipeline/reproducer.h"
 
 namespace hlsl2x {
 namespace {
 
+using pipeline::Delivery;
 using pipeline::OutputFile;
 
 /// Keeps the cores busy when a long run of jobs has one source.
 constexpr size_t kMaxJobsInSession = 8;
+
+bool namesReproducer(const Job& job) { return !job.files.reproducer.empty(); }
 
 std::string timeReport(const std::vector<PhaseTime>& phases) {
   llvm::MapVector<llvm::StringRef, double> sums;
@@ -41,14 +49,7 @@ std::string remarksOn(const Job& job, const Result& result) {
   return job.reportTimes ? remarks + timeReport(result.phases) : remarks;
 }
 
-/// Prints or writes the files. If that fails, it is the outcome's error.
-void deliver(std::vector<OutputFile> files, llvm::ArrayRef<std::string> inputs, JobResult& outcome) {
-  for (const OutputFile& file : files) {
-    if (file.path == kPrinted) outcome.printed += file.bytes;
-  }
-  std::erase_if(files, [](const OutputFile& file) { return file.path == kPrinted; });
-  std::optional<Diagnostic> error = pipeline::findClash(files, inputs);
-  if (!error) error = pipeline::replaceFiles(files);
+void addError(JobResult& outcome, std::optional<Diagnostic> error) {
   if (!error) return;
   if (!llvm::is_contained(outcome.diagnostics, *error)) outcome.diagnostics.push_back(std::move(*error));
   outcome.status = std::max(outcome.status, Status::ShaderError);
@@ -56,52 +57,129 @@ void deliver(std::vector<OutputFile> files, llvm::ArrayRef<std::string> inputs, 
 
 class JobRunner {
  public:
-  explicit JobRunner(std::span<const Job> jobs) : jobs_(jobs), outcomes_(jobs.size()) {}
+  using Finished = std::function<void(size_t, const JobResult&)>;
+
+  JobRunner(std::span<const Job> jobs, const Finished& finished)
+      : jobs_(jobs), finished_(finished), outcomes_(jobs.size()), isDone_(jobs.size()) {
+    noteInputs();
+    findClashes();
+  }
 
   FileCache& files() { return files_; }
-  JobResult takeOutcome(size_t index) { return std::move(outcomes_[index]); }
 
   /// Runs a job and those that join it, and returns the index of the next.
   size_t runGroup(driver::Session& session, size_t first) {
     std::vector<OutputFile> products;
-    std::vector<std::string> inputs;
     size_t end = first;
     do {
-      auto [result, files] = compile(session, jobs_[end], outcomes_[end]);
-      std::ranges::move(files, std::back_inserter(products));
-      std::ranges::move(result.dependencies, std::back_inserter(inputs));
+      std::ranges::move(compile(session, end), std::back_inserter(products));
     } while (++end < jobs_.size() && jobs_[end].joinsPrevious);
 
     const std::span<JobResult> outcomes = std::span(outcomes_).subspan(first, end - first);
     if (llvm::any_of(outcomes, [](const JobResult& each) { return each.status != Status::Success; })) products.clear();
-    for (const auto& [job, outcome] : llvm::zip(jobs_.subspan(first), outcomes)) {
-      if (!job.files.messages.empty())
-        products.push_back({job.files.messages, formatDiagnostics(outcome.diagnostics, job.diagnosticFormat)});
+    for (size_t index = first; index < end; ++index) {
+      const Job& job = jobs_[index];
+      if (!job.files.messages.empty() && !clashes_.contains(index))
+        products.push_back({job.files.messages, formatDiagnostics(outcomes_[index].diagnostics, job.diagnosticFormat)});
     }
-    deliver(std::move(products), inputs, outcomes.back());
+    deliver(std::move(products), first, end);
     return end;
   }
 
- private:
-  pipeline::RenderedJob compile(driver::Session& session, const Job& job, JobResult& outcome) {
-    outcome.diagnostics = job.warnings;
-    reproducers_.prepare(session, files_, job, [&](std::string text) {
-      outcome.printed.clear();
-      deliver({{job.files.reproducer, std::move(text)}}, job.request.path, outcome);
-    });
-    pipeline::RenderedJob rendered = pipeline::render(session, job);
-    const Result& result = rendered.result;
-    reproducers_.finish(job, result.status);
-    outcome.status = std::max(outcome.status, result.status);
-    llvm::append_range(outcome.diagnostics, result.diagnostics);
-    outcome.remarks = remarksOn(job, result);
-    return rendered;
+  /// Tells of the first jobs, as far as they are done and have no files to wait for.
+  void tellFinished() {
+    const std::scoped_lock lock(mutex_);
+    for (; told_ < jobs_.size() && isDone_[told_]; ++told_) finished_(told_, std::exchange(outcomes_[told_], {}));
   }
 
+  /// Once every group has run.
+  void finish(unsigned threads) {
+    reproducers_.deliverRest(delivery_, std::bind_front(&JobRunner::takeReceipt, this));
+    delivery_.finish(threads);
+    isDone_.assign(jobs_.size(), true);
+    tellFinished();
+  }
+
+ private:
+  void noteInputs() {
+    llvm::StringSet<> noted;
+    const auto note = [&](const std::string& path) {
+      if (noted.insert(path).second) files_.noteRead(path);
+    };
+    const bool hasReproducer = llvm::any_of(jobs_, namesReproducer);
+    for (const Job& job : jobs_) {
+      llvm::for_each(job.otherInputs, note);
+      // The compile will note its source, but not if it has the text already, and not before a reproducer is written.
+      if (job.request.text || hasReproducer) note(job.request.path);
+    }
+  }
+
+  /// Jobs that would write one file all fail, so that the file does not depend on their order.
+  void findClashes() {
+    std::vector<std::pair<std::string, size_t>> outputs;
+    llvm::StringSet<> reproducers;
+    for (const auto& [index, job] : llvm::enumerate(jobs_)) {
+      for (std::string& path : pipeline::outputPaths(job)) outputs.emplace_back(std::move(path), index);
+      if (namesReproducer(job) && job.files.reproducer != kPrinted && reproducers.insert(job.files.reproducer).second)
+        outputs.emplace_back(job.files.reproducer, index);
+    }
+    if (outputs.size() < 2) return;
+    pipeline::FileClaims claims;
+    for (const auto& [number, output] : llvm::enumerate(outputs)) {
+      const std::optional<pipeline::FileClaims::Claim> earlier = claims.addOutput(output.first, number);
+      if (!earlier) continue;
+      const auto& other = outputs[earlier->owner];
+      const std::string reason =
+          other.first == output.first ? "two outputs have this name" : "it is also the output '" + other.first + "'";
+      clashes_[other.second] = clashes_[output.second] = pipeline::cannotWrite(output.first, reason);
+      reproducerClashes_ |= reproducers.contains(output.first) || reproducers.contains(other.first);
+    }
+  }
+
+  /// Also a job that clashes is compiled: what it includes must be kept from the other jobs.
+  std::vector<OutputFile> compile(driver::Session& session, size_t index) {
+    const Job& job = jobs_[index];
+    JobResult& outcome = outcomes_[index];
+    outcome.diagnostics = job.warnings;
+    if (!reproducerClashes_) outcome.printed = reproducers_.prepare(session, job, index);
+    auto [result, files] = pipeline::render(session, job);
+    reproducers_.finish(job, result.status);
+    outcome.status = result.status;
+    llvm::append_range(outcome.diagnostics, result.diagnostics);
+    outcome.remarks = remarksOn(job, result);
+    if (clashes_.contains(index)) addError(outcome, clashes_.at(index));
+    return std::move(files);
+  }
+
+  void deliver(std::vector<OutputFile> files, size_t first, size_t end) {
+    const size_t last = end - 1;
+    for (const OutputFile& file : files) {
+      if (file.path == kPrinted) outcomes_[last].printed += file.bytes;
+    }
+    std::erase_if(files, [](const OutputFile& file) { return file.path == kPrinted; });
+    if (!files.empty()) {
+      delivery_.add(last, std::move(files), Delivery::Unchanged::Dated,
+                    std::bind_front(&JobRunner::takeReceipt, this, last));
+    } else if (llvm::none_of(jobs_.subspan(first, end - first), namesReproducer)) {
+      const std::scoped_lock lock(mutex_);
+      for (size_t index = first; index < end; ++index) isDone_[index] = true;
+    }
+  }
+
+  void takeReceipt(size_t index, Delivery::Receipt receipt) { addError(outcomes_[index], std::move(receipt.error)); }
+
   std::span<const Job> jobs_;
+  const Finished& finished_;
   std::vector<JobResult> outcomes_;
+  std::map<size_t, Diagnostic> clashes_;  ///< By job.
+  bool reproducerClashes_ = false;
   FileCache files_;
-  pipeline::Reproducers reproducers_;
+  pipeline::Reproducers reproducers_{files_};
+  Delivery delivery_{files_};
+
+  std::mutex mutex_;
+  std::vector<bool> isDone_;
+  size_t told_ = 0;
 };
 
 /// Where each run of jobs that one session takes starts, and then the number of jobs.
@@ -122,28 +200,24 @@ std::vector<size_t> sessionBounds(std::span<const Job> jobs) {
 
 void runJobs(std::span<const Job> jobs, unsigned threads,
              const std::function<void(size_t, const JobResult&)>& finished) {
-  JobRunner runner(jobs);
+  JobRunner runner(jobs, finished);
   if (!jobs.empty() && llvm::all_of(jobs.subspan(1), [](const Job& job) { return job.joinsPrevious; })) {
+    // The session outlives `finished`, from which a program may exit.
     driver::Session session(runner.files());
     driver::runInPlace([&] { runner.runGroup(session, 0); });
-    for (size_t index = 0; index < jobs.size(); ++index) finished(index, runner.takeOutcome(index));
-    return;
+    return runner.finish(1);
   }
 
-  if (llvm::any_of(jobs, [](const Job& job) { return !job.files.reproducer.empty(); })) threads = 1;
+  if (llvm::any_of(jobs, namesReproducer)) threads = 1;
   const std::vector<size_t> bounds = sessionBounds(jobs);
-  std::mutex mutex;
-  std::vector<bool> isDone(jobs.size());
-  size_t told = 0;
   driver::runOnWorkers(bounds.size() - 1, threads, [&](size_t run) {
     driver::Session session(runner.files());
     for (size_t index = bounds[run]; index < bounds[run + 1];) {
-      const size_t end = runner.runGroup(session, index);
-      const std::scoped_lock lock(mutex);
-      while (index < end) isDone[index++] = true;
-      for (; told < jobs.size() && isDone[told]; ++told) finished(told, runner.takeOutcome(told));
+      index = runner.runGroup(session, index);
+      runner.tellFinished();
     }
   });
+  runner.finish(threads);
 }
 
 }  // namespace hlsl2x

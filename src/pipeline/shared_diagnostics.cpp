@@ -24,7 +24,7 @@ void SharedDiagnostics::add(llvm::ArrayRef<Diagnostic> diagnostics, size_t order
     const SourcePlace& place = diagnostic.place;
     // A full disk fails every file for one reason, which follows the file's name.
     const std::string& message = diagnostic.message;
-    const std::string gist = diagnostic.name == "cannot-write" ? message.substr(message.rfind(':')) : message;
+    const std::string gist = diagnostic.name == "cannot-write" ? message.substr(message.rfind("': ")) : message;
     Entry& entry = entries_[{place.file, place.line, place.column, gist}];
     if (entry.count++ == 0 || std::pair(order, index) < entry.order)
       entry = {diagnostic, {order, index}, label, entry.count};

@@ -7,7 +7,8 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <unistd.h>
+
+#include "support/platform/files.h"
 
 namespace hlsl2x {
 namespace {
@@ -19,8 +20,30 @@ constexpr llvm::StringLiteral kUtf8Mark = "\xEF\xBB\xBF";
 
 bool isUtf16(llvm::StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
 
+/// The first carriage return from `from` on that ends a line by itself. Several before a line feed, which a file has
+/// once it was converted twice, belong to that line end.
+size_t findLoneReturn(llvm::StringRef text, size_t from = 0) {
+  for (size_t at = text.find('\r', from); at != llvm::StringRef::npos;) {
+    const size_t next = text.find_first_not_of('\r', at);
+    if (!text.substr(next).starts_with("\n")) return at;
+    at = text.find('\r', next);
+  }
+  return llvm::StringRef::npos;
+}
+
+std::string withoutLoneReturns(std::string text) {
+  for (size_t at = findLoneReturn(text); at != llvm::StringRef::npos; at = findLoneReturn(text, at)) {
+    while (text[at] == '\r') text[at++] = '\n';
+  }
+  return text;
+}
+
 /// Stops just past the size limit, so that an endless device is refused like a huge file.
-std::optional<std::string> readAll(fs::file_t file, const fs::file_status& status) {
+std::unique_ptr<SourceFile> readOpenFile(std::string filePath, fs::file_t file) {
+  fs::file_status status;
+  if (const std::error_code error = fs::status(file, status))
+    return std::make_unique<SourceFile>(std::move(filePath), error);
+  std::string identity = identityText(status.getUniqueID());
   const bool knownSize = fs::is_regular_file(status) && status.getSize() != 0;
   std::string bytes;
   size_t filled = 0;
@@ -28,27 +51,25 @@ std::optional<std::string> readAll(fs::file_t file, const fs::file_status& statu
     if (filled == bytes.size())
       bytes.resize(std::min<uint64_t>(knownSize ? status.getSize() : filled * 2 + 4096, kMaxFileSize + 1));
     llvm::Expected<size_t> count = fs::readNativeFile(file, {bytes.data() + filled, bytes.size() - filled});
-    if (!count) {
-      llvm::consumeError(count.takeError());
-      return std::nullopt;
-    }
+    if (!count)
+      return std::make_unique<SourceFile>(std::move(filePath), llvm::errorToErrorCode(count.takeError()), identity);
     if (*count == 0) break;
     filled += *count;
   }
   bytes.resize(filled);
-  return bytes;
+  return std::make_unique<SourceFile>(std::move(filePath), std::move(bytes), std::move(identity));
+}
+
+/// A folder is no file: `#include <filter>` goes on to the next place if it meets one.
+bool meansAbsent(std::error_code error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory ||
+         error == std::errc::is_a_directory || error == std::errc::filename_too_long;
 }
 
 }  // namespace
 
-std::optional<std::string> decodeText(llvm::StringRef bytes) {
-  if (!isUtf16(bytes)) {
-    bytes.consume_front(kUtf8Mark);
-    return bytes.str();
-  }
-  std::string text;
-  if (!llvm::convertUTF16ToUTF8String(llvm::ArrayRef<char>(bytes.data(), bytes.size()), text)) return std::nullopt;
-  return text;
+std::string identityText(fs::UniqueID identity) {
+  return std::to_string(identity.getDevice()) + ":" + std::to_string(identity.getFile());
 }
 
 SourceFile::SourceFile(std::string path, std::string bytes, std::string identity)
@@ -57,19 +78,34 @@ SourceFile::SourceFile(std::string path, std::string bytes, std::string identity
     fault_ = Fault::TooLarge;
     text_ = "";
   } else if (isUtf16(bytes_)) {
-    std::optional<std::string> decoded = decodeText(bytes_);
-    if (!decoded) fault_ = Fault::BadUtf16;
-    converted_ = std::move(decoded).value_or("");
+    if (!llvm::convertUTF16ToUTF8String(llvm::ArrayRef<char>(bytes_.data(), bytes_.size()), converted_))
+      fault_ = Fault::BadUtf16;
     text_ = converted_;
   }
   text_.consume_front(kUtf8Mark);
-  // Lines that end in a carriage return alone.
-  if (!text_.contains('\n') && text_.contains('\r')) {
-    converted_ = text_.str();
-    std::replace(converted_.begin(), converted_.end(), '\r', '\n');
+  if (findLoneReturn(text_) != llvm::StringRef::npos) {
+    converted_ = withoutLoneReturns(text_.str());
     text_ = converted_;
   }
 }
+
+SourceFile::SourceFile(std::string path, std::error_code error, std::string identity)
+    : path_(std::move(path)), identity_(std::move(identity)), text_(""), fault_(Fault::Unreadable), error_(error) {}
+
+std::unique_ptr<SourceFile> SourceFile::read(std::string path, const std::string& onDisk) {
+  int descriptor = -1;
+  if (std::error_code error = fs::openFile(onDisk, descriptor, fs::CD_OpenExisting, fs::FA_Read, fs::OF_None)) {
+    fs::file_status status;
+    if (meansAbsent(error) || fs::status(onDisk, status)) return std::make_unique<SourceFile>(std::move(path), error);
+    if (fs::is_directory(status)) error = std::make_error_code(std::errc::is_a_directory);
+    return std::make_unique<SourceFile>(std::move(path), error, identityText(status.getUniqueID()));
+  }
+  const fs::file_t file = fs::convertFDToNativeFile(descriptor);
+  const llvm::scope_exit closing([&] { platform::closeFile(file); });
+  return readOpenFile(std::move(path), file);
+}
+
+std::unique_ptr<SourceFile> SourceFile::readStandardInput() { return readOpenFile("-", fs::getStdinHandle()); }
 
 const std::vector<uint32_t>& SourceFile::lineStarts() const {
   const std::lock_guard lock(mutex_);
@@ -110,18 +146,8 @@ std::unique_ptr<SourceFile> FileCache::read(const std::string& filePath) const {
     std::optional<std::string> bytes = reader_(plainPath);
     return bytes ? std::make_unique<SourceFile>(std::move(plainPath), std::move(*bytes)) : nullptr;
   }
-  int descriptor = -1;
-  if (fs::openFile(onDisk(filePath), descriptor, fs::CD_OpenExisting, fs::FA_Read, fs::OF_None)) return nullptr;
-  const fs::file_t file = fs::convertFDToNativeFile(descriptor);
-  // LLVM's closeFile makes three system calls.
-  const llvm::scope_exit closing([&] { close(descriptor); });
-  fs::file_status status;
-  if (fs::status(descriptor, status) || fs::is_directory(status)) return nullptr;
-  std::optional<std::string> bytes = readAll(file, status);
-  if (!bytes) return nullptr;
-  const fs::UniqueID id = status.getUniqueID();
-  return std::make_unique<SourceFile>(filePath, std::move(*bytes),
-                                      std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile()));
+  std::unique_ptr<SourceFile> file = SourceFile::read(filePath, onDisk(filePath));
+  return meansAbsent(file->error()) ? nullptr : std::move(file);
 }
 
 const SourceFile* FileCache::find(llvm::StringRef filePath) {
@@ -131,7 +157,25 @@ const SourceFile* FileCache::find(llvm::StringRef filePath) {
   }
   std::unique_ptr<SourceFile> file = read(filePath.str());
   const std::lock_guard lock(mutex_);
+  if (file) pathsByIdentity_.try_emplace(file->identity(), onDisk(filePath));
   return files_.try_emplace(filePath, std::move(file)).first->second.get();
+}
+
+void FileCache::noteRead(const std::string& pathOnDisk) {
+  fs::UniqueID identity{};
+  if (fs::getUniqueID(pathOnDisk, identity)) return;
+  const std::lock_guard lock(mutex_);
+  pathsByIdentity_.try_emplace(identityText(identity), pathOnDisk);
+}
+
+std::optional<std::string> FileCache::pathRead(fs::UniqueID identity) {
+  const std::lock_guard lock(mutex_);
+  const auto known = pathsByIdentity_.find(identityText(identity));
+  if (known == pathsByIdentity_.end()) return std::nullopt;
+  // An editor may have replaced the file since, and the system given its identity to another.
+  fs::UniqueID present{};
+  if (fs::getUniqueID(known->second, present) || present != identity) return std::nullopt;
+  return known->second;
 }
 
 std::optional<std::string> FileCache::matchName(llvm::StringRef folder, llvm::StringRef name) {

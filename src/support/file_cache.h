@@ -5,33 +5,43 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem/UniqueID.h>
 
 namespace hlsl2x {
 
 inline constexpr size_t kMaxFileSize = size_t{64} << 20;
 
-/// A file's bytes as UTF-8 without a byte-order mark. Nothing if they claim to be UTF-16 and are not.
-std::optional<std::string> decodeText(llvm::StringRef bytes);
+/// One text for all the paths of a file.
+std::string identityText(llvm::sys::fs::UniqueID identity);
 
 /// The contents of one file. Any number of threads may use it.
 class SourceFile {
  public:
-  enum class Fault : uint8_t { None, TooLarge, BadUtf16 };
+  enum class Fault : uint8_t { None, TooLarge, BadUtf16, Unreadable };
 
   /// Two files with the same `identity` are one file under two paths.
   SourceFile(std::string path, std::string bytes, std::string identity = {});
+  /// One that cannot be read.
+  SourceFile(std::string path, std::error_code error, std::string identity = {});
+
+  /// Never null: a file that is absent is one that cannot be read. Messages call it `path`.
+  static std::unique_ptr<SourceFile> read(std::string path, const std::string& onDisk);
+  static std::unique_ptr<SourceFile> readStandardInput();
 
   llvm::StringRef path() const { return path_; }
   llvm::StringRef identity() const { return identity_.empty() ? path_ : identity_; }
   llvm::StringRef bytes() const { return bytes_; }
-  /// UTF-8, followed by a NUL. Empty if there is a fault.
+  /// UTF-8 in which each line ends in LF or CRLF, followed by a NUL. Empty if there is a fault.
   llvm::StringRef text() const { return text_; }
   Fault fault() const { return fault_; }
+  /// Why it is Unreadable.
+  std::error_code error() const { return error_; }
 
   /// From 1.
   uint32_t lineOf(uint32_t offset) const;
@@ -46,6 +56,7 @@ class SourceFile {
   std::string path_, identity_, bytes_, converted_;
   llvm::StringRef text_;
   Fault fault_ = Fault::None;
+  std::error_code error_;
   mutable std::mutex mutex_;
   mutable std::vector<uint32_t> lineStarts_;
   mutable std::shared_ptr<const void> tokens_;
@@ -60,10 +71,15 @@ class FileCache {
   explicit FileCache(Reader reader = {}, std::string folder = {})
       : reader_(std::move(reader)), folder_(std::move(folder)) {}
 
-  /// Null if there is no such file.
+  /// Null only if there is no such file. One that cannot be read is found, and has a fault.
   const SourceFile* find(llvm::StringRef path);
   /// Finds a file on the disk as Windows would: in any letter case, and with `..` taken out of the path first.
   const SourceFile* findIgnoringCase(llvm::StringRef path);
+
+  /// Counts a file that was read in another way among those that `pathRead` knows.
+  void noteRead(const std::string& pathOnDisk);
+  /// The path on the disk by which this file was read, if it was.
+  std::optional<std::string> pathRead(llvm::sys::fs::UniqueID identity);
 
  private:
   std::unique_ptr<SourceFile> read(const std::string& path) const;
@@ -77,6 +93,7 @@ class FileCache {
   llvm::StringMap<std::unique_ptr<SourceFile>> files_;
   llvm::StringMap<std::vector<std::string>> listings_;
   llvm::StringMap<const SourceFile*> foundIgnoringCase_;
+  llvm::StringMap<std::string> pathsByIdentity_;
 };
 
 }  // namespace hlsl2x

@@ -6,6 +6,7 @@ namespace hlsl2x::syntax::diag {
 
 // Files and characters.
 HLSL2X_ERROR(FileTooLarge, "limit-file-size", "'{0}' is larger than the limit of {1} MB");
+HLSL2X_ERROR(UnreadableFile, "cannot-read", "cannot read '{0}': {1}");
 HLSL2X_ERROR(BadUtf16, "file-encoding", "'{0}' starts like UTF-16 text, but is not valid UTF-16");
 HLSL2X_ERROR(NulCharacter, "file-encoding", "NUL character in the source; UTF-16 text needs a byte-order mark");
 HLSL2X_ERROR(StrayCharacter, "stray-character", "stray {0} in the source");

@@ -104,6 +104,8 @@ void Preprocessor::enter(FileId file, SourceLocation includedAt) {
   if (file->fault() == SourceFile::Fault::TooLarge)
     diagnostics_.fatal(where, diag::FileTooLarge, file->path(), kMaxFileSize >> 20);
   if (file->fault() == SourceFile::Fault::BadUtf16) diagnostics_.fatal(where, diag::BadUtf16, file->path());
+  if (file->fault() == SourceFile::Fault::Unreadable)
+    diagnostics_.fatal(where, diag::UnreadableFile, file->path(), file->error().message());
   const std::vector<LexedToken>& tokens = tokensOf(*file);
   spend(tokens.size(), where);
   files_.push_back({file, {file->text().data(), start}, tokens.data(), tokens.data(), conditionals_.size()});

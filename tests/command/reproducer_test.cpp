@@ -78,7 +78,7 @@ TEST_F(Crash, LeavesTheReproducerOfTheShaderThatWasBeingCompiled) {
 }
 
 TEST_F(Command, SaysSoIfTheSystemRefusesItsStack) {
-  EXPECT_THAT(fail(1, "ulimit -v 800000; hlsl2x blur.hlsl"), HasSubstr("address space for its stack"));
+  EXPECT_THAT(fail(1, "ulimit -v 800000; hlsl2x blur.hlsl"), HasSubstr("out of memory"));
   succeed("ulimit -v 2500000; hlsl2x build --jobs 4");
 }
 #endif

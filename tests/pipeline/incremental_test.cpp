@@ -180,6 +180,21 @@ TEST_F(Incremental, WatchesHeadersNewFilesAndTheManifest) {
   EXPECT_THAT(builds, testing::ElementsAre("0 2 0 0", "0 1 1 0", "1 1 0 1", "1 2 0 1", "0 0 0 0", "0 1 0 0"));
 }
 
+TEST(Watch, TriesAFailedWriteAgainAndTellsOnlyWhatChanges) {
+  Project project;
+  project.write("out", "a file in the folder's way");
+  std::vector<std::string> builds;
+  // Each look takes a tenth of a second or more, so the write has failed a second time by the fifteenth.
+  size_t looks = 0;
+  const auto keepWatching = [&] {
+    if (++looks == 15) EXPECT_FALSE(fs::remove(project.path("out")));
+    return builds.size() < 2 && looks < 200;
+  };
+  watch(
+      project.options, [&](const BuildSummary& summary) { builds.push_back(Project::counts(summary)); }, keepWatching);
+  EXPECT_THAT(builds, testing::ElementsAre("0 0 2 0", "0 2 0 2"));
+}
+
 TEST(Reproducible, WhateverTheFolderThreadsOrShards) {
   const std::string shaders = R"({"source": "a.hlsl", "permutations": "A={0,1,2,3,4,5}",
       "targets": ["spirv", "msl", "dxil"], "options": {"debug": true, "line-directives": true}})";

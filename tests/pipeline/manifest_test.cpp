@@ -32,7 +32,7 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "exclude": {"A": 2})"), HasSubstr("2:45 'A' is never 2"));
   EXPECT_THAT(shaderRefusal(R"("output": "{nmae}")"), HasSubstr("2:11 unknown placeholder {nmae}"));
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "output": "x")"), HasSubstr("two compiles would write 'x'"));
-  EXPECT_THAT(shaderRefusal(R"("output": "{name}.hlsl")"), HasSubstr("would replace its own source"));
+  EXPECT_THAT(shaderRefusal(R"("output": "{name}.hlsl")"), HasSubstr("would replace a source"));
   EXPECT_EQ(shaderRefusal(R"("source": "c.hlsl")"), "2:1 the key 'source' is given twice");
   EXPECT_THAT(shaderRefusal(R"("entries": ["a" "b"])"), HasSubstr("2:17 invalid JSON"));
   EXPECT_THAT(refusal(R"({"version": 2, "novelty": 1})"), HasSubstr("1:13 this hlsl2x reads only version 1"));
@@ -43,8 +43,8 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
 }
 
 TEST(Manifest, NamesWhatIsNotJson) {
-  EXPECT_THAT(shaderRefusal("// none\n"), HasSubstr("2:1 invalid JSON: a comment starts with '#'"));
-  EXPECT_THAT(shaderRefusal("// none\n\"embed\": true"), HasSubstr("2:1 invalid JSON: a comment starts with '#'"));
+  EXPECT_EQ(shaderRefusal("/* none"), "2:1 this comment is not closed");
+  EXPECT_THAT(shaderRefusal("/* a\nb */ \"entrys\": 1"), HasSubstr("3:6 unknown key"));
   EXPECT_THAT(shaderRefusal("\"output\": \u201Ca\u201D"), HasSubstr("2:11 invalid JSON: a string needs plain"));
   EXPECT_THAT(shaderRefusal(R"("output": "out\a.metal")"), HasSubstr("2:11 invalid JSON: in a string, write a back"));
   EXPECT_THAT(shaderRefusal(R"("output": "a\u0000b")"), HasSubstr("may not hold a NUL"));
@@ -58,6 +58,23 @@ TEST(Manifest, TakesCommentsAndLeavesOutNulls) {
                          "header": null, "output": "out/null"})");
   ASSERT_EQ(project.build(), "1 0 0 1") << project.messages();
   EXPECT_THAT(listFiles(project.path("out")), ElementsAre("null"));
+}
+
+TEST(Manifest, TakesASchemaAndSlashedCommentsButNotInStrings) {
+  Project project;
+  project.write("shaders.json", R"(// It's the "first" line.
+      {"$schema": "file:///a/*b.json", "version": 1// one
+      , /* "targets": "msl", */ "targets":/**/"glsl", "shaders": [{"source": ./*b.hlsl, "embed": false/**/,
+      "output": "out//#\"/*{name}"}]} // The last has no line end.)");
+  ASSERT_EQ(project.build(), "1 0 0 1") << project.messages();
+  EXPECT_THAT(listFiles(project.path("out")), ElementsAre("#\"/*b"));
+}
+
+TEST(Manifest, RefusesWindowsPathsThatItCannotFollow) {
+  EXPECT_THAT(shaderRefusal(R"("output": "out\blur.metal")"), HasSubstr(R"(2:11 in JSON, \b is a control character)"));
+  EXPECT_THAT(shaderRefusal(R"("options": {"include": "a\tools"})"), HasSubstr(R"(\t is a control character)"));
+  EXPECT_THAT(shaderRefusal(R"("header": "C:\\out\\a.h")"), HasSubstr("starts at a Windows drive"));
+  EXPECT_THAT(shaderRefusal(R"("output": "\\\\builds\\out\\a")"), HasSubstr("starts at a Windows server"));
 }
 
 TEST(Manifest, TakesEveryEscapeAndBackslashesBetweenFolders) {

@@ -7,7 +7,7 @@ namespace {
 Job jobFor(const CompileArguments& arguments, const std::string& input) {
   Job job = arguments.job;
   job.request.path = input;
-  takeStandardInput(job.request);
+  takeStandardInput(job);
   return job;
 }
 

@@ -5,17 +5,14 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <unistd.h>
-
-#include "heap.h"
+#include "support/platform/files.h"
+#include "support/platform/heap.h"
 
 namespace hlsl2x::tool {
 
 ExitStatus exitStatusOf(Status status) {
   return status == Status::Success ? Succeeded : status == Status::ShaderError ? ShaderFailed : OurFault;
 }
-
-bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 bool wantsColour(std::FILE* stream) {
   const char* refusal = std::getenv("NO_COLOR");
@@ -32,8 +29,10 @@ ExitStatus print(std::string_view bytes) {
 
 void printError(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-void takeStandardInput(Request& request) {
+void takeStandardInput(Job& job) {
+  Request& request = job.request;
   if (request.path != "-") return;
+  job.otherInputs.push_back(platform::standardInputPath());
   request.path = "<stdin>";
   request.text.emplace();
   // Reading stops a little past the largest file that the compiler takes, which then refuses it by name.
@@ -47,7 +46,7 @@ void takeStandardInput(Request& request) {
 }
 
 void runAndExit(std::span<const Job> jobs, unsigned threads, std::optional<bool> colour) {
-  if (threads == 1 || jobs.size() == 1) useHugePages();
+  if (threads == 1 || jobs.size() == 1) platform::useHugePages();
   ExitStatus worst = Succeeded;
   std::vector<Diagnostic> previous;
   runJobs(jobs, threads, [&](size_t index, const JobResult& result) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "hlsl2x/job.h"
+#include "support/platform/process.h"
 
 namespace hlsl2x::tool {
 
@@ -14,7 +15,7 @@ enum ExitStatus { Succeeded = 0, ShaderFailed = 1, WrongUsage = 2, OurFault = 3 
 
 ExitStatus exitStatusOf(Status status);
 
-bool isTerminal(std::FILE* stream);
+using platform::isTerminal;
 /// On a terminal, unless NO_COLOR is set or the terminal is dumb.
 bool wantsColour(std::FILE* stream);
 
@@ -22,8 +23,8 @@ bool wantsColour(std::FILE* stream);
 ExitStatus print(std::string_view bytes);
 void printError(std::string_view text);
 
-/// If the request's path is "-", gives it the text of standard input.
-void takeStandardInput(Request& request);
+/// If the job's source is "-", gives it the text of standard input.
+void takeStandardInput(Job& job);
 
 /// Runs the jobs, prints what they say, and ends the process without freeing what they allocated.
 [[noreturn]] void runAndExit(std::span<const Job> jobs, unsigned threads, std::optional<bool> colour);

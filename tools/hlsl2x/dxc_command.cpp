@@ -18,6 +18,7 @@ A flag that cannot change the output is accepted. One that would, and that hlsl2
 
 Additions:
   --target NAME       spirv, dxil, vulkan-glsl, glsl, essl, msl or llvm
+  -MP                 Add an empty rule for each file to the depfile, so that Make goes on if one is renamed
   -fsyntax-only       Only report errors
   --batch FILE        Run the command line on each line of FILE, in parallel; other flags apply to every line
   --jobs COUNT        The threads for --batch; by default one a core
@@ -36,7 +37,7 @@ ExitStatus runDxcCommand(std::span<const std::string> words) {
   if (command.showHelp) return print(kHelp);
   if (command.showVersion) return printVersion();
   if (!command.batchFile.empty()) runAndExit(readDxcBatch(command.batchFile, words), command.threads, command.colour);
-  takeStandardInput(command.job.request);
+  takeStandardInput(command.job);
   runAndExit({&command.job, 1}, 1, command.colour);
 }
 

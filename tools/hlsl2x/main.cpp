@@ -1,44 +1,21 @@
-#include <atomic>
-#include <csignal>
+#include <new>
 #include <string>
 #include <system_error>
-#include <tuple>
 #include <vector>
 
-#include <unistd.h>
-
 #include "commands.h"
-#include "heap.h"
 #include "hlsl2x/settings.h"
+#include "support/platform/heap.h"
+#include "support/platform/process.h"
 
 namespace hlsl2x::tool {
 namespace {
 
-constexpr std::string_view kOurFault =
+constexpr std::string_view kCrash =
+    "hlsl2x: error: internal error: a crash\n"
     "hlsl2x: note: this is a fault in hlsl2x, not in the shader; run the same command with '--reproducer FILE' to get "
     "one file that shows it, and report that\n";
-
-/// Calls only what a signal handler may: the thread may have stopped while it held one of the C library's locks.
-void reportCrash(int /*signal*/) {
-  static std::atomic_flag isReported;
-  // Threads that share a faulty header crash together.
-  if (isReported.test_and_set()) {
-    for (;;) pause();
-  }
-  for (const std::string_view line : {std::string_view("hlsl2x: error: internal error: a crash\n"), kOurFault})
-    std::ignore = write(STDERR_FILENO, line.data(), line.size());
-  _exit(OurFault);
-}
-
-[[maybe_unused]] void catchCrashes() {
-  static char room[1 << 16];
-  const stack_t signalStack{.ss_sp = room, .ss_size = sizeof room};
-  sigaltstack(&signalStack, nullptr);
-  struct sigaction action{};
-  action.sa_handler = reportCrash;
-  action.sa_flags = SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(signal, &action, nullptr);
-}
+constexpr std::string_view kOurFault = kCrash.substr(kCrash.find('\n') + 1);
 
 ExitStatus fail(ExitStatus status, const std::string& message) {
   printError("hlsl2x: error: " + message + "\n");
@@ -57,16 +34,16 @@ ExitStatus run(std::string_view program, std::span<const std::string> words) {
 
 int main(int count, char** arguments) {
   using namespace hlsl2x::tool;
-#ifndef HLSL2X_SANITIZED
-  catchCrashes();
-#endif
-  keepFreedMemory();
+  hlsl2x::platform::catchCrashes(kCrash, OurFault);
+  hlsl2x::platform::keepFreedMemory();
   try {
     return run(arguments[0], std::vector<std::string>(arguments + 1, arguments + count));
   } catch (const hlsl2x::UsageError& error) {
     return fail(WrongUsage, error.what());
   } catch (const std::system_error& error) {
     return fail(ShaderFailed, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ShaderFailed, "out of memory");
   } catch (const std::exception& error) {
     return fail(OurFault, "internal error: " + std::string(error.what()));
   }

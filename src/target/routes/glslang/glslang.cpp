@@ -9,9 +9,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/spirv.h>
 
-#include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "support/parts.h"
+#include "support/platform/deferred_start.h"
 #include "target/glsl/glsl.h"
 #include "target/routes/finish_module.h"
 #include "target/routes/messages.h"

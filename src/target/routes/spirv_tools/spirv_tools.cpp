@@ -4,9 +4,9 @@
 #include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
-#include "support/deferred_start.h"
 #include "support/internal_error.h"
 #include "support/parts.h"
+#include "support/platform/deferred_start.h"
 #include "target/routes/messages.h"
 #include "target/routes/spirv_cross/check_reflection.h"
 #include "target/spirv/assembler.h"

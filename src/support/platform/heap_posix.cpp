@@ -1,13 +1,15 @@
-#include "heap.h"
-
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
+
+#include "support/platform/heap.h"
+#include "support/platform/process.h"
 
 #if defined(__GLIBC__) && defined(__linux__) && !defined(HLSL2X_SANITIZED)
 #include <malloc.h>
 #include <sys/mman.h>
 
-namespace hlsl2x::tool {
+namespace hlsl2x::platform {
 namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
@@ -20,15 +22,26 @@ uintptr_t skipHeap(size_t bytes) {
   return reinterpret_cast<uintptr_t>(block) + bytes;
 }
 
+/// Each thread's own heap reserves 64 MB, and twice that while it is made.
+bool isAddressSpaceShort() {
+  constexpr uint64_t kPlenty = uint64_t{1} << 30;
+  return addressSpaceLimit().value_or(kPlenty) < kPlenty;
+}
+
 }  // namespace
 
 void keepFreedMemory() {
+  if (isAddressSpaceShort()) {
+    mallopt(M_ARENA_MAX, 1);
+    return;
+  }
   mallopt(M_TOP_PAD, kGrowth);
   mallopt(M_MMAP_THRESHOLD, kGrowth / 2);
   mallopt(M_TRIM_THRESHOLD, kGrowth * 4);
 }
 
 void useHugePages() {
+  if (isAddressSpaceShort()) return;
   mallopt(M_ARENA_MAX, 1);
   // More than start-up left free, so that the heap grows; then on to where a huge page can start.
   const uintptr_t top = skipHeap(kHugePage / 8);
@@ -37,8 +50,8 @@ void useHugePages() {
   skipHeap(boundary - top);
 }
 
-}  // namespace hlsl2x::tool
+}  // namespace hlsl2x::platform
 #else
-void hlsl2x::tool::keepFreedMemory() {}
-void hlsl2x::tool::useHugePages() {}
+void hlsl2x::platform::keepFreedMemory() {}
+void hlsl2x::platform::useHugePages() {}
 #endif

@@ -1,4 +1,4 @@
-#include "support/deferred_start.h"
+#include "support/platform/deferred_start.h"
 
 #ifdef __ELF__
 using Initialiser = void (*)();

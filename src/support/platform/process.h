@@ -1,0 +1,29 @@
+// The process as a whole: its file, its limits, its console and its crashes.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace hlsl2x::platform {
+
+/// The shared library that holds this code, or else the program.
+std::string ownFile();
+
+/// In bytes, if there is one, as `ulimit -v` sets it.
+std::optional<uint64_t> addressSpaceLimit();
+
+bool isTerminal(std::FILE* stream);
+
+/// From now on a crash prints `report`, which must outlive the process, and exits with `status`. For programs only.
+/// Under a sanitizer it does nothing, since that has a better report.
+void catchCrashes(std::string_view report, int status);
+
+/// Runs a new thread's work, so that a crash is reported even if it comes of using up the stack.
+void runWithRoomForCrashReport(llvm::function_ref<void()> work);
+
+}  // namespace hlsl2x::platform

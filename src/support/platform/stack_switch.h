@@ -1,0 +1,24 @@
+// What a system supplies for stack.h and threads.h.
+#pragma once
+
+#include <cstddef>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace hlsl2x::platform {
+
+inline constexpr size_t kStackBytes = size_t{1} << 30;
+/// What is left when a stack counts as low. Recursion that a small limit bounds runs in this without a check.
+inline constexpr size_t kStackReserve = kStackBytes / 4;
+
+/// Runs `routine`, which must not throw, at the start of another stack of `bytes`: a context or a fiber where the
+/// system has them, and otherwise a thread. False if it cannot.
+bool switchStack(size_t bytes, llvm::function_ref<void()> routine);
+
+/// For `switchStack` where it needs a thread. False if the system refuses one.
+bool runOnThreadWithStack(size_t bytes, llvm::function_ref<void()> routine);
+
+/// Tells stackIsLow that the caller has just started on a stack of `bytes`.
+void markNewStack(size_t bytes);
+
+}  // namespace hlsl2x::platform
