@@ -13,6 +13,7 @@ install(FILES cmake/hlsl2xConfig.cmake cmake/AddShaders.cmake ${PROJECT_BINARY_D
         DESTINATION ${package_folder})
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+install(FILES docs/manifest.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/hlsl2x)
 
 # The program writes its own man page and completions, so that they list exactly its options.
 function(hlsl2x_install_manual kind folder name)
