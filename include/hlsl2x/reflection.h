@@ -104,6 +104,20 @@ struct ReflectedSlot {
   bool operator==(const ReflectedSlot&) const = default;
 };
 
+/// The kind of view that the output declares, which is not always the source's: OpenGL ES has no 1D textures.
+enum class TextureView : uint8_t {
+  Buffer,
+  Texture1D,
+  Texture1DArray,
+  Texture2D,
+  Texture2DArray,
+  Texture2DMultisampled,
+  Texture2DMultisampledArray,
+  Texture3D,
+  Cube,
+  CubeArray,
+};
+
 struct ReflectedResource {
   std::string name;        ///< In the source.
   std::string outputName;  ///< By which the API finds it in the output.
@@ -122,6 +136,10 @@ struct ReflectedResource {
   std::string texture, sampler;           ///< The resources that an OpenGL pair stands for; the sampler may be empty.
   std::optional<ReflectedType> contents;  ///< A constant buffer's struct, or one element of a structured buffer.
   uint32_t stride = 0;                    ///< Of a structured buffer.
+  uint32_t bufferSize = 0;  ///< The bytes to allocate and bind for a constant buffer or its kin, by the API's rules.
+  std::optional<TextureView> view;  ///< Of a texture or a typed buffer.
+  std::string format;               ///< The format that its view must have, in the API's words; empty if any will do.
+  bool nearestSampler = false;      ///< OpenGL: the pair reads as zero unless the filters at its unit are nearest.
 
   bool operator==(const ReflectedResource&) const = default;
 };
@@ -132,9 +150,20 @@ struct ReflectedVarying {
   uint32_t semanticIndex = 0;
   std::string outputName;
   std::string type;
-  std::optional<uint32_t> location;  ///< None for a system value other than SV_Target.
+  std::optional<uint32_t> location;  ///< None for a system value other than SV_Target, and if it links by name.
 
   bool operator==(const ReflectedVarying&) const = default;
+};
+
+/// As HLSL's attributes say it. What a domain shader cannot know by itself is empty or zero.
+struct ReflectedTessellation {
+  std::string domain;          ///< "tri", "quad" or "isoline".
+  std::string partitioning;    ///< "integer", "pow2", "fractional_even" or "fractional_odd".
+  std::string outputTopology;  ///< "point", "line", "triangle_cw" or "triangle_ccw".
+  uint32_t inputControlPoints = 0, outputControlPoints = 0;
+  double maxFactor = 0;
+
+  bool operator==(const ReflectedTessellation&) const = default;
 };
 
 struct ReflectedEntryPoint {
@@ -143,6 +172,7 @@ struct ReflectedEntryPoint {
   Stage stage = Stage::Compute;
   std::array<uint32_t, 3> threadGroupSize = {0, 0, 0};
   std::vector<ReflectedVarying> inputs, outputs;
+  std::optional<ReflectedTessellation> tessellation;  ///< Of a hull or domain shader.
 
   bool operator==(const ReflectedEntryPoint&) const = default;
 };
@@ -157,12 +187,42 @@ struct ReflectedConstant {
   bool operator==(const ReflectedConstant&) const = default;
 };
 
+/// A feature that the device must have, or state that the application must set, in the API's own words.
+struct ReflectedSetting {
+  std::string name;
+  std::string owner;  ///< The struct or class that has a member of this name, if any does.
+  std::string value;  ///< Empty for a feature that is simply there or not.
+
+  bool operator==(const ReflectedSetting&) const = default;
+};
+
+struct ReflectedLimit {
+  std::string name;
+  uint32_t least = 0;
+
+  bool operator==(const ReflectedLimit&) const = default;
+};
+
+/// What the application must enable, check and set, besides binding the resources.
+struct ReflectedRequirements {
+  std::string api;      ///< "Vulkan", "OpenGL", "OpenGL ES", "Metal" or "Direct3D 12".
+  std::string version;  ///< Of the API, as "1.2"; empty for Metal and Direct3D, which have features for it.
+  std::vector<std::string> extensions;
+  std::vector<std::string> webGlExtensions;  ///< For ESSL 1.00 and 3.00: the same, as `getExtension` names them.
+  std::vector<ReflectedSetting> features;
+  std::vector<ReflectedLimit> limits;
+  std::vector<ReflectedSetting> state;
+
+  bool operator==(const ReflectedRequirements&) const = default;
+};
+
 struct Reflection {
   Target target = Target::Spirv;
   std::vector<ReflectedEntryPoint> entryPoints;
   std::vector<ReflectedResource> resources;  ///< In declaration order, then those that the target adds.
   std::vector<ReflectedStruct> structs;      ///< Each after those that it holds.
   std::vector<ReflectedConstant> constants;
+  ReflectedRequirements requirements;
 
   /// The first resource of this name in the source, or null.
   const ReflectedResource* findResource(std::string_view name) const;

@@ -90,6 +90,10 @@ void keys(auto& io, Is<ReflectedResource> auto& resource) {
   io.optional("sampler", resource.sampler);
   io.optional("contents", resource.contents);
   io.optional("stride", resource.stride);
+  io.optional("bufferSize", resource.bufferSize);
+  io.optional("view", resource.view);
+  io.optional("format", resource.format);
+  io.optional("nearestSampler", resource.nearestSampler);
 }
 
 void keys(auto& io, Is<ReflectedVarying> auto& varying) {
@@ -100,6 +104,15 @@ void keys(auto& io, Is<ReflectedVarying> auto& varying) {
   io.optional("location", varying.location);
 }
 
+void keys(auto& io, Is<ReflectedTessellation> auto& tessellation) {
+  io.always("domain", tessellation.domain);
+  io.optional("partitioning", tessellation.partitioning);
+  io.optional("outputTopology", tessellation.outputTopology);
+  io.optional("inputControlPoints", tessellation.inputControlPoints);
+  io.optional("outputControlPoints", tessellation.outputControlPoints);
+  io.optional("maxFactor", tessellation.maxFactor);
+}
+
 void keys(auto& io, Is<ReflectedEntryPoint> auto& entry) {
   io.always("name", entry.name);
   io.always("outputName", entry.outputName);
@@ -107,6 +120,7 @@ void keys(auto& io, Is<ReflectedEntryPoint> auto& entry) {
   io.optional("threadGroupSize", entry.threadGroupSize);
   io.always("inputs", entry.inputs);
   io.always("outputs", entry.outputs);
+  io.optional("tessellation", entry.tessellation);
 }
 
 void keys(auto& io, Is<ReflectedConstant> auto& constant) {
@@ -116,12 +130,34 @@ void keys(auto& io, Is<ReflectedConstant> auto& constant) {
   io.always("default", constant.defaultValue);
 }
 
+void keys(auto& io, Is<ReflectedSetting> auto& setting) {
+  io.always("name", setting.name);
+  io.optional("owner", setting.owner);
+  io.optional("value", setting.value);
+}
+
+void keys(auto& io, Is<ReflectedLimit> auto& limit) {
+  io.always("name", limit.name);
+  io.always("least", limit.least);
+}
+
+void keys(auto& io, Is<ReflectedRequirements> auto& requirements) {
+  io.always("api", requirements.api);
+  io.optional("version", requirements.version);
+  io.always("extensions", requirements.extensions);
+  io.optional("webGlExtensions", requirements.webGlExtensions);
+  io.always("features", requirements.features);
+  io.always("limits", requirements.limits);
+  io.always("state", requirements.state);
+}
+
 void keys(auto& io, Is<Reflection> auto& reflection) {
   io.always("target", reflection.target);
   io.always("entryPoints", reflection.entryPoints);
   io.always("resources", reflection.resources);
   io.always("structs", reflection.structs);
   io.optional("constants", reflection.constants);
+  io.optional("requirements", reflection.requirements);
 }
 
 template <typename T>

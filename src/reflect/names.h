@@ -31,6 +31,10 @@ constexpr auto wordsFor(ResourceKind) {
                                           "sampler", "combined-texture-sampler", "subpass-input",
                                           "acceleration-structure", "buffer-sizes", "argument-buffer"});
 }
+constexpr auto wordsFor(TextureView) {
+  return std::to_array<std::string_view>(
+      {"buffer", "1d", "1d-array", "2d", "2d-array", "2d-ms", "2d-ms-array", "3d", "cube", "cube-array"});
+}
 
 template <typename Enumeration>
 constexpr std::string_view wordFor(Enumeration value) {

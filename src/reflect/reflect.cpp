@@ -1,10 +1,14 @@
 #include "reflect/reflect.h"
 
+#include <algorithm>
+
 #include <llvm/ADT/DenseMap.h>
 
 #include "ir/fold.h"
+#include "ir/host_needs.h"
 #include "link/bindings.h"
 #include "link/layout.h"
+#include "reflect/requirements.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::reflect {
@@ -76,6 +80,65 @@ void reflectBinding(const ir::Binding& binding, ReflectedResource& resource) {
   if (binding.pairedSampler) resource.sampler = asDeclared(*binding.pairedSampler).name;
 }
 
+const char* nameOf(ir::Partitioning partitioning) {
+  switch (partitioning) {
+    case ir::Partitioning::Integer: return "integer";
+    case ir::Partitioning::Pow2: return "pow2";
+    case ir::Partitioning::FractionalEven: return "fractional_even";
+    case ir::Partitioning::FractionalOdd: return "fractional_odd";
+  }
+  internalError("unknown partitioning");
+}
+
+ReflectedTessellation reflectTessellation(const ir::EntryPoint& entry) {
+  using ir::Primitive;
+  const bool isHull = entry.stage == Stage::Hull;
+  const Primitive domain = entry.inputPrimitive, output = entry.outputPrimitive;
+  // A domain shader's input is the hull shader's output.
+  ReflectedTessellation result{.domain = domain == Primitive::Quad      ? "quad"
+                                         : domain == Primitive::Isoline ? "isoline"
+                                                                        : "tri",
+                               .inputControlPoints = isHull ? entry.inputControlPoints : 0,
+                               .outputControlPoints = isHull ? entry.outputControlPoints : entry.inputControlPoints,
+                               .maxFactor = isHull ? entry.maxTessFactor : 0};
+  if (output == Primitive::None) return result;
+  result.partitioning = nameOf(entry.partitioning);
+  result.outputTopology = output == Primitive::Point  ? "point"
+                          : output == Primitive::Line ? "line"
+                          : entry.clockwise           ? "triangle_cw"
+                                                      : "triangle_ccw";
+  return result;
+}
+
+TextureView viewOf(const ir::Object& texture, Target target) {
+  using enum TextureView;
+  const auto planar = [&] {
+    if (texture.multisampled) return texture.arrayed ? Texture2DMultisampledArray : Texture2DMultisampled;
+    return texture.arrayed ? Texture2DArray : Texture2D;
+  };
+  switch (texture.dimension) {
+    case ir::Dimension::Buffer: return Buffer;
+    case ir::Dimension::Texture1D:
+      if (target == Target::Essl || (target == Target::Msl && texture.depth)) return planar();
+      return texture.arrayed ? Texture1DArray : Texture1D;
+    case ir::Dimension::Subpass:
+    case ir::Dimension::Texture2D: return planar();
+    case ir::Dimension::Texture3D: return Texture3D;
+    case ir::Dimension::Cube: return texture.arrayed ? CubeArray : Cube;
+  }
+  internalError("unknown dimension");
+}
+
+/// OpenGL reads zeros from a texture whose filters do not suit it, even where it does not filter: from one of integers
+/// unless they are nearest, and with no sampler by the texture's own defaults, which want a full chain of levels.
+bool needsNearestSampler(const ir::Variable& pair) {
+  const ir::Variable* texture = pair.binding->pairedTexture;
+  if (texture == nullptr) return false;
+  const ir::Type* type = asDeclared(*texture).type->withoutArrays();
+  if (type->object.dimension == ir::Dimension::Buffer || type->object.multisampled) return false;
+  return !ir::isFloat(ir::texelKind(type)) || (pair.binding->pairedSampler == nullptr && !type->object.combined);
+}
+
 ReflectedEntryPoint reflectEntryPoint(const ir::EntryPoint& entry, const Options& options) {
   ReflectedEntryPoint result{.name = entry.name.str(),
                              .outputName = entry.function->name.str(),
@@ -83,10 +146,12 @@ ReflectedEntryPoint reflectEntryPoint(const ir::EntryPoint& entry, const Options
                              .threadGroupSize = entry.threadGroupSize};
   if (options.target == Target::Spirv)
     result.outputName = options.vulkan.entryPointName.empty() ? result.name : options.vulkan.entryPointName;
+  if (entry.stage == Stage::Hull || entry.stage == Stage::Domain) result.tessellation = reflectTessellation(entry);
   for (const ir::Variable* variable : entry.interface) {
     if (variable->varying == nullptr) continue;
     const ir::Varying& varying = *variable->varying;
-    const bool located = varying.systemValue == ir::SystemValue::None || varying.systemValue == ir::SystemValue::Target;
+    const bool located = varying.systemValue == ir::SystemValue::Target ||
+                         (varying.systemValue == ir::SystemValue::None && varying.linkName.empty());
     (variable->storage == ir::Storage::Input ? result.inputs : result.outputs)
         .push_back({.semantic = varying.semantic.str(),
                     .semanticIndex = varying.semanticIndex,
@@ -107,8 +172,8 @@ ReflectedConstant reflectConstant(const ir::Variable& variable) {
 
 class ResourceReflector {
  public:
-  ResourceReflector(const Options& options, std::vector<ReflectedStruct>& structs)
-      : options_(options), structs_(structs) {}
+  ResourceReflector(const Options& options, const ir::HostNeeds& needs, std::vector<ReflectedStruct>& structs)
+      : options_(options), needs_(needs), structs_(structs) {}
 
   ReflectedResource reflect(const ir::Variable& variable) {
     const ir::Binding& binding = *variable.binding;
@@ -123,6 +188,7 @@ class ResourceReflector {
     if (binding.role == ResourceRole::Block || binding.role == ResourceRole::Globals)
       resource.type = type->is(ObjectKind::TextureBuffer) ? "tbuffer" : "cbuffer";
     reflectBinding(binding, resource);
+    if (variable.type->withoutArrays()->is(ObjectKind::Texture)) reflectTexture(variable, resource);
 
     // What a pass added has storage types by now, which say nothing to the application.
     if (variable.declared == nullptr || !hasTypedContents(type)) return resource;
@@ -130,10 +196,34 @@ class ResourceReflector {
     const bool structured = type->is(ObjectKind::StructuredBuffer);
     resource.contents = reflectType(structured ? *layout.element : layout);
     resource.stride = structured ? layout.stride : 0;
+    if (!structured) resource.bufferSize = bufferSizeOf(variable, layout.size);
     return resource;
   }
 
  private:
+  void reflectTexture(const ir::Variable& variable, ReflectedResource& resource) const {
+    resource.view = viewOf(variable.type->withoutArrays()->object, options_.target);
+    resource.nearestSampler = needsNearestSampler(variable);
+    const std::string format = needs_.imageFormats.lookup(variable.binding);
+    if (format.empty()) return;
+    const bool isVulkan = apiOf(options_.target) == Api::Vulkan;
+    resource.format = isVulkan ? vulkanFormatFor(format) : "GL_" + llvm::StringRef(format).upper();
+  }
+
+  /// The block as the target declares it may end later than the source's, and WebGL and Metal check the length.
+  uint32_t bufferSizeOf(const ir::Variable& variable, uint32_t size) {
+    constexpr uint32_t kDirect3DViewSize = 256, kWordSize = 4;
+    const Api api = apiOf(options_.target);
+    const ir::Binding& binding = *variable.binding;
+    if (api != Api::Direct3D && binding.used && hasTypedContents(variable.type)) {
+      const Layout& declared = layouts_.contentsOf(variable.type, binding.rule);
+      size = std::max<uint32_t>(size, llvm::alignTo(declared.size, api == Api::Metal ? declared.alignment : 1));
+    }
+    if (api == Api::Vulkan && binding.role == ResourceRole::PushConstant) return llvm::alignTo(size, kWordSize);
+    const bool isView = api == Api::Direct3D && variable.type->withoutArrays()->is(ObjectKind::ConstantBuffer);
+    return llvm::alignTo(size, isView ? kDirect3DViewSize : kRegisterSize);
+  }
+
   ReflectedType reflectType(const Layout& outer) {
     const Layout& layout = outer.innermost();
     const ir::Type* type = layout.type;
@@ -180,6 +270,7 @@ class ResourceReflector {
   }
 
   const Options& options_;
+  const ir::HostNeeds& needs_;
   std::vector<ReflectedStruct>& structs_;
   Layouts layouts_;
   llvm::DenseMap<const Layout*, uint32_t> indexOfLayout_;
@@ -188,15 +279,16 @@ class ResourceReflector {
 
 }  // namespace
 
-Reflection describe(const ir::Module& module, const Options& options, std::string_view /*output*/) {
+Reflection describe(const ir::Module& module, const Options& options, std::string_view output) {
   Reflection reflection{.target = options.target};
   for (const ir::EntryPoint* entry : module.entryPoints)
     reflection.entryPoints.push_back(reflectEntryPoint(*entry, options));
-  ResourceReflector reflector(options, reflection.structs);
+  ResourceReflector reflector(options, *module.hostNeeds, reflection.structs);
   for (const ir::Variable* resource : module.resources) reflection.resources.push_back(reflector.reflect(*resource));
   for (const ir::Variable* global : module.globals)
     if (global->storage == ir::Storage::SpecConstant && global->annotations->constantId)
       reflection.constants.push_back(reflectConstant(*global));
+  reflection.requirements = requirementsOf({module, options, output, reflection});
   return reflection;
 }
 

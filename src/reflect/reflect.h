@@ -9,7 +9,7 @@
 namespace hlsl2x::reflect {
 
 /// Describes a module that a target has finished with. Types and layouts are those of the source's declarations.
-/// `output` is what the target wrote.
+/// `output` is what the target wrote. The module has `hostNeeds`.
 Reflection describe(const ir::Module& module, const Options& options, std::string_view output);
 
 }  // namespace hlsl2x::reflect

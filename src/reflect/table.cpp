@@ -64,6 +64,8 @@ Row describeResource(const ReflectedResource& resource, Target target) {
   const auto remark = [&](const std::string& text) { remarks += (remarks.empty() ? "" : "; ") + text; };
   if (resource.kind == ResourceKind::PushConstants) remark("push constants");
   if (resource.stride != 0) remark("stride " + std::to_string(resource.stride));
+  if (!resource.format.empty()) remark(resource.format);
+  if (resource.nearestSampler) remark("nearest sampler");
   if (resource.counterSlot) remark("counter at " + describeSlot(*resource.counterSlot, resource, target));
   if (!resource.texture.empty())
     remark(resource.texture + (resource.sampler.empty() ? "" : " with " + resource.sampler));
@@ -92,6 +94,7 @@ class TablePrinter {
     }
     for (const ReflectedResource& resource : reflection_.resources)
       if (resource.contents && resource.kind != ResourceKind::StructuredBuffer) printBuffer(resource);
+    printRequirements(reflection_.requirements);
   }
 
  private:
@@ -115,6 +118,18 @@ class TablePrinter {
                             (varying.location || varying.semanticIndex ? std::to_string(varying.semanticIndex) : ""),
                         varying.location ? "location " + std::to_string(*varying.location) : ""});
     if (!rows.empty()) printColumns(out_, rows);
+  }
+
+  void printRequirements(const ReflectedRequirements& needs) {
+    std::vector<Row> rows;
+    for (const std::string& extension : needs.extensions) rows.push_back({"extension", extension, ""});
+    for (const ReflectedSetting& feature : needs.features) rows.push_back({"feature", feature.name, feature.value});
+    for (const ReflectedLimit& limit : needs.limits) rows.push_back({"limit", limit.name, std::to_string(limit.least)});
+    for (const ReflectedSetting& state : needs.state)
+      rows.push_back({"state", state.owner.empty() ? state.name : state.owner + "." + state.name, state.value});
+    if (rows.empty()) return;
+    out_ << '\n' << styled(needs.api + (needs.version.empty() ? "" : " " + needs.version), kBold) << '\n';
+    printColumns(out_, rows);
   }
 
   uint64_t dataBytesOf(const ReflectedType& type) const {
