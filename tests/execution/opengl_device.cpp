@@ -2,58 +2,17 @@
 #include "tests/execution/opengl_device.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <map>
-#include <stdexcept>
 
-#define EGL_NO_X11
-#define GL_GLEXT_PROTOTYPES
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GL/glcorearb.h>
 #include <llvm/Support/MathExtras.h>
+
+#include "tests/execution/opengl_context.h"
 
 namespace hlsl2x::execution {
 namespace {
 
 constexpr unsigned kWordSize = 4;
-
-void check(bool succeeded, const std::string& what) {
-  if (!succeeded) throw std::runtime_error("OpenGL: " + what);
-}
-
-EGLDisplay softwareDisplay() {
-  static const EGLDisplay display = [] {
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    const EGLDisplay opened = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
-    check(eglInitialize(opened, nullptr, nullptr), "no EGL display; is libegl-mesa0 installed?");
-    return opened;
-  }();
-  return display;
-}
-
-/// Current for as long as it lives. Its objects go with it.
-class GlContext {
- public:
-  explicit GlContext(bool isEs) {
-    const EGLDisplay display = softwareDisplay();
-    eglBindAPI(isEs ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, isEs ? 3 : 4, EGL_CONTEXT_MINOR_VERSION, isEs ? 2 : 5,
-                              EGL_NONE};
-    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    check(context_ && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_), "no context");
-  }
-  GlContext(const GlContext&) = delete;
-  ~GlContext() {
-    eglMakeCurrent(softwareDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(softwareDisplay(), context_);
-  }
-
- private:
-  EGLContext context_;
-};
 
 struct GlFormat {
   GLenum internal, layout, type;
@@ -82,14 +41,6 @@ Bytes withComponents(const Bytes& texels, unsigned from, unsigned to) {
   return result;
 }
 
-GLuint makeBuffer(const void* bytes, size_t size) {
-  GLuint buffer = 0;
-  glGenBuffers(1, &buffer);
-  glBindBuffer(GL_ARRAY_BUFFER, buffer);
-  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(size), bytes, GL_DYNAMIC_COPY);
-  return buffer;
-}
-
 void readBuffer(GLuint buffer, void* bytes, size_t size) {
   glBindBuffer(GL_ARRAY_BUFFER, buffer);
   std::memcpy(bytes, glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size), GL_MAP_READ_BIT), size);
@@ -116,12 +67,6 @@ Bytes readPixels(uint32_t width, uint32_t height, GLenum type) {
   return pixels;
 }
 
-void bindNewFramebuffer() {
-  GLuint framebuffer = 0;
-  glGenFramebuffers(1, &framebuffer);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-}
-
 /// A resource of the job, as OpenGL holds it.
 struct Object {
   Resource* resource = nullptr;
@@ -136,7 +81,9 @@ class GlRun {
   GlRun(Job& job, bool isEs, bool bindsByName) : context_(isEs), job_(job), isEs_(isEs), bindsByName_(bindsByName) {}
 
   void run() {
-    link();
+    program_ = linkProgram(job_.shaders);
+    glUseProgram(program_);
+    for (const Shader& shader : job_.shaders) tessellates_ |= shader.reflection.entryPoints.at(0).stage == Stage::Hull;
     for (const Shader& shader : job_.shaders)
       for (const ReflectedResource& resource : shader.reflection.resources)
         for (uint32_t element = 0; resource.used && resource.slot && element < resource.count; ++element)
@@ -153,31 +100,6 @@ class GlRun {
   }
 
  private:
-  void link() {
-    static constexpr GLenum kStages[] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
-                                         GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
-    char log[4096] = "";
-    GLint succeeded = 0;
-    program_ = glCreateProgram();
-    for (const Shader& shader : job_.shaders) {
-      const Stage stage = shader.reflection.entryPoints.at(0).stage;
-      tessellates_ |= stage == Stage::Hull;
-      const GLuint object = glCreateShader(kStages[static_cast<size_t>(stage)]);
-      const char* text = shader.code.c_str();
-      glShaderSource(object, 1, &text, nullptr);
-      glCompileShader(object);
-      glGetShaderiv(object, GL_COMPILE_STATUS, &succeeded);
-      glGetShaderInfoLog(object, sizeof log, nullptr, log);
-      check(succeeded, log + shader.code);
-      glAttachShader(program_, object);
-    }
-    glLinkProgram(program_);
-    glGetProgramiv(program_, GL_LINK_STATUS, &succeeded);
-    glGetProgramInfoLog(program_, sizeof log, nullptr, log);
-    check(succeeded, log);
-    glUseProgram(program_);
-  }
-
   void bind(const ReflectedResource& reflected, uint32_t element, const Reflection& reflection) {
     const GLuint unit = reflected.slot->binding + element;
     const std::string name = reflected.outputName + (reflected.count > 1 ? "[" + std::to_string(element) + "]" : "");

@@ -1,6 +1,5 @@
 #include "tests/execution/vulkan_context.h"
 
-#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 #include <string>
@@ -8,45 +7,37 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace hlsl2x::execution {
-namespace {
-
-VkFormat vulkanFormat(Format format) {
-  static constexpr VkFormat kFormats[] = {
-      VK_FORMAT_R32_SFLOAT,        VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32_UINT,
-      VK_FORMAT_R32G32B32A32_UINT, VK_FORMAT_R32_SINT,      VK_FORMAT_R32G32B32A32_SINT,   VK_FORMAT_D32_SFLOAT};
-  return kFormats[static_cast<size_t>(format)];
-}
-
-VkImageViewType viewType(Shape shape) {
-  static constexpr VkImageViewType kTypes[] = {VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_2D,
-                                               VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_3D,
-                                               VK_IMAGE_VIEW_TYPE_CUBE};
-  return kTypes[static_cast<size_t>(shape)];
-}
-
-std::vector<VkBufferImageCopy> levelCopies(const Resource& texture, const VkImageCreateInfo& image,
-                                           VkImageAspectFlags aspect) {
-  std::vector<VkBufferImageCopy> copies;
-  VkDeviceSize offset = 0;
-  for (uint32_t level = 0; level < texture.levels; ++level) {
-    const auto halved = [&](uint32_t size) { return std::max(size >> level, 1u); };
-    const VkExtent3D extent = {halved(image.extent.width), halved(image.extent.height), halved(image.extent.depth)};
-    copies.push_back(
-        {.bufferOffset = offset, .imageSubresource = {aspect, level, 0, image.arrayLayers}, .imageExtent = extent});
-    offset += VkDeviceSize{4} * componentCount(texture.format) * extent.width * extent.height * extent.depth *
-              image.arrayLayers;
-  }
-  if (offset != texture.bytes.size())
-    throw std::runtime_error("texture '" + texture.name + "' needs " + std::to_string(offset / 4) + " values");
-  return copies;
-}
-
-bool hasAddresses() { return VulkanContext::get().features12.bufferDeviceAddress; }
-
-}  // namespace
-
 void check(VkResult result, const char* call) {
   if (result != VK_SUCCESS) throw std::runtime_error(std::string(call) + " gave VkResult " + std::to_string(result));
+}
+
+VkPhysicalDevice softwareDevice(VkInstance instance) {
+  uint32_t count = 0;
+  check(vkEnumeratePhysicalDevices(instance, &count, nullptr), "vkEnumeratePhysicalDevices");
+  std::vector<VkPhysicalDevice> candidates(count);
+  check(vkEnumeratePhysicalDevices(instance, &count, candidates.data()), "vkEnumeratePhysicalDevices");
+  for (const VkPhysicalDevice candidate : candidates) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(candidate, &properties);
+    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return candidate;
+  }
+  throw std::runtime_error("there is no software Vulkan device; install mesa-vulkan-drivers");
+}
+
+VkDevice makeDevice(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceFeatures2& features,
+                    const std::vector<const char*>& extensions) {
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queueInfo{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queueInfo,
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
+  VkDevice device = {};
+  check(vkCreateDevice(physicalDevice, &info, nullptr, &device), "vkCreateDevice");
+  return device;
 }
 
 const VulkanContext& VulkanContext::get() {
@@ -59,30 +50,12 @@ VulkanContext::VulkanContext() {
   const VkInstanceCreateInfo instanceInfo{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                           .pApplicationInfo = &application};
   check(vkCreateInstance(&instanceInfo, nullptr, &instance), "vkCreateInstance");
-  uint32_t count = 0;
-  check(vkEnumeratePhysicalDevices(instance, &count, nullptr), "vkEnumeratePhysicalDevices");
-  std::vector<VkPhysicalDevice> candidates(count);
-  check(vkEnumeratePhysicalDevices(instance, &count, candidates.data()), "vkEnumeratePhysicalDevices");
-  for (const VkPhysicalDevice candidate : candidates) {
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(candidate, &properties);
-    if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) physicalDevice = candidate;
-  }
-  if (!physicalDevice) throw std::runtime_error("there is no software Vulkan device; install mesa-vulkan-drivers");
-
+  physicalDevice = softwareDevice(instance);
   vkGetPhysicalDeviceFeatures2(physicalDevice, &features);
-  const float priority = 1;
-  const VkDeviceQueueCreateInfo queueInfo{
-      .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo deviceInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                      .pNext = &features,
-                                      .queueCreateInfoCount = 1,
-                                      .pQueueCreateInfos = &queueInfo};
-  check(vkCreateDevice(physicalDevice, &deviceInfo, nullptr, &device), "vkCreateDevice");
-  vkGetDeviceQueue(device, 0, 0, &queue);
+  device = makeDevice(physicalDevice, features);
 }
 
-VulkanBatch::VulkanBatch() {
+VulkanBatch::VulkanBatch(VkDevice device, bool hasAddresses) : device(device), hasAddresses_(hasAddresses) {
   const VkCommandBufferAllocateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
       .commandPool = create(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}),
@@ -102,16 +75,16 @@ VkDeviceMemory VulkanBatch::allocate(const VkMemoryRequirements& requirements) {
                                               .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   return create(vkAllocateMemory, vkFreeMemory,
                 {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                 .pNext = hasAddresses() ? &addressable : nullptr,
+                 .pNext = hasAddresses_ ? &addressable : nullptr,
                  .allocationSize = requirements.size});
 }
 
 VkBuffer VulkanBatch::makeBuffer(void* bytes, size_t size) {
-  constexpr VkBufferUsageFlags kAnyUse = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                         VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
-  const VkBufferUsageFlags usage = kAnyUse | (hasAddresses() ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
+  constexpr VkBufferUsageFlags kAnyUse =
+      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+  const VkBufferUsageFlags usage = kAnyUse | (hasAddresses_ ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0);
   const VkBuffer buffer = create(vkCreateBuffer, vkDestroyBuffer,
                                  {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage});
   VkMemoryRequirements requirements;
@@ -130,73 +103,19 @@ VkDeviceAddress VulkanBatch::addressOf(VkBuffer buffer) const {
   return vkGetBufferDeviceAddress(device, &info);
 }
 
-VkBufferView VulkanBatch::makeBufferView(Resource& resource) {
-  return create(vkCreateBufferView, vkDestroyBufferView,
-                {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                 .buffer = makeBuffer(resource.bytes.data(), resource.bytes.size()),
-                 .format = vulkanFormat(resource.format),
-                 .range = VK_WHOLE_SIZE});
-}
-
-VkImageView VulkanBatch::makeImage(Resource& resource, VkImageUsageFlags usage) {
-  const bool volume = resource.shape == Shape::Texture3D;
-  const VkImageCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = resource.shape == Shape::Cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
-      .imageType = volume                               ? VK_IMAGE_TYPE_3D
-                   : resource.shape == Shape::Texture1D ? VK_IMAGE_TYPE_1D
-                                                        : VK_IMAGE_TYPE_2D,
-      .format = vulkanFormat(resource.format),
-      .extent = {resource.size[0], resource.size[1], volume ? resource.size[2] : 1},
-      .mipLevels = resource.levels,
-      .arrayLayers = volume ? 1 : resource.size[2],
-      .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+VkImage VulkanBatch::makeImage(const VkImageCreateInfo& info, VkImageAspectFlags aspect) {
   const VkImage image = create(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements requirements;
   vkGetImageMemoryRequirements(device, image, &requirements);
   check(vkBindImageMemory(device, image, allocate(requirements), 0), "vkBindImageMemory");
-
-  const VkImageAspectFlags aspect =
-      resource.format == Format::Depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-  const VkImageSubresourceRange whole = {aspect, 0, info.mipLevels, 0, info.arrayLayers};
   const VkImageMemoryBarrier toGeneral{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                        .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                        .image = image,
-                                       .subresourceRange = whole};
+                                       .subresourceRange = {aspect, 0, info.mipLevels, 0, info.arrayLayers}};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
                        nullptr, 1, &toGeneral);
-  const std::vector<VkBufferImageCopy> copies = levelCopies(resource, info, aspect);
-  const VkBuffer staging = makeBuffer(resource.bytes.data(), resource.bytes.size());
-  vkCmdCopyBufferToImage(commands, staging, image, VK_IMAGE_LAYOUT_GENERAL, copies.size(), copies.data());
-  if (usage != VK_IMAGE_USAGE_SAMPLED_BIT)
-    downloads_.push_back([=, this] {
-      vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, staging, copies.size(), copies.data());
-    });
-  return create(vkCreateImageView, vkDestroyImageView,
-                {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                 .image = image,
-                 .viewType = viewType(resource.shape),
-                 .format = info.format,
-                 .subresourceRange = whole});
-}
-
-VkSampler VulkanBatch::makeSampler(const Resource& resource) {
-  const VkFilter filter = resource.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  const VkSamplerAddressMode address =
-      resource.repeat ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-  return create(vkCreateSampler, vkDestroySampler,
-                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                 .magFilter = filter,
-                 .minFilter = filter,
-                 .mipmapMode = resource.linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                 .addressModeU = address,
-                 .addressModeV = address,
-                 .addressModeW = address,
-                 .compareEnable = resource.compareLess,
-                 .compareOp = VK_COMPARE_OP_LESS,
-                 .maxLod = VK_LOD_CLAMP_NONE});
+  return image;
 }
 
 void VulkanBatch::barrier() {
@@ -215,7 +134,8 @@ void VulkanBatch::submit() {
   check(vkEndCommandBuffer(commands), "vkEndCommandBuffer");
   const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-  const VkQueue queue = VulkanContext::get().queue;
+  VkQueue queue = {};
+  vkGetDeviceQueue(device, 0, 0, &queue);
   check(vkQueueSubmit(queue, 1, &info, VK_NULL_HANDLE), "vkQueueSubmit");
   check(vkQueueWaitIdle(queue), "vkQueueWaitIdle");
   for (const auto& readBack : readBacks_) readBack();

@@ -13,7 +13,13 @@ namespace hlsl2x::execution {
 /// Throws unless the result is success.
 void check(VkResult result, const char* call);
 
-/// Mesa's lavapipe, with every feature that it has enabled.
+/// Mesa's lavapipe.
+VkPhysicalDevice softwareDevice(VkInstance instance);
+/// With one queue.
+VkDevice makeDevice(VkPhysicalDevice physicalDevice, const VkPhysicalDeviceFeatures2& features,
+                    const std::vector<const char*>& extensions = {});
+
+/// The software device, with every feature that it has enabled.
 struct VulkanContext {
   /// Made on first use, and kept until the process ends.
   static const VulkanContext& get();
@@ -21,7 +27,6 @@ struct VulkanContext {
   VkInstance instance = {};
   VkPhysicalDevice physicalDevice = {};
   VkDevice device = {};
-  VkQueue queue = {};
   VkPhysicalDeviceVulkan13Features features13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
   VkPhysicalDeviceVulkan12Features features12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
   VkPhysicalDeviceVulkan11Features features11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
@@ -34,12 +39,13 @@ struct VulkanContext {
 /// Records one command buffer, and owns what it uses. Images are always in the general layout.
 class VulkanBatch {
  public:
-  VulkanBatch();
+  VulkanBatch() : VulkanBatch(VulkanContext::get().device, VulkanContext::get().features12.bufferDeviceAddress) {}
+  VulkanBatch(VkDevice device, bool hasAddresses);
   VulkanBatch(const VulkanBatch&) = delete;
   VulkanBatch& operator=(const VulkanBatch&) = delete;
   ~VulkanBatch();
 
-  const VkDevice device = VulkanContext::get().device;
+  const VkDevice device;
   VkCommandBuffer commands = {};
 
   /// Calls a vkCreate function, and destroys the object with the batch.
@@ -59,6 +65,8 @@ class VulkanBatch {
   /// `submit` copies the bytes of a buffer or of a writable texture back to where they came from.
   VkBuffer makeBuffer(void* bytes, size_t size);
   VkDeviceAddress addressOf(VkBuffer buffer) const;
+  /// With memory, and in the general layout.
+  VkImage makeImage(const VkImageCreateInfo& info, VkImageAspectFlags aspect);
   VkBufferView makeBufferView(Resource& resource);
   VkImageView makeImage(Resource& resource, VkImageUsageFlags usage);
   VkSampler makeSampler(const Resource& resource);
@@ -69,6 +77,7 @@ class VulkanBatch {
  private:
   VkDeviceMemory allocate(const VkMemoryRequirements& requirements);
 
+  const bool hasAddresses_;
   std::vector<std::function<void()>> cleanUps_, downloads_, readBacks_;
 };
 
