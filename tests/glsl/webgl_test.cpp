@@ -4,10 +4,11 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
-#include <unistd.h>
 
 #include "hlsl2x/settings.h"
+#include "tests/support/browser.h"
 #include "tests/support/files.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -49,28 +50,9 @@ llvm::json::Array webGlGoldens() {
 }
 
 TEST(WebGl, CompilesAndLinksTheGoldens) {
-  const std::optional<std::string> chromium = findProgram("chromium");
-  if (!chromium) GTEST_SKIP() << "chromium is not on PATH";
-  const TemporaryFolder folder;
-  folder.write("shaders.js", llvm::formatv("const shaders = {0};", llvm::json::Value(webGlGoldens())).str() + kScript);
-  const std::string page = folder.write("page.html", "<body>no WebGL 2<script src='shaders.js'></script></body>");
-
-  std::vector<std::string> command = {*chromium,
-                                      "--headless",
-                                      "--use-angle=swiftshader",
-                                      "--enable-unsafe-swiftshader",
-                                      "--disable-quic",
-                                      "--no-first-run",
-                                      "--disable-background-networking",
-                                      "--disable-component-update",
-                                      "--disable-sync",
-                                      "--user-data-dir=" + folder.path("profile"),
-                                      "--dump-dom",
-                                      "file://" + page};
-  // Chromium does not start as root with its sandbox.
-  if (geteuid() == 0) command.insert(command.begin() + 1, "--no-sandbox");
-  const ProgramRun run = runProgram(command);
-  EXPECT_THAT(run.output, testing::ContainsRegex("linked [1-9][0-9]*, faults: \\[\\]")) << run.errors;
+  REQUIRE_TOOL(hasBrowser(), "chromium");
+  const std::string shaders = llvm::formatv("const shaders = {0};", llvm::json::Value(webGlGoldens()));
+  EXPECT_THAT(runInBrowser(shaders + kScript), testing::ContainsRegex("linked [1-9][0-9]*, faults: \\[\\]"));
 }
 
 }  // namespace
