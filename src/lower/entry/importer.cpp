@@ -4,6 +4,7 @@
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "lower/entry/bound_loop.h"
 #include "lower/rewrites.h"
 #include "support/internal_error.h"
 
@@ -68,6 +69,8 @@ void Importer::complete() {
     for (Variable* global : std::exchange(pendingGlobals_, {}))
       global->initialiser = clone(global->declared->initialiser);
   }
+  // Only now, since a condition may name a constant that had no initialiser yet.
+  for (Stmt* loop : std::exchange(boundedLoops_, {})) boundLoop(builder_.module, *loop);
 }
 
 std::vector<Function*> Importer::calleesFirst() const {
@@ -95,7 +98,13 @@ const Type* Importer::mapType(const Type* type) {
   if (type->isArray()) return types_[type] = module.arrayType(element, type->length);
   if (type->is(ObjectKind::InputPatch) || type->is(ObjectKind::OutputPatch))
     return types_[type] = module.arrayType(element, type->object.parameter);
-  return types_[type] = module.objectType(type->object, element);
+  Object object = type->object;
+  if (object.spirv != nullptr) {
+    auto* definition = module.arena.make<SpirvTypeDefinition>(*object.spirv);
+    for (SpirvTypeDefinition::Operand& operand : definition->operands) operand.type = mapType(operand.type);
+    object.spirv = definition;
+  }
+  return types_[type] = module.objectType(object, element);
 }
 
 const Type* Importer::mapStruct(const Struct& source) {
@@ -143,7 +152,11 @@ void Importer::cloneStatement(const Stmt& stmt, Block& block) {
     return;
   }
   const llvm::SaveAndRestore inSwitch(isInSwitch_, isInSwitch_ || stmt.is(StmtKind::Switch));
-  if (!stmt.is(StmtKind::If)) return Cloner::cloneStatement(stmt, block);
+  if (!stmt.is(StmtKind::If)) {
+    Cloner::cloneStatement(stmt, block);
+    if (stmt.unrollCount != 0) boundedLoops_.push_back(block.back());
+    return;
+  }
   Expr* condition = clone(stmt.expr);
   builder_.range = stmt.range;
   const std::optional<bool> known = decide(condition, stmt.expr);

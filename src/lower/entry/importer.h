@@ -42,6 +42,7 @@ class Importer final : public ir::Cloner {
   std::vector<ir::Function*> called_;  ///< By the function that is being copied.
   llvm::DenseMap<const ir::Function*, std::vector<ir::Function*>> callees_;
   llvm::DenseMap<const ir::Variable*, ir::Variable*> globals_;
+  std::vector<ir::Stmt*> boundedLoops_;  ///< The copies of those with `[unroll(n)]`.
   bool isInSwitch_ = false;
 };
 
