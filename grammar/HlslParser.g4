@@ -154,7 +154,7 @@ payloadAccess[Declarator* declarator]
 
 function[Decl* decl, Declarator* declarator]
 @init { expecting("'{' or ';'"); const Scoped scoped(*this); ParameterList parameters; }
-  : '(' {build->enterFunction($declarator->name);}
+  : '(' {build->enterScope();}
     (parameter[&parameters] (',' parameter[&parameters])*)? ')'
     (MODIFIER_WORD {build->methodModifier($decl);})*
     ('->' type {build->trailingResult($decl, $type.node);})?

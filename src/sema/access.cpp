@@ -227,6 +227,9 @@ ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member
     reportUnknownMember(cx, member.name->last(), object->type);
     return build.error();
   }
+  if (symbol->is(SymbolKind::VariableTemplate) && member.name->last().hasArguments)
+    symbol = instantiate(cx, *symbol->pattern, member.name->last());
+  if (!symbol) return build.error();
   return symbol->is(SymbolKind::Field) ? selectField(cx, object, *symbol, member.range)
                                        : useSymbol(cx, *symbol, member.range);
 }
@@ -242,7 +245,7 @@ ir::Expr* analyseIndex(Context& cx, const syntax::Expr& expr, bool beforeMember)
   if (ir::Expr* resource = indexHeap(cx, base, expr)) return resource;
   if (ir::Expr* texel = indexTwice(cx, base, expr)) return texel;
   if (base.is(syntax::ExprKind::Cast) && base.type->modifiers.empty()) return indexCast(cx, base, expr, beforeMember);
-  return subscript(cx, analyseExpr(cx, base), expr, beforeMember);
+  return subscript(cx, charactersOf(cx, analyseExpr(cx, base)), expr, beforeMember);
 }
 
 }  // namespace hlsl2x::sema

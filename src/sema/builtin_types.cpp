@@ -189,6 +189,7 @@ class Instantiation {
     const int64_t second = valueAt(2, 4);
     for (const int64_t size : {first, second})
       if (size < 1 || size > 4) return {fail(BadSize, name_, size)};
+    result.isReference = false;
     result.type = isMatrix ? ir::matrixType(result->scalar, first, second) : ir::vectorType(result->scalar, first);
     return result;
   }
@@ -241,7 +242,7 @@ class Instantiation {
     if (!type)
       type = cx_.module.objectType({.kind = ObjectKind::SpirvType,
                                     .spirv = cx_.module.arena.make<ir::SpirvTypeDefinition>(std::move(definition))});
-    return type;
+    return remembered(type);
   }
 
   const ir::Type* integralConstant() {
@@ -291,12 +292,17 @@ class Instantiation {
     return cx_.builtinTypes[(name_ + keyOf(arguments_)).str()];
   }
 
+  const ir::Type* remembered(const ir::Type* type) {
+    cx_.spirvTemplates.try_emplace(type, part_.identifier->builtin.kind, cx_.arena.copy<TemplateValue>(arguments_));
+    return type;
+  }
+
   /// An empty struct that stands for a constant among the operands of a vk::SpirvType.
   const ir::Type* spirvOperand(const ir::SpirvTypeDefinition::Operand& operand) {
     const ir::Type*& type = interned();
     if (!type) type = cx_.module.addStruct(cx_.module.arena.save("vk::" + name_ + spell(arguments_)))->type;
     cx_.spirvOperands[type] = operand;
-    return type;
+    return remembered(type);
   }
 
   const ir::Type* feedbackType(ir::Object object) {
@@ -326,7 +332,8 @@ class Instantiation {
       return *cx_.buffersOfResources.insert(cx_.module.objectType(object, element.type)).first;
     if (!isPlainData(element.type) || (element->isArray() && element->length == 0))
       return fail(ElementNotData, name_, element.type);
-    object.rowMajor = cx_.isRowMajor(element);
+    // In Direct3D the element is a template's argument like any other, and loses its order.
+    object.rowMajor = cx_.isRowMajor(cx_.targetsDirect3D() ? QualType{element.type} : element);
     return cx_.module.objectType(object, element.type);
   }
 
@@ -393,7 +400,9 @@ QualType resolveBuiltinType(Context& cx, const syntax::NamePart& part) {
   return instantiateBuiltin(cx, part);
 }
 
-std::optional<TemplateValues> builtinArgumentsOf(Builtin builtin, const ir::Type* type) {
+std::optional<TemplateValues> builtinArgumentsOf(const Context& cx, Builtin builtin, const ir::Type* type) {
+  if (const auto [made, arguments] = cx.spirvTemplates.lookup(type); made == builtin && made != Builtin::None)
+    return TemplateValues(arguments);
   if (builtin == Builtin::Vector && type->isVector())
     return TemplateValues{{{ir::scalarType(type->scalar)}}, number(type->columns)};
   if (builtin == Builtin::Matrix && type->isMatrix())

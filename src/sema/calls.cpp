@@ -120,6 +120,7 @@ ir::Expr* callChosen(Context& cx, const Choice& choice, const Candidates& candid
 }
 
 ir::Expr* callOverloads(Context& cx, const Candidates& candidates, Call& call) {
+  for (ir::Expr*& argument : call.arguments) argument = charactersOf(cx, argument);
   return callChosen(cx, chooseOverload(cx, candidates, call), candidates, call);
 }
 

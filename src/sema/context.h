@@ -81,6 +81,8 @@ struct Context {
   std::vector<uint16_t> builtinFunctions;  ///< By identifier: one more than a row of the table of names.
   llvm::StringMap<const ir::Type*> builtinTypes;
   llvm::DenseMap<const ir::Type*, ir::SpirvTypeDefinition::Operand> spirvOperands;
+  /// For deduction, the template and arguments behind a vk::SpirvType or a constant among its operands.
+  llvm::DenseMap<const ir::Type*, std::pair<syntax::Builtin, llvm::ArrayRef<TemplateValue>>> spirvTemplates;
   llvm::DenseMap<uint64_t, ir::SpirvTypeDefinition*> numberedSpirvTypes;
   const ir::Type* heapResource = nullptr;  ///< The type of `ResourceDescriptorHeap[i]` until it is converted.
   const ir::Type* heapSampler = nullptr;

@@ -16,14 +16,6 @@ const syntax::Name* nameIn(const syntax::TemplateArgument& argument) {
   return bare && bare->is(syntax::ExprKind::Name) ? bare->name : nullptr;
 }
 
-/// The position of the template parameter that a name is, if it is one. With arguments, it stands for a template.
-std::optional<size_t> parameterNamed(const Pattern& pattern, const syntax::Name* name) {
-  if (!name || name->isQualified()) return std::nullopt;
-  for (const auto& [index, parameter] : llvm::enumerate(pattern.header->parameters))
-    if (parameter.name == name->identifier()) return index;
-  return std::nullopt;
-}
-
 /// Where the syntax does not show a parameter plainly, nothing is deduced: substitution checks the rest.
 class Deducer {
  public:
@@ -40,7 +32,10 @@ class Deducer {
         actual.type = actual->element;
       }
     }
+    // A reference to something const is not const itself.
+    if ((written.has(Modifier::Const) || written.has(Modifier::Volatile)) && actual.isReference) return false;
     if (written.has(Modifier::Const)) actual.isConst = false;
+    if (written.has(Modifier::Volatile)) actual.isVolatile = false;
     if (written.has(Modifier::Groupshared)) actual.groupshared = false;
     if (written.has(Modifier::Snorm) || written.has(Modifier::Unorm)) actual.normalisation = ir::Normalisation::None;
     return written.kind != syntax::TypeKind::Named || fromName(written.name, {actual});
@@ -87,7 +82,7 @@ class Deducer {
       symbol = found.symbol;
     }
     if (!symbol) {
-      const std::optional<TemplateValues> arguments = builtinArgumentsOf(name.identifier()->builtin.kind, actual);
+      const std::optional<TemplateValues> arguments = builtinArgumentsOf(cx_, name.identifier()->builtin.kind, actual);
       return !arguments || fromArguments(written, *arguments);
     }
     if (!symbol->pattern) return true;
@@ -119,37 +114,14 @@ class Deducer {
   size_t given_;
 };
 
-/// Counts what is fixed in a piece of syntax: everything but the first mention of each parameter.
-class DemandCounter {
- public:
-  explicit DemandCounter(const Pattern& pattern) : pattern_(pattern) {}
-
-  void add(const syntax::TemplateArgument& argument) {
-    if (const syntax::Type* type = argument.type) {
-      count += type->dimensions.size() + (type->has(Modifier::Groupshared) ? 1 : 0);
-      for (const syntax::Expr* dimension : type->dimensions) add({.value = dimension});
-    }
-    const syntax::Name* name = nameIn(argument);
-    const std::optional<size_t> parameter = parameterNamed(pattern_, name);
-    if (parameter && !name->last().hasArguments) {
-      count += mentioned_.insert(*parameter).second ? 0 : 1;
-    } else if (name && name->last().hasArguments && !name->isQualified()) {
-      count += parameter ? 1 : 2;
-      for (const syntax::TemplateArgument& inner : name->last().arguments) add(inner);
-    } else {
-      // Above any pattern of a built-in template, since `float3` is as fixed as `vector<float, 3>`.
-      count += 16;
-    }
-  }
-
-  unsigned count = 0;
-
- private:
-  const Pattern& pattern_;
-  llvm::SmallDenseSet<size_t> mentioned_;
-};
-
 }  // namespace
+
+std::optional<size_t> parameterNamed(const Pattern& pattern, const syntax::Name* name) {
+  if (!name || name->isQualified()) return std::nullopt;
+  for (const auto& [index, parameter] : llvm::enumerate(pattern.header->parameters))
+    if (parameter.name == name->identifier()) return index;
+  return std::nullopt;
+}
 
 bool deduceFromCall(Context& cx, const Pattern& pattern, llvm::ArrayRef<const ir::Type*> argumentTypes, size_t given,
                     Deduced& deduced) {
@@ -178,25 +150,6 @@ std::optional<TemplateValues> matchSpecialisation(Context& cx, const Template& p
   if (substituted)
     substituted = completeArguments(cx, primary.first, Deduced(substituted->begin(), substituted->end()), {});
   return substituted && !trial.failed() && keyOf(*substituted) == keyOf(actual) ? own : std::nullopt;
-}
-
-unsigned specificity(const Pattern& pattern, llvm::ArrayRef<syntax::TemplateArgument> written) {
-  DemandCounter counter(pattern);
-  for (const syntax::TemplateArgument& argument : written) {
-    counter.add(argument);
-    if (argument.type && argument.type->has(Modifier::Const)) ++counter.count;
-  }
-  return counter.count;
-}
-
-unsigned specificity(const Pattern& function) {
-  DemandCounter counter(function);
-  for (const syntax::Parameter& parameter : function.declaration->parameters) {
-    counter.add({parameter.type});
-    counter.count += parameter.declarator.dimensions.size();
-    for (const syntax::Expr* dimension : parameter.declarator.dimensions) counter.add({.value = dimension});
-  }
-  return counter.count;
 }
 
 }  // namespace hlsl2x::sema

@@ -45,6 +45,7 @@ bool crossesRecord(const Context& cx, const Symbol& symbol) {
 }
 
 ir::Expr* useVariable(Context& cx, Symbol& symbol, SourceRange where) {
+  if (!symbol.used && !symbol.hasInitialiser) instantiateStaticMember(cx, symbol, where);
   ir::Builder build = cx.at(where);
   ir::Expr* use = build.use(symbol.variable);
   symbol.used = true;
@@ -72,6 +73,8 @@ ir::Expr* analyseSizeOf(Context& cx, const syntax::Expr& expr) {
   } else {
     type = analyseExpr(cx, *operand)->type;
   }
+  if (operand && operand->is(ExprKind::String))
+    return cx.at(expr.range).u32(static_cast<int64_t>(operand->text->size() + 1));
   if (!requireComplete(cx, type, expr.range)) return cx.at(expr.range).error();
   if (isLiteral(type)) return cx.fail(expr.range, LiteralSize);
   if (!isPlainData(type) || (type->isArray() && type->length == 0)) return cx.fail(expr.range, NoSize, type);
@@ -177,6 +180,16 @@ ir::Expr* analyseExpr(Context& cx, const syntax::Expr& expr) {
 ir::Expr* discardValue(Context& cx, ir::Expr* value) {
   if (isHeapElement(cx, value->type)) return value->operand(0);
   return value->is(ir::ExprKind::String) ? nothing(cx, value->range) : settle(cx, value);
+}
+
+ir::Expr* charactersOf(Context& cx, ir::Expr* value) {
+  if (!value->is(ir::ExprKind::String)) return value;
+  ir::Builder build = cx.at(value->range);
+  const llvm::StringRef text = *value->text;
+  const ir::Type* type = checkedArrayType(cx, ir::intType(), text.size() + 1, value->range);
+  if (type->isError()) return build.error();
+  return build.constructEach(
+      type, [&](unsigned index) { return build.i32(index < text.size() ? text.bytes_begin()[index] : 0); });
 }
 
 ir::Expr* nothing(Context& cx, SourceRange where) {

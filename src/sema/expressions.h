@@ -12,6 +12,8 @@ ir::Expr* discardValue(Context& cx, ir::Expr* value);
 /// The value that a name stands for.
 ir::Expr* analyseName(Context& cx, const syntax::Name& name);
 ir::Expr* useSymbol(Context& cx, Symbol& symbol, SourceRange where);
+/// A string as an array of the codes of its characters, with a zero at the end. Any other value stays as it is.
+ir::Expr* charactersOf(Context& cx, ir::Expr* value);
 /// A void expression that does nothing.
 ir::Expr* nothing(Context& cx, SourceRange where);
 const syntax::Expr& withoutParentheses(const syntax::Expr& expr);
@@ -56,6 +58,7 @@ ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before);
 bool isPartialView(const ir::Type* place, const ir::Type* view);
 /// Stores a value of such a type. Both expressions must be cheap to repeat.
 void storeThroughView(Context& cx, const ir::Expr* place, const ir::Expr* value, ir::Block& block);
+bool repeatsComponent(const ir::Expr* swizzle);
 bool isWritable(const Context& cx, const ir::Expr* place);
 /// Reports a place that cannot be written, and otherwise notes that it is.
 bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where);

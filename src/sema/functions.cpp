@@ -59,19 +59,16 @@ Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
   if (type.groupshared && cx.version() <= kHlsl2021) cx.report(where, GroupsharedParameter);
   if (type->isStream() && direction != Direction::InOut) cx.report(written.type->range, StreamNotInOut);
 
-  return {
-      .type = type, .direction = direction, .defaultSource = written.declarator.initialiser, .defaultScope = cx.scope};
+  return {.type = type, .direction = direction, .defaultSource = written.declarator.initialiser};
 }
 
-/// A trailing result may mention the parameters, in `decltype`.
-QualType resolveResult(Context& cx, const syntax::Decl& decl, llvm::ArrayRef<Parameter> parameters) {
-  const InScope scope(
-      cx, decl.type->kind == syntax::TypeKind::Decltype ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope);
-  if (decl.type->kind == syntax::TypeKind::Decltype) {
-    for (const auto& [written, parameter] : llvm::zip(decl.parameters, parameters))
-      declareName(cx, SymbolKind::Variable, written.declarator.name.identifier(), {})->variable =
-          cx.arena.make<ir::Variable>(written.declarator.name.text(), parameter.type.type, ir::Storage::Static);
-  }
+/// Later parameters and a trailing result may mention a parameter, in `decltype`.
+void declareForDecltype(Context& cx, const syntax::Parameter& written, const Parameter& parameter) {
+  declareName(cx, SymbolKind::Variable, written.declarator.name.identifier(), {})->variable =
+      cx.arena.make<ir::Variable>(written.declarator.name.text(), parameter.type.type, ir::Storage::Static);
+}
+
+QualType resolveResult(Context& cx, const syntax::Decl& decl) {
   const SourceLocation where = decl.declarator.location;
   const QualType type = applyDimensions(cx, resolveType(cx, *decl.type), decl.declarator.dimensions, where);
   if (!type.groupshared && type->kind != ir::TypeKind::String && !(type->isArray() && type->length == 0)) return type;
@@ -259,7 +256,13 @@ Callable* findRedeclared(const Symbol* symbol, const Callable& callable) {
 
 Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& home) {
   llvm::SmallVector<Parameter, 8> parameters;
-  for (const syntax::Parameter& written : decl.parameters) parameters.push_back(resolveParameter(cx, written));
+  Scope* withParameters = usesDecltype(cx) ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope;
+  for (const syntax::Parameter& written : decl.parameters) {
+    Scope* outer = cx.scope;
+    const InScope scope(cx, withParameters);
+    parameters.emplace_back(resolveParameter(cx, written)).defaultScope = outer;
+    if (withParameters != outer) declareForDecltype(cx, written, parameters.back());
+  }
   checkModifiers(cx, *decl.type, Site::Function);
   checkOperator(cx, decl, home);
 
@@ -267,7 +270,10 @@ Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& h
   const llvm::StringRef name = decl.declarator.name.text();
   callable->name = home.prefix.empty() ? name : cx.module.arena.save(home.prefix + name);
   callable->deducesResult = decl.type->kind == syntax::TypeKind::Auto;
-  if (!callable->deducesResult) callable->result = resolveResult(cx, decl, parameters);
+  if (!callable->deducesResult) {
+    const InScope scope(cx, decl.type->kind == syntax::TypeKind::Decltype ? withParameters : cx.scope);
+    callable->result = resolveResult(cx, decl);
+  }
   callable->parameters = cx.arena.copy<Parameter>(parameters);
   callable->declaration = &decl;
   callable->scope = cx.scope;

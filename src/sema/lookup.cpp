@@ -144,15 +144,16 @@ Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, 
 /// The scope that `part::` opens, or null after an error.
 Scope* enter(Context& cx, Scope* qualifier, const syntax::NamePart& part) {
   Symbol* symbol = lookupPart(cx, qualifier, part, Want::Type);
-  if (!symbol) {
+  const syntax::Expr* operand = operandOfDecltype(part);
+  if (!symbol && !operand) {
     if (part.identifier->builtin)
       cx.report(part.location, NotAScope, part.identifier->text);
     else
       reportUnknownPart(cx, part, qualifier, Want::Type);
     return nullptr;
   }
-  if (symbol->is(SymbolKind::Namespace)) return symbol->members;
-  const ir::Type* type = typeOfSymbol(cx, *symbol, part).type;
+  if (symbol && symbol->is(SymbolKind::Namespace)) return symbol->members;
+  const ir::Type* type = (operand ? declaredTypeOf(cx, *operand) : typeOfSymbol(cx, *symbol, part)).type;
   if (type->isError()) return nullptr;
   const Record* record = cx.recordOf(type);
   if (!record) {
@@ -186,7 +187,22 @@ bool gatherFrom(Scope* scope, const syntax::Identifier* name, uint32_t horizon, 
   return hides;
 }
 
+bool mentionsParameter(Context& cx, const syntax::Expr* expr) {
+  return (expr->is(syntax::ExprKind::Name) && mentionsTemplateParameter(cx, *expr->name)) ||
+         llvm::any_of(expr->operands, [&](const syntax::Expr* each) { return mentionsParameter(cx, each); });
+}
+
 }  // namespace
+
+bool mentionsTemplateParameter(Context& cx, const syntax::Name& name) {
+  if (name.empty()) return false;
+  const Symbol* first = lookup(cx, {name.parts.take_front(), name.global}).symbol;
+  if (first && first->scope->kind == ScopeKind::TemplateParameters) return true;
+  for (const syntax::NamePart& part : name.parts)
+    for (const auto& [type, value] : part.arguments)
+      if (type ? mentionsTemplateParameter(cx, type->name) : mentionsParameter(cx, value)) return true;
+  return false;
+}
 
 Symbol* lookupMember(Scope* scope, const syntax::Identifier* name, Want want) {
   if (!scope->imports) return findHere(*scope, name, want);

@@ -30,6 +30,9 @@ void gatherMembers(Scope* scope, const syntax::Identifier* name, Candidates& can
 /// Adds those that the bare name means in the current scope, other than methods.
 void gatherOutwards(const Context& cx, const syntax::Identifier* name, Candidates& candidates);
 
+/// Whether the arguments of a template around it decide what the name means.
+bool mentionsTemplateParameter(Context& cx, const syntax::Name& name);
+
 /// Whether a name that found nothing can mean one of HLSL's own, or one of those in `vk`.
 bool reachesBuiltins(const Context& cx, const Found& found);
 bool reachesVk(const Context& cx, const Found& found);

@@ -69,31 +69,41 @@ const ir::Type* writtenTypeOf(const Context& cx, const ir::Expr* argument) {
   return written == cx.writtenKinds.end() ? argument->type : ir::withScalar(argument->type, written->second);
 }
 
-/// Ranks functions whose conversions cost the same.
-auto preferenceOf(const Context& cx, const Callable& callable, const Call& call) {
+/// Ranks functions whose conversions cost the same: first by the types as they are written, then a plain one first.
+auto closenessOf(const Context& cx, const Callable& callable, const Call& call) {
+  uint64_t writtenCost = 0;
+  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments))
+    writtenCost += conversionCost(writtenTypeOf(cx, argument), parameter.type.forOverloading());
+  return std::pair(UINT64_MAX - writtenCost, callable.origin == nullptr);
+}
+
+/// How well `const` and `groupshared` suit the object and the arguments.
+auto fitOfQualifiers(const Context& cx, const Callable& callable, const Call& call) {
   const bool objectIsConst = call.object && !isWritable(cx, call.object);
   const auto sharesMemory = [&](const auto& pair) {
     const auto& [parameter, argument] = pair;
     return parameter.type.groupshared == (ir::addressSpaceOf(argument) == ir::AddressSpace::Groupshared);
   };
-  uint64_t writtenCost = 0;
-  for (const auto& [parameter, argument] : llvm::zip(callable.parameters, call.arguments))
-    writtenCost += conversionCost(writtenTypeOf(cx, argument), parameter.type.forOverloading());
-  return std::tuple(UINT64_MAX - writtenCost, callable.origin == nullptr,
-                    callable.origin ? specificity(callable.origin->first) : 0,
-                    callable.declaration->isConstMethod == objectIsConst,
-                    llvm::count_if(llvm::zip(callable.parameters, call.arguments), sharesMemory));
+  return std::pair(callable.declaration->isConstMethod == objectIsConst,
+                   llvm::count_if(llvm::zip(callable.parameters, call.arguments), sharesMemory));
 }
 
-void consider(const Context& cx, Callable& candidate, const Call& call, Choice& choice) {
+std::partial_ordering breakTie(Context& cx, const Callable& one, const Callable& other, const Call& call) {
+  std::partial_ordering order = closenessOf(cx, one, call) <=> closenessOf(cx, other, call);
+  if (order == 0) order = fitOfQualifiers(cx, one, call) <=> fitOfQualifiers(cx, other, call);
+  if (order != 0 || !one.origin) return order;
+  return compareFunctionTemplates(cx, *one.origin, *other.origin, call.arguments.size());
+}
+
+void consider(Context& cx, Callable& candidate, const Call& call, Choice& choice) {
   const std::optional<uint64_t> cost = callCost(cx, candidate, call);
   if (!cost || &candidate == choice.best || (choice.best && *cost > choice.cost)) return;
   if (choice.best && *cost == choice.cost) {
-    const auto order = preferenceOf(cx, candidate, call) <=> preferenceOf(cx, *choice.best, call);
+    const std::partial_ordering order = breakTie(cx, candidate, *choice.best, call);
     // A template's prototype and its definition are kept apart, and the first of them stands for both.
-    const bool isRedeclaration = candidate.origin && haveSameParameters(candidate, *choice.best);
-    if (order == 0 && !isRedeclaration) choice.rival = &candidate;
-    if (order <= 0) return;
+    const bool isRedeclaration = order == 0 && candidate.origin && haveSameParameters(candidate, *choice.best);
+    if (!std::is_lt(order) && !std::is_gt(order) && !isRedeclaration) choice.rival = &candidate;
+    if (!std::is_gt(order)) return;
   }
   choice = {&candidate, nullptr, *cost};
 }

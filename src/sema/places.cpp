@@ -15,15 +15,6 @@ HLSL2X_ERROR(UniformVariable, "not-assignable",
 HLSL2X_ERROR(ReadOnlyObject, "not-assignable", "a '{0}' is read-only");
 HLSL2X_ERROR(RepeatedComponent, "not-assignable", "a swizzle that repeats a component cannot be written");
 
-bool repeatsComponent(const ir::Expr* swizzle) {
-  unsigned seen = 0;
-  for (const uint8_t component : llvm::ArrayRef(swizzle->components.data(), swizzle->type->components())) {
-    if ((seen >> component & 1) != 0) return true;
-    seen |= 1U << component;
-  }
-  return false;
-}
-
 bool isBlockMember(const ir::Expr* expr) {
   if (!expr->is(ExprKind::Member) || !expr->operand(0)->is(ExprKind::Contents)) return false;
   const ir::Expr* buffer = expr->operand(0)->operand(0);
@@ -110,6 +101,15 @@ ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before) {
   expr->operand(0) = build.pinPlace(before, expr->operand(0), false);
   before.push_back(build.run(expr));
   return build.clone(expr->operand(0));
+}
+
+bool repeatsComponent(const ir::Expr* swizzle) {
+  unsigned seen = 0;
+  for (const uint8_t component : llvm::ArrayRef(swizzle->components.data(), swizzle->type->components())) {
+    if ((seen >> component & 1) != 0) return true;
+    seen |= 1U << component;
+  }
+  return false;
 }
 
 bool isWritable(const Context& cx, const ir::Expr* place) { return findObstacle(cx, place) == nullptr; }

@@ -77,23 +77,6 @@ void declareTag(Context& cx, const syntax::Decl& decl, Record& record) {
       record.type};
 }
 
-bool mentionsTemplateParameter(Context& cx, const syntax::Name& name);
-
-bool mentionsTemplateParameter(Context& cx, const syntax::Expr* expr) {
-  return (expr->is(syntax::ExprKind::Name) && mentionsTemplateParameter(cx, *expr->name)) ||
-         llvm::any_of(expr->operands, [&](const syntax::Expr* each) { return mentionsTemplateParameter(cx, each); });
-}
-
-bool mentionsTemplateParameter(Context& cx, const syntax::Name& name) {
-  if (name.empty()) return false;
-  const Symbol* first = lookup(cx, {name.parts.take_front(), name.global}).symbol;
-  if (first && first->scope->kind == ScopeKind::TemplateParameters) return true;
-  for (const syntax::NamePart& part : name.parts)
-    for (const auto& [type, value] : part.arguments)
-      if (type ? mentionsTemplateParameter(cx, type->name) : mentionsTemplateParameter(cx, value)) return true;
-  return false;
-}
-
 void addBase(Context& cx, Record& record, const syntax::Type& written) {
   const ir::Type* type = resolveCompleteType(cx, written).type;
   if (type->isError()) return;
@@ -228,27 +211,47 @@ class FieldList {
   unsigned usedBits_ = 0;
 };
 
+/// An enum without a written type is unsigned unless an enumerator is negative, and as wide as they need.
+ir::ScalarKind kindThatHolds(llvm::ArrayRef<ir::Expr*> values) {
+  const bool isSigned = llvm::any_of(
+      values, [](const ir::Expr* each) { return ir::isSigned(each->type->scalar) && each->value.asInt() < 0; });
+  const bool isNarrow = llvm::all_of(values, [&](const ir::Expr* each) {
+    return isSigned ? llvm::isInt<32>(each->value.asInt()) : llvm::isUInt<32>(each->value.bits);
+  });
+  return ir::integerKind(isNarrow ? 32 : 64, isSigned);
+}
+
 void defineEnumerators(Context& cx, Record& record, const syntax::Decl& decl) {
   Scope* outer = cx.scope;
   const InScope inside(cx, record.members);
-  const ir::ScalarKind kind = record.type->scalar;
+  const bool isFixed = decl.type || decl.isScoped;
+  ir::ScalarKind kind = record.type->scalar;
   std::vector<ir::Expr*> values;
   int64_t next = 0;
   for (const syntax::Declarator& declarator : decl.declarators) {
-    if (declarator.initialiser) next = constantInteger(cx, *declarator.initialiser, "an enumerator").value_or(next);
-    const ir::Scalar value = ir::convertScalar(ir::Scalar::ofInt(next), ir::ScalarKind::Int64, kind);
+    if (declarator.initialiser) {
+      ir::Expr* written = analyseExpr(cx, *declarator.initialiser);
+      const std::optional<int64_t> given = constantInteger(cx, written, "an enumerator");
+      if (given && !isFixed) kind = settledType(written)->scalar;
+      next = given.value_or(next);
+    }
+    const auto convert = [&] { return ir::convertScalar(ir::Scalar::ofInt(next), ir::ScalarKind::Int64, kind); };
     const unsigned bits = ir::bitWidth(kind);
-    if (!llvm::isIntN(bits, next) && !llvm::isUIntN(bits, next))
+    if (!isFixed && convert().asInt() != next)
+      kind = ir::ScalarKind::Int64;
+    else if (!llvm::isIntN(bits, next) && !llvm::isUIntN(bits, next))
       cx.report(declarator.location, EnumeratorRange, next, ir::scalarType(kind));
-    next = static_cast<int64_t>(value.bits + 1);
 
     // Until the closing brace an enumerator is a plain integer, so that later ones can compute with it.
-    values.push_back(cx.at(declarator.location).literal(ir::scalarType(kind), value));
+    values.push_back(cx.at(declarator.location).literal(ir::scalarType(kind), convert()));
+    next = static_cast<int64_t>(values.back()->value.bits + 1);
     const InScope visible(cx, record.isScopedEnum ? record.members : outer);
     Symbol* symbol = declareName(cx, SymbolKind::Constant, declarator.name.identifier(), declarator.location);
     symbol->constant = values.back();
     if (!record.isScopedEnum) record.members->add(cx.arena, cx.arena.make<Symbol>(*symbol));
   }
+  // The type had to exist before its enumerators, but no code that runs has used it yet.
+  if (!isFixed) const_cast<ir::Type*>(record.type)->scalar = kindThatHolds(values);
   for (ir::Expr* value : values) value->type = record.type;
 }
 
@@ -314,6 +317,8 @@ QualType declareRecord(Context& cx, const syntax::Decl& decl) {
   if (decl.isDefinition && isEnum) {
     record->state = State::Complete;
     defineEnumerators(cx, *record, decl);
+  } else if (decl.isDefinition && cx.scope->record && record->inTemplate && !record->isAnonymous) {
+    record->instantiatedFrom = &decl;
   } else if (decl.isDefinition) {
     defineStruct(cx, *record, decl);
   }

@@ -26,10 +26,11 @@ struct Template;
 struct QualType {
   const ir::Type* type = ir::errorType();
   bool isConst = false;
+  bool isVolatile = false;  ///< It matters only in telling a template's arguments apart.
   bool groupshared = false;
   bool precise = false;
   bool globallyCoherent = false;
-  bool isReference = false;  ///< From `decltype(list[0])`. It matters only in telling a template's arguments apart.
+  bool isReference = false;  ///< From `decltype(list[0])`. It matters no more than `isVolatile`.
   syntax::MatrixOrder order = syntax::MatrixOrder::Unspecified;
   ir::Normalisation normalisation = ir::Normalisation::None;
   /// With 16-bit types a minimum-precision type is an exact one, but it still overloads as this kind.
@@ -175,7 +176,7 @@ struct Record {
   // For an instance of a template.
   Template* origin = nullptr;
   llvm::ArrayRef<TemplateValue> arguments;
-  const syntax::Decl* instantiatedFrom = nullptr;
+  const syntax::Decl* instantiatedFrom = nullptr;  ///< A struct inside an instance has one too, and waits to be needed.
 };
 
 struct Parameter {

@@ -14,7 +14,8 @@ HLSL2X_ERROR(WrongCount, "template-arguments", "too {0} template arguments");
 HLSL2X_ERROR(WrongKind, "template-arguments", "template argument {0} must be a {1}");
 HLSL2X_ERROR(BadParameterType, "template-parameter",
              "a template's value must be an integer, a bool or an enum, not '{0}'");
-HLSL2X_ERROR(ValueOutOfRange, "template-arguments", "template argument {0} does not fit in '{1}'");
+HLSL2X_WARNING(ValueOutOfRange, "constant-conversion",
+               "template argument {0} does not fit in '{1}', and loses its high bits");
 
 std::optional<TemplateValue> valueArgument(Context& cx, ir::Expr* expr) {
   const std::optional<int64_t> value = constantInteger(cx, expr, "a template argument");
@@ -36,7 +37,7 @@ std::optional<TemplateValue> resolveArgument(Context& cx, const syntax::Template
   else if (!type && written.value->is(syntax::ExprKind::Name))
     name = written.value->name;
 
-  if (name) {
+  if (name && !operandOfDecltype(name->last())) {
     const Found found = lookup(cx, *name);
     if (found.failed) return std::nullopt;
     const Symbol* symbol = found.symbol;
@@ -72,10 +73,9 @@ bool convertValue(Context& cx, const syntax::TemplateParameter& parameter, Templ
   }
   const int64_t given = argument.value->asInt();
   const unsigned bits = ir::bitWidth(type->scalar);
-  if (!llvm::isIntN(bits, given) && !llvm::isUIntN(bits, given)) {
+  // DXC says nothing, and a build that swaps us in may treat warnings as errors.
+  if (!llvm::isIntN(bits, given) && !llvm::isUIntN(bits, given) && cx.options.convention == Convention::Native)
     cx.report(where, ValueOutOfRange, given, type);
-    return false;
-  }
   argument = {{type}, ir::convertScalar(*argument.value, ir::ScalarKind::Int64, type->scalar)};
   return true;
 }
@@ -117,7 +117,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
   TemplateValues arguments;
   for (const auto& [index, parameter] : llvm::enumerate(parameters)) {
     std::optional<TemplateValue> argument = index < known.size() ? known[index] : std::nullopt;
-    if (!argument && (parameter.fallback.type || parameter.fallback.value))
+    if (!argument && hasDefault(parameter))
       argument = resolveArgument(cx, parameter.fallback);
     else if (!argument)
       cx.report(where, WrongCount, "few");
@@ -132,6 +132,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
     const QualType& type = argument->type;
     argument->type = {.type = type.type,
                       .isConst = type.isConst,
+                      .isVolatile = type.isVolatile,
                       .groupshared = type.groupshared,
                       .isReference = type.isReference,
                       .normalisation = type.normalisation};
@@ -156,7 +157,7 @@ std::string keyOf(llvm::ArrayRef<TemplateValue> arguments) {
     const uint64_t identity = argument.value ? argument.value->bits : reinterpret_cast<uintptr_t>(type.type);
     key.append(reinterpret_cast<const char*>(&identity), sizeof identity);
     key += static_cast<char>(argument.value.has_value() | type.isConst << 1 | type.groupshared << 2 |
-                             type.isReference << 3 | static_cast<int>(type.normalisation) << 4);
+                             type.isReference << 3 | type.isVolatile << 4 | static_cast<int>(type.normalisation) << 5);
   }
   return key;
 }

@@ -19,6 +19,8 @@ HLSL2X_ERROR(LateSpecialisation, "specialisation",
 HLSL2X_ERROR(PartialFunction, "specialisation", "a function template cannot be partly specialised; overload it");
 HLSL2X_ERROR(TooDeep, "limit-template-depth", "templates are nested too deeply: the limit is {0} levels");
 HLSL2X_ERROR(TooMany, "limit-template-count", "too many instances of templates: the limit is {0}");
+HLSL2X_ERROR(AmbiguousSpecialisation, "specialisation", "several specialisations of '{0}' fit {1} equally well");
+HLSL2X_NOTE(Fits, "this one fits");
 HLSL2X_NOTE(InInstance, "in '{0}', which is first needed here");
 
 constexpr unsigned kDeepestInstance = 1024;
@@ -81,9 +83,44 @@ std::optional<TemplateValues> withDefaults(Context& cx, const Template& pattern,
   return completeArguments(cx, pattern.first, asKnown(written), part.location);
 }
 
+Specialisation asSpecialisation(const Pattern& pattern) { return {pattern, specialisedArguments(pattern)}; }
+
+/// A partial specialisation that fits, and its own arguments.
+struct Match {
+  const Pattern* pattern;
+  TemplateValues arguments;
+};
+
+std::optional<Match> bestPartialSpecialisation(Context& cx, const Template& primary,
+                                               llvm::ArrayRef<TemplateValue> arguments, SourceRange where) {
+  llvm::SmallVector<Match, 2> matches;
+  for (const Pattern& pattern : primary.partialSpecialisations)
+    if (auto own = matchSpecialisation(cx, primary, pattern, specialisedArguments(pattern), arguments))
+      matches.push_back({&pattern, std::move(*own)});
+  if (matches.empty()) return std::nullopt;
+
+  const auto beats = [&](const Match& one, const Match& other) {
+    const auto order =
+        compareSpecialisations(cx, primary, asSpecialisation(*one.pattern), asSpecialisation(*other.pattern));
+    // A definition stands for the declarations of the same pattern.
+    const syntax::Decl& rival = *other.pattern->declaration;
+    return order > 0 || (order == 0 && rival.is(DeclKind::Struct) && !rival.isDefinition);
+  };
+  const Match* best = matches.begin();
+  for (const Match& match : llvm::drop_begin(matches))
+    if (beats(match, *best)) best = &match;
+  const Match* rival = llvm::find_if(matches, [&](const Match& each) { return &each != best && !beats(*best, each); });
+  if (rival != matches.end()) {
+    cx.report(where, AmbiguousSpecialisation, primary.symbol->name->text, spell(arguments))
+        .note(best->pattern->header->location, Fits)
+        .note(rival->pattern->header->location, Fits);
+  }
+  return *best;
+}
+
 /// The definition that serves these arguments, and a scope with its parameters bound.
 std::pair<const syntax::Decl*, Scope*> selectDefinition(Context& cx, const Template& primary,
-                                                        llvm::ArrayRef<TemplateValue> arguments) {
+                                                        llvm::ArrayRef<TemplateValue> arguments, SourceRange where) {
   const auto select = [&](Pattern pattern, llvm::ArrayRef<TemplateValue> own) {
     // What follows the name of `struct ns::Pair<int>` is read in that namespace.
     if (primary.symbol->scope->kind == ScopeKind::Namespace && declaratorOf(*pattern.declaration).name.isQualified())
@@ -92,20 +129,8 @@ std::pair<const syntax::Decl*, Scope*> selectDefinition(Context& cx, const Templ
   };
   if (const auto full = primary.fullSpecialisations.find(keyOf(arguments)); full != primary.fullSpecialisations.end())
     return select(full->second, {});
-  const Pattern* best = &primary.definition;
-  TemplateValues bound(arguments);
-  std::optional<unsigned> highest;
-  for (const Pattern& pattern : primary.partialSpecialisations) {
-    const std::optional<TemplateValues> own =
-        matchSpecialisation(cx, primary, pattern, specialisedArguments(pattern), arguments);
-    const unsigned rank = specificity(pattern, specialisedArguments(pattern));
-    // Between equals the later wins, since it may define what the earlier only declares.
-    if (!own || rank < highest) continue;
-    best = &pattern;
-    bound = *own;
-    highest = rank;
-  }
-  return select(*best, bound);
+  const std::optional<Match> partial = bestPartialSpecialisation(cx, primary, arguments, where);
+  return partial ? select(*partial->pattern, partial->arguments) : select(primary.definition, arguments);
 }
 
 /// The part of `Outer<T>::member` that names the template.
@@ -116,17 +141,39 @@ const syntax::NamePart* templatedQualifier(const syntax::Name& name) {
   return part == qualifiers.end() ? nullptr : part;
 }
 
+/// Whether `template <...> Outer<...>::member` names the very definition that the instance was made from.
+bool belongsTo(Context& cx, const Record& record, const Specialisation& qualifier) {
+  const Template& primary = *record.origin;
+  if (record.instantiatedFrom == primary.definition.declaration)
+    return compareSpecialisations(cx, primary, qualifier, {primary.definition}) == 0;
+  return llvm::any_of(primary.partialSpecialisations, [&](const Pattern& each) {
+    return each.declaration == record.instantiatedFrom &&
+           compareSpecialisations(cx, primary, qualifier, asSpecialisation(each)) == 0;
+  });
+}
+
+/// The instance's own static variable that a member defines, or null if it defines something else.
+const Symbol* staticDefinedBy(const Record& record, const Pattern& member) {
+  const syntax::Name& name = declaratorOf(*member.declaration).name;
+  const Symbol* symbol =
+      templatedQualifier(name) + 1 == &name.last() ? record.members->find(name.identifier()) : nullptr;
+  return symbol && symbol->is(SymbolKind::Variable) && member.declaration->is(DeclKind::Variables) ? symbol : nullptr;
+}
+
 /// Gives one instance the member that `template <...> Outer<...>::member` defines, if that is meant for it.
 void defineOutOfLine(Context& cx, const Record& record, const Pattern& member) {
-  const Template& primary = *record.origin;
   const syntax::NamePart& qualifier = *templatedQualifier(declaratorOf(*member.declaration).name);
-  const bool isForPrimary = specificity(member, qualifier.arguments) == 0;
-  if (isForPrimary != (record.instantiatedFrom == primary.definition.declaration)) return;
   const std::optional<TemplateValues> arguments =
-      matchSpecialisation(cx, primary, member, qualifier.arguments, record.arguments);
-  if (!arguments) return;
+      matchSpecialisation(cx, *record.origin, member, qualifier.arguments, record.arguments);
+  if (!arguments || !belongsTo(cx, record, {member, qualifier.arguments})) return;
   const Elsewhere bound(cx, bindArguments(cx, member, *arguments));
   analyseUnderHeaders(cx, *member.declaration, 1);
+}
+
+/// A static variable waits for its first use, since a specialisation may still give it another value.
+void defineUnlessUnused(Context& cx, const Record& record, const Pattern& member) {
+  const Symbol* variable = staticDefinedBy(record, member);
+  if (!variable || (variable->used && !variable->hasInitialiser)) defineOutOfLine(cx, record, member);
 }
 
 void declareOutOfLineMember(Context& cx, const Pattern& member, const syntax::Name& name,
@@ -140,7 +187,7 @@ void declareOutOfLineMember(Context& cx, const Pattern& member, const syntax::Na
   Template& primary = *found.symbol->pattern;
   const std::vector<Record*> instances = primary.records;
   primary.outOfLineMembers.push_back(member);
-  for (const Record* record : instances) defineOutOfLine(cx, *record, member);
+  for (const Record* record : instances) defineUnlessUnused(cx, *record, member);
 }
 
 /// `template <> float Outer<int>::method() {...}` replaces the body that the instance would get.
@@ -176,7 +223,7 @@ void specialiseFunction(Context& cx, const Pattern& pattern) {
     if (!overload.pattern || overload.pattern->outOfLine) continue;
     Callable* instance = instantiateFunction(cx, *overload.pattern, *given, types, decl.declarator.location);
     if (instance && haveSameParameters(*instance, signature) &&
-        (!best || specificity(instance->origin->first) > specificity(best->origin->first)))
+        (!best || compareFunctionTemplates(cx, *instance->origin, *best->origin) > 0))
       best = instance;
   }
   if (!best) return specialiseMethod(cx, decl, *found.symbol, signature);
@@ -232,6 +279,11 @@ void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
     tryComplete(cx, record->type, name.range());
 }
 
+/// `template <> template <typename U> struct Outer<int>::Inner` replaces the member template of one instance.
+bool replacesMemberTemplate(const syntax::Decl& decl) {
+  return decl.templates.size() > 1 && decl.templates.front().parameters.empty();
+}
+
 void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarator& declarator) {
   const syntax::Decl& decl = *pattern.declaration;
   const Symbol* earlier =
@@ -239,12 +291,9 @@ void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarato
   if (earlier && earlier->is(SymbolKind::TypeTemplate) && decl.is(DeclKind::Struct)) {
     Template& primary = *earlier->pattern;
     const syntax::Decl& known = *primary.definition.declaration;
-    if (known.is(DeclKind::Struct) && !(known.isDefinition && decl.isDefinition) &&
+    if (known.is(DeclKind::Struct) && (!known.isDefinition || !decl.isDefinition || replacesMemberTemplate(decl)) &&
         primary.first.header->parameters.size() == pattern.header->parameters.size()) {
       if (decl.isDefinition) primary.definition = pattern;
-      const auto hasDefault = [](const syntax::TemplateParameter& each) {
-        return each.fallback.type || each.fallback.value;
-      };
       if (llvm::any_of(pattern.header->parameters, hasDefault)) primary.first = pattern;
       return;
     }
@@ -267,9 +316,9 @@ Symbol* makeInstance(Context& cx, Template& primary, llvm::ArrayRef<TemplateValu
     return symbol;
   }
   const Instantiating instantiating(cx, name, where);
-  const auto [decl, scope] = selectDefinition(cx, primary, arguments);
-  const Elsewhere bound(cx, cx.newScope(ScopeKind::TemplateParameters, scope));
   const unsigned errors = cx.diagnostics.errorCount();
+  const auto [decl, scope] = selectDefinition(cx, primary, arguments, where);
+  const Elsewhere bound(cx, cx.newScope(ScopeKind::TemplateParameters, scope));
   if (decl->is(DeclKind::Typedef)) {
     Symbol* symbol = declareName(cx, SymbolKind::Type, nullptr, primary.symbol->location);
     symbol->type = applyDimensions(cx, resolveType(cx, *decl->type), decl->declarators.front().dimensions, where);
@@ -296,29 +345,32 @@ Callable* makeFunctionInstance(Context& cx, Template& pattern, llvm::ArrayRef<Te
   return pattern.instances[key].callable = instance;
 }
 
-/// Gives an instance of a prototype the body of the template that defines it.
+/// Gives an instance the body of the template that defines its prototype, or that replaces its own template.
 void adoptDefinition(Context& cx, Callable& instance) {
-  const Pattern& prototype = instance.origin->first;
+  const bool isSpecialised = instance.declaration != instance.origin->first.declaration;
   for (const Overload& overload : Overloads(instance.origin->symbol->overloads->all())) {
     Template* other = overload.pattern;
-    if (!other || !other->first.declaration->body || specificity(other->first) != specificity(prototype)) continue;
+    const syntax::Decl* definition = other ? other->first.declaration : nullptr;
+    if (!definition || !definition->body ||
+        (instance.declaration->body && (isSpecialised || !replacesMemberTemplate(*definition))))
+      continue;
     std::optional<TemplateValues> arguments;
     {
       const Trial trial(cx);
       arguments = completeArguments(cx, other->first, asKnown(instance.arguments), {});
     }
     const Callable* twin = arguments ? makeFunctionInstance(cx, *other, *arguments, instance.firstUse) : nullptr;
-    if (!twin || !haveSameParameters(*twin, instance)) continue;
+    if (!twin || !haveSameParameters(*twin, instance) || compareFunctionTemplates(cx, *other, *instance.origin) != 0)
+      continue;
     instance.declaration = twin->declaration;
     instance.scope = twin->scope;
-    return;
   }
 }
 
 }  // namespace
 
 void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders) {
-  const Pattern pattern{&decl, &decl.templates[boundHeaders], cx.scope, std::min(cx.position, cx.scope->horizon)};
+  Pattern pattern{&decl, &decl.templates[boundHeaders], cx.scope, std::min(cx.position, cx.scope->horizon)};
   const bool hasOneName = decl.is(DeclKind::Variables) || decl.is(DeclKind::Typedef)
                               ? decl.declarators.size() == 1
                               : decl.is(DeclKind::Function) || decl.is(DeclKind::Struct);
@@ -336,6 +388,9 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
   }
   if (decl.is(DeclKind::Function))
     return isExplicit ? specialiseFunction(cx, pattern) : declareFunctionTemplate(cx, pattern);
+  if (Scope* owner = declarator.name.isQualified() ? lookup(cx, declarator.name).qualifier : nullptr;
+      owner && owner->record)
+    pattern.scope = outOfLineScope(cx, owner);
   if (declarator.name.last().hasArguments) return specialise(cx, pattern, declarator.name);
   declarePrimary(cx, pattern, declarator);
 }
@@ -356,9 +411,14 @@ Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part
 }
 
 void instantiateMembers(Context& cx, Record& record, SourceRange where) {
-  Template& primary = *record.origin;
   const Instantiating instantiating(cx, record.type->record->name, where);
-  const auto [decl, scope] = selectDefinition(cx, primary, record.arguments);
+  const size_t firstReport = cx.diagnostics.reports().size();
+  if (!record.origin) {
+    defineStruct(cx, record, *record.instantiatedFrom);
+    return keepErrors(cx, firstReport);
+  }
+  Template& primary = *record.origin;
+  const auto [decl, scope] = selectDefinition(cx, primary, record.arguments, where);
   if (!decl->isDefinition) return;
 
   // Inside the struct its bare name means this instance.
@@ -369,12 +429,23 @@ void instantiateMembers(Context& cx, Record& record, SourceRange where) {
   record.members->parent = cx.scope;
   record.members->horizon = cx.scope->horizon;
   record.instantiatedFrom = decl;
-  const size_t firstReport = cx.diagnostics.reports().size();
   defineStruct(cx, record, *decl);
   keepErrors(cx, firstReport);
 
   primary.records.push_back(&record);
-  for (const Pattern& member : std::vector(primary.outOfLineMembers)) defineOutOfLine(cx, record, member);
+  for (const Pattern& member : std::vector(primary.outOfLineMembers)) defineUnlessUnused(cx, record, member);
+}
+
+void instantiateStaticMember(Context& cx, const Symbol& member, SourceRange where) {
+  const Record* record = member.scope->record;
+  if (!record || !record->origin) return;
+  for (const Pattern& definition : std::vector(record->origin->outOfLineMembers)) {
+    if (staticDefinedBy(*record, definition) != &member) continue;
+    const Instantiating instantiating(cx, member.variable->name, where);
+    const size_t firstReport = cx.diagnostics.reports().size();
+    defineOutOfLine(cx, *record, definition);
+    keepErrors(cx, firstReport);
+  }
 }
 
 Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<TemplateValue> given,
@@ -394,7 +465,8 @@ void instantiateBody(Context& cx, Callable& callable) {
     callable.declaration = callable.unsized->declaration;
     callable.scope = callable.unsized->scope;
   }
-  if (!callable.declaration->body && callable.origin) adoptDefinition(cx, callable);
+  if (callable.origin && (!callable.declaration->body || callable.origin->symbol->scope->record))
+    adoptDefinition(cx, callable);
   cx.instantiatedBodies.insert(callable.declaration->body);
   const size_t firstReport = cx.diagnostics.reports().size();
   analyseBody(cx, callable);

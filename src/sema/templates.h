@@ -1,6 +1,8 @@
 // Templates are kept as syntax, and analysed afresh for each list of arguments.
 #pragma once
 
+#include <compare>
+
 #include "sema/context.h"
 
 namespace hlsl2x::sema {
@@ -10,8 +12,10 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
 
 /// The type or variable that a template gives with these arguments, or null after an error.
 Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part);
-/// Defines the members of an instance of a struct template, if the template has a definition.
+/// Defines the members of an instance of a struct template, or of a struct inside one, if there is a definition.
 void instantiateMembers(Context& cx, Record& record, SourceRange where);
+/// Gives a static member of an instance its definition from outside the struct, as its first use must.
+void instantiateStaticMember(Context& cx, const Symbol& member, SourceRange where);
 /// The instance of a function template that takes such arguments, or null. It reports nothing.
 Callable* instantiateFunction(Context& cx, Template& pattern, llvm::ArrayRef<TemplateValue> given,
                               llvm::ArrayRef<const ir::Type*> argumentTypes, SourceRange where);
@@ -26,6 +30,10 @@ void checkUnusedTemplates(Context& cx);
 void declareAsDependent(Context& cx, const syntax::Decl& decl);
 
 // In template_arguments.cpp.
+
+inline bool hasDefault(const syntax::TemplateParameter& parameter) {
+  return parameter.fallback.type || parameter.fallback.value;
+}
 
 /// An argument that may not be known yet, for each parameter of a header.
 using Deduced = llvm::SmallVector<std::optional<TemplateValue>, 4>;
@@ -52,8 +60,19 @@ bool deduceFromCall(Context& cx, const Pattern& pattern, llvm::ArrayRef<const ir
 std::optional<TemplateValues> matchSpecialisation(Context& cx, const Template& primary, const Pattern& pattern,
                                                   llvm::ArrayRef<syntax::TemplateArgument> written,
                                                   llvm::ArrayRef<TemplateValue> actual);
-/// How much a list of arguments, or a function's parameters, demand. Of two that match, the higher is preferred.
-unsigned specificity(const Pattern& pattern, llvm::ArrayRef<syntax::TemplateArgument> written);
-unsigned specificity(const Pattern& function);
+/// The position of the template parameter that a name is, if it is one. With arguments, it stands for a template.
+std::optional<size_t> parameterNamed(const Pattern& pattern, const syntax::Name* name);
+
+// In template_order.cpp. The greater of two patterns is the more specialised.
+
+struct Specialisation {
+  const Pattern& pattern;
+  llvm::ArrayRef<syntax::TemplateArgument> arguments;  ///< None for the primary template itself.
+};
+std::partial_ordering compareSpecialisations(Context& cx, const Template& primary, const Specialisation& left,
+                                             const Specialisation& right);
+/// Only the parameters that a call gives arguments for count.
+std::partial_ordering compareFunctionTemplates(Context& cx, const Template& left, const Template& right,
+                                               size_t argumentCount = SIZE_MAX);
 
 }  // namespace hlsl2x::sema

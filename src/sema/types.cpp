@@ -28,6 +28,9 @@ HLSL2X_ERROR(ArrayTooLarge, "limit-array-size", "array is too large: the limit i
 HLSL2X_ERROR(InnerSizeMissing, "array-size", "only the first dimension of an array may be left out");
 HLSL2X_ERROR(BadArrayElement, "array-element", "there are no arrays of '{0}'");
 
+HLSL2X_ERROR(ArrayOfReferences, "array-element",
+             "there are no arrays of references, and 'decltype' of a place gives one");
+
 constexpr uint64_t kMostArrayLeaves = uint64_t{1} << 24;
 
 std::optional<ScalarKind> unsignedKind(ScalarKind kind) {
@@ -44,7 +47,8 @@ void applyModifier(Context& cx, QualType& type, const syntax::WrittenModifier& w
   };
   switch (written.modifier) {
     case Modifier::Const:
-    case Modifier::Constexpr: type.isConst = true; break;
+    case Modifier::Constexpr: type.isConst |= !type.isReference; break;
+    case Modifier::Volatile: type.isVolatile |= !type.isReference; break;
     case Modifier::Groupshared: type.groupshared = true; break;
     case Modifier::Precise: type.precise = true; break;
     case Modifier::GloballyCoherent:
@@ -72,13 +76,12 @@ void applyModifier(Context& cx, QualType& type, const syntax::WrittenModifier& w
   }
 }
 
-QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
-  const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
-  const ir::Expr* value = analyseExpr(cx, operand);
-  const bool isElement = value->is(ir::ExprKind::Index) && ir::isPlace(value);
-  return {.type = settledType(value),
-          .isConst = (isElement || value->is(ir::ExprKind::Variable)) && !isWritable(cx, value),
-          .isReference = isElement};
+/// `#pragma pack_matrix` reaches only what is a matrix before any template has its arguments: not an alias of an array.
+syntax::MatrixOrder packedOrder(Context& cx, const ir::Type* type, const syntax::Type& written) {
+  if (!type->isMatrix() || written.kind != syntax::TypeKind::Named) return syntax::MatrixOrder::Unspecified;
+  if (!mentionsTemplateParameter(cx, written.name)) return written.packMatrix;
+  // An alias carries this along, so that the pragma does not reach its uses either.
+  return cx.options.language.rowMajorMatrices ? syntax::MatrixOrder::RowMajor : syntax::MatrixOrder::ColumnMajor;
 }
 
 /// `struct Light` declares the struct if nothing has yet.
@@ -103,6 +106,11 @@ QualType resolveUnmodified(Context& cx, const syntax::Type& written) {
     case syntax::TypeKind::Auto: cx.report(written.range, MisplacedAuto); return {};
   }
   return {};
+}
+
+/// HLSL lets `<>` be left out.
+bool needsNoArguments(const Symbol& symbol) {
+  return symbol.is(SymbolKind::TypeTemplate) && llvm::all_of(symbol.pattern->first.header->parameters, hasDefault);
 }
 
 struct Footprint {
@@ -132,7 +140,7 @@ Footprint footprintOf(const ir::Type* type) {
 }  // namespace
 
 QualType typeOfSymbol(Context& cx, Symbol& symbol, const syntax::NamePart& part) {
-  if (symbol.pattern && part.hasArguments) {
+  if (symbol.pattern && (part.hasArguments || needsNoArguments(symbol))) {
     const Symbol* instance = instantiate(cx, *symbol.pattern, part);
     return instance ? instance->type : QualType{};
   }
@@ -147,6 +155,7 @@ QualType typeOfSymbol(Context& cx, Symbol& symbol, const syntax::NamePart& part)
 }
 
 QualType resolveTypeName(Context& cx, const syntax::Name& name) {
+  if (const syntax::Expr* operand = operandOfDecltype(name.last())) return declaredTypeOf(cx, *operand);
   const Found found = lookup(cx, name, Want::Type);
   if (found.symbol) return typeOfSymbol(cx, *found.symbol, name.last());
   const syntax::BuiltinType builtin = name.identifier()->builtin;
@@ -160,8 +169,8 @@ QualType resolveTypeName(Context& cx, const syntax::Name& name) {
 
 QualType applyModifiers(Context& cx, QualType type, const syntax::Type& written) {
   if (type->isError()) return type;
-  if (type.order == syntax::MatrixOrder::Unspecified && type->withoutArrays()->isMatrix())
-    type.order = written.packMatrix;
+  if (type.order == syntax::MatrixOrder::Unspecified && written.packMatrix != syntax::MatrixOrder::Unspecified)
+    type.order = packedOrder(cx, type.type, written);
   for (const syntax::WrittenModifier& modifier : written.modifiers) applyModifier(cx, type, modifier);
   return type;
 }
@@ -191,6 +200,10 @@ const ir::Type* checkedArrayType(Context& cx, const ir::Type* element, uint64_t 
 QualType applyDimensions(Context& cx, QualType element, syntax::List<syntax::Expr> dimensions, SourceRange where) {
   for (const syntax::Expr* dimension : llvm::reverse(dimensions)) {
     if (!requireComplete(cx, element.type, where)) return {};
+    if (element.isReference) {
+      cx.report(where, ArrayOfReferences);
+      return {};
+    }
     const std::optional<int64_t> length = dimension ? constantInteger(cx, *dimension, "the size of an array") : 0;
     if (!length) return {};
     if (dimension && *length < 1) {
@@ -206,7 +219,8 @@ bool tryComplete(Context& cx, const ir::Type* type, SourceRange where) {
   if (!type->isStruct()) return !type->isError();
   Record* record = cx.recordOf(type);
   if (!record) return !isHeapElement(cx, type);
-  if (record->state == Record::State::Declared && record->origin) instantiateMembers(cx, *record, where);
+  if (record->state == Record::State::Declared && (record->origin || record->instantiatedFrom))
+    instantiateMembers(cx, *record, where);
   return record->state == Record::State::Complete;
 }
 

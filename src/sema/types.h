@@ -33,11 +33,19 @@ bool isDescriptor(const ir::Type* type);
 /// The value of `sizeof`.
 uint64_t sizeOf(const ir::Type* type);
 
+// In decltype.cpp.
+
+QualType declaredTypeOf(Context& cx, const syntax::Expr& operand);
+/// In `decltype(x)::type` and `decltype(x)(1)`, the parser gives `x` as a template argument. Null for any other name.
+const syntax::Expr* operandOfDecltype(const syntax::NamePart& part);
+/// Whether the source has a `decltype` at all.
+bool usesDecltype(const Context& cx);
+
 // In builtin_types.cpp.
 
 QualType resolveBuiltinType(Context& cx, const syntax::NamePart& part);
 /// The template arguments with which the built-in template gives this type, if it can.
-std::optional<TemplateValues> builtinArgumentsOf(syntax::Builtin builtin, const ir::Type* type);
+std::optional<TemplateValues> builtinArgumentsOf(const Context& cx, syntax::Builtin builtin, const ir::Type* type);
 /// Whether a declaration of this type is one that shaders never see: an effect object or a ray-tracing subobject.
 bool isIgnoredType(Context& cx, const syntax::Type& written);
 bool isWorkGraphType(Context& cx, const syntax::Type& written);

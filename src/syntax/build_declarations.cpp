@@ -98,6 +98,7 @@ Declarator TreeBuilder::declare(const Name& name, const Type& type) {
     scopes_.declare(identifier, type.has(Modifier::Typedef) ? Symbol{Symbol::Kind::Type, false, membersOf(type)}
                                                             : Symbol{Symbol::Kind::Value});
   }
+  enterQualifiers(name);
   return {name, name.last().location};
 }
 
@@ -209,11 +210,6 @@ void TreeBuilder::payloadAccess(Declarator* declarator, const WordList& words, S
 void TreeBuilder::enterQualifiers(const Name& name) {
   for (size_t count = 1; count < std::min<size_t>(name.parts.size(), kMaxNesting); ++count)
     scopes_.enter(Scopes::Kind::Block, scopes_.find(name.parts.take_front(count), name.global).members);
-}
-
-void TreeBuilder::enterFunction(const Name& name) {
-  enterQualifiers(name);
-  enterScope();
 }
 
 Parameter TreeBuilder::parameter(AttributeSpan attributes, const Type* type) {

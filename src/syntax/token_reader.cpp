@@ -93,6 +93,9 @@ bool TokenReader::classifyKeyword() {
     case OperatorWord:
       if (joinOperatorName(at_) != at_) return false;
       break;
+    case Decltype:
+      if (classifyDecltypeAsName()) return true;
+      break;
     case StaticAssert:
       if (next_->is(LeftParen) && !at_->identifier->namesValue) break;
       classifyName(false);
@@ -126,6 +129,20 @@ bool TokenReader::classifyKeyword() {
     default: break;
   }
   at_->kind = keyword;
+  return true;
+}
+
+/// Where the grammar takes only a name, `decltype(x)` passes for one with a template argument: before `::`, as a
+/// constructor, and as the type of a template's parameter.
+bool TokenReader::classifyDecltypeAsName() {
+  Token* after = next_->is(LeftParen) ? skipBrackets(next_) : nullptr;
+  if (!after || !after[-1].is(RightParen)) return false;
+  const bool isParameter = (last_->is(TemplateOpen) || last_->is(Comma)) && startsValue(*after);
+  if (!isParameter && !after->is(ColonColon) && !after->is(LeftParen)) return false;
+  next_->kind = TemplateOpen;
+  next_->closer = after - 1;
+  after[-1].kind = TemplateClose;
+  classifyName(!after->is(ColonColon));
   return true;
 }
 
@@ -193,7 +210,7 @@ void TokenReader::classifyName(bool isType) {
 /// Whether the tokens around the current one rule out a type.
 bool TokenReader::needsValue() const {
   if (next_->is(Dot)) return true;
-  if (last_->is(Equal)) return scopes_.isInBlock() && last_ - tokens_.data() >= 2 && keywordOf(last_[-2]) != Using;
+  if (last_->is(Equal)) return scopes_.isInBlock() && last_ - tokens_.data() >= 2 && !last_[-2].is(Using);
   return last_->is(Return) || roleOf(last_->kind) == TokenRole::ValueOperator;
 }
 

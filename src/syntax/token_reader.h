@@ -79,6 +79,7 @@ class TokenReader {
 
   void classify();
   bool classifyKeyword();
+  bool classifyDecltypeAsName();
   void classifyModifier();
   void classifyRecord(TokenKind keyword);
   void classifyName(bool isType);

@@ -67,7 +67,6 @@ class TreeBuilder {
                        SourceRange range);
   void packOffset(Declarator* declarator, const WordList& words, SourceRange range);
   void payloadAccess(Declarator* declarator, const WordList& words, SourceRange range);
-  void enterFunction(const Name& name);
   Parameter parameter(AttributeSpan attributes, const Type* type);
   void methodModifier(Decl* decl);
   void trailingResult(Decl* decl, Type* type);
