@@ -3,6 +3,7 @@
 #include <HlslParser.h>
 
 #include "syntax/preprocessor.h"
+#include "syntax/unbalanced_braces.h"
 
 namespace hlsl2x::syntax {
 
@@ -15,6 +16,8 @@ std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& 
   HlslParser parser(nullptr);
   parser.attach(reader, builder);
 
+  const Token* firstToken = reader.position();
+  const size_t firstReport = diagnostics.reports().size();
   DeclList declarations;
   for (bool ended = false; !ended;) {
     try {
@@ -24,6 +27,7 @@ std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& 
       reader.recover(reader.position());
     }
   }
+  if (reader.skippedTokens()) explainUnbalancedBraces(firstToken, sources, diagnostics, firstReport);
   unit->declarations = builder.copy(declarations);
   unit->damaged |= reader.skippedTokens();
   return unit;

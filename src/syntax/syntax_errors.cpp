@@ -52,6 +52,14 @@ void TokenReader::fail(llvm::StringRef expected) {
   skippedTokens_ = true;
   // One mistake can fail several rules at the same token.
   if (const Token* token = &current(); std::exchange(lastFailure_, token) == token) throw SyntaxError{};
+  // In `f(float x { ... }` the body has been skipped as the effect state of a parameter.
+  if (const Report* state = diagnostics_.reports().empty() ? nullptr : &diagnostics_.reports().back();
+      expected == "')'" && last_->is(RightBrace) && state && state->kind == &diag::EffectSyntax) {
+    const SourceRange brace = state->range;
+    diagnostics_.rewind(diagnostics_.reports().size() - 1);
+    diagnostics_.report(brace, diag::ExpectedBefore, expected, "{");
+    throw SyntaxError{};
+  }
   Report& report = reportUnexpected(expected);
   if (const Token* open = expected == "'}'" ? innermostOpening() : nullptr; open && open->is(LeftBrace))
     report.note(open->location, diag::ToMatch, "{");

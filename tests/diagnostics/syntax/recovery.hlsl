@@ -49,9 +49,9 @@ void scale(float by 2);  // error[syntax]: expected ')' before '2'
 struct Open {  // note: to match this '{'
   float inside;  // error[syntax]: expected '}' at the end of the file
 //--- -T lib_6_8
-void unclosed() {  // note: to match this '{'
-void next() {  // error[misplaced-declaration]: is a '}' missing
-}  // error[syntax]: expected '}' at the end of the file
+void outer() {
+  void inner() {}  // error[misplaced-declaration]: is a '}' missing
+}
 //--- -T lib_6_8
 EXPORT inline float3 shade() { return 0; }  // error[unknown-type]: 'EXPORT' is not a type, a modifier or a macro
 DECLARE_TEXTURE(albedo);                    // error[unknown-type]: 'DECLARE_TEXTURE' is not

@@ -1,0 +1,163 @@
+#include "syntax/unbalanced_braces.h"
+
+#include <optional>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "syntax/identifier.h"
+#include "syntax/messages.h"
+
+namespace hlsl2x::syntax {
+namespace {
+
+using enum TokenKind;
+
+HLSL2X_ERROR(MissingBrace, "syntax", "expected '}' after '{0}'");
+HLSL2X_ERROR(ExtraBrace, "syntax", "this '}' has no '{' to match; remove it, or add the '{' above");
+
+bool isName(const Token& token) {
+  return token.is(ValueName) || token.is(TypeName) || token.is(Constructor) || token.is(SemanticName) ||
+         (token.is(Word) && token.identifier->keyword == 0);
+}
+
+/// A line may start with one of these at the indentation of the braces around it.
+bool startsLabel(const Token& token) { return token.spelling() == "case" || token.spelling() == "default"; }
+
+struct Mistake {
+  const Token* at;      ///< The extra `}`, or the token before which one is missing.
+  const Token* opener;  ///< For a missing one.
+};
+
+class BraceMatcher {
+ public:
+  BraceMatcher(const Token* tokens, const SourceManager& sources) : tokens_(tokens), sources_(sources) {}
+
+  std::optional<Mistake> findMistake() {
+    const Token* at = tokens_;
+    for (; !at->is(EndOfFile); ++at) {
+      if (at == tokens_ || (at->flags & kStartsLine)) startLine(at);
+      if (at->is(LeftParen)) parentheses_.push_back({at, line_});
+      if (at->is(RightParen) && !parentheses_.empty()) {
+        lastParenthesis_ = parentheses_.back();
+        parentheses_.pop_back();
+      }
+      if (at->is(LeftBrace)) open(at);
+      if (at->is(Semicolon) && blocks_.empty()) soundEnd_ = at;
+      if (!at->is(RightBrace)) continue;
+      if (blocks_.empty()) return Mistake{earlyCloser_ ? earlyCloser_ : at, nullptr};
+      close(at);
+    }
+    if (blocks_.empty()) return std::nullopt;
+    return missing_.value_or(Mistake{at, blocks_.back().opener});
+  }
+
+  /// Where a '}' is missing, the end of the declaration before the one that lacks it, or null.
+  const Token* soundEnd() const { return soundEnd_; }
+
+ private:
+  struct Line {
+    const Token* first = nullptr;
+    Position position;
+  };
+
+  struct Parenthesis {
+    const Token* token = nullptr;
+    Line line;
+  };
+
+  struct Block {
+    const Token* opener;
+    Position head;  ///< The start of the statement or declaration that it belongs to.
+    bool isCode;
+    std::optional<bool> isIndented;  ///< Whether its first line is, which a namespace's often is not.
+  };
+
+  /// Notes the first line that stands outside a block which is still open, or inside one that is closed.
+  void startLine(const Token* first) {
+    line_ = {first, sources_.positionOf(first->location)};
+    const uint32_t column = line_.position.column;
+    if (closedHead_.file == line_.position.file && column > closedHead_.column && first != tokens_ &&
+        first[-1].is(RightBrace) && !first->is(RightBrace) && !earlyCloser_)
+      earlyCloser_ = first - 1;
+    if (blocks_.empty() || blocks_.back().head.file != line_.position.file) return;
+    Block& block = blocks_.back();
+    if (!block.isIndented) block.isIndented = column > block.head.column || startsLabel(*first);
+    const bool mayAlign = !*block.isIndented || startsLabel(*first) || first->is(RightBrace);
+    if (!missing_ && (column < block.head.column || (column == block.head.column && !mayAlign)))
+      missing_ = {first, block.opener};
+  }
+
+  void open(const Token* brace) {
+    const bool hasSemantic = brace - tokens_ >= 3 && (brace[-2].is(Colon) || brace[-2].is(BindingColon));
+    const bool followsParentheses =
+        brace != tokens_ && brace[hasSemantic ? -3 : -1].is(RightParen) && lastParenthesis_.token;
+    const Line& head = followsParentheses ? lastParenthesis_.line : line_;
+    const Token* list = lastParenthesis_.token;
+    const bool isFunction = followsParentheses && list - tokens_ >= 2 && isName(list[-1]) &&
+                            (isName(list[-2]) || list[-2].is(TemplateClose));
+    const bool isInCode = !blocks_.empty() && blocks_.back().isCode;
+    if (isFunction && isInCode && !missing_)
+      missing_ = {head.first > blocks_.back().opener ? head.first : list - 2, blocks_.back().opener};
+    blocks_.push_back({brace, head.position, isFunction || isInCode});
+  }
+
+  void close(const Token* brace) {
+    closedHead_ = blocks_.back().head;
+    const bool wasCode = blocks_.back().isCode;
+    blocks_.pop_back();
+    if (blocks_.empty()) soundEnd_ = brace;
+    if (line_.first != brace || closedHead_.file != line_.position.file) return;
+    const uint32_t column = line_.position.column;
+    if (column > closedHead_.column && !earlyCloser_) earlyCloser_ = brace;
+    // Where a declaration ends as it began, what looked wrong in it was only its layout.
+    if (column != closedHead_.column || (!blocks_.empty() && blocks_.back().isCode)) return;
+    if (missing_ && (blocks_.empty() || (wasCode && blocks_.back().opener < missing_->opener))) missing_.reset();
+    if (earlyCloser_ && column == 1) earlyCloser_ = nullptr;
+  }
+
+  const Token* tokens_;
+  const SourceManager& sources_;
+  Line line_;
+  std::vector<Block> blocks_;
+  std::vector<Parenthesis> parentheses_;
+  Parenthesis lastParenthesis_;
+  std::optional<Mistake> missing_;
+  Position closedHead_;
+  const Token* earlyCloser_ = nullptr;  ///< A `}` that the indentation does not call for.
+  const Token* soundEnd_ = nullptr;
+};
+
+}  // namespace
+
+void explainUnbalancedBraces(const Token* tokens, const SourceManager& sources, Diagnostics& diagnostics,
+                             size_t firstReport) {
+  BraceMatcher matcher(tokens, sources);
+  const std::optional<Mistake> mistake = matcher.findMistake();
+  if (!mistake) return;
+
+  llvm::DenseMap<uint32_t, const Token*> earlierTokens;
+  for (const Token* at = tokens; at + 1 < mistake->at; ++at) earlierTokens[at->location.id] = at;
+  const std::vector<Report> reports(diagnostics.reports().begin() + static_cast<ptrdiff_t>(firstReport),
+                                    diagnostics.reports().end());
+  diagnostics.rewind(firstReport);
+  for (const Report& report : reports) {
+    const Token* token = earlierTokens.lookup(report.range.begin.id);
+    if (!token) continue;
+    diagnostics.add(report);
+    // Earlier in the same declaration the parser knows better, as when it expects a '{'.
+    const bool isUnrelated = mistake->opener && matcher.soundEnd() && token <= matcher.soundEnd();
+    if (report.kind->level == Level::Error && !isUnrelated) return;
+  }
+
+  if (!mistake->opener) {
+    diagnostics.report(mistake->at->location, ExtraBrace);
+    return;
+  }
+  const Token& last = mistake->at[-1];
+  Report& report = mistake->at->is(EndOfFile) ? diagnostics.report(last.location, diag::ExpectedAtEnd, "'}'")
+                                              : diagnostics.report(last.location, MissingBrace, last.spelling());
+  report.note(mistake->opener->location, diag::ToMatch, "{");
+}
+
+}  // namespace hlsl2x::syntax
