@@ -110,6 +110,8 @@ class CallGraphChecker {
   const std::vector<Use>& usesOf(const Function& function) {
     const std::vector<Use>*& uses = uses_[&function];
     if (!uses) {
+      checkInitialisation(context_, function,
+                          &function == entry_->function || &function == entry_->patchConstantFunction);
       UseFinder finder;
       finder.visit(function.body, false);
       uses = &storage_.emplace_back(std::move(finder.uses));

@@ -27,6 +27,9 @@ HLSL2X_ERROR(GroupsharedObject, "groupshared", "groupshared memory cannot hold a
 HLSL2X_ERROR(BadString, "string", "a string must be a global variable, and not extern");
 HLSL2X_ERROR(BadSpecConstant, "constant-id", "a specialisation constant must {0}");
 HLSL2X_ERROR(NoSuchStaticMember, "unknown-member", "'{0}' has no static variable '{1}' of type '{2}'");
+HLSL2X_WARNING(GroupsharedInitialiser, "ignored-initializer",
+               "group memory starts undefined, so the initialiser of '{0}' is ignored; write it in the shader, before "
+               "a barrier");
 HLSL2X_WARNING(EffectObject, "effects-syntax", "effect object '{0}' is ignored");
 
 /// Whether the value is the same wherever and whenever an invocation computes it.
@@ -175,7 +178,11 @@ class VariableDeclaration {
     if (!isPlainData(declared_.type.type)) cx_.report(declarator_.location, GroupsharedObject, declared_.type.type);
     addVariable(Storage::Groupshared)->isConst = false;
     if (declared_.type.isConst) cx_.assignedConstants.insert(symbol_->variable);
-    initialValue();
+    // DXC is silent about some of these for DXIL, and a build that swaps us in may treat warnings as errors.
+    const bool isSilent =
+        cx_.options.convention == Convention::Dxc && (cx_.targetsDirect3D() || declared_.has(Modifier::Static));
+    if (const ir::Expr* value = initialValue(); value && !isError(value) && !isSilent)
+      cx_.report(declarator_.location, GroupsharedInitialiser, name_);
   }
 
   /// In the tree a const variable must have an initialiser.
