@@ -1,4 +1,5 @@
 // The part of FunctionWriter that follows chains of accesses, and loads and stores through them.
+#include "ir/fold.h"
 #include "support/internal_error.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/intrinsics.h"
@@ -164,7 +165,13 @@ Place FunctionWriter::indexPlace(const Expr& expr) {
     return result;
   }
   if (!subscript->is(ir::Intrinsic::NonUniformIndex) || !expr.type->withoutArrays()->isResource()) {
-    index(result, value(subscript), subscript->type);
+    // An access chain may hold no negative constant, and Direct3D's indices are unsigned anyway.
+    const Id given = value(subscript);
+    const int64_t known = assembler.isConstant(given) ? ir::evaluateInteger(subscript).value_or(0) : 0;
+    if (known < 0)
+      index(result, types.u32(static_cast<uint32_t>(known)), ir::uintType());
+    else
+      index(result, given, subscript->type);
     return result;
   }
 
