@@ -335,6 +335,9 @@ ir::Expr* analyseConditional(Context& cx, const syntax::Expr& expr) {
   ir::Expr* otherwise = analyseExpr(cx, *expr.operands[2]);
   if (isError(condition) || isError(then) || isError(otherwise) || !requireArithmetic(cx, expr, condition, false))
     return build.error();
+  // In HLSL 202x a choice between scalars follows C++, which converts its condition to one bool.
+  if (cx.version() > kHlsl2021 && then->type->isScalar() && otherwise->type->isScalar() && !condition->type->isEnum())
+    condition = convert(cx, condition, ir::boolType());
   if (cx.version() >= kHlsl2021 && !withoutEnum(condition->type)->isScalar())
     return refuseVectorLogic(cx, expr, condition->type, "select");
   if (isArithmetic(then->type) && isArithmetic(otherwise->type))
