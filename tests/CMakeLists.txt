@@ -2,6 +2,7 @@
 # An optional X/libraries.cmake may add to the target ${tests}, and may set `shards` to split a slow program
 # into that many ctest entries.
 find_package(GTest REQUIRED CONFIG)
+set(reports ${PROJECT_BINARY_DIR}/Testing/reports)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(hlsl2x_testing STATIC ${support_sources})
@@ -32,17 +33,27 @@ function(hlsl2x_test_program folder)
       string(APPEND name .${shard})
     endif()
     math(EXPR index "${shard} - 1")
-    add_test(NAME ${name} COMMAND ${tests} --gtest_brief=1)
+    add_test(NAME ${name} COMMAND ${tests} --gtest_brief=1 --gtest_output=xml:${reports}/${name}.xml)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
   endforeach()
 endfunction()
 
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 list(REMOVE_ITEM folders support)
+if(NOT HLSL2X_IS_WHOLE)
+  # The others check outputs with the parts that are left out.
+  set(folders ir parts passes syntax)
+endif()
 foreach(folder ${folders})
   hlsl2x_test_program(${folder})
 endforeach()
 
-if(HLSL2X_INSTALL AND HLSL2X_BUILD_LIBRARY AND NOT HLSL2X_SANITIZERS)
+# ctest prints nothing of a program that passes, so the skipped tests are gathered and shown at the end of the run.
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+  "set(CTEST_CUSTOM_PRE_TEST \"\\\"${CMAKE_COMMAND}\\\" -E rm -rf \\\"${reports}\\\"\")\n"
+  "set(CTEST_CUSTOM_POST_TEST \"\\\"${CMAKE_COMMAND}\\\" \\\"-DFOLDER=${reports}\\\" "
+  "-P \\\"${CMAKE_CURRENT_SOURCE_DIR}/support/show_skipped.cmake\\\"\")\n")
+
+if(HLSL2X_INSTALL AND HLSL2X_BUILD_LIBRARY AND HLSL2X_IS_WHOLE AND NOT HLSL2X_SANITIZERS)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 endif()
