@@ -19,14 +19,14 @@ uniform sampler2DArray atlas;
 uniform sampler2DShadow shadowMap;
 uniform sampler2DArray atlas_sharply;
 
-in v_TEXCOORD0 { vec2 value; } in_uv;
-in v_LAYER0 { flat uint value; } in_layer;
+in Link_v_TEXCOORD0 { vec2 v_TEXCOORD0; };
+in Link_v_LAYER0 { flat uint v_LAYER0; };
 layout(location = 0) out vec4 out_target;
 
 void main() {
     Sprite sprite;
-    sprite.uv = in_uv.value;
-    sprite.layer = in_layer.value;
+    sprite.uv = v_TEXCOORD0;
+    sprite.layer = v_LAYER0;
     vec3 place = vec3(sprite.uv, sprite.layer);
     float lit = textureLod(shadowMap, vec3(sprite.uv, 0.5), 0.0);
     out_target = vec4(texture(atlas, place).rgb * vec3(tint_x, tint_y, tint_z) * lit, texture(atlas_sharply, place).a);

@@ -11,7 +11,8 @@ void main() {
     uvec3 group = gl_WorkGroupID;
     SetMeshOutputsEXT(3u, 1u);
     vec2 uv = vec2(index & 1u, index >> 1) * 2.0;
-    gl_MeshVerticesEXT[index].gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+    vec4 value = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+    gl_MeshVerticesEXT[index].gl_Position = vec4(value.x, -value.y, value.z, value.w);
     out_uv[index] = uv;
     gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0u, 1u, 2u);
     gl_MeshPrimitivesEXT[0].gl_Layer = int(group.x);

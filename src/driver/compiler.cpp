@@ -25,4 +25,10 @@ std::vector<Result> Compiler::compile(std::span<const Request> requests) const {
   return results;
 }
 
+std::vector<Result> Compiler::link(std::span<const Request> stages) const {
+  std::vector<Result> results;
+  driver::runOnWorker([&] { results = driver::Session(state_->files).link(stages); });
+  return results;
+}
+
 }  // namespace hlsl2x

@@ -23,7 +23,7 @@ FileId openSource(FrontEnd& front) {
 std::unique_ptr<ir::Module> analyseUnit(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
   const size_t earlierReports = diagnostics.reports().size();
   std::unique_ptr<ir::Module> module = sema::analyse(unit, options, diagnostics);
-  const ir::Function* entry = diagnostics.hasErrors() ? nullptr : link::findEntryFunction(*module, options);
+  const ir::Function* entry = diagnostics.hasErrors() ? nullptr : link::findEntry(*module, options).function;
   if (!entry || llvm::none_of(entry->parameters, link::isUniformParameter)) return module;
   Options named = options;
   named.entryPoint = entry->name;

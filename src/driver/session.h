@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "hlsl2x/compiler.h"
 #include "support/file_cache.h"
@@ -9,12 +11,9 @@ namespace hlsl2x {
 class SourceManager;
 }
 
-namespace hlsl2x::ir {
-class Module;
-}
-
 namespace hlsl2x::driver {
 
+class Compilation;
 struct FrontEnd;
 
 /// A run of compiles on one worker (see workers.h). Each reuses the front end of the one before, if it can.
@@ -24,17 +23,17 @@ class Session {
   ~Session();
 
   Result compile(const Request& request);
+  /// See Compiler::link.
+  std::vector<Result> link(std::span<const Request> stages);
 
-  /// Those of the last compile.
-  const SourceManager& sources() const;
+  /// Those of the last compile, or of a stage of the last program.
+  const SourceManager& sources(size_t stage = 0) const;
 
  private:
-  class Compilation;
-
   FileCache& files_;
-  std::unique_ptr<FrontEnd> front_;
+  std::vector<std::shared_ptr<FrontEnd>> fronts_;
   /// Freed by the next compile rather than by its own, so that a program may exit without freeing it at all.
-  std::unique_ptr<ir::Module> lowered_;
+  std::unique_ptr<Compilation> last_;
 };
 
 /// Whether two requests could share a front end, as far as can be told before their source is read.

@@ -13,6 +13,9 @@ class Stopwatch {
   explicit Stopwatch(std::vector<PhaseTime>& phases) : phases_(phases) {}
 
   /// Ends the phase that has run since the last call.
+  /// The next lap counts from now.
+  void restart() { last_ = Clock::now(); }
+
   void lap(std::string_view name) {
     const Clock::time_point now = Clock::now();
     phases_.push_back({std::string(name), std::chrono::duration<double>(now - last_).count()});

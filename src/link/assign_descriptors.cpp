@@ -7,6 +7,7 @@
 #include "link/binding_support.h"
 #include "link/bindings.h"
 #include "link/layout.h"
+#include "link/shared_slots.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -241,7 +242,8 @@ class NativeAllocator : DescriptorAllocator {
     for (ir::Variable* resource : module_.resources)
       if (resource->binding->counterSlot && resource->binding->role != ResourceRole::Heap) placeCounter(*resource);
 
-    uint32_t freeSet = 0;
+    const SharedSlots* shared = sharedSlotsOf(module_);
+    uint32_t freeSet = shared ? shared->firstFreeSet : 0;
     for (const ir::Variable* resource : module_.resources)
       if (resource->binding->hasSlot) freeSet = std::max(freeSet, resource->binding->slot.set + 1);
     placeHeaps(freeSet);
@@ -319,6 +321,7 @@ void assignDescriptors(ir::Module& module, const Options& options, Diagnostics& 
     DxcAllocator(module, options, diagnostics).run();
   else
     NativeAllocator(module, options, diagnostics).run();
+  if (SharedSlots* shared = sharedSlotsOf(module)) shareDescriptors(module, options, *shared);
 }
 
 }  // namespace hlsl2x::link

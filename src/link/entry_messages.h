@@ -88,13 +88,6 @@ HLSL2X_ERROR(BadBlendIndex, "vk-index", "vk::index must be 0 or 1, on a pixel sh
 HLSL2X_ERROR(LocationTaken, "location-overlap", "location {0} is already taken by '{1}'");
 HLSL2X_ERROR(PartialLocations, "location-partial", "'{0}' needs vk::location, since other {1}s have it");
 HLSL2X_ERROR(NotInVaryings, "varyings-list", "semantic '{0}' is not in the list given with --varyings");
-inline constexpr DiagnosticKind LocationMoved{
-    .level = Level::Warning,
-    .name = "varying-location",
-    .text = "'{0}' and '{1}' want the same location, so a next stage that omits varyings could read the wrong one",
-    .failsByDefault = true};
-HLSL2X_NOTE(ListVaryings,
-            "give both stages '--varyings {0}', or pass -Wno-varying-location if they declare the same varyings");
 
 // The call graph.
 HLSL2X_ERROR(Recursion, "recursion", "'{0}' calls itself, directly or not, and HLSL has no recursion");

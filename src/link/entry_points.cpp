@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "link/entry_checks.h"
 #include "link/entry_signature.h"
+#include "link/program_rules.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -60,6 +61,7 @@ std::optional<Stage> stageFromAttributes(Function* function) {
 std::optional<Stage> stageFromSemantics(const Function& function) {
   if (passes(function, true, {"SV_Target", "SV_Depth", "SV_DepthGreaterEqual", "SV_DepthLessEqual"}))
     return Stage::Pixel;
+  if (passes(function, false, {"SV_DomainLocation"})) return Stage::Domain;
   if (passes(function, true, {"SV_Position"}) || passes(function, false, {"SV_VertexID"})) return Stage::Vertex;
   if (function.result->isVoid() && passes(function, false, {"SV_Position"})) return Stage::Pixel;
   if (passes(function, false, {"SV_DispatchThreadID", "SV_GroupID", "SV_GroupThreadID", "SV_GroupIndex"}))
@@ -67,10 +69,17 @@ std::optional<Stage> stageFromSemantics(const Function& function) {
   return std::nullopt;
 }
 
-struct Candidate {
-  Function* function;
-  Stage stage;
-};
+using Candidate = EntryFunction;
+
+bool hasAnySemantic(const Annotations& declared, const Type* type) {
+  return hasSemantic(declared, type, [](llvm::StringRef) { return true; });
+}
+
+bool lacksInputs(const Function& function) {
+  return llvm::any_of(function.parameters, [](const Variable* parameter) {
+    return !isUniformParameter(parameter) && !hasAnySemantic(*parameter->annotations, parameter->type);
+  });
+}
 
 /// The functions that look like entry points. Without attributes, one that others call is only a helper.
 std::vector<Candidate> findCandidates(const Module& unit, std::optional<Stage> wanted) {
@@ -89,11 +98,7 @@ std::vector<Candidate> findCandidates(const Module& unit, std::optional<Stage> w
     });
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const Function& function = *candidate.function;
-    const bool lacksInputs = llvm::any_of(function.parameters, [](const Variable* parameter) {
-      return !isUniformParameter(parameter) &&
-             !hasSemantic(*parameter->annotations, parameter->type, [](llvm::StringRef) { return true; });
-    });
-    return !stageFromAttributes(candidate.function) && (helpers.contains(&function) || lacksInputs);
+    return !stageFromAttributes(candidate.function) && (helpers.contains(&function) || lacksInputs(function));
   });
   return candidates;
 }
@@ -184,10 +189,32 @@ bool checkEntry(const EntryContext& context, EntryPoint& entry) {
   return true;
 }
 
+Function* withAttributes(Function* function, BorrowedAttributes borrowed) {
+  if (borrowed.attributes.empty()) return function;
+  llvm::SmallVector<Attribute> attributes(function->annotations->attributes);
+  llvm::append_range(attributes, borrowed.attributes);
+  Annotations* annotations = borrowed.arena->make<Annotations>(*function->annotations);
+  annotations->attributes = borrowed.arena->copy<Attribute>(attributes);
+  Function* copy = borrowed.arena->make<Function>(*function);
+  copy->annotations = annotations;
+  return copy;
+}
+
+/// The stage of a function that could write what `later` reads. Most are told from helpers by their first parameter.
+std::optional<Stage> stageBefore(Stage later, Function* function) {
+  if (!function->defined || function->isMethod) return std::nullopt;
+  if (findAttribute(*function, "numthreads") && !findAttribute(*function, "outputtopology")) return std::nullopt;
+  if (const std::optional<Stage> stated = stageFromAttributes(function)) return stated;
+  if (lacksInputs(*function) || (function->parameters.empty() && !function->result->isStruct())) return std::nullopt;
+  const std::optional<Stage> implied = stageFromSemantics(*function);
+  // Before a hull or geometry shader, a vertex shader need not write a position.
+  return implied || later == Stage::Pixel ? implied : Stage::Vertex;
+}
+
 }  // namespace
 
 std::vector<EntryPoint> selectEntryPoints(const Module& unit, const Options& options, Diagnostics& diagnostics,
-                                          SourceLocation start) {
+                                          SourceLocation start, BorrowedAttributes borrowed) {
   const EntryContext context{unit, options, diagnostics};
   const unsigned errors = diagnostics.errorCount();
   for (const Function* function : unit.functions) checkAttributes(context, *function);
@@ -196,18 +223,34 @@ std::vector<EntryPoint> selectEntryPoints(const Module& unit, const Options& opt
 
   std::vector<EntryPoint> entries;
   for (const auto& [function, stage] : choose(context, start)) {
-    EntryPoint entry{function->name, stage, function};
+    EntryPoint entry{function->name, stage, withAttributes(function, borrowed)};
     if (checkEntry(context, entry)) entries.push_back(std::move(entry));
   }
   checkCallGraphs(context, entries);
   return entries;
 }
 
-const Function* findEntryFunction(const Module& unit, const Options& options) {
-  if (options.stage == Stage::Library) return nullptr;
+EntryFunction findEntry(const Module& unit, const Options& options) {
+  if (options.stage == Stage::Library) return {};
   Diagnostics unreported;
-  const std::optional<Candidate> only = chooseOne({unit, options, unreported}, {});
-  return only ? only->function : nullptr;
+  return chooseOne({unit, options, unreported}, {}).value_or(EntryFunction());
+}
+
+std::vector<EntryPoint> findEarlierStages(const Module& unit, Stage stage, const Options& options) {
+  std::vector<EntryPoint> entries;
+  for (Function* function : unit.functions) {
+    const std::optional<Stage> earlier = stageBefore(stage, function);
+    if (!earlier || !mayFollow(*earlier, stage)) continue;
+    Diagnostics unreported;
+    try {
+      EntryPoint entry{function->name, *earlier, function};
+      if (checkEntry({unit, options, unreported}, entry) && !unreported.hasErrors())
+        entries.push_back(std::move(entry));
+    } catch (const CompilationStopped&) {
+      continue;  // It passes a limit, so it is no sound entry point either.
+    }
+  }
+  return entries;
 }
 
 std::vector<llvm::StringRef> entryPointCandidates(const Module& unit) {

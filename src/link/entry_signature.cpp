@@ -3,6 +3,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "link/entry_messages.h"
+#include "link/stage_links.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -153,6 +154,10 @@ class SignatureBuilder {
     if (const SystemValueInfo* named = findSystemValue(element.semantic.name);
         named && (named->points.has(port.point) || (direct3D && named->carried.has(port.point))))
       element.systemValue = named;
+    // What the next stage takes as a user semantic is written as one.
+    if (!direct3D && element.systemValue && isOutput(port.point) && feedsAnotherStage(entry_) &&
+        element.systemValue->carried.has(GeometryVertexIn))
+      element.systemValue = nullptr;
     if (!direct3D && !element.annotations->builtin.empty())
       element.systemValue = findVulkanBuiltin(element.annotations->builtin);
     port.elements.push_back(std::move(element));

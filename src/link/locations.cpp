@@ -3,7 +3,6 @@
 #include <map>
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "link/entry_messages.h"
 
@@ -13,49 +12,24 @@ namespace {
 using namespace ir;
 using namespace entry_diag;
 
-struct FixedSemantic {
-  llvm::StringLiteral name;
-  uint32_t firstLocation, count;
-};
+// SPIR-V's numbers, as vk::ext_decorate gives them.
+constexpr uint32_t kBuiltInDecoration = 11, kLocationDecoration = 30;
 
-/// The commonest semantics fit in the 16 locations that every device has.
-constexpr FixedSemantic kFixedSemantics[] = {{"TEXCOORD", 0, 8}, {"COLOR", 8, 2},     {"NORMAL", 10, 1},
-                                             {"TANGENT", 11, 1}, {"BINORMAL", 12, 1}, {"BITANGENT", 12, 1},
-                                             {"POSITION", 13, 1}};
-/// The rest go up to location 30, since a desktop device has 32 and may count the position.
-constexpr uint32_t kFirstHashed = 14, kHashedCount = 17;
-
-/// Depends on nothing but the semantic, so that stages agree without seeing each other.
-uint32_t preferredLocation(const Semantic& semantic) {
-  for (const FixedSemantic& fixed : kFixedSemantics)
-    if (semantic.name.equals_insensitive(fixed.name) && semantic.index < fixed.count)
-      return fixed.firstLocation + semantic.index;
-  uint32_t hash = 2166136261U;  // FNV-1a
-  for (const char letter : semantic.name) hash = (hash ^ static_cast<uint8_t>(llvm::toUpper(letter))) * 16777619U;
-  return kFirstHashed + (hash % kHashedCount + semantic.index) % kHashedCount;
-}
-
-uint32_t locationCount(const Type* type) {
-  if (type->isArray()) return type->length * locationCount(type->element);
-  return type->rows * (bitWidth(type->scalar) == 64 && type->columns > 2 ? 2 : 1);
+const SpirvDecoration* findDecoration(const Annotations& annotations, uint32_t wanted) {
+  if (annotations.spirv)
+    for (const SpirvDecoration& decoration : annotations.spirv->decorations)
+      if (decoration.decoration == wanted && !decoration.literals.empty()) return &decoration;
+  return nullptr;
 }
 
 Semantic semanticOf(const LocatedVariable& located) {
   return {located.variable->varying->semantic, located.variable->varying->semanticIndex};
 }
 
-/// As --varyings takes it. A wide vector is named once for each of its locations.
-std::string listOf(llvm::ArrayRef<const LocatedVariable*> variables) {
-  std::vector<std::string> list;
-  for (const LocatedVariable* located : variables)
-    list.insert(list.end(), locationCount(located->type), semanticOf(*located).key());
-  return llvm::join(list, ",");
-}
-
 class LocationAssigner {
  public:
-  LocationAssigner(Stage stage, bool output, bool linksByName, const Options& options, Diagnostics& diagnostics)
-      : stage_(stage), output_(output), linksByName_(linksByName), options_(options), diagnostics_(diagnostics) {}
+  LocationAssigner(Stage stage, bool output, const Options& options, Diagnostics& diagnostics)
+      : stage_(stage), output_(output), options_(options), diagnostics_(diagnostics) {}
 
   void run(llvm::ArrayRef<LocatedVariable> variables) {
     std::vector<const LocatedVariable*> rest = placeGiven(variables);
@@ -67,8 +41,6 @@ class LocationAssigner {
                           output_ ? "output" : "input");
     else if (betweenStages && !chosen.varyings.empty())
       placeListed(rest);
-    else if (betweenStages && options_.convention == Convention::Native && !chosen.alphabeticalLocations)
-      placeBySemantic(rest);
     else
       placeInOrder(rest);
   }
@@ -118,9 +90,14 @@ class LocationAssigner {
     return first;
   }
 
-  /// DXC sorts between hull and domain shaders, whose declarations seldom come in the same order.
+  /// DXC sorts between hull and domain shaders, where we put the patch constants first.
   void placeInOrder(std::vector<const LocatedVariable*>& variables) {
-    if (options_.stageInterface.alphabeticalLocations || stage_ == (output_ ? Stage::Hull : Stage::Domain))
+    const bool isDxc = options_.convention == Convention::Dxc;
+    if (!isDxc)
+      llvm::sort(variables, [](const LocatedVariable* a, const LocatedVariable* b) {
+        return std::pair(placingRank(a->variable->varying->rate), a) < std::pair(placingRank(b->variable->varying->rate), b);
+      });
+    if (options_.stageInterface.alphabeticalLocations || (isDxc && stage_ == (output_ ? Stage::Hull : Stage::Domain)))
       llvm::sort(variables, [](const LocatedVariable* a, const LocatedVariable* b) {
         return std::pair(a->written, a) < std::pair(b->written, b);
       });
@@ -129,43 +106,16 @@ class LocationAssigner {
   }
 
   void placeListed(llvm::ArrayRef<const LocatedVariable*> variables) {
-    const std::vector<std::string>& list = options_.stageInterface.varyings;
     for (const LocatedVariable* located : variables) {
-      const std::string key = semanticOf(*located).key();
-      const auto found =
-          llvm::find_if(list, [&](const std::string& text) { return Semantic::parse(text).key() == key; });
-      if (found == list.end())
-        diagnostics_.report(located->variable->range, NotInVaryings, semanticOf(*located));
+      if (const std::optional<uint32_t> location = listedLocation(semanticOf(*located), options_))
+        place(*located, *location);
       else
-        place(*located, static_cast<uint32_t>(found - list.begin()));
+        diagnostics_.report(located->variable->range, NotInVaryings, semanticOf(*located));
     }
-  }
-
-  void placeBySemantic(std::vector<const LocatedVariable*>& variables) {
-    const auto rank = [](const LocatedVariable* located) {
-      return std::tuple(located->variable->varying->stream, semanticOf(*located).key(), located);
-    };
-    llvm::sort(variables, [&](const LocatedVariable* a, const LocatedVariable* b) { return rank(a) < rank(b); });
-    std::vector<const LocatedVariable*> displaced;
-    for (const LocatedVariable* located : variables) {
-      const uint32_t preferred = preferredLocation(semanticOf(*located));
-      const LocatedVariable* other = holder(*located, preferred);
-      if (!other) {
-        place(*located, preferred);
-        continue;
-      }
-      if (output_ && !linksByName_ && displaced.empty() && located->variable->varying->stream == 0)
-        diagnostics_.report(located->variable->range, LocationMoved, semanticOf(*located), semanticOf(*other))
-            .note(located->variable->range, ListVaryings, listOf(variables));
-      displaced.push_back(located);
-    }
-    uint32_t next = 0;
-    for (const LocatedVariable* located : displaced) next = placeFrom(*located, next);
   }
 
   Stage stage_;
   bool output_;
-  bool linksByName_;
   const Options& options_;
   Diagnostics& diagnostics_;
   std::map<std::pair<uint32_t, uint32_t>, const LocatedVariable*> taken_;  ///< By location and blend index.
@@ -174,11 +124,34 @@ class LocationAssigner {
 
 }  // namespace
 
-void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, bool linksByName, const Options& options,
+void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, const Options& options,
                      Diagnostics& diagnostics) {
   if (variables.empty()) return;
   const bool output = variables[0].variable->storage == Storage::Output;
-  LocationAssigner(stage, output, linksByName, options, diagnostics).run(variables);
+  LocationAssigner(stage, output, options, diagnostics).run(variables);
 }
+
+uint32_t locationCount(const Type* type) {
+  if (type->isArray()) return type->length * locationCount(type->element);
+  return type->rows * (bitWidth(type->scalar) == 64 && type->columns > 2 ? 2 : 1);
+}
+
+int placingRank(Rate rate) { return rate == Rate::PerPatch ? -1 : rate == Rate::PerPrimitive ? 1 : 0; }
+
+std::optional<uint32_t> givenLocation(const Element& element) {
+  const SpirvDecoration* decorated = findDecoration(*element.annotations, kLocationDecoration);
+  return decorated ? decorated->literals[0] : element.location;
+}
+
+std::optional<uint32_t> listedLocation(const Semantic& semantic, const Options& options) {
+  const std::vector<std::string>& list = options.stageInterface.varyings;
+  const auto found = llvm::find_if(list, [&](const std::string& text) {
+    const Semantic listed = Semantic::parse(text);
+    return listed.index == semantic.index && listed.name.equals_insensitive(semantic.name);
+  });
+  return found == list.end() ? std::nullopt : std::optional<uint32_t>(found - list.begin());
+}
+
+bool isInlineBuiltIn(const Element& element) { return findDecoration(*element.annotations, kBuiltInDecoration); }
 
 }  // namespace hlsl2x::link

@@ -14,8 +14,19 @@ struct LocatedVariable {
 };
 
 /// Sets `Varying::location` for one direction of one entry point, as docs/stage-interface.md describes. The variables
-/// are in signature order. Where stages link by name, it does not matter if they disagree on locations.
-void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, bool linksByName, const Options& options,
+/// are in signature order.
+void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, const Options& options,
                      Diagnostics& diagnostics);
+
+uint32_t locationCount(const ir::Type* type);
+/// Varyings of a lower rank have the first locations.
+int placingRank(ir::Rate rate);
+
+/// From vk::location or from inline SPIR-V.
+std::optional<uint32_t> givenLocation(const Element& element);
+/// From the options' list of varyings.
+std::optional<uint32_t> listedLocation(const Semantic& semantic, const Options& options);
+/// Whether inline SPIR-V makes it a built-in, which has no location.
+bool isInlineBuiltIn(const Element& element);
 
 }  // namespace hlsl2x::link

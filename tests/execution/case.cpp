@@ -122,6 +122,7 @@ void parseAttribute(StringRef semantic, StringRef text, Draw& draw) {
 void parseSetting(StringRef key, StringRef text, Case& result) {
   const Words words = wordsOf(text);
   if (key == "args") result.arguments = text;
+  if (key == "stages") result.isLinked = text.trim() == "linked";
   if (key == "needs") result.needs.insert(result.needs.end(), words.begin(), words.end());
   if (key == "refused") result.refusedBy.insert(result.refusedBy.end(), words.begin(), words.end());
   if (key == "skipped") result.skippedBy.insert(result.skippedBy.end(), words.begin(), words.end());

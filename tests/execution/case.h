@@ -53,7 +53,8 @@ struct Case {
   std::string arguments;
   std::vector<std::string> needs, refusedBy, skippedBy;
   bool isDraw = false;
-  Job job;  ///< Without its shaders.
+  bool isLinked = false;  ///< From `// stages: linked`: they are compiled as a program.
+  Job job;                ///< Without its shaders.
   std::vector<Expectation> expectations;
 };
 

@@ -68,14 +68,15 @@ struct Draw {
   uint32_t vertexCount = 3;
   uint32_t width = 1, height = 1;
   std::vector<VertexAttribute> attributes;
-  Bytes pixels;  ///< The result. Row 0 is Direct3D's: the top, where clip-space y is 1.
+  bool shadersFlipY = false;  ///< Otherwise a device whose rows are not Direct3D's must flip them itself.
+  Bytes pixels;               ///< The result. Row 0 is Direct3D's: the top, where clip-space y is 1.
 
   /// Throws if the case gives none.
   VertexAttribute& attribute(const ReflectedVarying& input);
 };
 
 struct Job {
-  std::vector<Shader> shaders;  ///< A compute shader; or a vertex and a pixel shader, compiled apart.
+  std::vector<Shader> shaders;  ///< A compute shader; or the stages of a draw, in order.
   std::vector<Resource> resources;
   std::array<uint32_t, 3> groups = {1, 1, 1};
   Draw draw;

@@ -12,6 +12,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "link/coordinates.h"
 #include "tests/support/compile.h"
 
 namespace hlsl2x::execution {
@@ -64,14 +65,6 @@ std::string differences(const Expectation& expectation, const Bytes& bytes) {
   return text;
 }
 
-Result compileStage(const Case& testCase, const Device& device, Stage stage, const char* entryPoint) {
-  Request request = test::makeRequest(testCase.source, testCase.arguments);
-  request.options.stage = stage;
-  request.options.entryPoint = entryPoint;
-  device.configure(request.options);
-  return Compiler().compile(request);
-}
-
 }  // namespace
 
 unsigned componentCount(Format format) {
@@ -106,15 +99,25 @@ Device& deviceNamed(const std::string& name) {
   return *entry.device;
 }
 
+std::vector<Result> compileStages(Case& testCase, const EntryPoints& entryPoints, const Device& device) {
+  std::vector<Request> requests;
+  for (const auto& [stage, name] : entryPoints) {
+    Options& options = requests.emplace_back(test::makeRequest(testCase.source, testCase.arguments)).options;
+    options.stage = stage;
+    options.entryPoint = name;
+    device.configure(options);
+    testCase.job.draw.shadersFlipY = link::coordinatesOf(options).flipY;
+  }
+  return testCase.isLinked ? Compiler().link(requests) : Compiler().compile(requests);
+}
+
 void checkCase(Case testCase, const std::string& deviceName) {
   Device& device = deviceNamed(deviceName);
-  std::vector<Result> results;
-  if (testCase.isDraw) {
-    results.push_back(compileStage(testCase, device, Stage::Vertex, "vertexMain"));
-    results.push_back(compileStage(testCase, device, Stage::Pixel, "pixelMain"));
-  } else {
-    results.push_back(compileStage(testCase, device, Stage::Compute, "main"));
-  }
+  const std::vector<Result> results =
+      compileStages(testCase,
+                    testCase.isDraw ? EntryPoints{{Stage::Vertex, "vertexMain"}, {Stage::Pixel, "pixelMain"}}
+                                    : EntryPoints{{Stage::Compute, "main"}},
+                    device);
   if (llvm::is_contained(testCase.refusedBy, deviceName)) {
     EXPECT_TRUE(llvm::any_of(results, [](const Result& result) { return result.status == Status::ShaderError; }))
         << "the case says that this target refuses it";

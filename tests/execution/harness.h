@@ -3,9 +3,15 @@
 #include <string>
 #include <vector>
 
+#include "hlsl2x/compiler.h"
 #include "tests/execution/case.h"
 
 namespace hlsl2x::execution {
+
+using EntryPoints = std::vector<std::pair<Stage, const char*>>;
+
+/// Compiles them apart or as a program, as the case says, and tells its draw who flips the rows.
+std::vector<Result> compileStages(Case& testCase, const EntryPoints& entryPoints, const Device& device);
 
 /// Those of the registered devices, sorted.
 std::vector<std::string> deviceNames();

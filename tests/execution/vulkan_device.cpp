@@ -214,15 +214,25 @@ class VulkanRun {
   }
 
   VkPipeline makeGraphicsPipeline(const VkRect2D& area) {
-    const VkPipelineShaderStageCreateInfo stages[] = {makeStage(job_.shaders[0], VK_SHADER_STAGE_VERTEX_BIT),
-                                                      makeStage(job_.shaders[1], VK_SHADER_STAGE_FRAGMENT_BIT)};
+    static const std::map<Stage, VkShaderStageFlagBits> kBits = {
+        {Stage::Vertex, VK_SHADER_STAGE_VERTEX_BIT},
+        {Stage::Hull, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+        {Stage::Domain, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+        {Stage::Geometry, VK_SHADER_STAGE_GEOMETRY_BIT},
+        {Stage::Pixel, VK_SHADER_STAGE_FRAGMENT_BIT}};
+    std::vector<VkPipelineShaderStageCreateInfo> stages;
+    for (const Shader& shader : job_.shaders)
+      stages.push_back(makeStage(shader, kBits.at(shader.reflection.entryPoints.at(0).stage)));
+    const bool tessellates = stages[1].stage == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+    const VkPipelineTessellationStateCreateInfo patches{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
     const VkPipelineVertexInputStateCreateInfo vertexInput = bindVertexBuffers();
     const VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-    // A negative height gives Direct3D's clip space.
+        .topology = tessellates ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const float width = area.extent.width, height = area.extent.height;
-    const VkViewport viewport = {0, height, width, -height, 0, 1};
+    const VkViewport viewport =
+        job_.draw.shadersFlipY ? VkViewport{0, 0, width, height, 0, 1} : VkViewport{0, height, width, -height, 0, 1};
     const VkPipelineViewportStateCreateInfo viewports{
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &viewport, 1, &area};
     const VkPipelineRasterizationStateCreateInfo rasteriser{
@@ -242,10 +252,11 @@ class VulkanRun {
                                                 .pColorAttachmentFormats = &format};
     const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                             .pNext = &targets,
-                                            .stageCount = 2,
-                                            .pStages = stages,
+                                            .stageCount = static_cast<uint32_t>(stages.size()),
+                                            .pStages = stages.data(),
                                             .pVertexInputState = &vertexInput,
                                             .pInputAssemblyState = &assembly,
+                                            .pTessellationState = &patches,
                                             .pViewportState = &viewports,
                                             .pRasterizationState = &rasteriser,
                                             .pMultisampleState = &samples,

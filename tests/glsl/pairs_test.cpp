@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -29,39 +30,39 @@ constexpr const char* kStages = R"(
     return albedo.Sample(smoothly, 0) + albedo.Sample(sharply, 0) + heights.Sample(smoothly, 0) + heights.Sample(sharply, 0);
   })";
 
-TEST(Pairs, HaveTheSameNameAndUnitInEveryStage) {
+TEST(Pairs, HaveNamesAndUnitsThatAreTheStagesOwn) {
   const std::string source = std::string("Texture2D albedo : register(t0), heights : register(t1);") + kStages;
   EXPECT_EQ(pairsOf(source, "-T vs_6_0 -E vertexMain"),
-            (Pairs{{"albedo: albedo+", 0}, {"heights_smoothly: heights+smoothly", 3}}));
+            (Pairs{{"albedo_vs: albedo+", 16}, {"heights_smoothly_vs: heights+smoothly", 17}}));
   EXPECT_EQ(pairsOf(source, "-T ps_6_0 -E pixelMain"), (Pairs{{"albedo: albedo+smoothly", 0},
                                                               {"heights: heights+sharply", 1},
                                                               {"albedo_sharply: albedo+sharply", 2},
                                                               {"heights_smoothly: heights+smoothly", 3}}));
 }
 
-TEST(Pairs, NeverShareAUnitWhenTheDeclarationsOutnumberThem) {
-  const std::string source =
-      std::string("Texture2D albedo : register(t0), heights : register(t1), unused[100];") + kStages;
-  Pairs all = pairsOf(source, "-T ps_6_0 -E pixelMain");
-  all.merge(pairsOf(source, "-T vs_6_0 -E vertexMain"));
-  EXPECT_EQ(all, (Pairs{{"albedo: albedo+", 0},
-                        {"albedo: albedo+smoothly", 0},
-                        {"heights: heights+sharply", 1},
-                        {"albedo_sharply: albedo+sharply", 8},
-                        {"heights_smoothly: heights+smoothly", 9},
-                        {"heights_smoothly_vertex: heights+smoothly", 31}}));
+TEST(Pairs, LeaveTheirRegistersToMakeRoomForAnArray) {
+  const std::string source = R"(
+    SamplerState smoothly;
+    Texture2D heights : register(t8), maps[COUNT] : register(t20), unused[100];
+    float4 main() : SV_Target { return maps[1].Sample(smoothly, 0) + heights.Sample(smoothly, 0); })";
+  EXPECT_EQ(pairsOf(source, "-D COUNT=15"), (Pairs{{"heights: heights+smoothly", 0}, {"maps: maps+smoothly", 1}}));
+  EXPECT_EQ(compile(source, "-D COUNT=16 --target webgl2").diagnostics.at(0).name, "opengl-units");
 }
 
-TEST(Pairs, OfAComputeShaderTakeTheUnitsThatItLeavesUnused) {
+TEST(Units, OfStagesApartNeverMeet) {
   const std::string source = R"(
-    SamplerState smoothly : register(s0), sharply : register(s1);
-    Texture2D heights : register(t0), maps[28] : register(t1);
-    RWStructuredBuffer<float4> result;
-    [numthreads(1, 1, 1)] void main() {
-      result[0] = maps[27].SampleLevel(smoothly, 0, 0) + heights.SampleLevel(smoothly, 0, 0);
-    })";
-  EXPECT_EQ(pairsOf(source, "-T cs_6_0", "310"),
-            (Pairs{{"heights: heights+smoothly", 0}, {"maps_smoothly: maps+smoothly", 1}}));
+    StructuredBuffer<float4> a, b, c, d, e;
+    float4 sum() { return a[0] + b[0] + c[0] + d[0] + e[0]; }
+    float4 vertex() : SV_Position { return sum(); }
+    float4 pixel() : SV_Target { return sum(); })";
+  std::set<uint32_t> units;
+  for (const std::string entry : {"vertex", "pixel"}) {
+    const Result result = compile(source, "--target glsl -E " + entry);
+    ASSERT_TRUE(result);
+    EXPECT_THAT(result.diagnostics.at(0).message, testing::HasSubstr("past the 8 storage block bindings"));
+    for (const ReflectedResource& resource : result.reflection->resources) units.insert(resource.slot->binding);
+  }
+  EXPECT_EQ(units.size(), 10U);
 }
 
 TEST(SamplerPairs, AreOnlyThoseThatReassignedLocalsHoldTogether) {

@@ -108,8 +108,8 @@ TEST(Direct3DRegisters, GoToTextureBuffersLast) {
 
 TEST(OpenGlUnits, FollowRegistersWhereTheyAreFree) {
   EXPECT_EQ(slots(kRegistered, kUseRegistered, "--target glsl"), "t=0.1 u=0.0+3 B=0.1 far=0.2");
-  EXPECT_EQ(slots(kRegistered, kUseRegistered, "--target glsl --shift t=8 --shift u=2000"),
-            "t=0.8 u=0.0+2 B=0.1 far=0.1");
+  EXPECT_EQ(slots(kRegistered, kUseRegistered, "--target glsl --shift t=7 --shift u=2000"),
+            "t=0.7 u=0.0+2 B=0.1 far=0.1");
 }
 
 }  // namespace

@@ -42,11 +42,11 @@ Varyings vertex(float4 position : POSITION, float2x3 skin : SKIN) {
 }
 float4 pixel(float fog : fog0, float2 uv : TEXCOORD2, float3 unread : NORMAL) : SV_Target1 { return uv.xyxy * fog; })";
 
-TEST(Locations, DependOnlyOnTheSemantic) {
-  const Locations written = locationsOf(entryOf(kPair, "-E vertex").outputs);
-  EXPECT_EQ(written, (Locations{{"TEXCOORD1", 1}, {"TEXCOORD2", 2}, {"NORMAL0", 10}, {"FOG0", written.at("FOG0")}}));
-  const ReflectedEntryPoint pixel = entryOf(kPair, "-E pixel");
-  EXPECT_EQ(locationsOf(pixel.inputs), (Locations{{"TEXCOORD2", 2}, {"fog0", written.at("FOG0")}}));
+TEST(Locations, GoInOrderOfDeclaration) {
+  EXPECT_EQ(locationsOf(entryOf(kPair, "-E vertex").outputs),
+            (Locations{{"NORMAL0", 0}, {"TEXCOORD1", 1}, {"TEXCOORD2", 2}, {"FOG0", 3}}));
+  const ReflectedEntryPoint pixel = entryOf(kPair, "-E pixel -Wno-varying-location");
+  EXPECT_EQ(locationsOf(pixel.inputs), (Locations{{"fog0", 0}, {"TEXCOORD2", 1}}));
   EXPECT_EQ(locationsOf(pixel.outputs), (Locations{{"SV_Target1", 1}}));
 }
 
@@ -70,28 +70,66 @@ TEST(Locations, CanBeListed) {
   EXPECT_EQ(test::compile(kPair, "-E pixel --varyings NORMAL,FOG").diagnostics.at(0).name, "varyings-list");
 }
 
-constexpr const char* kColliding = "void main(out float a : BINORMAL, out float b : BITANGENT) { a = b = 0; }";
-
-TEST(Locations, ThatCollideAreRefusedWithAListThatWorks) {
-  const Result result = test::compile(kColliding, "-T vs_6_0 --no-warnings");
+TEST(Locations, ThatDifferFromTheEarlierStageInTheSourcePointToLink) {
+  const Result result = test::compile(kPair, "-E pixel --no-warnings");
   EXPECT_FALSE(result);
-  EXPECT_EQ(result.diagnostics.at(0).name, "varying-location");
-  EXPECT_THAT(result.diagnostics[0].notes.at(0).message, HasSubstr("'--varyings BINORMAL0,BITANGENT0'"));
-  EXPECT_EQ(locationsOf(entryOf(kColliding, "-T vs_6_0 --varyings BINORMAL0,BITANGENT0").outputs),
-            (Locations{{"BINORMAL0", 0}, {"BITANGENT0", 1}}));
+  EXPECT_THAT(formatDiagnostics(result.diagnostics),
+              AllOf(HasSubstr("test.hlsl:8:26: error: 'fog' is at location 0 here and at 3 in 'vertex'"),
+                    HasSubstr("test.hlsl:2:"), HasSubstr("'hlsl2x link'")));
 }
 
-TEST(Locations, MayCollideIfAskedOrWhereStagesLinkByName) {
-  EXPECT_EQ(locationsOf(entryOf(kColliding, "-T vs_6_0 -Wno-varying-location").outputs),
-            (Locations{{"BINORMAL0", 12}, {"BITANGENT0", 0}}));
-  for (const std::string target : {"msl", "glsl --glsl-version 330"}) {
-    const Result result = test::compile(kColliding, "-T vs_6_0 --target " + target);
-    EXPECT_TRUE(result && result.diagnostics.empty()) << target;
-  }
+TEST(Locations, MayDifferWhereStagesLinkByNameOrAnotherStageFits) {
+  for (const std::string target : {"msl", "glsl", "webgl2"})
+    EXPECT_THAT(test::compile(kPair, "-E pixel --target " + target).diagnostics, testing::IsEmpty()) << target;
+  const std::string fitting =
+      "float4 other(out float fog : FOG, out float2 uv : TEXCOORD2) : SV_Position { fog = 0; uv = 0; return 0; }";
+  EXPECT_THAT(test::compile(kPair + fitting, "-E pixel").diagnostics, testing::IsEmpty());
+}
+
+TEST(Inputs, TakeTheirWidthAndRateFromTheEarlierStageInTheSource) {
+  const std::string source = R"(
+    struct Vertex { float4 position : SV_Position; float4 uv : UV; };
+    struct Primitive { uint id : ID; };
+    [numthreads(1, 1, 1)] [outputtopology("triangle")]
+    void mesh(out primitives Primitive p[1], out vertices Vertex v[3], out indices uint3 t[1]) { SetMeshOutputCounts(0, 0); }
+    float4 pixel(Primitive p, float2 uv : UV) : SV_Target { return uv.xyxy * p.id; })";
+  EXPECT_THAT(glslOf(source, "-E pixel"), AllOf(HasSubstr("layout(location = 0) in vec4 in_uv;"),
+                                                HasSubstr("layout(location = 1) perprimitiveEXT flat in uint in_id;")));
+}
+
+TEST(Coordinates, AreConvertedUnlessTheApplicationSetsTheState) {
+  const auto textOf = [](const std::string& arguments) {
+    return test::compileOrThrow("float4 main(float4 p : P) : SV_Position { return p; }", arguments);
+  };
+  const auto flips = testing::ContainsRegex("-[a-z_0-9]+\\.y");
+  const auto remaps = HasSubstr("2.0 * ");
+  EXPECT_THAT(textOf("--target webgl2"),
+              AllOf(HasSubstr("#version 300 es"), flips, remaps, HasSubstr("gl_PointSize = 1.0")));
+  EXPECT_THAT(textOf("--target vulkan-glsl"), AllOf(flips, Not(remaps), HasSubstr("gl_PointSize = 1.0")));
+  EXPECT_THAT(textOf("--target glsl --depth-range zero-to-one"),
+              AllOf(flips, Not(remaps), Not(HasSubstr("PointSize"))));
+  for (const char* plain :
+       {"--target msl", "--target vulkan-glsl --flip-y=false --point-size=false", "dxc -T vs_6_0 --target essl"})
+    EXPECT_THAT(textOf(plain), AllOf(Not(flips), Not(remaps), Not(HasSubstr("ize")))) << plain;
+}
+
+TEST(Coordinates, OfAPixelAreItsCentreUnlessThePositionIsMarked) {
+  const std::string rest = " float4 p : SV_Position, uint s : SV_SampleIndex) : SV_Target { return p.x + s; }";
+  EXPECT_THAT(glslOf("float4 main(" + rest, ""), HasSubstr("floor(gl_FragCoord.xy) + 0.5"));
+  EXPECT_THAT(glslOf("float4 main(sample" + rest, ""), HasSubstr("floor(gl_FragCoord.xy) + gl_SamplePosition"));
+}
+
+TEST(VertexIds, CountFromAUniformOnOpenGl) {
+  const std::string source = "float4 main(uint id : SV_VertexID) : SV_Position { return id; }";
+  EXPECT_THAT(test::compileOrThrow(source, "--target webgl2"),
+              AllOf(HasSubstr("uniform int hlsl_firstVertex;"), HasSubstr("- uint(hlsl_firstVertex)")));
+  EXPECT_THAT(test::compileOrThrow(source, "--target glsl --glsl-version 460"),
+              HasSubstr("gl_BaseVertex + hlsl_firstVertex"));
+  EXPECT_THAT(test::compileOrThrow(source, "--target webgl2 --native-vertex-id"), Not(HasSubstr("uniform")));
 }
 
 TEST(Choice, IsTheOnlyCandidateOrAListOfThem) {
-  EXPECT_EQ(entryOf(kPair, "-T ps_6_0").name, "pixel");
+  EXPECT_EQ(entryOf(kPair, "-T ps_6_0 -Wno-varying-location").name, "pixel");
   EXPECT_EQ(entryOf(kPair, "-E vertex").stage, Stage::Vertex);
   EXPECT_THAT(test::compile(kPair).diagnostics.at(0).message, HasSubstr("'vertex' (vertex), 'pixel' (pixel)"));
   EXPECT_EQ(
@@ -101,7 +139,8 @@ TEST(Choice, IsTheOnlyCandidateOrAListOfThem) {
 }
 
 TEST(Wrapper, PassesPlainInputsStraightOn) {
-  EXPECT_THAT(glslOf(kPair, "-E pixel"), HasSubstr("out_target = pixel(in_fog, in_uv, vec3(0.0));"));
+  EXPECT_THAT(glslOf(kPair, "-E pixel -Wno-varying-location"),
+              HasSubstr("out_target = pixel(in_fog, in_uv, vec3(0.0));"));
 }
 
 TEST(Wrapper, InvertsWOnlyIfItIsRead) {

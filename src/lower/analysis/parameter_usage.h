@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "ir/tree.h"
+#include "link/entry_signature.h"
 
 namespace hlsl2x::lower {
 
@@ -14,6 +15,10 @@ class ParameterUsage {
   /// `path` leads from the parameter down, leaving out the index of any outermost array that `type` is an element of.
   bool mayRead(const ir::Function& function, const ir::Variable& parameter, const ir::Type* type,
                llvm::ArrayRef<uint32_t> path);
+  /// Likewise for an entry point's input. One that is also an output is always read.
+  bool mayRead(const link::Port& port, llvm::ArrayRef<uint32_t> path) {
+    return port.parameter->direction != ir::Direction::In || mayRead(*port.function, *port.parameter, port.type, path);
+  }
 
  private:
   /// All elements of an array count as one.

@@ -47,6 +47,7 @@ class Streams {
     Variable* vertex = b_.addParameter(function, "v", stream.variable->type->element);
     for (const Wire& wire : stream.wires)
       storeWire(b_, function->body, wire, nullptr, partAt(b_, b_.use(vertex), wire.path), change_);
+    if (stream.stream == 0) storePointSize(b_, function->body, entry_);
     function->body.push_back(b_.run(b_.intrinsic(Intrinsic::EmitVertex, voidType(), b_.u32(stream.stream))));
     return function;
   }

@@ -4,6 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/walk.h"
+#include "link/coordinates.h"
+#include "link/match_stages.h"
 #include "lower/analysis/parameter_usage.h"
 #include "lower/entry/wrap_payloads.h"
 #include "lower/entry/wrap_variables.h"
@@ -41,7 +43,8 @@ bool usesStaticIn(Function* root, const VariableSet& variables) {
 class EntryWrapper {
  public:
   EntryWrapper(Context& context, const WrapOptions& options, EntryPoint& entry)
-      : module_(context.module),
+      : context_(context),
+        module_(context.module),
         chosen_(context.options.stageInterface),
         convention_(context.options.convention),
         options_(options),
@@ -50,14 +53,19 @@ class EntryWrapper {
         ports_(link::signatureOf(entry, context.options, context.diagnostics)),
         variables_(context, options, entry, ports_),
         change_(context.options, entry),
+        earlierChange_(PositionChange::before(context.options, entry)),
         tracesInputs_(entry.stage == Stage::Pixel && module_.hasIntrinsic(Family::Interpolant)) {}
 
   void run() {
+    const std::unique_ptr<link::Boundary> withinSource = connectWithinSource();
+    if (withinSource) variables_.adopt(*withinSource);
     for (const Port& port : ports_) wires_.push_back(variables_.wire(port));
     variables_.assignLocations();
 
     Function* main = addWrapper("main");
     call(*entry_.function, main->body);
+    if (needsPointSize()) variables_.addPointSize();
+    if (entry_.stage != Stage::Geometry) storePointSize(b_, main->body, entry_);
     Function* patchWrapper = nullptr;
     if (entry_.patchConstantFunction && options_.direct3DSignature) {
       patchWrapper = addWrapper("patchConstants");
@@ -76,6 +84,31 @@ class EntryWrapper {
   }
 
  private:
+  std::unique_ptr<link::Boundary> connectWithinSource() {
+    if (!entry_.links || !entry_.links->source || options_.direct3DSignature || convention_ == Convention::Dxc)
+      return nullptr;
+    const auto reads = [&](const Port& port, const link::Element& element) { return mayRead(port, element.path); };
+    const bool byPosition = !options_.linksByName && chosen_.varyings.empty() && !chosen_.alphabeticalLocations;
+    return link::connectWithinSource(*entry_.links->source, {entry_, ports_, reads}, byPosition, context_.options,
+                                     context_.diagnostics);
+  }
+
+  bool hasElement(llvm::function_ref<bool(const Port&, const link::Element&)> test) const {
+    return llvm::any_of(ports_, [&](const Port& port) {
+      return llvm::any_of(port.elements, [&](const link::Element& element) { return test(port, element); });
+    });
+  }
+
+  bool needsPointSize() const {
+    const auto writes = [&](SystemValue value) {
+      return hasElement(
+          [&](const Port& port, const link::Element& each) { return isOutput(port.point) && each.is(value); });
+    };
+    return entry_.stage != Stage::Mesh && !link::feedsAnotherStage(entry_) &&
+           link::writesPointSize(context_.options, entry_.stage) && writes(SystemValue::Position) &&
+           !writes(SystemValue::PointSize);
+  }
+
   /// DXC drops the unread inputs only of stages that take one vertex or pixel.
   bool keepsUnused() const {
     const bool takesArrays = readsPrimitives(entry_.stage);
@@ -200,8 +233,32 @@ class EntryWrapper {
   }
 
   bool mayRead(const Port& port, llvm::ArrayRef<uint32_t> path) {
-    return options_.direct3DSignature || port.parameter->direction != Direction::In ||
-           usage_.mayRead(*port.function, *port.parameter, port.type, path);
+    return (options_.direct3DSignature && !link::isInProgram(entry_)) || usage_.mayRead(port, path);
+  }
+
+  /// In Direct3D a position is the pixel's centre unless it is itself marked, even in a shader that runs for each
+  /// sample.
+  bool needsCentring(const Varying& position) const {
+    return !position.interpolation.sample && !position.interpolation.centroid &&
+           link::coordinatesOf(context_.options).centrePosition &&
+           hasElement([](const Port& port, const link::Element& element) {
+             return !isOutput(port.point) && (element.is(SystemValue::SampleIndex) || element.interpolation.sample);
+           });
+  }
+
+  /// What the API gives a pixel shader as its position, with Direct3D's meaning.
+  Expr* pixelPosition(const Port& port, const Wire& wire, Expr* given, const Type* type) {
+    std::vector<uint32_t> pathOfW = wire.path;
+    pathOfW.push_back(3);
+    const bool invertsW = chosen_.direct3DPositionW && type->columns == 4 && mayRead(port, pathOfW);
+    const auto w = [&] {
+      Expr* inverse = b_.part(b_.clone(given), 3);
+      return invertsW ? b_.binary(BinaryOp::Divide, b_.f32(1), inverse) : inverse;
+    };
+    if (!needsCentring(*wire.variable->varying))
+      return invertsW ? b_.construct(given->type, {b_.slice(given, 0, 3), w()}) : given;
+    Expr* pixel = b_.intrinsic(Intrinsic::Floor, vectorType(ScalarKind::Float, 2), b_.slice(b_.clone(given), 0, 2));
+    return b_.construct(given->type, {b_.binary(BinaryOp::Add, pixel, b_.f32(0.5)), b_.part(given, 2), w()});
   }
 
   Expr* load(const Port& port, const Wire& wire, const Expr* vertex, const Type* type) {
@@ -213,14 +270,9 @@ class EntryWrapper {
       value = b_.binary(BinaryOp::Subtract, value, systemInput(SystemValue::StartVertexLocation));
     if (meaning == SystemValue::InstanceId && options_.instanceIdCountsBase && chosen_.direct3DInstanceId)
       value = b_.binary(BinaryOp::Subtract, value, systemInput(SystemValue::StartInstanceLocation));
-    if (meaning == SystemValue::Position && entry_.stage == Stage::Pixel && chosen_.direct3DPositionW &&
-        type->columns == 4) {
-      std::vector<uint32_t> pathOfW = wire.path;
-      pathOfW.push_back(3);
-      if (mayRead(port, pathOfW))
-        value = b_.construct(
-            value->type, {b_.slice(value, 0, 3), b_.binary(BinaryOp::Divide, b_.f32(1), b_.part(b_.clone(value), 3))});
-    }
+    if (meaning == SystemValue::Position && entry_.stage == Stage::Pixel)
+      value = pixelPosition(port, wire, value, type);
+    if (varying && !isOutput(port.point) && earlierChange_.appliesTo(wire)) value = earlierChange_.undo(b_, value);
     return b_.convert(value, type);
   }
 
@@ -262,6 +314,7 @@ class EntryWrapper {
     }
   }
 
+  Context& context_;
   Module& module_;
   const InterfaceOptions& chosen_;
   const Convention convention_;
@@ -271,7 +324,7 @@ class EntryWrapper {
   const std::vector<Port> ports_;
   std::vector<std::vector<Wire>> wires_;  ///< For each port.
   StageVariables variables_;
-  const PositionChange change_;
+  const PositionChange change_, earlierChange_;
   const bool tracesInputs_;
   ParameterUsage usage_;
   llvm::DenseSet<const Variable*> read_;

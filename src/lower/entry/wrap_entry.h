@@ -4,6 +4,9 @@
 
 namespace hlsl2x::lower {
 
+/// Which varyings get a Varying::linkName.
+enum class LinkNames : uint8_t { None, Unlocated, All };
+
 struct WrapOptions {
   /// Keeps Direct3D's signature. There is one variable for each semantic, unused ones too, of the declared type (bool,
   /// matrix or array included), with no location. Nothing is merged, split or corrected, InterfaceOptions are ignored,
@@ -13,6 +16,8 @@ struct WrapOptions {
   bool onlyVectors = false;
   /// Whether the target matches varyings by a name made of the semantic, rather than by location.
   bool linksByName = false;
+  /// `Unlocated` leaves out those whose location the source or an option gives.
+  LinkNames linkNames = LinkNames::None;
   /// Whether the target's VertexId and InstanceId count the draw's base. If so, and InterfaceOptions asks for
   /// Direct3D's meaning, the wrapper subtracts a StartVertexLocation or StartInstanceLocation input.
   bool vertexIdCountsBase = true;
@@ -34,12 +39,15 @@ struct WrapOptions {
 /// - `interpolation` is the source's, and `flat` is also set on integer and double pixel inputs.
 /// - A PerVertex variable, and a mesh shader's PerPrimitive one, has one more array around that type. A hull shader's
 ///   is `outputControlPoints` long; a mesh shader's `maxVertices` or `maxPrimitives`.
-/// - The wrapper applies flipY, depthMinusOneToOne, direct3DPositionW (taking the input's w to be 1/w) and the bases.
+/// - The wrapper applies link::Coordinates, direct3DPositionW (taking the input's w to be 1/w) and the bases, and adds
+///   a point size if link::writesPointSize.
 /// - A hull shader has one wrapper: each invocation writes its control point, then comes a Barrier with no memory
 ///   flags and kGroupSync, and invocation 0 runs the patch constant function. `patchConstantFunction` is null.
 /// - After lowerStageOperations, a pixel input that GetAttributeAtVertex reads is a PerVertex array of three.
 ///
 /// In every case:
+/// - In a program, what passes between two stages is declared alike in both, as their link::Boundary says: each user
+///   semantic as a scalar or vector. With Direct3D's signature, the reader also lists all that it does not read.
 /// - A variable's `range` and `annotations` are those of the parameter, field or function that carries its semantic.
 /// - A vertex shader has a ClipDistance output for each of its clip planes, after those that it declares.
 /// - A geometry shader has Output variables for each stream. lowerStageOperations stores them before each EmitVertex.

@@ -9,8 +9,9 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
-#include "link/binding_support.h"
 #include "link/bindings.h"
+#include "link/opengl_units.h"
+#include "link/shared_slots.h"
 #include "lower/handles/linearise_resource_arrays.h"
 
 namespace hlsl2x::lower {
@@ -19,13 +20,6 @@ namespace {
 using namespace ir;
 
 HLSL2X_ERROR(UnboundedPair, "unbounded-pair", "'{0}' is an unbounded array, which cannot be bound to texture units");
-
-HLSL2X_ERROR(OutOfUnits, "texture-units", "'{0}' does not fit in the {1} texture units that the target guarantees");
-
-/// The units that are kept for pairs outside the grid, and how many of them each stage before the rasteriser starts
-/// with.
-constexpr uint32_t kPrivateUnits = 24;
-constexpr uint32_t kUnitsOfEarlyStage = 4;
 
 bool isSampledTexture(const Type* type) {
   type = type->withoutArrays();
@@ -44,103 +38,31 @@ uint32_t widthOf(const Variable* resource) {
   return resource ? std::max(link::descriptorCount(resource->type), 1u) : 1;
 }
 
-/// Units form a grid, with a row of all the declared textures for each declared sampler. Row 0 has each texture's
-/// usual sampler, and the last row has none.
-class UnitGrid {
+/// The sampler whose pair with a texture has the texture's own name.
+class UsualSamplers {
  public:
-  UnitGrid(const Module& module, const Options& options, Stage stage, uint32_t unitCount)
-      : unitCount_(unitCount), stage_(stage) {
-    std::vector<const Variable*> textures;
-    bool hasSamplerArrays = false;
+  explicit UsualSamplers(const Module& module) {
     for (const Variable* resource : module.resources) {
-      if (isSampledTexture(resource->type)) textures.push_back(resource);
-      if (!isSampler(resource)) continue;
-      hasSamplerArrays |= resource->type->isArray();
-      if (!resource->type->isArray()) addSampler(resource);
+      if (!isSampler(resource) || resource->type->isArray()) continue;
+      byRegister_.try_emplace({resource->binding->space, resource->binding->registerNumber}, resource);
+      if (!first_ || (compares(first_) && !compares(resource))) first_ = resource;
     }
-    placeTextures(textures, options.bindings);
-    const uint64_t wanted = uint64_t{rowWidth_} * (lastRow() + 1);
-    const bool fits = wanted <= unitCount && !hasSamplerArrays;
-    sharedUnits_ = std::min<uint64_t>(wanted, fits ? unitCount : unitCount - kPrivateUnits);
   }
 
-  /// Null if the source declares no sampler.
-  const Variable* usualSampler(const Variable* texture) const {
-    const Variable* twin = byRegister_.lookup({texture->binding->space, texture->binding->registerNumber});
-    return twin ? twin : firstSampler_;
+  /// Null if the source declares no sampler, or the texture has its own.
+  const Variable* of(const Variable* texture) const {
+    if (texture->type->withoutArrays()->object.combined) return nullptr;
+    return byRegister_.lookup_or({texture->binding->space, texture->binding->registerNumber}, first_);
   }
-
-  std::optional<uint32_t> rowOf(const Variable* texture, const Variable* sampler, bool depth) const {
-    const Variable* usual = texture->type->withoutArrays()->object.combined ? nullptr : usualSampler(texture);
-    if (!sampler) return depth || compares(usual) ? lastRow() : 0;
-    if (sampler->type->isArray()) return std::nullopt;
-    const uint32_t count = samplerRanks_.size();
-    return (samplerRanks_.lookup(sampler) + count - samplerRanks_.lookup(usual)) % count;
-  }
-
-  /// None if the pair lies outside the units that all stages share.
-  std::optional<uint32_t> sharedUnit(const Variable* texture, std::optional<uint32_t> row) const {
-    const uint64_t unit = uint64_t{row.value_or(0)} * rowWidth_ + columns_.lookup(texture);
-    return row && unit + widthOf(texture) <= sharedUnits_ ? std::optional<uint32_t>(unit) : std::nullopt;
-  }
-
-  bool isLastStage() const { return stage_ != Stage::Vertex && !readsPrimitives(stage_); }
-
-  /// The last stage counts upwards. The earlier stages count down from the top, each from a start of its own.
-  std::optional<uint32_t> takePrivateUnits(uint32_t width) {
-    const uint32_t top = unitCount_ - (isLastStage() ? 0 : static_cast<uint32_t>(stage_) * kUnitsOfEarlyStage);
-    if (uint64_t{sharedUnits_} + privateUnits_ + width > top) return std::nullopt;
-    privateUnits_ += width;
-    return isLastStage() ? sharedUnits_ + privateUnits_ - width : top - privateUnits_;
-  }
-
-  uint32_t unitCount() const { return unitCount_; }
 
  private:
-  uint32_t lastRow() const { return std::max(samplerRanks_.size(), 1u); }
-
-  void addSampler(const Variable* sampler) {
-    samplerRanks_.try_emplace(sampler, samplerRanks_.size());
-    byRegister_.try_emplace({sampler->binding->space, sampler->binding->registerNumber}, sampler);
-    if (!firstSampler_ || (compares(firstSampler_) && !compares(sampler))) firstSampler_ = sampler;
-  }
-
-  /// A texture's column is its register number, unless that is taken or too high.
-  void placeTextures(llvm::ArrayRef<const Variable*> textures, const BindingOptions& options) {
-    link::TakenNumbers taken;
-    for (const Variable* texture : textures) {
-      const Binding& binding = *texture->binding;
-      const std::optional<DescriptorSlot> slot = link::overrideOf(options, binding);
-      const auto fits = [&](uint64_t column) { return column + widthOf(texture) <= unitCount_ - kPrivateUnits; };
-      uint32_t wish = binding.registerNumber + link::shiftOf(options, 't', binding.space);
-      if (texture->annotations->binding) wish = texture->annotations->binding->binding;
-      if (slot) wish = slot->binding;
-      if (!fits(wish)) wish = binding.registerNumber;
-      if (!fits(wish) || !taken.isFree(wish, widthOf(texture))) continue;
-      taken.take(wish, widthOf(texture));
-      columns_[texture] = wish;
-    }
-    for (const Variable* texture : textures) {
-      if (!columns_.contains(texture)) columns_[texture] = taken.takeFree(widthOf(texture));
-      rowWidth_ = std::max(rowWidth_, columns_[texture] + widthOf(texture));
-    }
-  }
-
-  const uint32_t unitCount_;
-  const Stage stage_;
-  llvm::DenseMap<const Variable*, uint32_t> columns_, samplerRanks_;
-  llvm::DenseMap<std::pair<uint32_t, uint32_t>, const Variable*> byRegister_;
-  const Variable* firstSampler_ = nullptr;
-  uint32_t rowWidth_ = 0, sharedUnits_ = 0, privateUnits_ = 0;
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, const Variable*> byRegister_;
+  const Variable* first_ = nullptr;
 };
 
 class Pairer {
  public:
-  Pairer(Context& context, uint32_t unitCount)
-      : context_(context),
-        b_(context.module),
-        stage_(context.module.entryPoints.front()->stage),
-        grid_(context.module, context.options, stage_, unitCount) {}
+  explicit Pairer(Context& context) : context_(context), b_(context.module), usual_(context.module) {}
 
   void run() {
     // An operation without a sampler can borrow any pair that the others need, so it comes after them.
@@ -152,7 +74,7 @@ class Pairer {
     llvm::append_range(uses, borrowers);
     std::vector<Pair*> chosen;
     for (const Expr* use : uses) chosen.push_back(&pairFor(use));
-    placeRemainingPairs();
+    placePairs();
     for (const Pair& pair : pairs_) pair.variable->type = pair.type;
     for (const auto [use, pair] : llvm::zip(uses, chosen)) redirect(use, pair->variable);
   }
@@ -195,37 +117,41 @@ class Pairer {
     const Type* type = module.objectType(object, texture->type->withoutArrays()->element);
     if (texture->type->isArray() || (sampler && sampler->type->isArray())) type = module.arrayType(type, width);
 
-    const std::optional<uint32_t> row = grid_.rowOf(texture, sampler, depth);
-    const std::optional<uint32_t> sharedUnit = grid_.sharedUnit(texture, row);
-    // A uniform of one name has one unit in all stages, so one that a stage keeps to itself is named after it.
-    const bool isMarked = !sharedUnit && !grid_.isLastStage();
+    const Variable* usual = usual_.of(texture);
     Variable* variable = texture;
-    if (row != 0u || isMarked) {
-      const llvm::StringRef partner = row == 0u ? "" : sampler ? sampler->name : depth ? "shadow" : "texels";
-      const llvm::StringRef name = module.arena.save(texture->name + (partner.empty() ? "" : "_") + partner +
-                                                     (isMarked ? "_" + describe(stage_) : ""));
-      variable = module.addVariable(name, type, Storage::Resource, texture->range);
+    if (sampler ? sampler != usual : depth || compares(usual)) {
+      const llvm::StringRef partner = sampler ? sampler->name : depth ? "shadow" : "texels";
+      variable =
+          module.addVariable(module.arena.save(texture->name + "_" + partner), type, Storage::Resource, texture->range);
     }
-    if (const std::optional<uint32_t> unit = sharedUnit ? sharedUnit : grid_.takePrivateUnits(width)) {
-      link::setSlot(*variable->binding, {0, *unit});
-      taken_.take(*unit, width);
-    }
+    variable->binding->hasSlot = true;
     variable->binding->pairedTexture = texture;
     variable->binding->pairedSampler = sampler;
     return pairs_.emplace_back(Pair{variable, type, sampler, depth});
   }
 
-  /// A compute shader is alone in its program, so it may also have the shared units that it leaves unused.
-  void placeRemainingPairs() {
-    for (const Pair& pair : pairs_) {
-      Binding& binding = *pair.variable->binding;
-      if (binding.hasSlot) continue;
-      const uint32_t width = link::descriptorCount(pair.type);
-      if (stage_ != Stage::Compute || taken_.findFree(width) + width > grid_.unitCount())
-        context_.diagnostics.fatal(binding.pairedTexture->range, OutOfUnits, binding.pairedTexture->name,
-                                   grid_.unitCount());
-      link::setSlot(binding, {0, taken_.takeFree(width)});
+  /// A texture's register and options apply to the pair of its name, or else to its first.
+  void placePairs() {
+    link::SharedSlots* shared = link::sharedSlotsOf(context_.module);
+    std::vector<link::UnitClaim> claims, others;
+    for (const Variable* texture : context_.module.resources) {
+      const auto found = byTexture_.find(texture);
+      if (found == byTexture_.end()) continue;
+      const auto* named = llvm::find_if(found->second, [&](const Pair* pair) { return pair->variable == texture; });
+      for (const Pair* pair : found->second) {
+        link::UnitClaim claim = link::claimFor(context_.module, *texture, context_.options);
+        claim.slot = &pair->variable->binding->slot;
+        claim.width = link::descriptorCount(pair->type);
+        if (shared && pair->sampler) claim.identity += " with " + shared->identities.of(*pair->sampler);
+        if (pair->depth) claim.identity += " compared";
+        if (pair == (named != found->second.end() ? *named : found->second.front()))
+          claims.push_back(std::move(claim));
+        else
+          others.push_back({texture, claim.slot, claim.width, claim.identity});
+      }
     }
+    llvm::append_range(claims, others);
+    link::placeUnits(context_.module, link::UnitKind::Texture, claims, context_.options, context_.diagnostics);
   }
 
   void redirect(Expr* use, Variable* pair) {
@@ -245,16 +171,14 @@ class Pairer {
 
   Context& context_;
   Builder b_;
-  const Stage stage_;
-  UnitGrid grid_;
-  link::TakenNumbers taken_;
+  const UsualSamplers usual_;
   std::deque<Pair> pairs_;
   llvm::DenseMap<const Variable*, llvm::SmallVector<Pair*, 2>> byTexture_;
 };
 
 }  // namespace
 
-void pairSamplers(Context& context, uint32_t unitCount) { Pairer(context, unitCount).run(); }
+void pairSamplers(Context& context) { Pairer(context).run(); }
 
 void markPairedResources(Context& context) {
   for (const Variable* resource : context.module.resources)

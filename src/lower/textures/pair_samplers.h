@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "lower/context.h"
 
 namespace hlsl2x::lower {
@@ -10,13 +8,11 @@ namespace hlsl2x::lower {
 ///
 ///     albedo.Sample(linear, uv); albedo.Sample(point, uv)   =>   albedo.Sample(uv); albedo_point.Sample(uv)
 ///
-/// A pair's name and unit follow from the declarations alone, so stages that are compiled apart agree on them.
 /// A texture stands itself for the pair with its usual sampler: that of the same register number, or else the first.
-/// Where `unitCount` is too few for every possible pair, each stage takes the other pairs from units of its own.
 ///
 /// Afterwards: every read-only texture that is used is `combined`, and `depth` if it is compared against. It has a
 /// slot, and `Binding::pairedTexture`. No operation has a Sampler.
-void pairSamplers(Context& context, uint32_t unitCount);
+void pairSamplers(Context& context);
 inline constexpr Contract pairSamplersContract = {
     .needs = Form::LinearResourceArrays | Form::Bound, .leaves = Form::PairedSamplers, .undoes = Form::Pruned};
 

@@ -17,6 +17,7 @@
 #include "lower/finish/prune.h"
 #include "lower/handles/linearise_resource_arrays.h"
 #include "lower/textures/pair_samplers.h"
+#include "target/glsl/name_interface.h"
 #include "target/glsl/passes.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/reserved_words.h"
@@ -31,12 +32,6 @@ using namespace lower;
 
 HLSL2X_ERROR(NotOneEntryPoint, "glsl-entry-points", "a GLSL shader has one entry point, but this library has {0}");
 HLSL2X_NOTE(ChooseEntryPoint, "choose one, such as '{0}', with -E and a stage");
-
-/// The least number of texture units that the version's implementations have, over all stages.
-uint32_t textureUnitCount(const Dialect& dialect) {
-  if (dialect.isEs()) return dialect.version == 300 ? 32 : dialect.version == 310 ? 48 : 96;
-  return dialect.version == 330 ? 48 : 80;
-}
 
 BufferDialect bufferDialect(const Dialect& dialect, const Options& options) {
   using Reach = BufferDialect::Reach;
@@ -59,27 +54,27 @@ bool usesOrderedViews(const ir::Module& module) {
   });
 }
 
-void nameVaryings(Context& context, const Dialect& dialect) {
-  if (!dialect.isEs() || dialect.has(Feature::VaryingLocations)) return;
-  const ir::EntryPoint& entry = *context.module.entryPoints.front();
-  for (ir::Variable* variable : entry.interface)
-    if (isBetweenStages(*variable, entry.stage))
-      variable->name = context.module.arena.save(linkingName(*variable->varying));
+/// DXC's convention keeps the locations that SPIRV-Cross would give.
+LinkNames linkNames(const Dialect& dialect, const Options& options) {
+  if (!dialect.has(Feature::VaryingLocations)) return LinkNames::All;
+  return dialect.isVulkan() || options.convention == Convention::Dxc ? LinkNames::None : LinkNames::Unlocated;
 }
 
 /// After this, each of the module's entry points can be printed.
 PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   const BufferDialect buffers = bufferDialect(dialect, context.options);
-  // Before OpenGL can tell a shader the base vertex, gl_VertexID is the nearest there is.
-  const WrapOptions wrapping = {.onlyVectors = dialect.isEs(),
-                                .linksByName = !dialect.has(Feature::VaryingLocations),
-                                .vertexIdCountsBase = dialect.allows(Feature::DrawParameters),
-                                .instanceIdCountsBase = dialect.isVulkan()};
+  const LinkNames names = linkNames(dialect, context.options);
+  const WrapOptions wrapping = {
+      .onlyVectors = dialect.isEs(),
+      .linksByName = names != LinkNames::None,
+      .linkNames = names,
+      .vertexIdCountsBase = dialect.allows(Feature::DrawParameters) || context.options.convention == Convention::Native,
+      .instanceIdCountsBase = dialect.isVulkan()};
   HLSL2X_RUN(context, wrapEntry, wrapping);
   runCommonPasses(context);
   context.run("assignBindings", kBindingContract, [&](Context&) { assignBindings(context, dialect); });
   HLSL2X_RUN(context, lineariseResourceArrays);
-  if (!dialect.isVulkan()) HLSL2X_RUN(context, pairSamplers, textureUnitCount(dialect));
+  if (!dialect.isVulkan()) HLSL2X_RUN(context, pairSamplers);
   HLSL2X_RUN(context, lowerRawBuffers);
   HLSL2X_RUN(context, lowerBufferLayout, buffers);
   HLSL2X_RUN(context, lowerMatrices);
@@ -99,9 +94,9 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   HLSL2X_RUN(context, splitLongChains);
   if (dialect.has(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
   HLSL2X_RUN(context, markPairedResources);
-  nameVaryings(context, dialect);
+  nameInterface(context, dialect);
   HLSL2X_RUN(context, target::shortenNames);
-  HLSL2X_RUN(context, assignNames, isReserved);
+  HLSL2X_RUN(context, assignNames, isReserved, !marksResources(context.module.entryPoints.front()->stage, dialect));
   return {
       .pointerRule = pointerRule(context.options, buffers),
       .demote = keepsLanes && dialect.isVulkan() && vulkan::Features(context.options, context.diagnostics).demotes()};

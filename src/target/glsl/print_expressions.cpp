@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "link/entry_signature.h"
 #include "support/internal_error.h"
+#include "target/glsl/name_interface.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
 #include "target/vulkan/mesh_counts.h"
@@ -236,7 +237,6 @@ void Printer::writeAssignment(const Expr& expr, Precedence place) {
 void Printer::writeAccess(const Expr& expr, Precedence place) {
   if (expr.is(ExprKind::Variable)) {
     out << expr.variable->name;
-    if (isInOwnBlock(*expr.variable) && expr.variable->varying->rate != ir::Rate::PerVertex) out << ".value";
     return;
   }
   const Expr& base = *expr.operand(0);
@@ -254,9 +254,8 @@ void Printer::writeAccess(const Expr& expr, Precedence place) {
   } else {
     writeExpr(base, Precedence::Postfix);
     writeSubscript(*expr.operand(1));
-    if (base.is(ExprKind::Variable) && isInOwnBlock(*base.variable) &&
-        base.variable->varying->rate == ir::Rate::PerVertex)
-      out << ".value";
+    if (base.is(ExprKind::Variable) && isInBlockArray(*base.variable, entry_, dialect_))
+      out << '.' << base.variable->varying->linkName;
     else if (wrapsElements(base.type))
       out << ".items";
   }

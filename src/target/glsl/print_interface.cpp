@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/spirv.h>
 
+#include "target/glsl/name_interface.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
@@ -84,13 +85,6 @@ Feature stageFeature(Stage stage) {
 bool isBetweenStages(const Variable& variable, Stage stage) {
   return variable.varying && !isBuiltIn(variable) &&
          stage != (variable.storage == Storage::Input ? Stage::Vertex : Stage::Pixel);
-}
-
-std::string linkingName(const ir::Varying& varying) {
-  std::string name = "v";
-  for (const llvm::StringRef word : llvm::split(varying.semantic, '_'))
-    if (!word.empty()) name += "_" + word.upper();
-  return name + std::to_string(varying.semanticIndex);
 }
 
 void Printer::writeStageLayout() {
@@ -189,6 +183,10 @@ void Printer::writeInterface(const Variable& variable) {
     return endStatement();
   }
   if (!isBuiltIn(variable)) return writeVarying(variable);
+  if (isFirstVertex(variable, dialect_, context.options)) {
+    out << "uniform int " << variable.name;
+    return endStatement();
+  }
   if (isIgnoredDepth(variable)) {
     writeDeclarator(variable.type, variable.name);
     return endStatement();
@@ -212,14 +210,14 @@ void Printer::writeVarying(const Variable& variable) {
   const bool betweenStages = isBetweenStages(variable, entry_.stage);
   const bool isArrayed = varying.rate == Rate::PerVertex || (varying.rate == Rate::PerPrimitive && !input);
   const ir::Type* type = isArrayed ? variable.type->element : variable.type;
+  const bool inBlock = isInOwnBlock(variable, entry_, dialect_);
 
   limit("the location", varying.location, kHighestLocation);
   if (!input && !betweenStages && ir::bitWidth(type->withoutArrays()->scalar) == 64)
     refuse("a render target of 64-bit values");
 
   Qualifiers qualifiers;
-  if (!betweenStages || dialect_.has(Feature::VaryingLocations))
-    qualifiers.push_back("location = " + std::to_string(varying.location));
+  if (varying.linkName.empty()) qualifiers.push_back("location = " + std::to_string(varying.location));
   if (varying.blendIndex != 0) {
     require(Feature::DualSource);
     qualifiers.push_back("index = " + std::to_string(varying.blendIndex));
@@ -230,23 +228,28 @@ void Printer::writeVarying(const Variable& variable) {
   }
   writeLayout(qualifiers);
   if (variable.annotations->spirv) writeSpirvQualifiers(*variable.annotations->spirv);
-  if (!input && variable.annotations->precise && dialect_.has(Feature::Precise) && !isInOwnBlock(variable))
-    out << "precise ";
+  if (!input && variable.annotations->precise && dialect_.has(Feature::Precise) && !inBlock) out << "precise ";
   if (varying.rate == Rate::PerPatch) out << "patch ";
+  const bool isAtVertices = varying.rate == Rate::PerVertex && entry_.stage == Stage::Pixel;
+  if (isAtVertices) {
+    require(Feature::Barycentrics);
+    out << "pervertexEXT ";
+  }
 
-  if (isInOwnBlock(variable)) {
-    out << (input ? "in " : "out ") << linkingName(varying) << " { ";
+  if (inBlock) {
+    out << (input ? "in " : "out ") << "Link_" << varying.linkName << " { ";
     writeInterpolation(variable);
-    writeDeclarator(type, "value");
-    out << "; } " << variable.name;
+    writeDeclarator(type, varying.linkName);
+    out << "; }";
+    if (isArrayed) out << ' ' << variable.name;
   } else {
     if (betweenStages) writeInterpolation(variable);
     out << (input ? "in " : "out ");
     writeType(type->withoutArrays());
     out << ' ' << variable.name;
   }
-  if (isArrayed) out << (entry_.stage == Stage::Pixel ? "[3]" : "[]");
-  if (!isInOwnBlock(variable)) writeArraySizes(type);
+  if (isArrayed) out << (isAtVertices ? "[3]" : "[]");
+  if (!inBlock) writeArraySizes(type);
   endStatement();
 }
 
@@ -257,9 +260,7 @@ void Printer::writeInterpolation(const Variable& variable) {
     require(feature);
     out << keyword << ' ';
   };
-  if (varying.rate == Rate::PerPatch) return;
-  if (varying.rate == Rate::PerVertex && entry_.stage == Stage::Pixel)
-    return qualify(Feature::Barycentrics, "pervertexEXT");
+  if (varying.rate == Rate::PerPatch || (varying.rate == Rate::PerVertex && entry_.stage == Stage::Pixel)) return;
   if (varying.rate == Rate::PerPrimitive) qualify(Feature::MeshStage, "perprimitiveEXT");
   // OpenGL wants both ends of a varying to agree, and a pixel shader's integers are flat.
   const ir::ScalarKind kind = variable.type->withoutArrays()->scalar;
@@ -270,12 +271,6 @@ void Printer::writeInterpolation(const Variable& variable) {
     qualify(Feature::Interpolants, "sample");
   else if (mode.centroid)
     qualify(Feature::None, "centroid");
-}
-
-// Without locations, varyings link by name. Only a block lets a geometry shader's input and output share one.
-bool Printer::isInOwnBlock(const Variable& variable) const {
-  return variable.varying && !dialect_.isEs() && !dialect_.has(Feature::VaryingLocations) &&
-         isBetweenStages(variable, entry_.stage);
 }
 
 // After early tests a written depth has no effect. ESSL forbids writing it, so there it goes to a plain variable.
@@ -294,6 +289,12 @@ std::optional<BuiltIn> Printer::builtInAt(const ir::Expr& expr) const {
 }
 
 void Printer::writeBuiltIn(const ir::Expr& expr, const BuiltIn& builtIn) {
+  if (!builtIn.array && isFirstVertex(*expr.variable, dialect_, context.options)) {
+    if (!dialect_.allows(builtIn.feature)) return void(out << expr.variable->name);
+    require(builtIn.feature);
+    out << '(' << builtIn.name << " + " << expr.variable->name << ')';
+    return;
+  }
   require(builtIn.feature);
   if (builtIn.array) {
     out << builtIn.array;
@@ -302,7 +303,13 @@ void Printer::writeBuiltIn(const ir::Expr& expr, const BuiltIn& builtIn) {
     return;
   }
   const ir::Varying& varying = *expr.variable->varying;
-  if (varying.systemValue == SystemValue::Barycentrics && varying.interpolation.sample)
+  // gl_FragCoord takes no qualifier. Reading gl_SamplePosition makes the shader run for each sample.
+  const bool isOfSample =
+      entry_.stage == Stage::Pixel && varying.systemValue == SystemValue::Position && varying.interpolation.sample;
+  if (isOfSample) require(Feature::SampleVariables);
+  if (isOfSample)
+    out << "vec4(floor(gl_FragCoord.xy) + gl_SamplePosition, gl_FragCoord.zw)";
+  else if (varying.systemValue == SystemValue::Barycentrics && varying.interpolation.sample)
     out << "interpolateAtSample(" << builtIn.name << ", gl_SampleID)";
   else if (varying.systemValue == SystemValue::Barycentrics && varying.interpolation.centroid)
     out << "interpolateAtCentroid(" << builtIn.name << ')';

@@ -41,7 +41,7 @@ std::string guessFormat(const ir::Type* texture, bool isEs) {
 }  // namespace
 
 bool isNamelessBlock(const Variable& variable) {
-  return variable.binding &&
+  return variable.binding && !variable.binding->qualifiesMembers &&
          (variable.binding->role == ResourceRole::Block || variable.binding->role == ResourceRole::Globals);
 }
 
@@ -99,7 +99,8 @@ void Printer::writeBlockResource(const Variable& variable) {
                           : isRecord     ? Qualifiers{"shaderRecordEXT"}
                                          : slotQualifiers(binding.slot);
   qualifiers.insert(qualifiers.begin(), ruleName(binding.rule));
-  binding.apiName = isNamelessBlock(variable) ? variable.name : uniqueName(variable.name, "block");
+  const llvm::StringRef suffix = binding.qualifiesMembers ? profilePrefix(entry_.stage) : "block";
+  binding.apiName = isNamelessBlock(variable) ? variable.name : uniqueName(variable.name, suffix);
   out.blankLine();
   writeComment(*variable.annotations);
   writeLayout(qualifiers);

@@ -29,12 +29,10 @@ struct PrinterOptions {
 };
 
 Feature stageFeature(Stage stage);
-/// Whether the variable is a cbuffer or tbuffer, whose members are named without it.
+/// Whether the variable is a cbuffer or tbuffer whose members are named without it.
 bool isNamelessBlock(const ir::Variable& variable);
 /// Whether the variable is a varying that another stage writes or reads, and not a built-in.
 bool isBetweenStages(const ir::Variable& variable, Stage stage);
-/// The name by which stages find a varying in the dialects that cannot give it a location.
-std::string linkingName(const ir::Varying& varying);
 
 /// Prints one entry point of a lowered module, with all that it reaches.
 class Printer final : public target::SourcePrinter {
@@ -156,7 +154,6 @@ class Printer final : public target::SourcePrinter {
   std::optional<BuiltIn> builtInAt(const ir::Expr& expr) const;
   void writeBuiltIn(const ir::Expr& expr, const BuiltIn& builtIn);
   bool isIgnoredDepth(const ir::Variable& builtIn) const;
-  bool isInOwnBlock(const ir::Variable& variable) const;
   unsigned rayLocation(const ir::Variable& variable) const;
 
   // print_inline_spirv.cpp

@@ -3,8 +3,7 @@
 // attribute POSITION: -1.0 -1.0 0.0 1.0  -1.0 3.0 0.0 1.0  3.0 -1.0 0.0 1.0
 // attribute COLOR: 5.0 6.0 7.0 8.0  5.0 6.0 7.0 8.0  5.0 6.0 7.0 8.0
 // expect pixels: ~0.25 ~0.25 ~6.0 9.0  ~0.75 ~0.25 ~6.0 9.0  ~0.25 ~0.75 ~6.0 9.0  ~0.75 ~0.75 ~6.0 9.0
-// Direct3D links stages by register.
-// skipped: dxil
+// stages: linked
 struct Varyings {
   float4 position : SV_Position;
   float3 normal : NORMAL;

@@ -1,0 +1,193 @@
+#include "driver/link_program.h"
+
+#include <deque>
+#include <map>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "driver/compilation.h"
+#include "driver/session.h"
+#include "link/entry_points.h"
+#include "link/match_stages.h"
+#include "link/program_rules.h"
+#include "link/shared_slots.h"
+#include "lower/analysis/parameter_usage.h"
+
+namespace hlsl2x::driver {
+namespace {
+
+HLSL2X_ERROR(OtherTarget, "program-target", "the stages of a program must all have one target, version and route");
+HLSL2X_ERROR(WholeLibrary, "program-stages", "a stage of a program is one entry point, not a library");
+
+struct ProgramStage {
+  ProgramStage(FileCache& files, Request original) : request(std::move(original)), compilation(files, request) {}
+
+  ir::EntryPoint& entry() const { return *compilation.lowered().entryPoints.front(); }
+
+  Request request;
+  Compilation compilation;
+  link::EntryFunction found;
+};
+
+/// A request for the same source in which no function is the entry point.
+Request withoutEntryPoint(Request request) {
+  request.options.entryPoint = "<none>";
+  return request;
+}
+
+/// Sema needs to know the entry point only for its uniform parameters, and to refuse a barrier in an older model.
+bool servesWithoutEntryPoint(const FrontEnd& front, const Options& options) {
+  const ir::Function* entry = front.module ? link::findEntry(*front.module, options).function : nullptr;
+  return entry && llvm::none_of(entry->parameters, link::isUniformParameter) &&
+         (options.shaderModel >= kShaderModel6_8 || !front.module->hasIntrinsic(ir::Intrinsic::Barrier));
+}
+
+class ProgramLinker {
+ public:
+  ProgramLinker(FileCache& files, std::span<const Request> requests) : files_(files) {
+    for (const Request& request : requests) stages_.emplace_back(files, request).compilation.links().slots = &slots_;
+  }
+
+  std::vector<Result> run(std::vector<std::shared_ptr<FrontEnd>>& fronts) {
+    for (ProgramStage& stage : stages_) stage.compilation.analyse(findFrontEnd(stage, fronts));
+    fronts.clear();
+    for (ProgramStage& stage : stages_) {
+      fronts.push_back(stage.compilation.front());
+      stage.compilation.attempt([&] { identify(stage); });
+    }
+    if (isGoing()) orderStages();
+    if (isGoing()) extractStages();
+    for (size_t later = 1; later < ordered_.size() && isGoing(); ++later)
+      connect(*ordered_[later - 1], *ordered_[later]);
+    // The pixel shader has the first pick of slots.
+    for (ProgramStage* stage : llvm::reverse(ordered_))
+      if (isGoing() && stage->request.task == Task::Compile) stage->compilation.generate();
+    return finish();
+  }
+
+ private:
+  bool isGoing() const {
+    return llvm::all_of(stages_, [](const ProgramStage& stage) { return stage.compilation.isGoing(); });
+  }
+
+  /// One that serves the request, among those of earlier compiles or made now for several stages; or null.
+  std::shared_ptr<FrontEnd> findFrontEnd(ProgramStage& stage, std::vector<std::shared_ptr<FrontEnd>>& fronts) {
+    const Request& request = stage.request;
+    const Request general = withoutEntryPoint(request);
+    for (const std::shared_ptr<FrontEnd>& front : fronts) {
+      if (front->module && front->serves(request)) return front;
+      if (front->serves(general)) return servesWithoutEntryPoint(*front, request.options) ? front : nullptr;
+    }
+    const auto hasSameSource = [&](const ProgramStage& other) {
+      Request theirs = withoutEntryPoint(other.request);
+      theirs.options.stage = general.options.stage;
+      return mayShareFrontEnd(general, theirs);
+    };
+    if (llvm::count_if(stages_, hasSameSource) < 2) return nullptr;
+    auto front = std::make_shared<FrontEnd>(files_, general);
+    stage.compilation.attempt([&] { front->analyse(stage.compilation.stopwatch()); });
+    fronts.push_back(front);
+    return servesWithoutEntryPoint(*front, request.options) ? front : nullptr;
+  }
+
+  void identify(ProgramStage& stage) {
+    const Options &options = stage.request.options, &first = stages_.front().request.options;
+    Compilation& compilation = stage.compilation;
+    const SourceLocation start = compilation.front()->unit->start;
+    if (options.target != first.target || options.route != first.route ||
+        options.openGl.version != first.openGl.version)
+      compilation.diagnostics().fatal(start, OtherTarget);
+    if (options.stage == Stage::Library) compilation.diagnostics().fatal(start, WholeLibrary);
+    stage.found = link::findEntry(*compilation.front()->module, options);
+    // This reports why there is none.
+    if (!stage.found.function) compilation.selectEntryPoints();
+  }
+
+  void orderStages() {
+    std::multimap<unsigned, ProgramStage*> byPosition;
+    for (ProgramStage& stage : stages_) byPosition.emplace(link::pipelinePosition(stage.found.stage), &stage);
+    llvm::append_range(ordered_, llvm::make_second_range(byPosition));
+    ProgramStage* before = nullptr;
+    for (ProgramStage* stage : ordered_) {
+      const auto [function, kind] = stage->found;
+      std::optional<Report> error =
+          link::checkSuccession(before ? std::optional(before->found.stage) : std::nullopt, kind, function->range);
+      if (!error && stage == ordered_.back()) error = link::checkLastStage(kind, function->range);
+      if (error) return stage->compilation.attempt([&] { stage->compilation.diagnostics().add(*error); });
+      if (before) before->compilation.links().next = kind;
+      if (kind == Stage::Hull) before->request.options.metal.tessellated = true;
+      before = stage;
+    }
+  }
+
+  void extractStages() {
+    for (const auto [index, stage] : llvm::enumerate(ordered_)) {
+      const Stage kind = stage->found.stage;
+      Compilation& compilation = stage->compilation;
+      const ProgramStage* partner = kind == Stage::Hull     ? ordered_[index + 1]
+                                    : kind == Stage::Domain ? ordered_[index - 1]
+                                                            : nullptr;
+      compilation.selectEntryPoints(
+          partner ? link::tessellationAttributesFor(*stage->found.function, *partner->found.function, arena_)
+                  : std::vector<ir::Attribute>());
+      compilation.extractEntry();
+      const Options& options = stage->request.options;
+      if (options.target == Target::Spirv || options.target == Target::VulkanGlsl)
+        compilation.attempt([&] { link::reserveDescriptors(compilation.lowered(), options, slots_); });
+    }
+  }
+
+  void connect(ProgramStage& writer, ProgramStage& reader) {
+    std::vector<link::Mismatch> mismatches;
+    reader.compilation.attempt([&] {
+      mismatches = link::shareState(writer.entry(), reader.entry());
+      const Options& options = writer.request.options;
+      link::Boundary& boundary = boundaries_.emplace_back(
+          writer.entry(), link::signatureOf(writer.entry(), options, writer.compilation.diagnostics()), options);
+      writer.compilation.links().outputs = reader.compilation.links().inputs = &boundary;
+      const std::vector<link::Port> ports =
+          link::signatureOf(reader.entry(), reader.request.options, reader.compilation.diagnostics());
+      lower::ParameterUsage usage;
+      const auto mayRead = [&](const link::Port& port, const link::Element& element) {
+        return usage.mayRead(port, element.path);
+      };
+      llvm::append_range(mismatches, link::connect(boundary, {reader.entry(), ports, mayRead}, reader.request.options));
+    });
+    for (const auto& [error, note] : mismatches) reader.compilation.fail(error, writer.compilation, note);
+  }
+
+  std::vector<Result> finish() {
+    std::vector<Result> results;
+    for (ProgramStage& stage : stages_) {
+      Result result = stage.compilation.finish();
+      // What a source says to all of its stages is said once.
+      for (const Result& earlier : results)
+        std::erase_if(result.diagnostics,
+                      [&](const Diagnostic& each) { return llvm::is_contained(earlier.diagnostics, each); });
+      results.push_back(std::move(result));
+    }
+    if (llvm::all_of(results, [](const Result& result) { return result.status == Status::Success; })) return results;
+    for (Result& result : results) {
+      if (result) result.status = Status::ShaderError;
+      result.output.clear();
+      result.reflection.reset();
+    }
+    return results;
+  }
+
+  FileCache& files_;
+  Arena arena_;
+  std::deque<ProgramStage> stages_;     ///< As they were given.
+  std::vector<ProgramStage*> ordered_;  ///< As they run.
+  std::deque<link::Boundary> boundaries_;
+  link::SharedSlots slots_;
+};
+
+}  // namespace
+
+std::vector<Result> linkProgram(FileCache& files, std::span<const Request> requests,
+                                std::vector<std::shared_ptr<FrontEnd>>& fronts) {
+  return ProgramLinker(files, requests).run(fronts);
+}
+
+}  // namespace hlsl2x::driver

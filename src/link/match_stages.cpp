@@ -1,0 +1,220 @@
+#include "link/match_stages.h"
+
+#include <map>
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+
+#include "link/entry_points.h"
+
+namespace hlsl2x::link {
+namespace {
+
+using namespace ir;
+
+HLSL2X_ERROR(NotWritten, "input-not-written", "the {0} shader reads '{1}', which the {2} shader does not write");
+HLSL2X_NOTE(WritesSimilar, "did you mean '{0}', which '{1}' writes here?");
+HLSL2X_NOTE(WritesThese, "'{0}' writes {1}");
+HLSL2X_ERROR(OtherType, "input-type", "the {0} shader reads '{1}' as '{2}', but the {3} shader writes it as '{4}'");
+HLSL2X_NOTE(WrittenHere, "'{0}' writes it here");
+constexpr DiagnosticKind OtherPosition{
+    .level = Level::Warning,
+    .name = "varying-location",
+    .text = "'{0}' is at location {1} here and at {2} in '{3}', since stages that are compiled apart match by position",
+    .failsByDefault = true};
+HLSL2X_NOTE(UseLink,
+            "compile both with 'hlsl2x link', which matches by semantic, or declare the same varyings in the same "
+            "order; -Wno-varying-location says that '{0}' never comes before '{1}'");
+
+SourceRange rangeOf(const Channel& channel) {
+  const SourceRange semantic = channel.element->annotations->semanticRange;
+  return semantic.begin ? semantic : channel.element->range;
+}
+
+/// A reader may take fewer components than are written, and another precision or sign.
+bool canRead(const Channel& input, const Channel& output) {
+  if (input.element->systemValue) {
+    const bool isDistance =
+        input.element->is(SystemValue::ClipDistance) || input.element->is(SystemValue::CullDistance);
+    return !isDistance || leafCount(input.type) <= leafCount(output.type);
+  }
+  return input.type->columns <= output.type->columns && isFloat(input.type->scalar) == isFloat(output.type->scalar);
+}
+
+class Matcher {
+ public:
+  Matcher(Boundary& boundary, const Reader& reader, const Options& options)
+      : boundary_(boundary),
+        reader_(reader),
+        keepsUnused_(options.stageInterface.keepUnused),
+        inputs_(channelsOf(reader.ports, options, [&](const Port& port, const Element& element) {
+          return comesFromEarlierStage(port, element, boundary.writer.stage);
+        })) {
+    for (Channel& output : boundary.channels)
+      if (output.given) byLocation_.try_emplace(*output.given, &output);
+    for (const Channel& input : inputs_) declared_.insert(input.key());
+  }
+
+  std::vector<Mismatch> run() {
+    std::vector<Mismatch> mismatches;
+    const Element* reported = nullptr;
+    for (const Channel& input : inputs_) {
+      Channel* output = sourceOf(input);
+      if (output && canRead(input, *output)) {
+        if (isNeeded(input)) tie(input, *output);
+      } else if (input.element != reported && !hasDefault(*input.port, *input.element) &&
+                 reader_.mayRead(*input.port, *input.element)) {
+        mismatches.push_back(output ? otherType(input, *output) : notWritten(input));
+        reported = input.element;
+      }
+    }
+    return mismatches;
+  }
+
+  /// The first input that is read, and that the two stages put at different locations when each is compiled alone.
+  const Channel* findMisplacedInput() {
+    llvm::StringSet<> seen;
+    std::vector<Channel> ofPrimitives;
+    for (const Channel& input : std::exchange(inputs_, {})) {
+      const Channel* output = boundary_.read.lookup(input.key());
+      if (seen.insert(input.key()).second)
+        (output && output->rate() == Rate::PerPrimitive ? ofPrimitives : inputs_).push_back(input);
+    }
+    llvm::append_range(inputs_, ofPrimitives);
+    for (std::vector<Channel>* side : {&inputs_, &boundary_.channels}) {
+      for (Channel& channel : *side) channel.passes = true;
+      placeChannels(*side);
+    }
+    const auto found = llvm::find_if(inputs_, [&](const Channel& input) {
+      const Channel* output = boundary_.read.lookup(input.key());
+      return output && output->location != input.location;
+    });
+    return found == inputs_.end() ? nullptr : &*found;
+  }
+
+ private:
+  Channel* sourceOf(const Channel& input) const {
+    Channel* bySemantic = boundary_.written.lookup(input.key());
+    if (!input.given || (bySemantic && bySemantic->given == input.given)) return bySemantic;
+    const auto found = byLocation_.find(*input.given);
+    return found != byLocation_.end() && found->second->rate() == input.rate() ? found->second : bySemantic;
+  }
+
+  /// Declaring a `sample` input makes the shader run for each sample.
+  bool isNeeded(const Channel& input) const {
+    return keepsUnused_ || input.element->systemValue || input.interpolation.sample ||
+           reader_.mayRead(*input.port, *input.element);
+  }
+
+  void tie(const Channel& input, Channel& output) {
+    boundary_.read[input.key()] = &output;
+    output.passes = true;
+    output.interpolation = reader_.entry.stage == Stage::Pixel ? input.interpolation : Interpolation{};
+    if (output.rate() == Rate::PerPrimitive) output.interpolation = {.flat = true};
+    if (input.given && !output.given && byLocation_.try_emplace(*input.given, &output).second)
+      output.given = input.given;
+  }
+
+  Mismatch otherType(const Channel& input, const Channel& output) const {
+    return {makeReport(input.element->range, OtherType, reader_.entry.stage, input.semantic, input.type,
+                       boundary_.writer.stage, output.type),
+            makeReport(output.element->range, WrittenHere, boundary_.writer.name)};
+  }
+
+  Mismatch notWritten(const Channel& input) const {
+    const EntryPoint& writer = boundary_.writer;
+    Report error = makeReport(rangeOf(input), NotWritten, reader_.entry.stage, input.semantic, writer.stage);
+    const Channel* similar = findSimilar(input);
+    if (!similar) return {error, makeReport(writer.function->range, WritesThese, writer.name, listOutputs())};
+    if (!input.element->annotations->semantic.empty() && input.element->rows() == 1)
+      error.suggest(describe(similar->semantic));
+    return {error, makeReport(rangeOf(*similar), WritesSimilar, similar->semantic, writer.name)};
+  }
+
+  /// Among the outputs that the reader does not declare, one of the same name or else of a semantic spelled much alike.
+  const Channel* findSimilar(const Channel& input) const {
+    const std::string wanted = input.semantic.key();
+    const Channel* best = nullptr;
+    size_t leastDistance = wanted.size() / 3 + 1;
+    for (const Channel& output : boundary_.channels) {
+      if (declared_.contains(output.key()) || (output.rate() == Rate::PerPatch) != (input.rate() == Rate::PerPatch))
+        continue;
+      if (!input.element->name.empty() && output.element->name == input.element->name && output.element->rows() == 1)
+        return &output;
+      const size_t distance = llvm::StringRef(wanted).edit_distance(output.semantic.key(), true, leastDistance);
+      if (distance >= leastDistance) continue;
+      leastDistance = distance;
+      best = &output;
+    }
+    return best;
+  }
+
+  std::string listOutputs() const {
+    constexpr size_t kMostListed = 20;
+    std::vector<std::string> names;
+    for (const Channel& output : llvm::ArrayRef(boundary_.channels).take_front(kMostListed))
+      names.push_back(describe(output.semantic));
+    if (names.empty()) return "nothing";
+    return llvm::join(names, ", ") + (boundary_.channels.size() > kMostListed ? " and more" : "");
+  }
+
+  Boundary& boundary_;
+  const Reader& reader_;
+  const bool keepsUnused_;
+  std::vector<Channel> inputs_;
+  std::map<uint32_t, Channel*> byLocation_;
+  llvm::StringSet<> declared_;
+};
+
+bool readsUserSemantics(const Reader& reader) {
+  return llvm::any_of(reader.ports, [&](const Port& port) {
+    return llvm::any_of(port.elements, [&](const Element& element) {
+      return !element.systemValue && comesFromEarlierStage(port, element, Stage::Vertex) &&
+             reader.mayRead(port, element);
+    });
+  });
+}
+
+bool agree(const Boundary& first, const Boundary& second) {
+  return llvm::all_of(first.read, [&](const auto& entry) {
+    const Channel *ours = entry.second, *theirs = second.read.lookup(entry.first());
+    return ours->element->systemValue || (theirs && ours->type == theirs->type && ours->rate() == theirs->rate());
+  });
+}
+
+}  // namespace
+
+std::vector<Mismatch> connect(Boundary& boundary, const Reader& reader, const Options& options) {
+  std::vector<Mismatch> mismatches = Matcher(boundary, reader, options).run();
+  placeChannels(boundary.channels);
+  return mismatches;
+}
+
+std::unique_ptr<Boundary> connectWithinSource(const Module& unit, const Reader& reader, bool byPosition,
+                                              const Options& options, Diagnostics& diagnostics) {
+  if (!readsUserSemantics(reader)) return nullptr;
+  std::unique_ptr<Boundary> chosen;
+  std::optional<Report> misplaced;
+  for (const EntryPoint& writer : findEarlierStages(unit, reader.entry.stage, options)) {
+    auto boundary = std::make_unique<Boundary>(writer, signatureOf(writer, options, diagnostics), options);
+    Matcher matcher(*boundary, reader, options);
+    if (!matcher.run().empty()) continue;
+    if (const Channel* input = byPosition ? matcher.findMisplacedInput() : nullptr) {
+      if (misplaced) continue;
+      const Channel& output = *boundary->read.lookup(input->key());
+      misplaced =
+          makeReport(rangeOf(*input), OtherPosition, input->semantic, input->location, output.location, writer.name);
+      misplaced->note(rangeOf(output), WrittenHere, writer.name)
+          .note(reader.entry.function->range, UseLink, writer.name, reader.entry.name);
+    } else if (!chosen) {
+      chosen = std::move(boundary);
+    } else if (!agree(*chosen, *boundary)) {
+      return nullptr;
+    }
+  }
+  if (!chosen && misplaced) diagnostics.add(std::move(*misplaced));
+  return chosen;
+}
+
+}  // namespace hlsl2x::link
