@@ -40,10 +40,17 @@ void hlsl2x_request_destroy(hlsl2x_request* request);
 
 hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_request* request);
 
+/* Compiles the `count` stages of one program so that they fit each other, and puts a result for each in `results`.
+ * Either all succeed or none has an output. Returns 0, with no results, if memory runs out; otherwise 1. */
+int hlsl2x_link(const hlsl2x_compiler* compiler, const hlsl2x_request* const* stages, size_t count,
+                hlsl2x_result** results);
+
 /* What these return lasts as long as the result. */
 hlsl2x_status hlsl2x_result_status(const hlsl2x_result* result);
 const char* hlsl2x_result_output(const hlsl2x_result* result, size_t* size);
 const char* hlsl2x_result_diagnostics(const hlsl2x_result* result, hlsl2x_format format);
+/* "vertex", "pixel" and so on; NULL unless the compile came as far as choosing one entry point. */
+const char* hlsl2x_result_stage(const hlsl2x_result* result);
 /* JSON; NULL unless a compile succeeded. */
 const char* hlsl2x_result_reflection(const hlsl2x_result* result);
 /* The files read, the source first; NULL past the last. */

@@ -1,6 +1,7 @@
 // Compiles that end in files: what the command does, for tools that want to do the same in their own process.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -27,6 +28,13 @@ struct JobFiles {
   std::string reproducer;  ///< The shader as one file, for a bug report. Written before the compile starts.
 };
 
+/// The jobs of a program are a FirstStage and the NextStages after it, which join it. See Compiler::link.
+/// In the paths and names that they give, `{stage}` stands for the stage's name. A depfile covers all the stages.
+enum class Linking : uint8_t { Alone, FirstStage, NextStage };
+
+/// See Linking.
+inline constexpr std::string_view kStagePlaceholder = "{stage}";
+
 struct Job {
   Request request;
   JobFiles files;
@@ -44,9 +52,7 @@ struct Job {
   bool listIncludes = false;
   bool reportTimes = false;
   bool joinsPrevious = false;  ///< This job and the one before replace their files only if both succeed.
-  /// This job and the one before are stages of one program, which also joins them. See Compiler::link. In the paths
-  /// and names of a program's jobs, `{stage}` stands for the stage's name.
-  bool linksWithPrevious = false;
+  Linking linking = Linking::Alone;
 };
 
 struct JobResult {

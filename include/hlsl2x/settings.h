@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -39,5 +40,13 @@ std::string_view targetExtension(Target target);
 /// The target that a file's name implies.
 std::optional<Target> targetOfFile(std::string_view path);
 bool isBinary(Target target);
+
+/// A stage of a program, as "FILE", "FILE:ENTRY" or "FILE:ENTRY:STAGE" names it.
+struct StageName {
+  std::string path, entryPoint;
+  std::optional<Stage> stage;
+};
+/// What follows a colon is part of the path unless it could be a function's name, as it cannot after a drive's letter.
+StageName parseStageName(std::string_view text);
 
 }  // namespace hlsl2x

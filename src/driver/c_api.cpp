@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <mutex>
 
@@ -31,7 +32,7 @@ struct hlsl2x_request {
 struct hlsl2x_result {
   hlsl2x::Result result;
   std::array<std::string, 3> diagnostics;  ///< In each format.
-  std::string reflection;
+  std::string reflection, stage;
 };
 
 namespace {
@@ -44,6 +45,17 @@ auto* orNull(Make make) noexcept {
   } catch (...) {
     return static_cast<decltype(make().release())>(nullptr);
   }
+}
+
+std::unique_ptr<hlsl2x_result> wrap(hlsl2x::Result result) {
+  auto made = std::make_unique<hlsl2x_result>();
+  made->result = std::move(result);
+  for (size_t format = 0; format < made->diagnostics.size(); ++format)
+    made->diagnostics[format] =
+        formatDiagnostics(made->result.diagnostics, static_cast<hlsl2x::DiagnosticFormat>(format));
+  if (made->result.reflection) made->reflection = toJson(*made->result.reflection);
+  if (made->result.stage) made->stage = stageName(*made->result.stage);
+  return made;
 }
 
 }  // namespace
@@ -81,15 +93,22 @@ const char* hlsl2x_request_set(hlsl2x_request* request, const char* name, const 
 void hlsl2x_request_destroy(hlsl2x_request* request) { delete request; }
 
 hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_request* request) {
-  return orNull([&] {
-    auto made = std::make_unique<hlsl2x_result>();
-    made->result = compiler->compiler.compile(request->request);
-    for (size_t format = 0; format < made->diagnostics.size(); ++format)
-      made->diagnostics[format] =
-          formatDiagnostics(made->result.diagnostics, static_cast<hlsl2x::DiagnosticFormat>(format));
-    if (made->result.reflection) made->reflection = toJson(*made->result.reflection);
-    return made;
-  });
+  return orNull([&] { return wrap(compiler->compiler.compile(request->request)); });
+}
+
+int hlsl2x_link(const hlsl2x_compiler* compiler, const hlsl2x_request* const* stages, size_t count,
+                hlsl2x_result** results) {
+  std::fill_n(results, count, nullptr);
+  try {
+    std::vector<hlsl2x::Request> requests;
+    for (const hlsl2x_request* stage : std::span(stages, count)) requests.push_back(stage->request);
+    std::vector<std::unique_ptr<hlsl2x_result>> made;
+    for (hlsl2x::Result& result : compiler->compiler.link(requests)) made.push_back(wrap(std::move(result)));
+    for (size_t index = 0; index < count; ++index) results[index] = made[index].release();
+    return 1;
+  } catch (...) {
+    return 0;
+  }
 }
 
 hlsl2x_status hlsl2x_result_status(const hlsl2x_result* result) {
@@ -103,6 +122,10 @@ const char* hlsl2x_result_output(const hlsl2x_result* result, size_t* size) {
 
 const char* hlsl2x_result_diagnostics(const hlsl2x_result* result, hlsl2x_format format) {
   return static_cast<size_t>(format) < result->diagnostics.size() ? result->diagnostics[format].c_str() : nullptr;
+}
+
+const char* hlsl2x_result_stage(const hlsl2x_result* result) {
+  return result->result.stage ? result->stage.c_str() : nullptr;
 }
 
 const char* hlsl2x_result_reflection(const hlsl2x_result* result) {

@@ -290,6 +290,27 @@ std::optional<Target> targetOfFile(std::string_view path) {
       .Default(std::nullopt);
 }
 
+StageName parseStageName(std::string_view text) {
+  llvm::StringRef rest = text;
+  const auto takeLastName = [&]() -> llvm::StringRef {
+    size_t start = rest.size();
+    while (start != 0 &&
+           (llvm::isAlnum(rest[start - 1]) || rest[start - 1] == '_' || rest.take_front(start).ends_with("::")))
+      start -= rest[start - 1] == ':' ? 2 : 1;
+    if (start < 2 || start == rest.size() || rest[start - 1] != ':') return {};
+    return std::exchange(rest, rest.take_front(start - 1)).drop_front(start);
+  };
+  StageName name{.entryPoint = takeLastName().str()};
+  if (llvm::is_contained(llvm::split(kStages, '|'), name.entryPoint)) {
+    if (const llvm::StringRef entryPoint = takeLastName(); !entryPoint.empty()) {
+      name.stage = SettingValue{"stage", name.entryPoint, kStages}.choice<Stage>();
+      name.entryPoint = entryPoint;
+    }
+  }
+  name.path = rest;
+  return name;
+}
+
 bool isBinary(Target target) { return target == Target::Spirv || target == Target::Dxil; }
 
 }  // namespace hlsl2x

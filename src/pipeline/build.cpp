@@ -110,38 +110,57 @@ class Round {
     return summary_.status == Status::Success;
   }
 
-  void buildVariant(size_t index) {
-    const Variant& variant = variants_[index];
+  /// The first stage of a program builds all of it.
+  void buildVariant(size_t first) {
+    if (variants_[first].linking == Linking::NextStage) return;
+    size_t end = first + 1;
+    while (end < variants_.size() && variants_[end].linking == Linking::NextStage) ++end;
     driver::Session session(inputs_.files());
-    for (const auto& [position, target] : llvm::enumerate(variant.set->targets)) {
-      const PlannedJob planned = planJob(variant, target, options_.reproducer);
-      record(obtain(session, planned), index * kMaxCompiles + position, planned.label);
+    for (const auto& [position, target] : llvm::enumerate(variants_[first].set->targets)) {
+      const std::vector<PlannedJob> planned =
+          planJobs(std::span(variants_).subspan(first, end - first), target, options_.reproducer);
+      std::vector<Outcome> outcomes = findInCache(planned);
+      if (outcomes.empty()) outcomes = compile(session, planned);
+      for (size_t stage = 0; stage < planned.size(); ++stage)
+        record(std::move(outcomes[stage]), (first + stage) * kMaxCompiles + position, planned[stage].label);
     }
   }
 
-  Outcome obtain(driver::Session& session, const PlannedJob& planned) {
-    if (options_.useCache) {
-      if (std::optional<Products> products = cache_.find(planned))
-        return {.wasCached = true, .products = std::move(*products)};
+  /// All of them, or none.
+  std::vector<Outcome> findInCache(const std::vector<PlannedJob>& planned) {
+    std::vector<Outcome> outcomes;
+    for (const PlannedJob& each : planned) {
+      std::optional<Products> products = options_.useCache ? cache_.find(each) : std::nullopt;
+      if (!products) return {};
+      outcomes.push_back({.wasCached = true, .products = std::move(*products)});
     }
-    reproducers_.prepare(session, planned.job, 0);
-    auto [result, files] = render(session, planned.job);
-    reproducers_.finish(planned.job, result.status);
-    Outcome outcome{.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}};
+    return outcomes;
+  }
 
-    std::vector<std::string> paths = std::move(result.dependencies);
-    llvm::append_range(paths, session.sources().missingPaths());
+  std::vector<Outcome> compile(driver::Session& session, const std::vector<PlannedJob>& planned) {
+    std::vector<Job> jobs;
+    for (const PlannedJob& each : planned) jobs.push_back(each.job);
+    std::string unprinted;
+    std::vector<Outcome> outcomes;
+    std::vector<std::string> paths;
+    for (auto& [result, files] : reproducers_.render(session, jobs, 0, unprinted)) {
+      llvm::append_range(paths, result.dependencies);
+      llvm::append_range(paths, session.sources(outcomes.size()).missingPaths());
+      outcomes.push_back({.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}});
+    }
     llvm::sort(paths);
     paths.erase(llvm::unique(paths), paths.end());
     // Those of a failed compile too: watching must notice the edit that mends it.
     for (const std::string& path : paths) inputs_.fingerprint(path);
-    if (!result || !options_.useCache) return outcome;
 
-    if (std::optional<Diagnostic> error = cache_.store(planned, paths, outcome.products)) {
-      const std::string reason = error->message.substr(error->message.rfind(':'));
-      outcome.products.diagnostics.push_back({Severity::Warning, "cache", "cannot add to the cache" + reason});
+    for (auto [each, outcome] : llvm::zip(planned, outcomes)) {
+      if (outcome.status != Status::Success || !options_.useCache) continue;
+      if (std::optional<Diagnostic> error = cache_.store(each, paths, outcome.products)) {
+        const std::string reason = error->message.substr(error->message.rfind(':'));
+        outcome.products.diagnostics.push_back({Severity::Warning, "cache", "cannot add to the cache" + reason});
+      }
     }
-    return outcome;
+    return outcomes;
   }
 
   void record(Outcome outcome, size_t order, const std::string& label) {

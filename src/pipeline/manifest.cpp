@@ -149,28 +149,76 @@ bool readCommonKey(const Node& member, ShaderSet& set) {
   return true;
 }
 
-ShaderSet readShaderSet(const Node& node, ShaderSet set) {
-  expect(node, Kind::Object, "an element of 'shaders'");
+constexpr std::array kStageKeys = {"vertex", "hull", "domain", "geometry", "amplification", "mesh", "pixel", "compute"};
+
+/// "FILE:ENTRY", "FILE", or an object with "source" and settings.
+void readStage(const Node& member, ShaderSet& set) {
+  Settings& settings = set.entries.emplace_back();
+  if (member.kind == Kind::Scalar) {
+    const StageName name = parseStageName(member.text);
+    set.sources.push_back({name.path, member.range});
+    if (!name.entryPoint.empty()) settings.emplace_back("entry", name.entryPoint);
+  } else {
+    expect(member, Kind::Object, "'" + member.key + "', if it is not a string,");
+    for (const Node& setting : member.items) {
+      if (setting.key == "source")
+        set.sources.push_back(textOf(setting, "a stage's source"));
+      else
+        for (const Node& value : listOf(setting)) addSetting(setting.key, setting.keyRange, value, settings);
+    }
+    if (set.sources.size() != set.entries.size()) manifestError(member.range, "a stage needs one 'source'");
+  }
+  settings.emplace_back("stage", member.key);
+}
+
+bool readProgramKey(const Node& member, ShaderSet& set) {
+  if (member.key == "name")
+    set.programName = pathOf(member).text;
+  else if (llvm::is_contained(kStageKeys, member.key))
+    readStage(member, set);
+  else
+    return false;
+  return true;
+}
+
+bool readShaderKey(const Node& member, ShaderSet& set) {
+  if (member.key == "source") {
+    for (const Node& source : listOf(member)) set.sources.push_back(textOf(source, "a source"));
+  } else if (member.key == "entries") {
+    set.entries = readVariants(member, "entry");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+ShaderSet readShaderSet(const Node& node, ShaderSet set, bool isProgram) {
+  const std::string noun = isProgram ? "program" : "shader";
+  expect(node, Kind::Object, "an element of '" + noun + "s'");
   set.range = node.range;
+  if (isProgram) set.entries.clear();
   llvm::ArrayRef<Node> exclusions;
   for (const Node& member : node.items) {
-    if (member.key == "source") {
-      for (const Node& source : listOf(member)) set.sources.push_back(pathOf(source, "a source"));
-    } else if (member.key == "entries") {
-      set.entries = readVariants(member, "entry");
-    } else if (member.key == "permutations") {
+    if (member.key == "permutations") {
       for (const Node& axis : listOf(member)) set.axes.push_back(readAxis(axis, set.axes));
     } else if (member.key == "exclude") {
       exclusions = listOf(member);
-    } else if (!readCommonKey(member, set)) {
-      refuseKey(member, {"source", "entries", "permutations", "exclude"});
+    } else if (!(isProgram ? readProgramKey : readShaderKey)(member, set) && !readCommonKey(member, set)) {
+      std::vector<std::string> known = {"source", "entries"};
+      if (isProgram) known.assign(kStageKeys.begin(), kStageKeys.end());
+      if (isProgram) known.emplace_back("name");
+      llvm::append_range(known, std::array{"permutations", "exclude"});
+      refuseKey(member, std::move(known));
     }
   }
   for (const Node& exclusion : exclusions) set.exclusions.push_back(readExclusion(exclusion, set.axes));
-  if (set.sources.empty()) manifestError(node.range, "a shader needs a 'source'");
-  if (set.targets.empty()) manifestError(node.range, "neither this shader nor the manifest has 'targets'");
+  if (set.sources.empty())
+    manifestError(node.range,
+                  isProgram ? "a program needs its stages, such as 'vertex' and 'pixel'" : "a shader needs a 'source'");
+  if (isProgram && set.programName.empty()) manifestError(node.range, "a program needs a 'name'");
+  if (set.targets.empty()) manifestError(node.range, "neither this " + noun + " nor the manifest has 'targets'");
   if (set.output.text.empty() && set.reflection.text.empty() && set.header.text.empty())
-    manifestError(node.range, "this shader has no 'output', 'reflection' or 'header' to write");
+    manifestError(node.range, "this " + noun + " has no 'output', 'reflection' or 'header' to write");
   return set;
 }
 
@@ -185,20 +233,22 @@ std::vector<ShaderSet> readManifest(llvm::StringRef text) {
   if (version->text != "1") manifestError(version->range, "this hlsl2x reads only version 1 of the manifest");
 
   ShaderSet defaults;
-  const Node* shaders = nullptr;
+  std::vector<const Node*> lists;
   for (const Node& member : root.items) {
-    if (member.key == "shaders")
-      shaders = &member;
+    if (member.key == "shaders" || member.key == "programs")
+      lists.push_back(&member);
     else if (member.key == "$schema")
       expect(member, Kind::Scalar, "'$schema'");
     else if (member.key != "version" && !readCommonKey(member, defaults))
-      refuseKey(member, {"$schema", "version", "shaders"});
+      refuseKey(member, {"$schema", "version", "shaders", "programs"});
   }
-  if (!shaders) manifestError(root.range, "a manifest needs 'shaders'");
-  expect(*shaders, Kind::List, "'shaders'");
+  if (lists.empty()) manifestError(root.range, "a manifest needs 'shaders' or 'programs'");
 
   std::vector<ShaderSet> sets;
-  for (const Node& shader : shaders->items) sets.push_back(readShaderSet(shader, defaults));
+  for (const Node* list : lists) {
+    expect(*list, Kind::List, "'" + list->key + "'");
+    for (const Node& item : list->items) sets.push_back(readShaderSet(item, defaults, list->key == "programs"));
+  }
   return sets;
 }
 

@@ -36,9 +36,11 @@ struct Exclusion {
   std::vector<Condition> conditions;
 };
 
-/// An element of "shaders", with the manifest's defaults filled in.
+/// An element of "shaders" or "programs", with the manifest's defaults filled in.
 struct ShaderSet {
   TextRange range;
+  /// Empty for a shader. A program has a source and an entry for each of its stages.
+  std::string programName;
   std::vector<PlacedText> sources;
   Settings options;
   std::vector<Settings> entries = {{}};

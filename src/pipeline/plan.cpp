@@ -65,12 +65,16 @@ class PathMaker {
   }
 
  private:
+  bool isStage() const { return variant_.linking != Linking::Alone; }
+
   void append(llvm::StringRef placeholder, TextRange range, std::string& path) const {
     const SourceMatch& source = *variant_.source;
     if (placeholder == "folder")
-      path += source.folder.empty() ? "." : source.folder;
+      path += source.folder.empty() || isStage() ? "." : source.folder;
     else if (placeholder == "name")
-      path += llvm::sys::path::stem(source.path);
+      path += isStage() ? variant_.set->programName : llvm::sys::path::stem(source.path);
+    else if (placeholder == "stage" && isStage())
+      path += valueOf(*variant_.entry, "stage");
     else if (placeholder == "entry")
       appendAsFileName(valueOf(*variant_.entry, "entry"), path);
     else if (placeholder == "target")
@@ -86,7 +90,8 @@ class PathMaker {
   }
 
   void appendVariant(std::string& path) const {
-    if (!variant_.entry->empty()) appendAsFileName("." + valueOf(*variant_.entry, "entry").str(), path);
+    if (!variant_.entry->empty())
+      appendAsFileName("." + valueOf(*variant_.entry, isStage() ? "stage" : "entry").str(), path);
     for (const auto& [axis, digit] : llvm::zip(axes_, digits_)) {
       if (axis.values[digit] == kUndefined) continue;
       path += '.';
@@ -98,9 +103,9 @@ class PathMaker {
     for (const auto& [axis, digit] : llvm::zip(axes_, digits_)) {
       if (axis.macro == macro) return appendAsFileName(axis.values[digit], path);
     }
-    manifestError(range,
-                  "unknown placeholder {" + macro +
-                      "}; there are folder, name, entry, variant, index, target, extension, and each permuted macro");
+    manifestError(range, "unknown placeholder {" + macro +
+                             "}; there are folder, name, entry, variant, index, target, extension, each permuted "
+                             "macro, and in a program stage");
   }
 
   const Variant& variant_;
@@ -123,8 +128,10 @@ std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) 
     if (!fault.empty()) manifestError(pattern.range, fault);
     if (matches.empty())
       manifestError(pattern.range, faultInPattern(pattern.text).value_or("no file matches '" + pattern.text + "'"));
+    if (!set.programName.empty() && matches.size() > 1)
+      manifestError(pattern.range, "a stage has one source, but '" + pattern.text + "' matches several");
     for (const SourceMatch& match : matches) {
-      if (seen.insert(match.path).second) sources.push_back(&match);
+      if (!set.programName.empty() || seen.insert(match.path).second) sources.push_back(&match);
     }
   }
   return sources;
@@ -133,7 +140,8 @@ std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) 
 void checkCount(const std::vector<ShaderSet>& sets, Inputs& inputs) {
   size_t total = 0;
   for (const ShaderSet& set : sets) {
-    const size_t compiles = sourcesOf(set, inputs).size() * set.entries.size() * set.targets.size();
+    const size_t compiles =
+        sourcesOf(set, inputs).size() * (set.programName.empty() ? set.entries.size() : 1) * set.targets.size();
     total = llvm::SaturatingMultiplyAdd(compiles, permutationCount(set), total);
     if (total > kMaxCompiles)
       manifestError(set.range, "with this shader the manifest passes the limit of " + llvm::Twine(kMaxCompiles) +
@@ -168,42 +176,12 @@ std::string commandFor(const JobFiles& files, std::vector<std::string> words) {
   return joinShellWords(words);
 }
 
-}  // namespace
-
-JobFiles filesOf(const Variant& variant, const Settings& target) {
-  const PathMaker paths(variant, target);
-  const ShaderSet& set = *variant.set;
-  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
-}
-
-std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,
-                                  const std::string& outputFolder, unsigned shard, unsigned shards) {
-  checkCount(sets, inputs);
-  for (const ShaderSet& set : sets) {
-    for (const SourceMatch* source : sourcesOf(set, inputs)) claims.addSource(pathIn(inputs.folder(), source->path));
-  }
-  std::vector<Variant> variants;
-  for (const ShaderSet& set : sets) {
-    const size_t permutations = permutationCount(set);
-    for (const SourceMatch* source : sourcesOf(set, inputs)) {
-      for (const Settings& entry : set.entries) {
-        for (size_t permutation = 0; permutation < permutations; ++permutation) {
-          if (isExcluded(set, permutation)) continue;
-          const Variant variant{&set, source, &entry, permutation};
-          // By name rather than by position, so that a new shader moves no other to a machine with a cold cache.
-          if (claimFiles(variant, outputFolder, claims) % shards + 1 == shard) variants.push_back(variant);
-        }
-      }
-    }
-  }
-  return variants;
-}
-
 PlannedJob planJob(const Variant& variant, const Settings& target, const std::string& reproducer) {
   const ShaderSet& set = *variant.set;
   PlannedJob planned;
   Job& job = planned.job;
   job.request.path = variant.source->path;
+  job.linking = variant.linking;
   job.files = filesOf(variant, target);
   job.headerNamespace = llvm::sys::path::stem(job.files.header);
   job.embedInHeader = set.embed;
@@ -236,6 +214,61 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
   if (!reproducer.empty()) job.commandLine = commandFor(job.files, std::move(words));
   planned.label =
       job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
+  return planned;
+}
+
+}  // namespace
+
+JobFiles filesOf(const Variant& variant, const Settings& target) {
+  const PathMaker paths(variant, target);
+  const ShaderSet& set = *variant.set;
+  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
+}
+
+std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,
+                                  const std::string& outputFolder, unsigned shard, unsigned shards) {
+  checkCount(sets, inputs);
+  for (const ShaderSet& set : sets) {
+    for (const SourceMatch* source : sourcesOf(set, inputs)) claims.addSource(pathIn(inputs.folder(), source->path));
+  }
+  std::vector<Variant> variants;
+  for (const ShaderSet& set : sets) {
+    const std::vector<const SourceMatch*> sources = sourcesOf(set, inputs);
+    const auto addPermutations = [&](std::vector<Variant> together) {
+      for (size_t permutation = 0, count = permutationCount(set); permutation < count; ++permutation) {
+        if (isExcluded(set, permutation)) continue;
+        uint64_t hash = 0;
+        for (Variant& variant : together) {
+          variant.permutation = permutation;
+          hash += claimFiles(variant, outputFolder, claims);
+        }
+        // By name rather than by position, so that a new shader moves no other to a machine with a cold cache.
+        if (hash % shards + 1 == shard) llvm::append_range(variants, together);
+      }
+    };
+    if (!set.programName.empty()) {
+      std::vector<Variant> stages;
+      for (const auto& [source, entry] : llvm::zip(sources, set.entries))
+        stages.push_back({&set, source, &entry, 0, stages.empty() ? Linking::FirstStage : Linking::NextStage});
+      addPermutations(std::move(stages));
+      continue;
+    }
+    for (const SourceMatch* source : sources) {
+      for (const Settings& entry : set.entries) addPermutations({{&set, source, &entry, 0}});
+    }
+  }
+  return variants;
+}
+
+std::vector<PlannedJob> planJobs(std::span<const Variant> variants, const Settings& target,
+                                 const std::string& reproducer) {
+  std::vector<PlannedJob> planned;
+  for (const Variant& variant : variants) planned.push_back(planJob(variant, target, reproducer));
+  if (variants.front().linking == Linking::Alone) return planned;
+  // Each stage's output depends on the others too.
+  std::string program = "program";
+  for (const PlannedJob& stage : planned) program += stage.summary;
+  for (PlannedJob& stage : planned) stage.summary += program;
   return planned;
 }
 

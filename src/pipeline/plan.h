@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,8 @@ struct Variant {
   const ShaderSet* set;
   const SourceMatch* source;
   const Settings* entry;
-  size_t permutation;  ///< A digit for each axis, the last axis lowest.
+  size_t permutation;                ///< A digit for each axis, the last axis lowest.
+  Linking linking = Linking::Alone;  ///< The stages of a program are variants in a row.
 };
 
 struct PlannedJob {
@@ -33,7 +35,8 @@ std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& in
 
 JobFiles filesOf(const Variant& variant, const Settings& target);
 
-/// `reproducer` is a path, or empty for none.
-PlannedJob planJob(const Variant& variant, const Settings& target, const std::string& reproducer);
+/// The jobs of a variant that is alone, or of the variants of a program. `reproducer` is a path, or empty for none.
+std::vector<PlannedJob> planJobs(std::span<const Variant> variants, const Settings& target,
+                                 const std::string& reproducer);
 
 }  // namespace hlsl2x::pipeline

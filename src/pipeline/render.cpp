@@ -1,10 +1,12 @@
 #include "pipeline/render.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "hlsl2x/reflection.h"
+#include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
 #include "support/internal_error.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
@@ -12,8 +14,13 @@
 namespace hlsl2x::pipeline {
 namespace {
 
+/// A path or name that the job gives.
+std::string nameIn(const Job& job, const Result& result, const std::string& given) {
+  return job.linking == Linking::Alone || !result.stage ? given : withStage(given, *result.stage);
+}
+
 std::string arrayName(const Job& job, const Result& result) {
-  std::string name = job.arrayName;
+  std::string name = nameIn(job, result, job.arrayName);
   if (name.empty()) {
     const std::vector<ReflectedEntryPoint>& entries = result.reflection->entryPoints;
     name = "g_" + (entries.size() == 1 ? entries[0].name : llvm::sys::path::stem(job.request.path).str());
@@ -29,34 +36,71 @@ std::string cArray(const std::string& name, llvm::StringRef code) {
   return text + "\n};\n";
 }
 
-std::string listing(driver::Session& session, const Job& job, const std::string& code) {
-  const Target target = job.request.options.target;
+std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs, std::optional<Target> target = {}) {
+  std::vector<Request> requests;
+  for (const Job& job : jobs) {
+    const JobFiles& paths = job.files;
+    Request& request = requests.emplace_back(job.request);
+    request.options.target = target.value_or(request.options.target);
+    request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
+                      (!paths.array.empty() && job.arrayName.empty());
+  }
+  if (jobs.front().linking != Linking::Alone) return session.link(requests);
+  std::vector<Result> results;
+  results.push_back(session.compile(requests.front()));
+  return results;
+}
+
+std::string listing(driver::Session& session, std::span<const Job> jobs, size_t index, const std::string& code) {
+  const Target target = jobs[index].request.options.target;
   if (target == Target::Spirv) return routes::disassemble(code);
   if (target != Target::Dxil) return code;
-  Request request = job.request;
-  request.options.target = Target::Llvm;
-  Result result = session.compile(request);
+  Result result = std::move(compile(session, jobs, Target::Llvm)[index]);
   require(result.status == Status::Success, "a shader that compiles to DXIL has no listing");
   return std::move(result.output);
 }
 
 std::string header(const Job& job, const Result& result) {
   HeaderOptions options;
-  options.namespaceName =
-      job.headerNamespace.empty() ? llvm::sys::path::stem(job.request.path).str() : job.headerNamespace;
+  options.namespaceName = job.headerNamespace.empty() ? llvm::sys::path::stem(job.request.path).str()
+                                                      : nameIn(job, result, job.headerNamespace);
+  if (job.headerNamespace.empty() && job.linking != Linking::Alone)
+    options.namespaceName += nameIn(job, result, "_{stage}");
   if (job.embedInHeader) options.code = result.output;
   return toCppHeader(*result.reflection, options);
 }
 
-std::string depfile(const Job& job, const RenderedJob& rendered) {
+std::string depfile(std::span<const Job> jobs, size_t index, std::span<const RenderedJob> rendered) {
+  const Job& job = jobs[index];
   std::vector<std::string> targets;
-  for (const OutputFile& file : rendered.files) {
-    if (file.path != kPrinted) targets.push_back(file.path);
+  llvm::SetVector<llvm::StringRef> inputs;
+  for (const auto& [stage, done] : llvm::zip(jobs, rendered)) {
+    for (const OutputFile& file : done.files) {
+      if (file.path != kPrinted) targets.push_back(file.path);
+    }
+    inputs.insert_range(llvm::ArrayRef(done.result.dependencies).drop_front(stage.request.text ? 1 : 0));
   }
-  if (!job.depfileTarget.empty()) targets = {job.depfileTarget};
-  if (targets.empty()) targets = {job.files.depfile};
-  return depfileRules(targets, llvm::ArrayRef(rendered.result.dependencies).drop_front(job.request.text ? 1 : 0),
+  if (!job.depfileTarget.empty()) targets = {nameIn(job, rendered[index].result, job.depfileTarget)};
+  if (targets.empty()) targets = {nameIn(job, rendered[index].result, job.files.depfile)};
+  return depfileRules(targets, std::vector<std::string>(inputs.begin(), inputs.end()),
                       job.depfileHasEmptyRules ? EmptyRules::Yes : EmptyRules::No);
+}
+
+/// All but the depfile.
+void addFiles(driver::Session& session, std::span<const Job> jobs, size_t index, RenderedJob& rendered) {
+  const Job& job = jobs[index];
+  const JobFiles& paths = job.files;
+  const Result& result = rendered.result;
+  const auto add = [&](const std::string& path, llvm::function_ref<std::string()> contents) {
+    if (!path.empty()) rendered.files.push_back({nameIn(job, result, path), contents()});
+  };
+  if (job.request.task != Task::Check) add(paths.code, [&] { return result.output; });
+  if (job.request.task != Task::Compile) return;
+  add(paths.listing, [&] { return listing(session, jobs, index, result.output); });
+  add(paths.array, [&] { return cArray(arrayName(job, result), result.output); });
+  add(paths.reflection, [&] { return toJson(*result.reflection); });
+  add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
+  add(paths.header, [&] { return header(job, result); });
 }
 
 }  // namespace
@@ -71,28 +115,26 @@ std::vector<std::string> outputPaths(const Job& job) {
   return paths;
 }
 
-RenderedJob render(driver::Session& session, const Job& job) {
-  const JobFiles& paths = job.files;
-  Request request = job.request;
-  request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
-                    (!paths.array.empty() && job.arrayName.empty());
-  RenderedJob rendered{session.compile(request)};
-  const Result& result = rendered.result;
-  if (!result) return rendered;
-
-  const auto add = [&](const std::string& path, llvm::function_ref<std::string()> contents) {
-    if (!path.empty()) rendered.files.push_back({path, contents()});
-  };
-  if (request.task != Task::Check) add(paths.code, [&] { return result.output; });
-  if (request.task == Task::Compile) {
-    add(paths.listing, [&] { return listing(session, job, result.output); });
-    add(paths.array, [&] { return cArray(arrayName(job, result), result.output); });
-    add(paths.reflection, [&] { return toJson(*result.reflection); });
-    add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
-    add(paths.header, [&] { return header(job, result); });
+std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> jobs) {
+  std::vector<RenderedJob> rendered;
+  for (Result& result : compile(session, jobs)) rendered.push_back({std::move(result)});
+  if (!llvm::all_of(rendered, [](const RenderedJob& each) { return each.result.status == Status::Success; }))
+    return rendered;
+  for (size_t index = 0; index < jobs.size(); ++index) addFiles(session, jobs, index, rendered[index]);
+  std::vector<std::pair<size_t, std::string>> depfiles;
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    if (!jobs[index].files.depfile.empty()) depfiles.emplace_back(index, depfile(jobs, index, rendered));
   }
-  add(paths.depfile, [&] { return depfile(job, rendered); });
+  for (auto& [index, text] : depfiles)
+    rendered[index].files.push_back(
+        {nameIn(jobs[index], rendered[index].result, jobs[index].files.depfile), std::move(text)});
   return rendered;
+}
+
+std::string withStage(std::string text, Stage stage) {
+  for (size_t at = 0; (at = text.find(kStagePlaceholder, at)) != std::string::npos;)
+    text.replace(at, kStagePlaceholder.size(), stageName(stage));
+  return text;
 }
 
 }  // namespace hlsl2x::pipeline

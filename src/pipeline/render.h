@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct RenderedJob {
 /// The files that the job writes if it succeeds, other than its reproducer.
 std::vector<std::string> outputPaths(const Job& job);
 
-RenderedJob render(driver::Session& session, const Job& job);
+/// Takes a job that is alone, or the jobs of one program.
+std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> jobs);
+
+/// With the stage's name for each kStagePlaceholder.
+std::string withStage(std::string text, Stage stage);
 
 }  // namespace hlsl2x::pipeline

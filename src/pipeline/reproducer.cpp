@@ -35,6 +35,22 @@ bool mayReplaceAtOnce(const PlacedFile& placed, FileCache& files) {
 
 }  // namespace
 
+std::vector<RenderedJob> Reproducers::render(driver::Session& session, std::span<const Job> jobs, size_t order,
+                                             std::string& printed) {
+  for (size_t index = 0; index < jobs.size(); ++index) printed += prepare(session, jobs[index], order + index);
+  std::vector<RenderedJob> rendered = pipeline::render(session, jobs);
+  for (size_t index = 0; index < jobs.size(); ++index) {
+    const Status status = rendered[index].result.status;
+    // A later stage's has taken its place. The session keeps the program's sources for the caller.
+    if (status == Status::InternalError && index + 1 < jobs.size()) {
+      driver::Session apart(files_);
+      prepare(apart, jobs[index], order + index);
+    }
+    finish(jobs[index], status);
+  }
+  return rendered;
+}
+
 std::string Reproducers::prepare(driver::Session& session, const Job& job, size_t order) {
   const std::string& path = job.files.reproducer;
   if (path.empty() || showingAFault_.contains(path)) return "";

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 
 #include <llvm/ADT/StringSet.h>
@@ -9,6 +10,7 @@
 #include "driver/session.h"
 #include "hlsl2x/job.h"
 #include "pipeline/delivery.h"
+#include "pipeline/render.h"
 
 namespace hlsl2x::pipeline {
 
@@ -20,9 +22,10 @@ class Reproducers {
  public:
   explicit Reproducers(FileCache& files) : files_(files) {}
 
-  /// Returns the text if the reproducer is kPrinted, and otherwise an empty one.
-  std::string prepare(driver::Session& session, const Job& job, size_t order);
-  void finish(const Job& job, Status status);
+  /// Renders a job or the jobs of a program, and writes their reproducers around that. A reproducer has one stage.
+  /// The text of one that is kPrinted goes to `printed`.
+  std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> jobs, size_t order,
+                                  std::string& printed);
 
   /// Once every job has run: passes on what could not be written at once. `notify` gets the `order` of the job whose
   /// reproducer it is.
@@ -34,6 +37,9 @@ class Reproducers {
     std::string text;
   };
 
+  /// Returns the text if the reproducer is kPrinted, and otherwise an empty one.
+  std::string prepare(driver::Session& session, const Job& job, size_t order);
+  void finish(const Job& job, Status status);
   void save(const std::string& path, std::string text, size_t order);
 
   FileCache& files_;

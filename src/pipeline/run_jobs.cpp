@@ -24,6 +24,12 @@ using pipeline::OutputFile;
 /// Keeps the cores busy when a long run of jobs has one source.
 constexpr size_t kMaxJobsInSession = 8;
 
+bool joinsPrevious(const Job& job) { return job.joinsPrevious || job.linking == Linking::NextStage; }
+
+/// Which stages a program has is known only once it is compiled, so it claims a path for each that it could have.
+constexpr Stage kProgramStages[] = {Stage::Vertex, Stage::Hull,    Stage::Domain,        Stage::Geometry,
+                                    Stage::Pixel,  Stage::Compute, Stage::Amplification, Stage::Mesh};
+
 bool namesReproducer(const Job& job) { return !job.files.reproducer.empty(); }
 
 std::string timeReport(const std::vector<PhaseTime>& phases) {
@@ -72,8 +78,8 @@ class JobRunner {
     std::vector<OutputFile> products;
     size_t end = first;
     do {
-      std::ranges::move(compile(session, end), std::back_inserter(products));
-    } while (++end < jobs_.size() && jobs_[end].joinsPrevious);
+      end = compile(session, end, products);
+    } while (end < jobs_.size() && joinsPrevious(jobs_[end]));
 
     const std::span<JobResult> outcomes = std::span(outcomes_).subspan(first, end - first);
     if (llvm::any_of(outcomes, [](const JobResult& each) { return each.status != Status::Success; })) products.clear();
@@ -117,9 +123,15 @@ class JobRunner {
   /// Jobs that would write one file all fail, so that the file does not depend on their order.
   void findClashes() {
     std::vector<std::pair<std::string, size_t>> outputs;
-    llvm::StringSet<> reproducers;
+    llvm::StringSet<> reproducers, patterns;
     for (const auto& [index, job] : llvm::enumerate(jobs_)) {
-      for (std::string& path : pipeline::outputPaths(job)) outputs.emplace_back(std::move(path), index);
+      if (job.linking != Linking::NextStage) patterns.clear();
+      for (std::string& path : pipeline::outputPaths(job)) {
+        if (job.linking == Linking::Alone || path.find(kStagePlaceholder) == std::string::npos)
+          outputs.emplace_back(std::move(path), index);
+        else if (patterns.insert(path).second)
+          for (const Stage stage : kProgramStages) outputs.emplace_back(pipeline::withStage(path, stage), index);
+      }
       if (namesReproducer(job) && job.files.reproducer != kPrinted && reproducers.insert(job.files.reproducer).second)
         outputs.emplace_back(job.files.reproducer, index);
     }
@@ -136,19 +148,27 @@ class JobRunner {
     }
   }
 
-  /// Also a job that clashes is compiled: what it includes must be kept from the other jobs.
-  std::vector<OutputFile> compile(driver::Session& session, size_t index) {
-    const Job& job = jobs_[index];
-    JobResult& outcome = outcomes_[index];
-    outcome.diagnostics = job.warnings;
-    if (!reproducerClashes_) outcome.printed = reproducers_.prepare(session, job, index);
-    auto [result, files] = pipeline::render(session, job);
-    reproducers_.finish(job, result.status);
-    outcome.status = result.status;
-    llvm::append_range(outcome.diagnostics, result.diagnostics);
-    outcome.remarks = remarksOn(job, result);
-    if (clashes_.contains(index)) addError(outcome, clashes_.at(index));
-    return std::move(files);
+  /// Compiles a job or a program, and returns the index of the next job. Also a job that clashes is compiled: what it
+  /// includes must be kept from the other jobs.
+  size_t compile(driver::Session& session, size_t first, std::vector<OutputFile>& products) {
+    size_t end = first + 1;
+    while (jobs_[first].linking != Linking::Alone && end < jobs_.size() && jobs_[end].linking == Linking::NextStage)
+      ++end;
+    const std::span<const Job> jobs = jobs_.subspan(first, end - first);
+    std::vector<pipeline::RenderedJob> rendered =
+        reproducerClashes_ ? pipeline::render(session, jobs)
+                           : reproducers_.render(session, jobs, first, outcomes_[first].printed);
+    for (size_t index = first; index < end; ++index) {
+      auto& [result, files] = rendered[index - first];
+      JobResult& outcome = outcomes_[index];
+      outcome.status = result.status;
+      outcome.diagnostics = jobs_[index].warnings;
+      llvm::append_range(outcome.diagnostics, result.diagnostics);
+      outcome.remarks = remarksOn(jobs_[index], result);
+      if (clashes_.contains(index)) addError(outcome, clashes_.at(index));
+      std::ranges::move(files, std::back_inserter(products));
+    }
+    return end;
   }
 
   void deliver(std::vector<OutputFile> files, size_t first, size_t end) {
@@ -186,8 +206,8 @@ class JobRunner {
 std::vector<size_t> sessionBounds(std::span<const Job> jobs) {
   std::vector<size_t> bounds;
   const auto followsOn = [&](size_t index) {
-    return jobs[index].joinsPrevious || (index - bounds.back() < kMaxJobsInSession &&
-                                         driver::mayShareFrontEnd(jobs[index - 1].request, jobs[index].request));
+    return joinsPrevious(jobs[index]) || (index - bounds.back() < kMaxJobsInSession &&
+                                          driver::mayShareFrontEnd(jobs[index - 1].request, jobs[index].request));
   };
   for (size_t index = 0; index < jobs.size(); ++index) {
     if (index == 0 || !followsOn(index)) bounds.push_back(index);
@@ -201,7 +221,7 @@ std::vector<size_t> sessionBounds(std::span<const Job> jobs) {
 void runJobs(std::span<const Job> jobs, unsigned threads,
              const std::function<void(size_t, const JobResult&)>& finished) {
   JobRunner runner(jobs, finished);
-  if (!jobs.empty() && llvm::all_of(jobs.subspan(1), [](const Job& job) { return job.joinsPrevious; })) {
+  if (!jobs.empty() && llvm::all_of(jobs.subspan(1), joinsPrevious)) {
     // The session outlives `finished`, from which a program may exit.
     driver::Session session(runner.files());
     driver::runInPlace([&] { runner.runGroup(session, 0); });

@@ -150,5 +150,26 @@ TEST(CApi, CompilesWithAReader) {
   hlsl2x_compiler_destroy(compiler);
 }
 
+TEST(CApi, LinksAProgram) {
+  const std::string source =
+      "float4 vertex(out float a : A, out float b : B) : SV_Position { a = b = 1; return 0; }"
+      "float4 pixel(float b : B) : SV_Target { return b; }";
+  hlsl2x_compiler* compiler = hlsl2x_compiler_create(nullptr, nullptr);
+  std::vector<hlsl2x_request*> stages;
+  for (const char* entry : {"pixel", "vertex"}) {
+    stages.push_back(hlsl2x_request_create(HLSL2X_COMPILE, "a.hlsl", source.data(), source.size()));
+    hlsl2x_request_set(stages.back(), "entry", entry);
+    hlsl2x_request_set(stages.back(), "target", "vulkan-glsl");
+  }
+  hlsl2x_result* results[2];
+  ASSERT_EQ(hlsl2x_link(compiler, stages.data(), stages.size(), results), 1);
+  EXPECT_STREQ(hlsl2x_result_stage(results[1]), "vertex");
+  EXPECT_THAT(hlsl2x_result_output(results[1], nullptr), HasSubstr("layout(location = 0) out float out_b;"));
+
+  for (hlsl2x_result* result : results) hlsl2x_result_destroy(result);
+  for (hlsl2x_request* stage : stages) hlsl2x_request_destroy(stage);
+  hlsl2x_compiler_destroy(compiler);
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

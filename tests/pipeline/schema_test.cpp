@@ -71,6 +71,8 @@ TEST(Schema, HasExactlyTheKeysThatTheReaderTakes) {
   EXPECT_THAT(keysOf(manifest), testing::UnorderedElementsAreArray(keysBeside(R"({"version": 1, "zzzzzz": 0})")));
   EXPECT_THAT(keysOf(*manifest.getObject("definitions")->getObject("shader")),
               testing::UnorderedElementsAreArray(keysBeside(R"({"version": 1, "shaders": [{"zzzzzz": 0}]})")));
+  EXPECT_THAT(keysOf(*manifest.getObject("definitions")->getObject("program")),
+              testing::UnorderedElementsAreArray(keysBeside(R"({"version": 1, "programs": [{"zzzzzz": 0}]})")));
   EXPECT_EQ(manifest.getObject("definitions")->getObject("output")->getString("default"),
             pipeline::ShaderSet().output.text);
 }

@@ -31,6 +31,7 @@ struct BuildArguments {
 };
 
 [[noreturn]] void compileShader(CompileArguments arguments);
+[[noreturn]] void linkShaders(CompileArguments arguments);
 [[noreturn]] void checkShaders(CompileArguments arguments);
 [[noreturn]] void reflectShader(CompileArguments arguments);
 ExitStatus buildManifest(BuildArguments arguments);

@@ -15,7 +15,7 @@
 namespace hlsl2x::tool {
 namespace {
 
-enum class Command { Compile, Check, Reflect, Build, Dxc, Manual };
+enum class Command { Compile, Link, Check, Reflect, Build, Dxc, Manual };
 
 struct CommandText {
   const char* name;
@@ -33,6 +33,11 @@ constexpr CommandText kCommands[] = {
      "  hlsl2x blur.hlsl -o blur.spv -o blur.dxil -o blur.glsl\n"
      "  hlsl2x lit.hlsl -E PixelMain -D SHADOWS=1 -I include -o lit.spv --header lit.h\n"
      "  hlsl2x lit.hlsl -E VertexMain --target essl --glsl-version 300"},
+    {"link", "[OPTIONS] FILE[:ENTRY[:STAGE]]...",
+     "Compiles the stages of one program so that they fit each other: varyings match by semantic, and each resource "
+     "has one slot. In the names of outputs, {stage} stands for vertex, pixel and so on.",
+     "  hlsl2x link lit.hlsl:VertexMain lit.hlsl:PixelMain -t glsl -o 'lit.{stage}.glsl'\n"
+     "  hlsl2x link skin.hlsl paint.hlsl -o 'lit.{stage}.spv' --reflect 'lit.{stage}.json'"},
     {"check", "[OPTIONS] FILE...",
      "Reports the errors in shaders, and writes nothing. With --target, it also reports what that target lacks.",
      "  hlsl2x check shaders/*.hlsl\n  hlsl2x check lit.hlsl -E PixelMain --target msl --diagnostics-format json"},
@@ -83,11 +88,12 @@ class Parser {
     app_.allow_windows_style_options(false);
     app_.set_help_flag("-h,--help", "Show this help");
     app_.footer((command == Command::Compile
-                     ? "Commands, each with its own --help: check, reflect, build, dxc, manual\n\n"
+                     ? "Commands, each with its own --help: link, check, reflect, build, dxc, manual\n\n"
                      : "") +
                 std::string("Examples:\n") + text.examples);
     switch (command) {
       case Command::Compile: addCompileOptions(); break;
+      case Command::Link: addLinkOptions(); break;
       case Command::Check: addSourceOptions(/*several=*/true); break;
       case Command::Reflect: addReflectOptions(); break;
       case Command::Build: addBuildOptions(); break;
@@ -186,9 +192,8 @@ class Parser {
     app_.add_flag("--header-embed", compile.job.embedInHeader, "Put the compiled shader in the header too");
   }
 
-  void addCompileOptions() {
+  void addOutputOptions() {
     JobFiles& files = compile.job.files;
-    app_.add_flag("--version")->description("Show the version");
     add("-o,--output", "FILE", compile.outputs,
         "Write here, for each target; without it, print Vulkan GLSL or --target");
     add("--reflect", "FILE", files.reflection, "Write reflection as JSON");
@@ -197,6 +202,16 @@ class Parser {
     add("--array-name", "NAME", compile.job.arrayName, "The array's name");
     add("--depfile", "FILE", files.depfile, "Write the files read, for Make or Ninja");
     add("--depfile-target", "NAME", compile.job.depfileTarget, "The depfile's target, in place of the outputs");
+  }
+
+  void addLinkOptions() {
+    addOutputOptions();
+    addSourceOptions(/*several=*/true);
+  }
+
+  void addCompileOptions() {
+    app_.add_flag("--version")->description("Show the version");
+    addOutputOptions();
     app_.add_flag("-P,--preprocess", compile.preprocess, "Only expand includes and macros");
     app_.add_flag("--dump-ast", compile.dumpTree, "Print the typed tree");
     add("--dump-after", "PASS", compile.job.request.dumpAfter, "Print the tree after a pass that --time-report names");
@@ -277,9 +292,11 @@ ExitStatus runNativeCommand(std::span<const std::string> words) {
   Parser parser(command, words.subspan(isNamed ? 1 : 0));
   if (!parser.parse()) return Succeeded;
   if (Job& job = parser.compile.job; !job.files.reproducer.empty())
-    job.commandLine = "hlsl2x " + (isNamed ? words.front() + " " : "") + joinShellWords(parser.optionWords());
+    job.commandLine = "hlsl2x " + (isNamed && command != Command::Link ? words.front() + " " : "") +
+                      joinShellWords(parser.optionWords());
   switch (command) {
     case Command::Compile: compileShader(std::move(parser.compile));
+    case Command::Link: linkShaders(std::move(parser.compile));
     case Command::Check: checkShaders(std::move(parser.compile));
     case Command::Reflect: reflectShader(std::move(parser.compile));
     case Command::Build: return buildManifest(std::move(parser.build));
