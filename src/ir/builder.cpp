@@ -6,6 +6,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
 namespace {
@@ -29,12 +30,14 @@ bool namesFixedHandle(const Expr* value) {
 
 /// Whether a simple expression, or an index in it, reads what another thread or a store nearby may change.
 bool readsWritableBuffer(const Expr* value) {
+  HLSL2X_ENSURE_STACK(readsWritableBuffer(value));
   const Type* base = isAccess(value) ? value->operand(0)->type : voidType();
   return (base->isResource() && base->object.writable()) || base->is(ObjectKind::BufferPointer) ||
          llvm::any_of(value->operands, readsWritableBuffer);
 }
 
 Expr* pinAccesses(Builder& b, Block& block, Expr* place, bool keepSimpleIndices) {
+  HLSL2X_ENSURE_STACK(pinAccesses(b, block, place, keepSimpleIndices));
   if (place->is(ExprKind::Variable)) return place;
   if (place->is(ExprKind::Sequence)) {
     llvm::append_range(block, *place->statements);
@@ -304,6 +307,7 @@ Function* Builder::clone(const Function* function) {
 }
 
 llvm::StringRef suggestName(const Expr* value) {
+  HLSL2X_ENSURE_STACK(suggestName(value));
   if (value->is(ExprKind::Variable)) return value->variable->name;
   if (value->is(ExprKind::Member)) return value->operand(0)->type->record->fields[value->field].name;
   if (value->is(ExprKind::Call)) return "result";

@@ -1,8 +1,11 @@
 #include "ir/cloner.h"
 
+#include "support/platform/stack.h"
+
 namespace hlsl2x::ir {
 
 Expr* Cloner::clone(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(Cloner::clone(expr));
   if (expr == nullptr) return nullptr;
   Arena& arena = builder_.module.arena;
   Expr* copy = arena.make<Expr>(*expr);
@@ -22,6 +25,7 @@ Expr* Cloner::clone(const Expr* expr) {
 }
 
 void Cloner::cloneStatement(const Stmt& stmt, Block& block) {
+  HLSL2X_ENSURE_STACK(Cloner::cloneStatement(stmt, block));
   Stmt* copy = builder_.statement(stmt.kind);
   copy->hint = stmt.hint;
   copy->unrollCount = stmt.unrollCount;

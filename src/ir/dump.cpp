@@ -5,6 +5,8 @@
 #include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "support/platform/stack.h"
+
 namespace hlsl2x::ir {
 namespace {
 
@@ -65,6 +67,7 @@ class Dumper {
   }
 
   void write(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(write(expr));
     if (expr->is(ExprKind::Literal)) return write(expr->value, expr->type);
     if (expr->is(ExprKind::Variable)) return name(*expr->variable);
     if (expr->is(ExprKind::Absent)) {
@@ -147,6 +150,7 @@ class Dumper {
   void newLine() { (out_ << '\n').indent(2 * std::min(depth_, kMaxIndentation)); }
 
   void write(const Block& block, llvm::StringRef label = "") {
+    HLSL2X_ENSURE_STACK(write(block, label));
     if (block.empty()) return;
     if (!label.empty()) {
       newLine();

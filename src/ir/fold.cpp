@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "ir/queries.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
 namespace {
@@ -79,6 +80,7 @@ class Evaluator {
   explicit Evaluator(const KnownValues& given) : given_(given) {}
 
   Result value(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(value(expr));
     if (const auto given = given_.find(expr); given != given_.end()) return given->second;
     switch (expr->kind) {
       case ExprKind::Literal: return Constant{expr->value};

@@ -2,6 +2,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
 namespace {
@@ -55,6 +56,7 @@ Footprint Footprints::ofNode(const Expr* expr) {
 }
 
 Footprint Footprints::of(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(of(expr));
   Footprint result = expr->is(ExprKind::Sequence) ? of(*expr->statements) : ofNode(expr);
   for (const Expr* operand : expr->operands) result |= of(operand);
   return result;

@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include "support/platform/stack.h"
+
 namespace hlsl2x::ir {
 namespace {
 
@@ -137,6 +139,7 @@ bool writesOperand(const Expr* expr, unsigned index) {
 }
 
 bool hasSideEffects(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(hasSideEffects(expr));
   if (expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence)) return true;
   if (expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects == Effects::Writes) return true;
   for (unsigned index = 0; index < expr->operands.size(); ++index)
@@ -145,6 +148,7 @@ bool hasSideEffects(const Expr* expr) {
 }
 
 bool isSimple(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(isSimple(expr));
   if (isOneOf(expr->kind, ExprKind::Absent, ExprKind::Literal, ExprKind::String, ExprKind::Zero, ExprKind::Variable))
     return true;
   const bool cheap = (isAccess(expr) && !expr->is(ExprKind::Texel)) || expr->is(ExprKind::Splat) ||
@@ -163,6 +167,7 @@ Stmt* elseIf(const Stmt& stmt) {
 }
 
 bool hasJump(const Block& block, StmtKind jump) {
+  HLSL2X_ENSURE_STACK(hasJump(block, jump));
   return llvm::any_of(block, [&](const Stmt* stmt) {
     if (stmt->is(jump)) return true;
     if (stmt->isLoop()) return false;
@@ -173,6 +178,9 @@ bool hasJump(const Block& block, StmtKind jump) {
   });
 }
 
-bool fallsThrough(llvm::ArrayRef<Stmt*> statements) { return llvm::all_of(statements, completes); }
+bool fallsThrough(llvm::ArrayRef<Stmt*> statements) {
+  HLSL2X_ENSURE_STACK(fallsThrough(statements));
+  return llvm::all_of(statements, completes);
+}
 
 }  // namespace hlsl2x::ir

@@ -5,6 +5,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
 namespace {
@@ -206,6 +207,7 @@ ScalarKind texelKind(const Type* texture) {
 }
 
 std::string describe(const Type* type) {
+  HLSL2X_ENSURE_STACK(describe(type));
   switch (type->kind) {
     case TypeKind::Error: return "<error>";
     case TypeKind::Void: return "void";

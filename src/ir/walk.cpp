@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/queries.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
 namespace {
@@ -15,6 +16,7 @@ bool isLeaf(const Expr* expr) {
 
 template <typename Visit>
 void forEachSequence(const Expr* expr, const Visit& visit) {
+  HLSL2X_ENSURE_STACK(forEachSequence(expr, visit));
   if (expr->is(ExprKind::Sequence)) visit(*expr->statements);
   for (const Expr* operand : expr->operands)
     if (!isLeaf(operand)) forEachSequence(operand, visit);
@@ -23,6 +25,7 @@ void forEachSequence(const Expr* expr, const Visit& visit) {
 /// The blocks in a statement and in its expressions, in source order.
 template <typename Visit>
 void forEachInnerBlock(Stmt& stmt, const Visit& visit) {
+  HLSL2X_ENSURE_STACK(forEachInnerBlock(stmt, visit));
   if (stmt.variable != nullptr && stmt.variable->initialiser != nullptr)
     forEachSequence(stmt.variable->initialiser, visit);
   if (!stmt.setup.empty()) visit(stmt.setup);
@@ -36,6 +39,7 @@ void forEachInnerBlock(Stmt& stmt, const Visit& visit) {
 /// Visits each statement, and then its own expressions and its blocks in source order.
 template <typename VisitStmt, typename VisitRoot>
 void walkStatements(const Block& block, const VisitStmt& visitStmt, const VisitRoot& visitRoot) {
+  HLSL2X_ENSURE_STACK(walkStatements(block, visitStmt, visitRoot));
   for (Stmt* stmt : block) {
     visitStmt(*stmt);
     if (stmt->is(StmtKind::Expr)) {
@@ -56,6 +60,7 @@ void walkStatements(const Block& block, const VisitStmt& visitStmt, const VisitR
 /// Visits operands before their parent, and a Sequence's statements before its value.
 template <typename VisitBlock>
 void walkExpression(Expr*& root, const VisitBlock& visitBlock, ExprVisitor visit) {
+  HLSL2X_ENSURE_STACK(walkExpression(root, visitBlock, visit));
   if (root->is(ExprKind::Sequence)) visitBlock(*root->statements);
   for (Expr*& operand : root->operands) {
     if (!isLeaf(operand))
@@ -67,6 +72,7 @@ void walkExpression(Expr*& root, const VisitBlock& visitBlock, ExprVisitor visit
 }
 
 void visitWithUse(Expr*& expr, bool used, llvm::function_ref<void(Expr*&, bool)> visit) {
+  HLSL2X_ENSURE_STACK(visitWithUse(expr, used, visit));
   if (expr->is(ExprKind::Sequence)) forEachExprWithUse(*expr->statements, visit);
   bool operandUsed = !expr->is(BinaryOp::Comma);
   for (Expr*& operand : expr->operands) {
@@ -80,6 +86,7 @@ void visitWithUse(Expr*& expr, bool used, llvm::function_ref<void(Expr*&, bool)>
 }
 
 void addReachable(Function* function, llvm::DenseSet<const Function*>& seen, std::vector<Function*>& order) {
+  HLSL2X_ENSURE_STACK(addReachable(function, seen, order));
   if (!seen.insert(function).second) return;
   forEachExpr(function->body, [&](Expr*& expr) {
     if (expr->is(ExprKind::Call)) addReachable(expr->function, seen, order);
@@ -88,6 +95,7 @@ void addReachable(Function* function, llvm::DenseSet<const Function*>& seen, std
 }
 
 void addStructs(const Type* type, llvm::DenseSet<const Struct*>& seen, std::vector<Struct*>& order) {
+  HLSL2X_ENSURE_STACK(addStructs(type, seen, order));
   while (type->element != nullptr) type = type->element;
   if (!type->isStruct() || !seen.insert(type->record).second) return;
   // A pointer's target need not come first, and may hold the struct that points to it.

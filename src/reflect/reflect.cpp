@@ -10,6 +10,7 @@
 #include "link/layout.h"
 #include "reflect/requirements.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::reflect {
 namespace {
@@ -225,6 +226,7 @@ class ResourceReflector {
   }
 
   ReflectedType reflectType(const Layout& outer) {
+    HLSL2X_ENSURE_STACK(reflectType(outer));
     const Layout& layout = outer.innermost();
     const ir::Type* type = layout.type;
     ReflectedType result{.name = describe(type), .rows = type->rows, .columns = type->columns, .size = outer.size};

@@ -7,6 +7,7 @@
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -153,6 +154,7 @@ ir::Expr* analyseName(Context& cx, const syntax::Name& name) {
 }
 
 ir::Expr* analyseExpr(Context& cx, const syntax::Expr& expr) {
+  HLSL2X_ENSURE_STACK(analyseExpr(cx, expr));
   switch (expr.kind) {
     case ExprKind::Error: break;
     case ExprKind::Integer:

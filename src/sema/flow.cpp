@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "sema/statements.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -50,6 +51,7 @@ class FlowFollower {
   }
 
   void reach(const ir::Expr* expr) const {
+    HLSL2X_ENSURE_STACK(reach(expr));
     if (!expr || !visitReached_) return;
     visitReached_(expr);
     if (expr->is(ir::ExprKind::Sequence)) follow(*expr->statements);
@@ -109,6 +111,7 @@ class FlowFollower {
   }
 
   Exits follow(const ir::Stmt& stmt) const {
+    HLSL2X_ENSURE_STACK(follow(stmt));
     reach(stmt.is(StmtKind::Declare) ? stmt.variable->initialiser : stmt.expr);
     switch (stmt.kind) {
       case StmtKind::Expr:

@@ -2,6 +2,7 @@
 // for.
 #include "ir/fold.h"
 #include "sema/conversions.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -41,6 +42,7 @@ ScalarKind conformingIntegerKind(const syntax::Expr& number) {
 
 /// The narrowest of int, uint and int64_t that holds every literal in the value.
 ScalarKind naturalIntegerKind(const ir::Expr* value) {
+  HLSL2X_ENSURE_STACK(naturalIntegerKind(value));
   if (value->is(ExprKind::Literal)) {
     const int64_t number = value->value.asInt();
     if (llvm::isInt<32>(number)) return ScalarKind::Int;
@@ -67,6 +69,7 @@ void retype(Context& cx, ir::Expr* value, ScalarKind kind) {
 
 /// Gives each integer operation its `naturalIntegerKind`, from the leaves up, so that a long chain is walked once.
 ir::Expr* settleIntegers(Context& cx, ir::Expr* value) {
+  HLSL2X_ENSURE_STACK(settleIntegers(cx, value));
   if (value->is(ExprKind::Literal) || value->is(ExprKind::Convert) || passesValuesOn(value))
     return settleAs(cx, value, naturalIntegerKind(value));
   llvm::SmallVector<ir::Expr**, 3> settled;
@@ -106,6 +109,7 @@ ir::Expr* settle(Context& cx, ir::Expr* value) {
 }
 
 ir::Expr* settleAs(Context& cx, ir::Expr* value, ScalarKind kind) {
+  HLSL2X_ENSURE_STACK(settleAs(cx, value, kind));
   const ScalarKind from = value->type->scalar;
   if (from == kind) return value;
   if (value->is(ExprKind::Literal)) {

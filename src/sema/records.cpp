@@ -39,6 +39,7 @@ void checkSize(Context& cx, Record& record) {
   for (const ir::Field& field : definition.fields) {
     const Record* inner = field.type->isNumeric() ? nullptr : cx.recordOf(field.type->withoutArrays());
     record.nestedFields += 1 + (inner ? inner->nestedFields : 0);
+    record.levels = std::max(record.levels, levelsAround(cx, field.type, field.range));
     const bool holdsStruct = inner && field.type->isStruct();
     record.leafCount +=
         holdsStruct ? inner->leafCount : std::max<uint64_t>(ir::leafCount(field.type), field.bitFields.size());

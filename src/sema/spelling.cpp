@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "sema/expressions.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -11,6 +12,7 @@ using syntax::ExprKind;
 class Writer {
  public:
   void write(const syntax::Expr& expr) {
+    HLSL2X_ENSURE_STACK(write(expr));
     const syntax::List<syntax::Expr> operands = expr.operands;
     switch (expr.kind) {
       case ExprKind::Integer:

@@ -5,6 +5,7 @@
 #include "sema/conversions.h"
 #include "sema/expressions.h"
 #include "sema/statements.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -110,6 +111,7 @@ class LabelFinder {
   }
 
   Label open(ir::Stmt& stmt) {
+    HLSL2X_ENSURE_STACK(open(stmt));
     if (const size_t number = arrivals_.lookup(&stmt)) return {number, stmt.range};
     const Label inBody = open(stmt.body);
     const Label inOtherwise = open(stmt.otherwise);
@@ -138,6 +140,7 @@ class SwitchBuilder {
   SwitchBuilder(Context& cx, ir::Stmt& result) : cx_(cx), result_(result), finder_(cx, result.range) {}
 
   void add(syntax::List<syntax::Stmt> statements) {
+    HLSL2X_ENSURE_STACK(add(statements));
     for (const syntax::Stmt* stmt : statements) {
       if (isLabel(stmt)) {
         const ir::SwitchCase label = readLabel(*stmt);

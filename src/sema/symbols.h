@@ -166,6 +166,7 @@ struct Record {
   State state = State::Declared;
   uint64_t nestedFields = 0;  ///< Its own fields, and those of the structs in it at any depth.
   uint64_t leafCount = 0;
+  unsigned levels = 1;  ///< Of structs and arrays, itself included.
   unsigned ancestors = 0;
   bool isScopedEnum = false;
   bool isInterface = false;

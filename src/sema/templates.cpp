@@ -5,6 +5,7 @@
 #include "sema/declarations.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -396,6 +397,7 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
 }
 
 Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part) {
+  HLSL2X_ENSURE_STACK(instantiate(cx, pattern, part));
   const std::optional<TemplateValues> written = resolveTemplateArguments(cx, part.arguments);
   if (!written) return nullptr;
   // Defaults may name other templates with defaults, so they are worked out once for each list that is written.

@@ -6,6 +6,7 @@
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -25,12 +26,16 @@ HLSL2X_ERROR(SignOnNonInteger, "modifier-type", "'{0}' applies only to integer t
 HLSL2X_ERROR(CoherentNonUav, "modifier-type", "'{0}' applies only to writable resources, not to '{1}'");
 HLSL2X_ERROR(ArraySizeNotPositive, "array-size", "the size of an array must be at least 1, not {0}");
 HLSL2X_ERROR(ArrayTooLarge, "limit-array-size", "array is too large: the limit is {0} scalars or resources");
+HLSL2X_ERROR(TypeTooDeep, "limit-type-depth",
+             "this type nests too deeply: the limit is {0} levels of structs and arrays");
 HLSL2X_ERROR(InnerSizeMissing, "array-size", "only the first dimension of an array may be left out");
 HLSL2X_ERROR(BadArrayElement, "array-element", "there are no arrays of '{0}'");
 
 HLSL2X_ERROR(ArrayOfReferences, "array-element",
              "there are no arrays of references, and 'decltype' of a place gives one");
 
+/// Walks over types recurse with no check of the stack.
+constexpr unsigned kMostTypeLevels = 1024;
 constexpr uint64_t kMostArrayLeaves = uint64_t{1} << 24;
 
 std::optional<ScalarKind> unsignedKind(ScalarKind kind) {
@@ -176,6 +181,7 @@ QualType applyModifiers(Context& cx, QualType type, const syntax::Type& written)
 }
 
 QualType resolveType(Context& cx, const syntax::Type& written) {
+  HLSL2X_ENSURE_STACK(resolveType(cx, written));
   const QualType type = applyModifiers(cx, resolveUnmodified(cx, written), written);
   return written.dimensions.empty() ? type : applyDimensions(cx, type, written.dimensions, written.range);
 }
@@ -185,7 +191,16 @@ QualType resolveCompleteType(Context& cx, const syntax::Type& written) {
   return requireComplete(cx, type.type, written.range) ? type : QualType{};
 }
 
+unsigned levelsAround(Context& cx, const ir::Type* inner, SourceRange where) {
+  unsigned levels = 1;
+  for (; inner->element && !inner->is(ir::ObjectKind::BufferPointer); inner = inner->element) ++levels;
+  if (const Record* record = inner->isStruct() ? cx.recordOf(inner) : nullptr) levels += record->levels;
+  if (levels > kMostTypeLevels) cx.diagnostics.fatal(where, TypeTooDeep, kMostTypeLevels);
+  return levels;
+}
+
 const ir::Type* checkedArrayType(Context& cx, const ir::Type* element, uint64_t length, SourceRange where) {
+  levelsAround(cx, element, where);
   if (element->isVoid() || element->kind == ir::TypeKind::String)
     cx.report(where, BadArrayElement, element);
   else if (element->isArray() && element->length == 0)

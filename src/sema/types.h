@@ -15,6 +15,8 @@ QualType applyModifiers(Context& cx, QualType type, const syntax::Type& written)
 QualType applyDimensions(Context& cx, QualType element, syntax::List<syntax::Expr> dimensions, SourceRange where);
 /// Reports a size past the limit.
 const ir::Type* checkedArrayType(Context& cx, const ir::Type* element, uint64_t length, SourceRange where);
+/// The levels of structs and arrays in one that holds `inner`, itself included. Stops the compile past the limit.
+unsigned levelsAround(Context& cx, const ir::Type* inner, SourceRange where);
 
 /// Instantiates the type if need be, and gives whether it is defined.
 bool tryComplete(Context& cx, const ir::Type* type, SourceRange where);

@@ -8,6 +8,7 @@
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -34,6 +35,7 @@ HLSL2X_WARNING(EffectObject, "effects-syntax", "effect object '{0}' is ignored")
 
 /// Whether the value is the same wherever and whenever an invocation computes it.
 bool isInvariant(const ir::Expr* value) {
+  HLSL2X_ENSURE_STACK(isInvariant(value));
   switch (value->kind) {
     case ir::ExprKind::Variable: {
       const ir::Variable* variable = value->variable;

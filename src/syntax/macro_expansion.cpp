@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "support/platform/stack.h"
 #include "syntax/literals.h"
 #include "syntax/messages.h"
 #include "syntax/preprocessor.h"
@@ -182,6 +183,7 @@ bool Preprocessor::nextIsParenthesis() {
 
 /// True if the name is used up, and reading goes on with what replaces it. Otherwise the token stays, or is changed.
 bool Preprocessor::expand(Token& name) {
+  HLSL2X_ENSURE_STACK(expand(name));
   Macro& macro = *name.identifier->macro;
   macro.used = true;
   if (!macro.name) return expandBuiltin(name, macro.kind);

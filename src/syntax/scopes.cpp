@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "support/platform/stack.h"
+
 namespace hlsl2x::syntax {
 
 Scopes::Scopes(Arena& arena) : arena_(arena) { enter(Kind::Namespace, arena.make<SymbolTable>()); }
@@ -59,6 +61,7 @@ void Scopes::use(SymbolTable* table) {
 }
 
 Symbol Scopes::search(SymbolTable* table, const Identifier* name) {
+  HLSL2X_ENSURE_STACK(search(table, name));
   if (!table || std::exchange(table->lastSearch, searchCount_) == searchCount_) return {};
   if (const auto found = symbols_.find({table, name}); found != symbols_.end()) return found->second;
   for (const SymbolTable::Link* link = table->links; link; link = link->next)

@@ -12,6 +12,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "support/source_manager.h"
 
 namespace hlsl2x::target {
@@ -96,6 +97,7 @@ bool declaresVariables(const ir::Block& block) {
 }
 
 bool onlyDeclares(const ir::Block& block) {
+  HLSL2X_ENSURE_STACK(onlyDeclares(block));
   return llvm::all_of(block, [](const Stmt* stmt) {
     return stmt->is(StmtKind::Declare) || (stmt->is(StmtKind::Block) && onlyDeclares(stmt->body));
   });
@@ -152,6 +154,7 @@ std::string integerDigits(ir::Scalar value, ir::ScalarKind kind) {
 const Expr& withoutSplat(const Expr& expr) { return expr.is(ExprKind::Splat) ? *expr.operand(0) : expr; }
 
 void SourcePrinter::writeExpr(const Expr& expr, Precedence place) {
+  HLSL2X_ENSURE_STACK(SourcePrinter::writeExpr(expr, place));
   switch (expr.kind) {
     case ExprKind::String: return out.quoted(*expr.text);
     case ExprKind::Variable: out << expr.variable->name; return;
@@ -288,6 +291,7 @@ void SourcePrinter::writePattern(llvm::StringRef pattern, llvm::ArrayRef<Expr*> 
 }
 
 void SourcePrinter::writeStatement(const Stmt& stmt) {
+  HLSL2X_ENSURE_STACK(SourcePrinter::writeStatement(stmt));
   markLine(stmt.range);
   if (stmt.hint != ir::ControlHint::None) writeHint(stmt);
   lineBreaks_ = LineBreaks(rangeOfValue(stmt), context.sources);

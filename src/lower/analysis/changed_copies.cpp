@@ -4,6 +4,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -18,6 +19,7 @@ class Finder {
   ChangedCopies found;
 
   void visit(const Block& block) {
+    HLSL2X_ENSURE_STACK(visit(block));
     for (Stmt* stmt : block) visit(*stmt);
   }
 
@@ -28,6 +30,7 @@ class Finder {
   };
 
   void visit(Stmt& stmt) {
+    HLSL2X_ENSURE_STACK(visit(stmt));
     if (stmt.variable) return declare(*stmt.variable);
     if (stmt.isLoop()) {
       visit(stmt.setup);
@@ -82,6 +85,7 @@ class Finder {
   }
 
   bool hasChanged(const Expr* value) const {
+    HLSL2X_ENSURE_STACK(hasChanged(value));
     const Variable* root = rootVariable(value);
     if (!root) return llvm::any_of(value->operands, [&](const Expr* operand) { return hasChanged(operand); });
     const auto writes = byVariable_.find(root);

@@ -3,6 +3,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/calls/function_clones.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -88,6 +89,7 @@ HandleFlow::Instance& HandleFlow::calleeOf(Instance& caller, const Expr* call) {
 
 HandleFlow::Instance& HandleFlow::instance(const Function& function, std::vector<HandleValue> arguments,
                                            SourceRange call) {
+  HLSL2X_ENSURE_STACK(instance(function, arguments, call));
   std::vector<uint32_t> key = {function.id};
   for (const HandleValue& argument : arguments)
     for (const Roots& roots : argument) {
@@ -174,6 +176,7 @@ HandleValue HandleFlow::valueOfParts(Instance& instance, const Expr* construct) 
 }
 
 HandleValue HandleFlow::valueOf(Instance& instance, const Expr* expr) {
+  HLSL2X_ENSURE_STACK(valueOf(instance, expr));
   const unsigned count = handleCount(expr->type);
   if (count == 0) return {};
   switch (expr->kind) {

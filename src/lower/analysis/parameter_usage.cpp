@@ -4,6 +4,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 
@@ -35,6 +36,7 @@ void ParameterUsage::visit(const Block& block) {
 
 /// `wanted` is what is read of the expression's value; null is all of it.
 void ParameterUsage::visit(const Expr* expr, const Usage* wanted) {
+  HLSL2X_ENSURE_STACK(visit(expr, wanted));
   const Usage everything{true};
   if (expr->is(ExprKind::Variable)) {
     if (isTracked(expr->variable)) byVariable_[expr->variable->id].include(wanted ? *wanted : everything);

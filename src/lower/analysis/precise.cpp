@@ -4,6 +4,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -78,6 +79,7 @@ class Propagation {
   }
 
   void mark(const Expr* expr, uint32_t field) {
+    HLSL2X_ENSURE_STACK(mark(expr, field));
     switch (expr->kind) {
       case ExprKind::Variable: return demand(expr->variable, field);
       case ExprKind::Member: return mark(expr->operand(0), expr->field);

@@ -2,6 +2,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 
@@ -19,6 +20,7 @@ void ValueSources::take(const Variable* variable, std::vector<Expr*>& sources) {
 }
 
 void ValueSources::takeConditions(size_t innermost, size_t end, std::vector<Expr*>& sources) {
+  HLSL2X_ENSURE_STACK(takeConditions(innermost, end, sources));
   for (size_t at = innermost; at > end && conditions_[at].takenUpTo > end; at = conditions_[at].outer) {
     Condition& condition = conditions_[at];
     condition.takenUpTo = end;
@@ -28,6 +30,7 @@ void ValueSources::takeConditions(size_t innermost, size_t end, std::vector<Expr
 }
 
 void ValueSources::add(const Block& block, Nesting nesting) {
+  HLSL2X_ENSURE_STACK(add(block, nesting));
   for (Stmt* stmt : block) {
     add(stmt->setup, nesting);
     if (stmt->variable != nullptr) declaredUnder_[stmt->variable] = nesting.under;

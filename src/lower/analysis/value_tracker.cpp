@@ -5,6 +5,7 @@
 
 #include "ir/queries.h"
 #include "lower/rewrites.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -81,6 +82,7 @@ void ValueTracker::follow(Block& block) {
 }
 
 void ValueTracker::followInScope(Block& block) {
+  HLSL2X_ENSURE_STACK(followInScope(block));
   for (Stmt*& stmt : block)
     if (!skipsCode()) follow(stmt);
 }
@@ -90,6 +92,7 @@ void ValueTracker::endScope(const Block& block) {
 }
 
 void ValueTracker::follow(Stmt*& stmt) {
+  HLSL2X_ENSURE_STACK(follow(stmt));
   switch (stmt->kind) {
     case StmtKind::Block: return follow(stmt->body);
     case StmtKind::Expr: return follow(stmt->expr);
@@ -223,6 +226,7 @@ bool ValueTracker::learnFrom(Stmt& loop, const State& start) {
 }
 
 void ValueTracker::follow(Expr*& expr) {
+  HLSL2X_ENSURE_STACK(follow(expr));
   if (expr == nullptr || skipsCode()) return;
   nodes_.erase(expr);
   const auto followOperand = [&](unsigned index) { return [this, expr, index] { follow(expr->operand(index)); }; };

@@ -9,6 +9,7 @@
 #include "ir/walk.h"
 #include "lower/buffers/storage_access.h"
 #include "lower/buffers/storage_plan.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -120,6 +121,7 @@ class BufferLowering {
 
   /// The buffer or pointer type, or array of them, with other contents.
   const Type* holding(const Type* buffer, const Stored& contents) {
+    HLSL2X_ENSURE_STACK(holding(buffer, contents));
     if (buffer->isArray()) return module_.arrayType(holding(buffer->element, contents), buffer->length);
     ir::Object object = buffer->object;
     object.rowMajor = contents.rowMajor;
@@ -133,6 +135,7 @@ class BufferLowering {
   }
 
   void planPointers(const Type* type) {
+    HLSL2X_ENSURE_STACK(planPointers(type));
     if (!visited_.insert(type).second) return;
     if (type->element) planPointers(type->element);
     if (type->isStruct())
@@ -151,6 +154,7 @@ class BufferLowering {
 
   /// Structs are edited in place, which also ends the recursion of one that points to its own kind.
   const Type* withStoredPointees(const Type* type) {
+    HLSL2X_ENSURE_STACK(withStoredPointees(type));
     if (const Stored* plan = pointerPlans_.lookup(type)) type = holding(type, *plan);
     if (type->isArray()) return module_.arrayType(withStoredPointees(type->element), type->length);
     if (type->isObject() && type->element) return module_.objectType(type->object, withStoredPointees(type->element));

@@ -8,6 +8,7 @@
 #include "ir/walk.h"
 #include "lower/buffers/byte_access.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -262,6 +263,7 @@ class AccessRewriter {
   }
 
   void rewrite(Expr*& expr, bool used = true) {
+    HLSL2X_ENSURE_STACK(rewrite(expr, used));
     const bool writes = expr->is(ExprKind::Assign) || ir::isIncrement(expr);
     if (writes && planFor(expr->operand(0))) {
       expr = rewriteWrite(expr, used);
@@ -307,6 +309,7 @@ class AccessRewriter {
   }
 
   Place resolve(Expr* access, Block& block) {
+    HLSL2X_ENSURE_STACK(resolve(access, block));
     Expr*& base = access->operand(0);
     const bool fromBuffer = isBuffer(base);
     const Stored* plan = fromBuffer ? findPlan_(*base) : nullptr;
@@ -379,6 +382,7 @@ class AccessRewriter {
   };
 
   WordsPlace locateInWords(Expr* access, const Stored& plan) {
+    HLSL2X_ENSURE_STACK(locateInWords(access, plan));
     if (access->is(ExprKind::Contents)) {
       rewrite(access->operand(0));
       return {access->operand(0), plan.source, b_.u32(0)};

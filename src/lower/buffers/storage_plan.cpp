@@ -4,6 +4,8 @@
 
 #include <llvm/Support/MathExtras.h>
 
+#include "support/platform/stack.h"
+
 namespace hlsl2x::lower {
 namespace {
 
@@ -176,6 +178,7 @@ const Stored* StoragePlanner::finish(Stored stored) {
 }
 
 const Stored* StoragePlanner::plan(const Layout& layout, Demands demands) {
+  HLSL2X_ENSURE_STACK(plan(layout, demands));
   // One storage type serves wherever it is aligned well enough.
   if (demands.maxAlignment < kAnyAlignment) {
     const Stored* usual = plan(layout, {kAnyAlignment, demands.stride, demands.columnMajor});
@@ -187,6 +190,7 @@ const Stored* StoragePlanner::plan(const Layout& layout, Demands demands) {
 }
 
 const Stored* StoragePlanner::planAnew(const Layout& layout, Demands demands, Tenants lodgers) {
+  HLSL2X_ENSURE_STACK(planAnew(layout, demands, lodgers));
   const Type* type = layout.type;
   const Stored* stored = nullptr;
   if (!link::hasBytes(layout))

@@ -2,6 +2,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -22,6 +23,7 @@ bool overwritesOperand(const Expr* expr, unsigned index) {
 }
 
 FirstUse firstUseIn(const Expr* expr, const Variable* parameter) {
+  HLSL2X_ENSURE_STACK(firstUseIn(expr, parameter));
   if (expr == nullptr) return FirstUse::MayNotUse;
   if (expr->is(ExprKind::Variable)) return expr->variable == parameter ? FirstUse::Exposes : FirstUse::MayNotUse;
   const bool branches = expr->is(ExprKind::Conditional) || isLogic(expr);
@@ -39,6 +41,7 @@ FirstUse firstUseIn(const Expr* expr, const Variable* parameter) {
 FirstUse firstUseIn(const Block& block, const Variable* parameter);
 
 FirstUse firstUseIn(Stmt& stmt, const Variable* parameter) {
+  HLSL2X_ENSURE_STACK(firstUseIn(stmt, parameter));
   if (stmt.is(StmtKind::Block)) return firstUseIn(stmt.body, parameter);
   FirstUse use = firstUseIn(stmt.variable != nullptr ? stmt.variable->initialiser : stmt.expr, parameter);
   if (stmt.isLoop()) {
@@ -53,6 +56,7 @@ FirstUse firstUseIn(Stmt& stmt, const Variable* parameter) {
 }
 
 FirstUse firstUseIn(const Block& block, const Variable* parameter) {
+  HLSL2X_ENSURE_STACK(firstUseIn(block, parameter));
   for (Stmt* stmt : block)
     if (const FirstUse use = firstUseIn(*stmt, parameter); use != FirstUse::MayNotUse) return use;
   return FirstUse::MayNotUse;

@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 using namespace ir;
 
 bool endsWithDispatch(const Block& block) {
+  HLSL2X_ENSURE_STACK(endsWithDispatch(block));
   if (block.empty() || !block.back()->is(StmtKind::Expr)) return false;
   const Expr* last = block.back()->expr;
   return last->is(Intrinsic::DispatchMesh) || (last->is(ExprKind::Call) && endsWithDispatch(last->function->body));

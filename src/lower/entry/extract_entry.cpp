@@ -7,6 +7,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/entry/importer.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -16,6 +17,7 @@ using namespace ir;
 /// Whether every target takes the expression in a global's initialiser as it stands, and no later pass changes that.
 /// Such an initialiser keeps the source's form.
 bool isPlainConstant(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(isPlainConstant(expr));
   const bool onVectors = expr->type->isScalar() || expr->type->isVector();
   switch (expr->kind) {
     case ExprKind::Literal:
@@ -62,6 +64,7 @@ void sortGlobals(Module& module) {
 
 /// Adds the globals that an expression names, itself or in the functions that it calls and that are not yet `entered`.
 void addNamedGlobals(Expr* expr, llvm::DenseSet<const Function*>& entered, VariableSet& named) {
+  HLSL2X_ENSURE_STACK(addNamedGlobals(expr, entered, named));
   if (expr->is(ExprKind::Variable) && expr->variable->isGlobal()) named.insert(expr->variable);
   if (expr->is(ExprKind::Call) && entered.insert(expr->function).second)
     forEachExpr(expr->function->body, [&](Expr*& inner) { addNamedGlobals(inner, entered, named); });

@@ -7,6 +7,7 @@
 #include "lower/entry/bound_loop.h"
 #include "lower/rewrites.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 using namespace ir;
 
 bool endsInReturn(const Block& block) {
+  HLSL2X_ENSURE_STACK(endsInReturn(block));
   return !block.empty() && (block.back()->is(StmtKind::Return) ||
                             (block.back()->is(StmtKind::Block) && endsInReturn(block.back()->body)));
 }
@@ -21,6 +23,7 @@ bool endsInReturn(const Block& block) {
 /// Whether the value holds resources, and reads nothing that can change.
 bool reassemblesResources(const Expr* value) {
   const auto isFixed = [](const Expr* expr, const auto& self) -> bool {
+    HLSL2X_ENSURE_STACK(self(expr, self));
     if (expr->is(ExprKind::Variable)) return expr->variable->storage == Storage::Resource;
     return !hasSideEffects(expr) &&
            llvm::all_of(expr->operands, [&](const Expr* operand) { return self(operand, self); });
@@ -39,6 +42,7 @@ std::optional<bool> decide(const Expr* copy, const Expr* source) {
 /// Where a constant path leads in a global struct or array that sema has split into resources, or null. Going
 /// straight there leaves the other elements unused, so that they need no descriptors.
 const Expr* partOfSplitGlobal(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(partOfSplitGlobal(expr));
   if (expr->is(ExprKind::Variable))
     return expr->variable->isConst && expr->variable->isGlobal() ? expr->variable->initialiser : nullptr;
   const Expr* whole =
@@ -77,6 +81,7 @@ std::vector<Function*> Importer::calleesFirst() const {
   std::vector<Function*> order;
   std::vector<bool> seen(builder_.module.functionCount());
   const auto add = [&](Function* function, const auto& self) -> void {
+    HLSL2X_ENSURE_STACK(self(function, self));
     if (seen[function->id]) return;
     seen[function->id] = true;
     for (Function* callee : callees_.at(function)) self(callee, self);
@@ -87,6 +92,7 @@ std::vector<Function*> Importer::calleesFirst() const {
 }
 
 const Type* Importer::mapType(const Type* type) {
+  HLSL2X_ENSURE_STACK(Importer::mapType(type));
   if (type->isMatrix()) return withScalar(type, machineKind(type->scalar));
   if (type->isNumeric() || type->isEnum()) return scalarOrVectorType(machineKind(type->scalar), type->columns);
   if (!type->isArray() && !type->isStruct() && !type->isObject()) return type;
@@ -173,6 +179,7 @@ void Importer::cloneStatement(const Stmt& stmt, Block& block) {
 }
 
 Expr* Importer::clone(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(Importer::clone(expr));
   if (expr != nullptr && (isLogic(expr) || expr->is(ExprKind::Conditional))) return cloneLogic(expr);
   const bool mayBeSplit = expr != nullptr && isAccess(expr) && !expr->type->isNumeric();
   const Expr* part = mayBeSplit ? partOfSplitGlobal(expr) : nullptr;
@@ -180,6 +187,7 @@ Expr* Importer::clone(const Expr* expr) {
 }
 
 Expr* Importer::cloneLogic(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(cloneLogic(expr));
   Expr* first = clone(expr->operand(0));
   const std::optional<bool> known = decide(first, expr->operand(0));
   if (expr->is(ExprKind::Conditional)) {

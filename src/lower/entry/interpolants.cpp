@@ -8,6 +8,7 @@
 #include "ir/walk.h"
 #include "lower/entry/stand_ins.h"
 #include "lower/entry/wrap_wires.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -61,6 +62,7 @@ class Interpolants {
 
   /// The operation on the part of `source` that the steps lead to, or null if that is no input.
   Expr* evaluateAt(const Expr& operation, const Expr* source, AccessSteps steps, Block& block) {
+    HLSL2X_ENSURE_STACK(evaluateAt(operation, source, steps, block));
     if (source->is(ExprKind::Member) || source->is(ExprKind::Index)) {
       AccessStep step = stepOf(source);
       if (step.computed) step.computed = b_.reusable(block, b_.clone(step.computed));
@@ -127,6 +129,7 @@ class Interpolants {
   }
 
   Expr* applyTo(const Expr& operation, Expr* operand) {
+    HLSL2X_ENSURE_STACK(applyTo(operation, operand));
     if (operand->type->isMatrix() || operand->type->isArray())
       return b_.constructEach(operand->type,
                               [&](unsigned index) { return applyTo(operation, b_.part(b_.clone(operand), index)); });
@@ -171,6 +174,7 @@ class Interpolants {
 void lowerInterpolants(Context& context, EntryPoint& entry) { Interpolants(context, entry).run(); }
 
 Expr* replay(Builder& b, Expr* initialiser) {
+  HLSL2X_ENSURE_STACK(replay(b, initialiser));
   if (!onlyRearranges(initialiser)) return b.clone(initialiser);
   Expr* copy = b.module.arena.make<Expr>(*initialiser);
   copy->operands = b.module.arena.copy<Expr*>(initialiser->operands);

@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/rewrites.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -18,6 +19,7 @@ bool isPositiveConstant(const Expr* expr) {
 
 /// Knows the usual ways to write a divisor that is safe, so that such a division is printed as it was written.
 bool mayBeZero(const Expr* divisor) {
+  HLSL2X_ENSURE_STACK(mayBeZero(divisor));
   if (isPositiveConstant(divisor) || divisor->is(Intrinsic::WaveLaneCount)) return false;
   if (divisor->is(ExprKind::Splat) || divisor->is(ExprKind::Convert)) {
     const ScalarKind from = divisor->operand(0)->type->scalar;
@@ -34,6 +36,7 @@ class Legaliser {
       : b_(b), support_(support), finishIntrinsic_(finishIntrinsic) {}
 
   void legalise(Expr*& expr, bool used) {
+    HLSL2X_ENSURE_STACK(legalise(expr, used));
     if (expr->is(ExprKind::Unary)) return legaliseUnary(expr, used);
     if ((!expr->is(ExprKind::Binary) && !expr->is(ExprKind::Assign)) || expr->binary == BinaryOp::Comma) return;
     b_.at(expr);

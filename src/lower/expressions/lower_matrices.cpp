@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -21,6 +22,7 @@ class RowSplitter {
   explicit RowSplitter(Module& module) : b_(module) {}
 
   void split(Expr*& expr, bool used) {
+    HLSL2X_ENSURE_STACK(split(expr, used));
     if (!expr->type->isMatrix() &&
         llvm::none_of(expr->operands, [](const Expr* operand) { return operand->type->isMatrix(); }))
       return;
@@ -149,6 +151,7 @@ class Retyper {
   explicit Retyper(Module& module) : b_(module) {}
 
   const Type* map(const Type* type) {
+    HLSL2X_ENSURE_STACK(map(type));
     if (isThin(type)) return scalarOrVectorType(type->scalar, type->components());
     if (type->isMatrix()) return isNativeMatrix(type) ? type : b_.module.arrayType(partType(type), type->rows);
     if (type->isArray()) return b_.module.arrayType(map(type->element), type->length);
@@ -159,6 +162,7 @@ class Retyper {
 
   /// Whether the type, or a part of it, is one that `map` replaces.
   bool changes(const Type* type) {
+    HLSL2X_ENSURE_STACK(changes(type));
     type = type->withoutArrays();
     if (!type->isStruct()) return type->isMatrix() && !isNativeMatrix(type);
     if (const auto known = changing_.find(type); known != changing_.end()) return known->second;

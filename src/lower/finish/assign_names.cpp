@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -178,6 +179,7 @@ class Namer {
   }
 
   void nameLocals(const Block& block) {
+    HLSL2X_ENSURE_STACK(nameLocals(block));
     for (Stmt* stmt : block) {
       if (stmt->variable != nullptr) claimLocal(*stmt->variable);
       const size_t outer = scope_.size();

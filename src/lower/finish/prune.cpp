@@ -6,6 +6,7 @@
 #include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -53,6 +54,7 @@ class Pruner {
   }
 
   void reach(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(reach(expr));
     if (expr->is(ExprKind::Call)) reach(expr->function);
     if (expr->is(ExprKind::Variable)) reach(expr->variable);
   }
@@ -66,6 +68,7 @@ class Pruner {
 
   /// Lists the variables whose declarations were among them. A Sequence has no jumps, so it has no such statements.
   static void dropUnreachableStatements(Block& block, std::vector<Variable*>& skipped) {
+    HLSL2X_ENSURE_STACK(dropUnreachableStatements(block, skipped));
     for (size_t index = 0; index < block.size(); ++index) {
       Stmt* stmt = block[index];
       if (stmt->is(StmtKind::Expr) || stmt->is(StmtKind::Declare)) continue;

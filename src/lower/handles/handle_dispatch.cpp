@@ -1,6 +1,7 @@
 #include "lower/handles/handle_dispatch.h"
 
 #include "ir/queries.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -39,6 +40,7 @@ Expr* HandleDispatch::name(Handle handle, const Expr* source) {
 
 /// Without side effects to order, only one version of the use will run, so what is simple can stay in it.
 void HandleDispatch::pinOperand(Block& setup, Expr*& operand, bool written, bool ordered) {
+  HLSL2X_ENSURE_STACK(pinOperand(setup, operand, written, ordered));
   const auto pinValue = [&](Expr*& value) { value = ordered ? b_.save(setup, value) : b_.reusable(setup, value); };
   const auto found = placeholders_.find(accessRoot(operand));
   if (found == placeholders_.end()) {
@@ -89,6 +91,7 @@ Expr* HandleDispatch::finishUse(Expr* use) {
 }
 
 Expr* HandleDispatch::expand(Expr* use, llvm::ArrayRef<Expr*> placeholders, Block* eagerly) {
+  HLSL2X_ENSURE_STACK(expand(use, placeholders, eagerly));
   if (placeholders.empty()) return eagerly != nullptr ? b_.save(*eagerly, b_.clone(use)) : b_.clone(use);
   Expr* placeholder = placeholders.front();
   const Handle& handle = placeholders_.find(placeholder)->second;

@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -71,6 +72,7 @@ class ValueFlow {
   }
 
   void connect(const Expr* value, uint32_t to) {
+    HLSL2X_ENSURE_STACK(connect(value, to));
     if (value->is(Intrinsic::NonUniformIndex)) return addEdge(marks_, to);
     if (value->is(ExprKind::Variable)) return addEdge(value->variable->id, to);
     if (value->is(ExprKind::Call)) return addEdge(firstResult_ + value->function->id, to);

@@ -9,6 +9,7 @@
 #include "lower/handles/handle_roots.h"
 #include "lower/handles/non_uniform.h"
 #include "lower/handles/split_handles.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -59,6 +60,7 @@ class Rewriter final : public Cloner {
 
   /// A handle that stands as a value is on its way into a struct or an array.
   Expr* clone(const Expr* expr) override {
+    HLSL2X_ENSURE_STACK(clone(expr));
     if (expr == nullptr) return nullptr;
     if (expr->type->isHandle()) return encode(expr, CodeForm::Tagged);
     if (namesRoot(expr)) return encodeElements(cloneUse(expr));
@@ -120,6 +122,7 @@ class Rewriter final : public Cloner {
 
   /// Copies a handle or a place that is used, not copied. The result may start from a placeholder.
   Expr* cloneUse(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(cloneUse(expr));
     if (expr->type->isHandle() && !namesRoot(expr)) return dispatch_.name(handleOf(expr), expr);
     if (!namesRoot(expr) && accessedBuffer(expr) == nullptr) return clone(expr);
     Expr* copy = shallowCopy(expr);
@@ -173,6 +176,7 @@ class Rewriter final : public Cloner {
   }
 
   Handle handleOf(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(handleOf(expr));
     if (namesRoot(expr)) return {.roots = {rootVariable(expr)}, .direct = cloneUse(expr)};
     const bool storesIntoPart =
         expr->is(ExprKind::Assign) && isAccess(expr->operand(0)) && !namesRoot(expr->operand(0));

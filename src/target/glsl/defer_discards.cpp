@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -27,6 +28,7 @@ struct LaneUse {
 class LaneAnalysis {
  public:
   LaneUse of(const Function* function) {
+    HLSL2X_ENSURE_STACK(of(function));
     if (const auto known = functions_.find(function); known != functions_.end()) return known->second;
     const LaneUse use = of(function->body);
     return functions_[function] = use;
@@ -34,6 +36,7 @@ class LaneAnalysis {
 
  private:
   LaneUse of(const Block& block) {
+    HLSL2X_ENSURE_STACK(of(block));
     LaneUse use;
     for (Stmt* stmt : block) {
       LaneUse own = {.discards = stmt->is(StmtKind::Discard)};
@@ -47,6 +50,7 @@ class LaneAnalysis {
   }
 
   LaneUse of(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(of(expr));
     LaneUse use = expr->is(ExprKind::Sequence) ? of(*expr->statements) : LaneUse{};
     for (const Expr* operand : expr->operands) use.then(of(operand));
     if (expr->is(ExprKind::Call)) use.then(of(expr->function));

@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/queries.h"
+#include "support/platform/stack.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
@@ -18,11 +19,13 @@ const ir::Object& textureOf(const Expr& use) { return use.operand(0)->type->obje
 bool isCubeArray(const ir::Object& texture) { return texture.dimension == Dimension::Cube && texture.arrayed; }
 
 bool hasNonUniformIndex(const Expr& handle) {
+  HLSL2X_ENSURE_STACK(hasNonUniformIndex(handle));
   return handle.is(ExprKind::Index) &&
          (handle.operand(1)->is(Intrinsic::NonUniformIndex) || hasNonUniformIndex(*handle.operand(0)));
 }
 
 bool isMadeOfLiterals(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(isMadeOfLiterals(expr));
   return expr->is(ExprKind::Literal) || ((expr->is(ExprKind::Splat) || expr->is(ExprKind::Construct)) &&
                                          llvm::all_of(expr->operands, isMadeOfLiterals));
 }

@@ -3,6 +3,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -19,6 +20,7 @@ Stmt* endOfPiece(Stmt* link) {
 }
 
 void split(Builder& b, Block& block) {
+  HLSL2X_ENSURE_STACK(split(b, block));
   for (Stmt* stmt : block) {
     if (Stmt* end = stmt->is(StmtKind::If) ? endOfPiece(stmt) : nullptr) {
       b.range = stmt->range;
@@ -39,6 +41,7 @@ void split(Builder& b, Block& block) {
 }
 
 void spellOut(Builder& b, Expr*& expr) {
+  HLSL2X_ENSURE_STACK(spellOut(b, expr));
   unsigned length = 0;
   for (const Expr* link = expr; link->is(ExprKind::Conditional); link = link->operand(2)) ++length;
   if (length > kLongestConditional && !expr->type->isVoid()) {

@@ -4,6 +4,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -37,6 +38,7 @@ class IndexSwitcher {
 
  private:
   void visit(Expr*& expr, bool used) {
+    HLSL2X_ENSURE_STACK(visit(expr, used));
     if (expr->is(ExprKind::Sequence)) visit(*expr->statements);
     const bool hasPlace = operatesOnPlace(expr);
     Expr* place = hasPlace ? expr->operand(0) : isAccess(expr) ? expr : nullptr;
@@ -48,6 +50,7 @@ class IndexSwitcher {
   }
 
   void visitIndices(Expr*& place) {
+    HLSL2X_ENSURE_STACK(visitIndices(place));
     if (!isAccess(place)) return visit(place, true);
     visitIndices(place->operand(0));
     for (Expr*& index : place->operands.drop_front()) visit(index, true);

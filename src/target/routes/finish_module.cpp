@@ -1,6 +1,7 @@
 #include "target/routes/finish_module.h"
 
 #include "support/parts.h"
+#include "target/routes/library_stack.h"
 #include "target/routes/messages.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
 
@@ -10,10 +11,15 @@ std::string finishModule(lower::Context& context, spirv::WrittenModule module) {
   const VulkanOptions& options = context.options.vulkan;
   const bool isUntrusted = module.hasInlineSpirv && !options.trustInlineSpirv;
   if constexpr (kHasSpirvTools) {
-    const auto verifyModule = [&](lower::Context&) { verify(context, module); };
+    const auto verifyModule = [&](lower::Context&) {
+      runWithStackFor(module.bytes.size(), [&] { verify(context, module); });
+    };
+    const auto optimiseModule = [&](lower::Context&) {
+      runWithStackFor(module.bytes.size(), [&] { optimise(context, module.bytes); });
+    };
     // The optimiser takes its input to be valid.
     if (options.verify || isUntrusted) context.run("verifyModule", {}, verifyModule);
-    if (options.optimise) context.run("optimise", {}, [&](lower::Context&) { optimise(context, module.bytes); });
+    if (options.optimise) context.run("optimise", {}, optimiseModule);
     if (options.optimise && options.verify) context.run("verifyModule", {}, verifyModule);
   } else if (options.verify || options.optimise) {
     context.diagnostics.fatal({}, LeftOut, "validating or optimising SPIR-V needs SPIRV-Tools", "HLSL2X_SPIRV_TOOLS");

@@ -1,6 +1,7 @@
 // The part of FunctionWriter that follows chains of accesses, and loads and stores through them.
 #include "ir/fold.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
@@ -61,6 +62,7 @@ bool isPrivate(const Place& place) {
 }  // namespace
 
 Place FunctionWriter::place(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(place(expr));
   switch (expr->kind) {
     case ExprKind::Variable: return variablePlace(*expr->variable);
     case ExprKind::Index: return indexPlace(*expr);

@@ -4,6 +4,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -69,6 +70,7 @@ Place Statements::body(const ir::Function& function) {
 }
 
 void Statements::statements(llvm::ArrayRef<ir::Stmt*> block) {
+  HLSL2X_ENSURE_STACK(statements(block));
   for (const ir::Stmt* stmt : block) {
     if (code_.isUnreachable()) return;
     statement(*stmt);

@@ -14,6 +14,7 @@
 #include "support/platform/deferred_start.h"
 #include "target/glsl/glsl.h"
 #include "target/routes/finish_module.h"
+#include "target/routes/library_stack.h"
 #include "target/routes/messages.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
 #include "target/spirv/assembler.h"
@@ -121,7 +122,7 @@ std::string generateThroughGlslang(lower::Context& context) {
   bool hasInlineSpirv = false;
   for (const auto& [text, entry] : llvm::zip_equal(texts, context.module.entryPoints)) {
     hasInlineSpirv |= llvm::StringRef(text).contains("\n#extension GL_EXT_spirv_intrinsics ");
-    modules.push_back(compileWithGlslang(text, *entry, context));
+    runWithStackFor(text.size(), [&] { modules.push_back(compileWithGlslang(text, *entry, context)); });
   }
   context.passEnded("glslang");
   return finishModule(context, {joinModules(std::move(modules), context), hasInlineSpirv});
@@ -135,7 +136,10 @@ void checkForeignText(const std::string& text, lower::Context& context) {
   shader.setStrings(&source, 1);
   const TBuiltInResource limits = resourceLimits();
   constexpr int kVersionWithoutDirective = 100;
-  if (shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings)) return;
+  bool isValid = false;
+  runWithStackFor(text.size(),
+                  [&] { isValid = shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings); });
+  if (isValid) return;
   const llvm::StringRef firstError = llvm::StringRef(shader.getInfoLog()).split('\n').first.trim();
   context.diagnostics.fatal(entry.function->range, CrossRefused, firstError);
 }
