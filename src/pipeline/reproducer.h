@@ -22,7 +22,11 @@ class Reproducers {
  public:
   explicit Reproducers(FileCache& files) : files_(files) {}
 
-  /// Renders a job or the jobs of a program, and writes their reproducers around that. A reproducer has one stage.
+  /// Returns the text if the reproducer is kPrinted, and otherwise an empty one.
+  std::string prepare(driver::Session& session, const Job& job, size_t order);
+  void finish(const Job& job, Status status);
+
+  /// Renders a job or the jobs of a program, between `prepare` and `finish`. A reproducer has one stage.
   /// The text of one that is kPrinted goes to `printed`.
   std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> jobs, size_t order,
                                   std::string& printed);
@@ -37,9 +41,6 @@ class Reproducers {
     std::string text;
   };
 
-  /// Returns the text if the reproducer is kPrinted, and otherwise an empty one.
-  std::string prepare(driver::Session& session, const Job& job, size_t order);
-  void finish(const Job& job, Status status);
   void save(const std::string& path, std::string text, size_t order);
 
   FileCache& files_;
