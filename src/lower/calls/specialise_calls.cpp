@@ -49,9 +49,44 @@ bool isSpecialIntrinsic(const Expr* expr) {
   return llvm::any_of(kOffsets, [&](Tex offset) { return expr->given(offset) != nullptr; });
 }
 
+/// Whether an operand of an inline SPIR-V instruction is a literal, or a scope or semantics that must be a constant.
+bool takesConstant(const Function& instruction, size_t operand) {
+  struct Run {
+    uint32_t firstOpcode, lastOpcode, firstOperand, lastOperand;
+  };
+  constexpr Run kScopesAndSemantics[] = {
+      {224, 225, 0, 2},                                            // Barriers.
+      {227, 242, 1, 2},   {5614, 5615, 1, 2}, {6035, 6035, 1, 2},  // Atomics.
+      {230, 231, 3, 3},                                            // The second semantics of a comparing exchange.
+      {333, 366, 0, 0},   {4431, 4431, 0, 0},                      // Operations of a subgroup.
+      {5056, 5056, 0, 0},                                          // OpReadClockKHR.
+  };
+  if (const InlineSpirv* own = instruction.parameters[operand]->annotations->spirv; own && own->literal) return true;
+  const InlineSpirv* spirv = instruction.annotations->spirv;
+  return spirv && spirv->opcode && spirv->instructionSet.empty() &&
+         llvm::any_of(kScopesAndSemantics, [&](const Run& run) {
+           return *spirv->opcode >= run.firstOpcode && *spirv->opcode <= run.lastOpcode &&
+                  operand >= run.firstOperand && operand <= run.lastOperand;
+         });
+}
+
 bool isGlobalPlace(const Expr* expr) {
   const Variable* root = rootVariable(expr);
   return accessedBuffer(expr) != nullptr || (root != nullptr && root->isGlobal());
+}
+
+void runOnReturn(Builder& b, Block& body, llvm::ArrayRef<Expr*> effects) {
+  forEachBlock(body, [&](Block& block) {
+    for (Stmt*& stmt : block) {
+      if (!stmt->is(StmtKind::Return)) continue;
+      Stmt* ending = b.statement(StmtKind::Block);
+      if (stmt->expr != nullptr) stmt->expr = b.save(ending->body, stmt->expr);
+      for (const Expr* effect : effects) ending->body.push_back(b.run(b.clone(effect)));
+      ending->body.push_back(std::exchange(stmt, ending));
+    }
+  });
+  if (!fallsThrough(body)) return;
+  for (Expr* effect : effects) body.push_back(b.run(effect));
 }
 
 /// An argument that is built into a clone: an expression whose run-time parts are passed in its place.
@@ -60,6 +95,9 @@ struct Pattern {
   llvm::SmallVector<Expr**, 2> holes;
   bool isCopy = false;                     ///< The parameter becomes a local with this initialiser.
   llvm::ArrayRef<unsigned> changedFields;  ///< Of such a local. They come from the argument, which is passed too.
+  bool isCopiedBack = false;               ///< Such a local is assigned to the argument when the clone returns.
+
+  bool passesArgument() const { return expr == nullptr || !changedFields.empty() || isCopiedBack; }
 };
 
 class Substituter final : public Cloner {
@@ -108,9 +146,8 @@ class Specialiser {
 
   void findNeeds(Function& function) {
     if (!function.defined) {
-      for (const Variable* parameter : function.parameters)
-        if (parameter->annotations->spirv != nullptr && parameter->annotations->spirv->literal)
-          demand(parameter, Need::Constant);
+      for (const auto [index, parameter] : llvm::enumerate(function.parameters))
+        if (takesConstant(function, index)) demand(parameter, Need::Constant);
       return;
     }
     std::vector<const Expr*> uses;
@@ -233,7 +270,7 @@ class Specialiser {
           argument = b_.use(b_.at(argument).local(setup, "object", argument->type, argument));
         continue;
       }
-      key += "|" + std::to_string(index);
+      key += (pattern.isCopiedBack ? "<" : "|") + std::to_string(index);
       describePattern(pattern.expr, pattern, key, purpose);
       for (const unsigned field : pattern.changedFields) key += "!" + std::to_string(field);
     }
@@ -242,7 +279,7 @@ class Specialiser {
     } else {
       ExprList arguments;
       for (const auto [argument, pattern] : llvm::zip(call->operands, patterns)) {
-        if (pattern.expr == nullptr || !pattern.changedFields.empty()) arguments.push_back(argument);
+        if (pattern.passesArgument()) arguments.push_back(argument);
         for (Expr** hole : pattern.holes) arguments.push_back(*hole);
       }
       Function*& clone = byKey_[{callee->id, key}];
@@ -260,13 +297,15 @@ class Specialiser {
     const bool isOutput = written && root != nullptr && root->storage == Storage::Output && root->varying == nullptr;
     if ((need == Need::None && !isOutput) || argument->type != parameter.type) return false;
 
-    pattern.isCopy = need == Need::Constant || (need == Need::Interpolant && !written);
+    const bool isTraced = need == Need::Interpolant && !(written && isGlobalPlace(argument));
+    pattern.isCopy = need == Need::Constant || isTraced;
+    pattern.isCopiedBack = isTraced && written;
     if (need == Need::Constant && !foldInPlace(argument)) return false;
     if (const auto changed = changed_.find(argument); changed != changed_.end()) {
-      if (!argument->type->isStruct() || written) return false;
+      if (!argument->type->isStruct() || !pattern.isCopy) return false;
       pattern.changedFields = changed->second;
     }
-    pattern.expr = need == Need::Interpolant && !written ? traced(b_.clone(argument)) : argument;
+    pattern.expr = isTraced ? traced(b_.clone(argument)) : argument;
     if (need == Need::Constant) return true;
     if (!isGlobalPlace(pattern.expr)) return false;
     if (need == Need::Table) return isReadOnly(argument);
@@ -313,15 +352,16 @@ class Specialiser {
     Function* clone = clones_.add(origin, origin.result, std::move(purpose), call);
     clone->isMethod &= patterns.front().expr == nullptr;
     Substituter substituter(b_.module);
+    ExprList copiesBack;
     for (const auto [parameter, pattern] : llvm::zip(origin.parameters, patterns)) {
       if (pattern.expr == nullptr) {
         clone->parameters.push_back(substituter.cloneVariable(*parameter));
         continue;
       }
       b_.range = parameter->range;
-      Variable* passed = pattern.changedFields.empty()
-                             ? nullptr
-                             : b_.addParameter(clone, parameter->name + "Changed", parameter->type);
+      Variable* passed = pattern.passesArgument() ? b_.addParameter(clone, parameter->name + "Changed", parameter->type,
+                                                                    parameter->direction)
+                                                  : nullptr;
       for (Expr** hole : pattern.holes) {
         const Type* type = (*hole)->type;
         const llvm::StringRef stem = parameter->name == "this" ? "object" : parameter->name;
@@ -335,12 +375,14 @@ class Specialiser {
       local->storage = Storage::Local;
       local->initialiser = pattern.expr;
       clone->body.push_back(b_.declare(local));
+      if (pattern.isCopiedBack) copiesBack.push_back(b_.assign(b_.use(passed), b_.use(local)));
       for (const unsigned field : pattern.changedFields) {
         local->isConst = false;
         clone->body.push_back(b_.store(b_.member(b_.use(local), field), b_.member(b_.use(passed), field)));
       }
     }
     llvm::append_range(clone->body, substituter.clone(origin.body));
+    if (!copiesBack.empty()) runOnReturn(b_, clone->body, copiesBack);
     pending_[&origin].push_back(clone);
     return clone;
   }

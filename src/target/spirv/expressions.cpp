@@ -331,6 +331,7 @@ Id FunctionWriter::call(const Expr& expr) {
       continue;
     }
     operands.push_back(newLocal(parameter->type));
+    types.declareAliasing(parameter->type, ir::kNoAnnotations, operands.back());
     // Even for `out`: what the callee leaves unwritten then stays as it was, as it does for a whole variable.
     effect(SpvOpStore, {operands.back(), load(target)});
     copies.emplace_back(std::move(target), operands.back());

@@ -86,6 +86,9 @@ void FunctionWriter::writeParameters(Section& header) {
     const Id id = assembler.newId();
     assembler.add(header, SpvOpFunctionParameter, {parameterType, id});
     assembler.name(id, parameter->name);
+    types.declareAliasing(
+        parameter->type, ir::kNoAnnotations, id,
+        parameter->direction == ir::Direction::In ? SpvDecorationAliased : SpvDecorationAliasedPointer);
     if (parameter->direction == ir::Direction::In)
       define(*parameter, id);
     else
@@ -108,6 +111,7 @@ void FunctionWriter::define(const ir::Variable& variable, Id initial) {
   const uint32_t storage =
       attributes ? attributes->storageClass.value_or(SpvStorageClassFunction) : uint32_t{SpvStorageClassFunction};
   const Id id = newLocal(variable.type, storage);
+  types.declareAliasing(variable.type, attributes ? *variable.annotations : ir::kNoAnnotations, id);
   state.locals[variable.id] = {id, true, storage};
   assembler.name(id, variable.name);
   if (variable.minPrecision) assembler.decorate(id, SpvDecorationRelaxedPrecision);

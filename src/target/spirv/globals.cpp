@@ -70,6 +70,7 @@ Global Globals::declarePlain(const Variable& variable, uint32_t storage) {
   const Id id = assembler_.variable(storage, type, initialiser);
   assembler_.name(id, variable.name);
   if (variable.minPrecision) assembler_.decorate(id, SpvDecorationRelaxedPrecision);
+  types_.declareAliasing(variable.type, *variable.annotations, id);
   types_.applyInlineSpirv(*variable.annotations, id);
   return {.id = id, .storage = storage};
 }

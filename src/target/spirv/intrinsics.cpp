@@ -193,6 +193,13 @@ Id writeInlineInstruction(FunctionWriter& w, const Expr& call) {
     operands = {w.assembler.instructionSet(annotations.spirv->instructionSet), opcode};
     opcode = SpvOpExtInst;
   }
+  // What is loaded or stored has the type that the pointer, which comes first, gives it.
+  const auto inInstruction = [&](const ir::Type* type) {
+    return type->isStruct() && !call.operands.empty() ? w.types.behind(call.operand(0)->type, type) : w.types.of(type);
+  };
+  const auto retyped = [&](Id value, Id from, Id to) {
+    return from == to ? value : w.op(SpvOpCopyLogical, to, {value});
+  };
   for (unsigned i = 0; i < call.operands.size(); ++i) {
     const Expr* argument = call.operand(i);
     const ir::InlineSpirv* attributes = call.function->parameters[i]->annotations->spirv;
@@ -200,8 +207,12 @@ Id writeInlineInstruction(FunctionWriter& w, const Expr& call) {
       operands.push_back(w.pointerTo(w.place(argument)));
     else if (attributes && attributes->literal)
       operands.append(literalOperand(w, argument));
+    else if (argument->is(ir::ExprKind::String))
+      operands.push_back(w.assembler.string(*argument->text));
+    else if (const auto known = argument->type->isNumeric() ? ir::evaluate(argument) : std::nullopt)
+      operands.push_back(w.types.constant(argument->type, *known));  // A scope or a member's index must be a constant.
     else
-      operands.push_back(argument->is(ir::ExprKind::String) ? w.assembler.string(*argument->text) : w.value(argument));
+      operands.push_back(retyped(w.value(argument), w.types.of(argument->type), inInstruction(argument->type)));
   }
 
   switch (opcode) {
@@ -217,9 +228,10 @@ Id writeInlineInstruction(FunctionWriter& w, const Expr& call) {
     w.effect(opcode, operands);
     return 0;
   }
-  const Id result = w.op(opcode, call.type, operands);
+  const Id type = inInstruction(call.type);
+  const Id result = w.op(opcode, type, operands);
   w.types.applyInlineSpirv(annotations, result);
-  return result;
+  return retyped(result, type, w.types.of(call.type));
 }
 
 Id isHelperLane(FunctionWriter& w) {

@@ -11,7 +11,15 @@ ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
       assembler(context.options, context.diagnostics),
       types(assembler, context.diagnostics),
       globals(context, assembler, types, uses, pointerRule),
-      locals(context.module.variableCount()) {}
+      locals(context.module.variableCount()) {
+  // A global in a storage class of the shader's choice is accessed as a value is, so the two must share their type.
+  const auto needsInlineLayout = [](const ir::Variable* global) {
+    const ir::InlineSpirv* attributes = global->annotations->spirv;
+    return attributes && attributes->storageClass && hasInlineLayout(global->type);
+  };
+  types.separatesInlineLayouts =
+      assembler.features.version >= 15 && llvm::none_of(context.module.globals, needsInlineLayout);
+}
 
 void ModuleState::beginStages(unsigned stages) {
   functions.assign(context.module.functionCount(), {});

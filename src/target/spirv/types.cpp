@@ -10,6 +10,43 @@ using ir::ScalarKind;
 using ir::Type;
 using ir::TypeKind;
 
+namespace {
+
+bool isPointerAliasing(const ir::SpirvDecoration& each) {
+  return each.decoration == SpvDecorationAliasedPointer || each.decoration == SpvDecorationRestrictPointer;
+}
+
+bool isLayout(const ir::SpirvDecoration& each) {
+  return isOneOf(each.decoration, SpvDecorationOffset, SpvDecorationMatrixStride, SpvDecorationRowMajor,
+                 SpvDecorationColMajor);
+}
+
+/// The storage class of a vk::SpirvType that is a pointer.
+std::optional<uint64_t> storageOf(const Type* type) {
+  const ir::SpirvTypeDefinition* definition = type->is(ir::ObjectKind::SpirvType) ? type->object.spirv : nullptr;
+  const bool isPointer = definition && definition->opcode == SpvOpTypePointer && !definition->operands.empty();
+  return isPointer ? definition->operands.front().value : std::nullopt;
+}
+
+bool isPhysicalPointer(const Type* type) { return storageOf(type) == SpvStorageClassPhysicalStorageBuffer; }
+
+/// Whether the operands of a vk::SpirvType lie in memory that has a layout.
+bool laysOutOperands(const Type* type) {
+  const std::optional<uint64_t> storage = storageOf(type);
+  return !storage || isOneOf(*storage, SpvStorageClassPhysicalStorageBuffer, SpvStorageClassStorageBuffer,
+                             SpvStorageClassUniform, SpvStorageClassPushConstant, SpvStorageClassShaderRecordBufferKHR);
+}
+
+}  // namespace
+
+bool hasInlineLayout(const Type* type) {
+  const auto isPlaced = [](const ir::Field& field) {
+    return field.annotations->spirv && llvm::any_of(field.annotations->spirv->decorations, isLayout);
+  };
+  return ir::contains(
+      type, [&](const Type* part) { return part->isStruct() && llvm::any_of(part->record->fields, isPlaced); });
+}
+
 WordList literalWords(ScalarKind kind, ir::Scalar value) {
   // A narrow signed integer is extended to the whole word, as a Scalar is already.
   const uint64_t bits = ir::isFloat(kind) ? ir::storedBits(value, kind) : value.bits;
@@ -35,7 +72,7 @@ Id Types::declare(const Type* type) {
       return assembler_.type(SpvOpTypeVector, {of(ir::scalarType(type->scalar)), type->columns});
     case TypeKind::Matrix: return assembler_.type(SpvOpTypeMatrix, {of(ir::partType(type)), type->rows});
     case TypeKind::Array: return inArraysOf(type, of(type->withoutArrays()));
-    case TypeKind::Struct: return declareStruct(*type->record, nullptr, type->record->name);
+    case TypeKind::Struct: return declareStruct(*type->record, nullptr, type->record->name, !separatesInlineLayouts);
     case TypeKind::Object: return declareObject(type);
     case TypeKind::Error:
     case TypeKind::String: break;
@@ -67,7 +104,7 @@ Id Types::declareObject(const Type* type) {
       WordList operands;
       for (const auto& [operandType, value, literal] : type->object.spirv->operands) {
         if (!value)
-          operands.push_back(of(operandType));
+          operands.push_back(laysOutOperands(type) ? withInlineLayout(operandType) : of(operandType));
         else if (literal)
           operands.append(literalWords(ir::machineKind(operandType->scalar), {*value}));
         else
@@ -75,19 +112,37 @@ Id Types::declareObject(const Type* type) {
       }
       assembler_.features.noteInline("type", type->object.spirv->opcode);
       assembler_.features.require(capabilityOfInstruction(type->object.spirv->opcode));
+      if (isPhysicalPointer(type)) assembler_.features.require(SpvCapabilityPhysicalStorageBufferAddresses);
       return assembler_.type(type->object.spirv->opcode, operands);
     }
     default: diagnostics_.fatal(assembler_.features.where, NoEquivalent, "a value of type '" + describe(type) + "'");
   }
 }
 
-Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, const llvm::Twine& name) {
+Id Types::withInlineLayout(const Type* type) {
+  if (!separatesInlineLayouts || !hasInlineLayout(type)) return of(type);
+  if (type->isArray()) return inArraysOf(type, withInlineLayout(type->withoutArrays()));
+  if (const Id known = inlineLaidOut_.lookup(type)) return known;
+  const Id id = declareStruct(*type->record, nullptr, type->record->name, true);
+  return inlineLaidOut_[type] = id;
+}
+
+Id Types::behind(const Type* holder, const Type* type) {
+  const auto isIt = [&](const ir::SpirvTypeDefinition::Operand& each) { return each.type == type && !each.value; };
+  const bool holdsIt = holder->is(ir::ObjectKind::SpirvType) && llvm::any_of(holder->object.spirv->operands, isIt);
+  return holdsIt && laysOutOperands(holder) ? withInlineLayout(type) : of(type);
+}
+
+Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, const llvm::Twine& name,
+                        bool inlineLayout) {
   constexpr size_t kMostMembers = 16383, kDeepestStruct = 255;
   if (record.fields.size() > kMostMembers) diagnostics_.fatal(record.range, PastLimit, kMostMembers, "members");
 
   WordList members;
   for (const auto& [i, field] : llvm::enumerate(record.fields))
-    members.push_back(layout ? inBuffer(*layout->members[i].layout) : of(field.type));
+    members.push_back(layout         ? inBuffer(*layout->members[i].layout)
+                      : inlineLayout ? withInlineLayout(field.type)
+                                     : of(field.type));
   unsigned depth = 1;
   for (const ir::Field& field : record.fields)
     if (const ir::Struct* inner = field.type->withoutArrays()->record)
@@ -107,7 +162,16 @@ Id Types::declareStruct(const ir::Struct& record, const link::Layout* layout, co
     if (field.minPrecision) assembler_.decorateMember(id, i, SpvDecorationRelaxedPrecision);
     if (layout) placeMember(id, i, layout->members[i].offset, *layout->members[i].layout);
     // Those of a field with a semantic belong to the variable that it becomes.
-    if (field.annotations->semantic.empty()) applyInlineSpirv(*field.annotations, id, i);
+    if (!field.annotations->semantic.empty() || !field.annotations->spirv) continue;
+    declareFeatures(*field.annotations);
+    for (const ir::SpirvDecoration& each : field.annotations->spirv->decorations) {
+      // A buffer has placed the member already. What contradicts it is left in, for the validator to refuse.
+      const bool isLeftOut =
+          layout ? each.decoration == SpvDecorationOffset && each.literals == std::vector{layout->members[i].offset}
+                 : isLayout(each) && !inlineLayout;
+      // Libraries put aliasing on members, which DXC's optimiser turns into variables. Only a variable may have it.
+      if (!isLeftOut && !isPointerAliasing(each)) decorate(each, id, i);
+    }
   }
   return id;
 }
@@ -192,6 +256,12 @@ ir::Constant Types::evaluate(const ir::Expr* expr) {
   return std::move(*value);
 }
 
+void Types::declareAliasing(const Type* type, const ir::Annotations& annotations, Id id, SpvDecoration decoration) {
+  if (!isPhysicalPointer(type->withoutArrays())) return;
+  if (!annotations.spirv || llvm::none_of(annotations.spirv->decorations, isPointerAliasing))
+    assembler_.decorate(id, decoration);
+}
+
 void Types::declareFeatures(const ir::Annotations& annotations) {
   if (!annotations.spirv) return;
   const ir::InlineSpirv& spirv = *annotations.spirv;
@@ -208,29 +278,32 @@ void Types::declareFeatures(const ir::Annotations& annotations) {
   for (const llvm::StringRef extension : spirv.extensions) features.declareExtension(extension);
 }
 
-void Types::applyInlineSpirv(const ir::Annotations& annotations, Id target, std::optional<uint32_t> member) {
+void Types::applyInlineSpirv(const ir::Annotations& annotations, Id target) {
   if (!annotations.spirv) return;
   declareFeatures(annotations);
-  for (const ir::SpirvDecoration& decoration : annotations.spirv->decorations) {
-    if (decoration.decoration == SpvDecorationBuiltIn && !decoration.literals.empty())
-      assembler_.features.require(capabilityOfBuiltIn(decoration.literals.front()));
-    WordList operands{target};
-    if (member) operands.push_back(*member);
-    operands.push_back(decoration.decoration);
-    llvm::append_range(operands, decoration.literals);
-    for (const ir::Expr* id : decoration.ids) operands.push_back(constant(id->type, evaluate(id)));
-    for (const llvm::StringRef text : decoration.strings) appendText(operands, text);
+  for (const ir::SpirvDecoration& decoration : annotations.spirv->decorations) decorate(decoration, target);
+}
 
-    if (!decoration.strings.empty()) {
-      assembler_.features.requireExtension("SPV_GOOGLE_decorate_string", 14);
-      assembler_.annotate(member ? SpvOpMemberDecorateString : SpvOpDecorateString, operands);
-    } else if (decoration.ids.empty()) {
-      assembler_.annotate(member ? SpvOpMemberDecorate : SpvOpDecorate, operands);
-    } else if (member) {
-      diagnostics_.report(decoration.ids.front()->range, NoEquivalent, "vk::ext_decorate_id on a member");
-    } else {
-      assembler_.annotate(SpvOpDecorateId, operands);
-    }
+void Types::decorate(const ir::SpirvDecoration& decoration, Id target, std::optional<uint32_t> member) {
+  if (decoration.decoration == SpvDecorationBuiltIn && !decoration.literals.empty())
+    assembler_.features.require(capabilityOfBuiltIn(decoration.literals.front()));
+  assembler_.features.require(capabilityOfDecoration(decoration.decoration));
+  WordList operands{target};
+  if (member) operands.push_back(*member);
+  operands.push_back(decoration.decoration);
+  llvm::append_range(operands, decoration.literals);
+  for (const ir::Expr* id : decoration.ids) operands.push_back(constant(id->type, evaluate(id)));
+  for (const llvm::StringRef text : decoration.strings) appendText(operands, text);
+
+  if (!decoration.strings.empty()) {
+    assembler_.features.requireExtension("SPV_GOOGLE_decorate_string", 14);
+    assembler_.annotate(member ? SpvOpMemberDecorateString : SpvOpDecorateString, operands);
+  } else if (decoration.ids.empty()) {
+    assembler_.annotate(member ? SpvOpMemberDecorate : SpvOpDecorate, operands);
+  } else if (member) {
+    diagnostics_.report(decoration.ids.front()->range, NoEquivalent, "vk::ext_decorate_id on a member");
+  } else {
+    assembler_.annotate(SpvOpDecorateId, operands);
   }
 }
 

@@ -62,6 +62,21 @@ SpvCapability capabilityOfMode(uint32_t mode) {
   }
 }
 
+SpvCapability capabilityOfDecoration(uint32_t decoration) {
+  switch (decoration) {
+    case SpvDecorationSample: return SpvCapabilitySampleRateShading;
+    case SpvDecorationStream: return SpvCapabilityGeometryStreams;
+    case SpvDecorationXfbBuffer:
+    case SpvDecorationXfbStride: return SpvCapabilityTransformFeedback;
+    case SpvDecorationInputAttachmentIndex: return SpvCapabilityInputAttachment;
+    case SpvDecorationPerVertexKHR: return SpvCapabilityFragmentBarycentricKHR;
+    case SpvDecorationNonUniform: return SpvCapabilityShaderNonUniform;
+    case SpvDecorationRestrictPointer:
+    case SpvDecorationAliasedPointer: return SpvCapabilityPhysicalStorageBufferAddresses;
+    default: return SpvCapabilityShader;
+  }
+}
+
 SpvCapability capabilityOfBuiltIn(uint32_t builtIn) {
   switch (builtIn) {
     case SpvBuiltInClipDistance: return SpvCapabilityClipDistance;
