@@ -1,5 +1,7 @@
 #include "driver/compilation.h"
 
+#include <new>
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -17,6 +19,7 @@
 namespace hlsl2x::driver {
 namespace {
 
+HLSL2X_ERROR(OutOfMemory, "out-of-memory", "out of memory while compiling '{0}'");
 HLSL2X_ERROR(NoSuchPass, "no-such-pass", "there is no pass '{0}' for this target; its passes are {1}");
 
 /// Ends a compile whose tree has been dumped.
@@ -42,6 +45,8 @@ void Compilation::attempt(llvm::function_ref<void()> step) {
   } catch (const CompilationStopped&) {
     if (!diagnostics_.hasErrors()) fault_ = describeInternalError(request_, "the compile stopped without an error");
   } catch (const TreeDumped&) {
+  } catch (const std::bad_alloc&) {
+    diagnostics_.report({}, OutOfMemory, request_.path);
   } catch (const std::exception& error) {
     fault_ = describeInternalError(request_, error.what());
   } catch (...) {

@@ -9,7 +9,7 @@
 namespace hlsl2x::driver {
 namespace {
 
-HLSL2X_ERROR(SourceNotFound, "source-not-found", "cannot read '{0}': there is no such file, or it may not be read");
+HLSL2X_ERROR(SourceNotFound, "source-not-found", "cannot read '{0}': there is no such file");
 
 FileId openSource(FrontEnd& front) {
   const Request& request = front.request;
