@@ -1,4 +1,7 @@
 // Needs Metal Shading Language 2.1 or later.
+#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(relaxed)
+#endif
 #include <metal_stdlib>
 using namespace metal;
 
@@ -16,8 +19,8 @@ kernel void main0(
         texture2d<float, access::write> result [[texture(1)]]) {
     int2 pixel = int2(dispatchThreadID.xy);
     float4 sum = float4(0.0);
-    for (int i = -blur.radius; i <= blur.radius; ++i) {
-        sum += source.read(uint2(pixel + i * int2(blur.direction)));
+    for (int i = int(-uint(blur.radius)); i <= blur.radius; ++i) {
+        sum += source.read(uint2(pixel) + uint(i) * uint2(int2(blur.direction)));
     }
-    result.write(sum / float(2 * blur.radius + 1), uint2(pixel));
+    result.write(sum / float(int(2u * uint(blur.radius) + 1u)), uint2(pixel));
 }

@@ -1,4 +1,7 @@
 // Needs Metal Shading Language 2.1 or later.
+#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(relaxed)
+#endif
 #include <metal_stdlib>
 using namespace metal;
 

@@ -1,4 +1,7 @@
 // Needs Metal Shading Language 2.1 or later.
+#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(relaxed)
+#endif
 #include <metal_stdlib>
 using namespace metal;
 
@@ -31,6 +34,6 @@ fragment FragmentOut main0(
     float2 at = in.at;
     uint2 tile = in.tile;
     float4x4 grading = at.x < 0.0 ? float4x4(globals.left) : float4x4(globals.right);
-    out.target = grading * tints[hlsl_umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), uint(rint(max(at.y, 0.0))), 0.5, int2(1, 0));
+    out.target = grading * tints[hlsl_umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), uint(rint(precise::max(at.y, 0.0))), 0.5, int2(1, 0));
     return out;
 }

@@ -1,4 +1,7 @@
 // Needs Metal Shading Language 2.1 or later.
+#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(relaxed)
+#endif
 #include <metal_stdlib>
 using namespace metal;
 
@@ -35,7 +38,10 @@ static Factors measure(array<Point, 4> corners) {
     return Factors{array<float, 4>{value, value, value, value}, array<float, 2>{value, value}};
 }
 
-// Tessellate with the partition mode fractionalOdd, the winding clockwise and factors up to 64.
+// In the render pipeline's descriptor, set:
+//     tessellationPartitionMode = MTLTessellationPartitionModeFractionalOdd
+//     tessellationOutputWindingOrder = MTLWindingCounterClockwise
+//     maxTessellationFactor = 64
 // Dispatch with threadgroups of 2 x 1 x 1.
 [[max_total_threads_per_threadgroup(2)]]
 kernel void Subdivide(
@@ -45,13 +51,13 @@ kernel void Subdivide(
         device half* tessellationFactors [[buffer(0)]],
         device ControlPoint_storage* controlPoints [[buffer(1)]],
         device PatchConstants* patchConstants [[buffer(2)]]) {
-    threadgroup array<float3, 2> in_position;
+    threadgroup array<packed_float3, 2> in_position;
     in_position[threadIndex] = in.position;
     threadgroup_barrier(mem_flags::mem_threadgroup);
     for (uint controlPointId = threadIndex; controlPointId < 4u; controlPointId += 2u) {
         array<Point, 2> diagonal;
         for (int i = 0; i < 2; ++i) {
-            diagonal[i].position = in_position[i];
+            diagonal[i].position = float3(in_position[i]);
         }
         Point result = Subdivide_body(diagonal, controlPointId);
         controlPoints[patchId * 4u + controlPointId].POSITION0 = result.position;

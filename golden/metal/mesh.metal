@@ -1,4 +1,7 @@
 // Needs Metal Shading Language 3.0 or later.
+#if __METAL_VERSION__ >= 320
+#pragma METAL fp math_mode(relaxed)
+#endif
 #include <metal_stdlib>
 using namespace metal;
 

@@ -89,7 +89,11 @@ class Dumper {
   void head(const Expr* expr) {
     switch (expr->kind) {
       case ExprKind::String: (out_ << '"').write_escaped(*expr->text) << '"'; break;
-      case ExprKind::Member: out_ << '.' << expr->operand(0)->type->record->fields[expr->field].name; break;
+      case ExprKind::Member: {
+        const Field& field = expr->operand(0)->type->record->fields[expr->field];
+        out_ << '.' << field.name << (field.packed ? " packed" : "");
+        break;
+      }
       case ExprKind::BitField: out_ << "bits " << +expr->bits.offset << '+' << +expr->bits.width; break;
       case ExprKind::Swizzle:
       case ExprKind::MatrixSwizzle:

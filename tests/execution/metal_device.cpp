@@ -1,4 +1,4 @@
-// Runs MSL kernels on the CPU: tools/check-msl checks each, and builds it against our own Metal library.
+// Runs MSL on the CPU: tools/check-msl checks each, and builds it against our own Metal library.
 #include <deque>
 #include <map>
 #include <stdexcept>
@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 
 #include "tests/execution/device.h"
+#include "tests/execution/metal_draw.h"
 #include "tests/execution/metal_textures.h"
 #include "tests/execution/metal_threads.h"
 #include "tests/support/files.h"
@@ -25,6 +26,7 @@ class Bindings {
     }
     for (auto& [index, entries] : argumentBuffers_) runtime.buffer[index] = entries.data();
     for (const uint32_t index : sizeTables_) runtime.buffer[index] = sizes_.data();
+    addTextureFunctions(runtime);
   }
 
   metal_cpu::Runtime runtime = {};
@@ -67,29 +69,49 @@ class Bindings {
   std::vector<uint32_t> sizes_, sizeTables_;
 };
 
+/// A shader that check-msl has accepted and built.
+class Library {
+ public:
+  explicit Library(const Shader& shader) {
+    const test::ProgramRun build =
+        test::runProgram({test::sourcePath("tools/check-msl"), "--cpu-library", folder_.path("shader.so"),
+                          folder_.write("shader.metal", shader.code)});
+    if (build.status != 0) throw std::runtime_error("check-msl failed:\n" + build.errors);
+    handle_.reset(dlopen(folder_.path("shader.so").c_str(), RTLD_NOW));
+    if (handle_ == nullptr) throw std::runtime_error(dlerror());
+  }
+
+  metal_cpu::RunThread* function() const {
+    return reinterpret_cast<metal_cpu::RunThread*>(dlsym(handle_.get(), "run_thread"));
+  }
+
+ private:
+  test::TemporaryFolder folder_;
+  std::unique_ptr<void, int (*)(void*)> handle_ = {nullptr, dlclose};
+};
+
 class MetalDevice : public Device {
  public:
   void configure(Options& options) const override { options.target = Target::Msl; }
 
   bool has(std::string_view feature) const override {
-    return feature != "draw" && feature != "double" && feature != "int64-atomics" && feature != "heaps" &&
-           feature != "buffer-pointers";
+    return feature != "double" && feature != "int64-atomics" && feature != "heaps" && feature != "buffer-pointers";
   }
 
   void run(Job& job) override {
     const Shader& shader = job.shaders.front();
-    const test::TemporaryFolder folder;
-    const test::ProgramRun build =
-        test::runProgram({test::sourcePath("tools/check-msl"), "--cpu-library", folder.path("kernel.so"),
-                          folder.write("kernel.metal", shader.code)});
-    if (build.status != 0) throw std::runtime_error("check-msl failed:\n" + build.errors);
-    const std::unique_ptr<void, int (*)(void*)> library(dlopen(folder.path("kernel.so").c_str(), RTLD_NOW), dlclose);
-    if (library == nullptr) throw std::runtime_error(dlerror());
-
+    const Library first(shader);
     Bindings bindings(job, shader.reflection);
-    addTextureFunctions(bindings.runtime);
-    dispatchOnCpu(reinterpret_cast<metal_cpu::RunThread*>(dlsym(library.get(), "run_thread")), bindings.runtime,
-                  job.groups, shader.reflection.entryPoints.front().threadGroupSize);
+    const ReflectedEntryPoint& entry = shader.reflection.entryPoints.front();
+    if (!job.isDraw()) return dispatchOnCpu(first.function(), bindings.runtime, job.groups, entry.threadGroupSize);
+
+    const Shader& pixelShader = job.shaders.back();
+    const Library second(pixelShader);
+    // What a helper lane writes must go nowhere, so it is given copies.
+    Job copy = job;
+    Bindings covered(job, pixelShader.reflection), helpers(copy, pixelShader.reflection);
+    drawOnCpu({first.function(), second.function(), bindings.runtime, covered.runtime, helpers.runtime}, entry,
+              job.draw);
   }
 };
 

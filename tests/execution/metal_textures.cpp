@@ -58,16 +58,25 @@ Point texelOf(const Access& access) {
           static_cast<int>(access.texel[2] + access.layer)};
 }
 
-/// Turns a direction into a layer and a place in it. Filtering stays on that face.
+/// Turns a direction into a layer and a place in it, and its gradients into those of the place.
+/// Filtering stays on that face.
 void selectCubeFace(Access& access) {
   const auto [x, y, z] = access.position;
   const float major = std::max({std::abs(x), std::abs(y), std::abs(z)});
   const unsigned face = major == std::abs(z)   ? (z < 0 ? 5 : 4)
                         : major == std::abs(y) ? (y < 0 ? 3 : 2)
                                                : (x < 0 ? 1 : 0);
-  const std::array<float, 6> across = {-z, z, x, x, x, -x}, down = {-y, -y, z, -z, -y, -y};
-  access.position[0] = (across[face] / major + 1) / 2;
-  access.position[1] = (down[face] / major + 1) / 2;
+  const auto onFace = [&](const float (&v)[3]) {
+    const std::array<float, 6> across = {-v[2], v[2], v[0], v[0], v[0], -v[0]};
+    const std::array<float, 6> down = {-v[1], -v[1], v[2], -v[2], -v[1], -v[1]};
+    return std::array{across[face] / major, down[face] / major, v[face / 2] / (face % 2 == 0 ? major : -major)};
+  };
+  const std::array<float, 3> place = onFace(access.position);
+  for (auto& gradient : access.gradients) {
+    const std::array<float, 3> change = onFace(gradient);
+    for (unsigned axis = 0; axis < 3; ++axis) gradient[axis] = (change[axis] - place[axis] * change[2]) / 2;
+  }
+  for (unsigned axis = 0; axis < 2; ++axis) access.position[axis] = (place[axis] + 1) / 2;
   access.layer = access.layer * 6 + face;
 }
 
@@ -104,12 +113,6 @@ class Sampling {
     return {{pick(x, y + 1), pick(x + 1, y + 1), pick(x + 1, y), pick(x, y)}};
   }
 
- private:
-  struct Footprint {
-    Point corner;
-    std::array<float, 3> fractions;
-  };
-
   float wantedLevel() const {
     if (!access_.hasGradients) return access_.level;
     const Point size = sizeAt(texture_, 0);
@@ -118,15 +121,22 @@ class Sampling {
       const auto scaled = [&](unsigned axis) { return gradient[axis] * static_cast<float>(size[axis]); };
       longest = std::max(longest, std::hypot(scaled(0), scaled(1), scaled(2)));
     }
-    return std::log2(longest);
+    return std::log2(longest) + access_.level;
   }
+
+ private:
+  struct Footprint {
+    Point corner;
+    std::array<float, 3> fractions;
+  };
 
   Footprint footprint(unsigned level, float centre) const {
     const Point size = sizeAt(texture_, level);
     Footprint result = {{0, 0, static_cast<int>(std::min<unsigned>(access_.layer, size[2] - 1))}, {}};
     for (unsigned axis = 0; axis < axes_; ++axis) {
       const float position = access_.position[axis] * static_cast<float>(size[axis]) - centre;
-      result.corner[axis] = static_cast<int>(std::floor(position)) + access_.offset[axis];
+      // An offset has four bits.
+      result.corner[axis] = static_cast<int>(std::floor(position)) + ((access_.offset[axis] + 8) & 15) - 8;
       result.fractions[axis] = position - std::floor(position);
     }
     return result;
@@ -170,6 +180,7 @@ class Sampling {
 void addTextureFunctions(metal_cpu::Runtime& runtime) {
   runtime.sample = [](const Access& access) { return Sampling(access).sample(); };
   runtime.gather = [](const Access& access) { return Sampling(access).gather(); };
+  runtime.level = [](const Access& access) { return Sampling(access).wantedLevel(); };
   runtime.read = [](const Access& access) {
     return load(*access.texture->resource, texelOf(access), static_cast<unsigned>(access.level));
   };

@@ -24,6 +24,7 @@ struct Lane {
   enum class State : uint8_t { Runnable, Exchanging, AtBarrier, Done };
 
   metal_cpu::Thread ids = {};
+  const metal_cpu::Runtime* runtime = nullptr;
   ucontext_t context = {};
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(kStackSize);
   State state = State::Runnable;
@@ -37,9 +38,16 @@ struct Lane {
 
 class Threadgroup {
  public:
-  Threadgroup(metal_cpu::RunThread* kernel, metal_cpu::Runtime& runtime, std::array<uint32_t, 3> size)
-      : kernel_(kernel), runtime_(runtime), size_(size), lanes_(size_t{size[0]} * size[1] * size[2]) {
+  Threadgroup(metal_cpu::RunThread* kernel, std::span<metal_cpu::Runtime* const> runtimes, std::array<uint32_t, 3> size)
+      : kernel_(kernel), size_(size), lanes_(size_t{size[0]} * size[1] * size[2]) {
     running = this;
+    for (metal_cpu::Runtime* runtime : runtimes) addFunctions(*runtime);
+    for (size_t index = 0; index < lanes_.size(); ++index) lanes_[index].runtime = runtimes[index % runtimes.size()];
+  }
+
+  static unsigned runningLane() { return running->lane_->ids.thread_index_in_simdgroup; }
+
+  static void addFunctions(metal_cpu::Runtime& runtime) {
     runtime.barrier = [] { running->pause(Lane::State::AtBarrier, nullptr); };
     runtime.step = [](void* frame) { running->pause(Lane::State::Runnable, frame); };
     runtime.exchange = [](const void* value, unsigned bytes, metal_cpu::Exchange& exchange, void* frame) {
@@ -78,7 +86,7 @@ class Threadgroup {
     // A GPU takes denormal floats for zero. The setting belongs to the coroutine.
     _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 #endif
-    running->kernel_(&running->runtime_, &lane.ids);
+    running->kernel_(lane.runtime, &lane.ids);
     lane.state = Lane::State::Done;
   }
 
@@ -143,7 +151,6 @@ class Threadgroup {
   }
 
   metal_cpu::RunThread* kernel_;
-  const metal_cpu::Runtime& runtime_;
   std::array<uint32_t, 3> size_;
   std::vector<Lane> lanes_;
   Lane* lane_ = nullptr;
@@ -154,10 +161,16 @@ class Threadgroup {
 
 void dispatchOnCpu(metal_cpu::RunThread* kernel, metal_cpu::Runtime& runtime, std::array<uint32_t, 3> groups,
                    std::array<uint32_t, 3> groupSize) {
-  Threadgroup threadgroup(kernel, runtime, groupSize);
+  Threadgroup threadgroup(kernel, std::array{&runtime}, groupSize);
   for (uint32_t z = 0; z < groups[2]; ++z)
     for (uint32_t y = 0; y < groups[1]; ++y)
       for (uint32_t x = 0; x < groups[0]; ++x) threadgroup.run({x, y, z});
 }
+
+void runLanes(metal_cpu::RunThread* function, std::span<metal_cpu::Runtime* const> runtimes) {
+  Threadgroup(function, runtimes, {static_cast<uint32_t>(runtimes.size()), 1, 1}).run({0, 0, 0});
+}
+
+unsigned runningLane() { return Threadgroup::runningLane(); }
 
 }  // namespace hlsl2x::execution

@@ -8,7 +8,8 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr std::string_view kKernel = R"(#include <metal_stdlib>
+constexpr std::string_view kKernel = R"(#pragma METAL fp math_mode(relaxed)
+#include <metal_stdlib>
 using namespace metal;
 struct Light { packed_float3 direction; float range; float3 colour; half3 tint; float3x3 basis; };
 static_assert(sizeof(Light) == 96 && alignof(Light) == 16 && sizeof(bool3) == 4, "Metal's sizes");
@@ -34,7 +35,8 @@ kernel void shade(constant Light& light [[buffer(0)]], device float4* result [[b
   result[simd_sum(count)] = float4(colour, as_type<float>(count));
 })";
 
-constexpr std::string_view kVertex = R"(#include <metal_stdlib>
+constexpr std::string_view kVertex = R"(#pragma METAL fp math_mode(relaxed)
+#include <metal_stdlib>
 using namespace metal;
 struct In { float3 position [[attribute(0)]]; float2 uv [[attribute(1)]]; };
 struct Out { float4 position [[position]]; float2 uv [[user(uv)]]; };
@@ -43,7 +45,8 @@ vertex Out place(In in [[stage_in]], uint id [[vertex_id]]) {
   return out;
 })";
 
-constexpr std::string_view kFragment = R"(#include <metal_stdlib>
+constexpr std::string_view kFragment = R"(#pragma METAL fp math_mode(relaxed)
+#include <metal_stdlib>
 using namespace metal;
 struct In { float2 uv [[user(uv)]]; uint layer [[user(layer), flat]]; };
 struct Out { float4 colour [[color(0)]]; float depth [[depth(any)]]; };
@@ -112,6 +115,15 @@ constexpr Fault kFaults[] = {
     {"OptionsOutOfOrder", kKernel, "level(0.0), int2(1)", "int2(1), level(0.0)", "no matching"},
     {"CompareOnColour", kFragment, "depth2d_array", "texture2d_array", "no matching"},
     {"NoLayer", kFragment, "in.layer, ", "", "no matching"},
+    {"TooMuchThreadgroupMemory", kKernel, "clear(tile);", "threadgroup array<float3, 2048> more;", "too much"},
+    {"ComponentOfSharedVector", kKernel, "clear(tile);", "result[0][id.x] = 1.0;", "cannot assign"},
+    {"SwizzleOfSharedVector", kKernel, "clear(tile);", "result[0].xy = 1.0;", "cannot initialize object parameter"},
+    {"FastMath", kVertex, "#pragma METAL fp math_mode(relaxed)", "", "no NaN or infinity"},
+    {"ConstantMatrix", kKernel, "constant float kScale", "constant Light kSun = {}; constant float kScale", "global constructor"},
+    {"SharedBool", kKernel, "clear(tile);", "threadgroup bool done;", "bool in threadgroup memory"},
+    {"NarrowTarget", kFragment, "float4 colour", "float3 colour", "fewer components"},
+    {"CubeGradients", kKernel, "clear(tile);", "gradientcube(float3(0.0), float3(0.0));", "misread"},
+    {"AliasedWords", kKernel, "clear(tile);", "((device ushort*)result)[0] = 1;", "aliasing"},
 };
 // clang-format on
 
@@ -134,6 +146,19 @@ kernel void count(metal::texture2d<uint, metal::access::read_write> counts [[tex
 })";
   EXPECT_EQ(check(kTextureAtomic).status, 0);
   EXPECT_THAT(check(kTextureAtomic, "2.1").errors, HasSubstr("atomic_fetch_add"));
+}
+
+TEST(CheckMsl, RefusesATextureWriteInAnOldVertexFunction) {
+  std::string shader(kVertex);
+  shader.insert(shader.find("uint id"), "texture2d<float, access::write> image [[texture(0)]], ");
+  EXPECT_EQ(check(shader, "2.2").status, 0);
+  EXPECT_THAT(check(shader, "2.1").errors, HasSubstr("must return void"));
+}
+
+TEST(CheckMsl, AllowsHazardsOnRequest) {
+  const TemporaryFolder folder;
+  const std::string path = folder.write("shader.metal", kVertex.substr(kVertex.find("#include")));
+  EXPECT_EQ(runProgram({sourcePath("tools/check-msl"), "--allow-hazards", path}).status, 0);
 }
 
 TEST(CheckMsl, RefusesEachSeededFault) {

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "hlsl2x/reflection.h"
 #include "tests/support/compile.h"
@@ -53,17 +54,49 @@ TEST(MetalIndices, ReflectionNamesTheParameterOfACheckedBuffer) {
   EXPECT_THAT(compileOrThrow(kEveryClass, "-T cs_6_6 --target msl"), HasSubstr(" tints_data [[buffer(0)]]"));
 }
 
-TEST(MetalIndices, AFullFunctionIsToldHowToDropTheTableOfSizes) {
-  std::string declarations, writes;
-  for (int i = 0; i < 31; ++i) {
-    declarations += "RWStructuredBuffer<uint> b" + std::to_string(i) + ";";
-    writes += "b" + std::to_string(i) + "[0] = 1;";
-  }
-  const std::string source = declarations + "[numthreads(1, 1, 1)] void main() {" + writes + "}";
-  const Result result = compile(source, "-T cs_6_0 --target msl");
-  ASSERT_FALSE(result);
-  EXPECT_THAT(result.diagnostics.front().notes.front().message, HasSubstr("--metal-bounds-checks=false"));
-  EXPECT_TRUE(compile(source, "-T cs_6_0 --target msl --metal-bounds-checks=false"));
+/// Each `#` in the text becomes a number from 0 on.
+std::string repeated(int count, llvm::StringRef text) {
+  std::string all;
+  for (int i = 0; i < count; ++i) all += llvm::join(llvm::split(text, '#'), std::to_string(i));
+  return all;
+}
+
+std::string kernel(const std::string& declarations, const std::string& body) {
+  return declarations + "[numthreads(1, 1, 1)] void main() {" + body + "}";
+}
+
+TEST(MetalIndices, BuffersThatDoNotFitShareAnArgumentBuffer) {
+  const std::string source = kernel(repeated(31, "RWStructuredBuffer<uint> b#;"), repeated(31, "b#[0] = 1;"));
+  EXPECT_THAT(slotsOf(source), testing::EndsWith("b30=30"));
+  const std::string checked = slotsOf(compile(source, "-T cs_6_0 --target msl"));
+  EXPECT_THAT(checked, HasSubstr(" b15=15,size=15 b16=16:0,size=16 "));
+  EXPECT_THAT(checked, testing::EndsWith(" b30=16:14,size=30 bufferSizes=17"));
+}
+
+TEST(MetalIndices, AVertexShaderLeavesAnIndexForItsVertices) {
+  const std::string source = repeated(31, "cbuffer B# { float n#; };") + "float4 main(float4 p : P) : SV_Position {" +
+                             "return p" + repeated(31, " * n#") + "; }";
+  EXPECT_THAT(slotsOf(compile(source, "-T vs_6_0 --target msl")), testing::EndsWith("B30=16:14"));
+}
+
+TEST(MetalIndices, ShadersThatKeepUnusedResourcesAgreeOnTheOverflow) {
+  const auto slotsUsing = [](const char* body) {
+    return slotsOf(kernel(repeated(40, "RWStructuredBuffer<uint> b#;"), body), "--keep-unused-bindings");
+  };
+  EXPECT_THAT(slotsUsing("b0[0] = 1;"), testing::EndsWith("b39=16:23"));
+  EXPECT_EQ(slotsUsing("b0[0] = 1;"), slotsUsing("b39[0] = 1;"));
+}
+
+TEST(MetalIndices, UnusedResourcesAreNeverRefused) {
+  const auto slotsBeside = [](const std::string& unused, const std::string& arguments = "") {
+    return slotsOf(kernel("RWStructuredBuffer<uint> used : register(u1);" + unused, "used[0] = 1;"),
+                   "--keep-unused-bindings " + arguments);
+  };
+  EXPECT_EQ(slotsBeside(repeated(40, "Texture2D all#[] : register(t0, space#);")), "used=0");
+  EXPECT_EQ(slotsBeside("FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> feedback;"), "used=0");
+  EXPECT_EQ(slotsBeside("Texture2D all[]; globallycoherent RWBuffer<uint> shared_;", "--metal-version 2.1"), "used=0");
+  EXPECT_EQ(slotsBeside("ByteAddressBuffer same : register(t1);", "--metal-indices registers"), "used=1");
+  EXPECT_EQ(slotsBeside("SamplerState far : register(s20);", "--metal-indices sdl-gpu"), "used=1");
 }
 
 TEST(MetalIndices, ShadersThatKeepUnusedResourcesAgreeOnTheTableOfSizes) {
@@ -132,13 +165,18 @@ TEST(MetalIndices, TheViewsOfAHeapShareOneBuffer) {
   EXPECT_THAT(text, testing::Not(HasSubstr("[[buffer(3)]]")));
 }
 
-TEST(MetalIndices, RunningOutIsAnError) {
-  EXPECT_THAT(slotsOf(R"(
-      SamplerState first[16], last;
-      Texture2D<float4> source;
-      RWStructuredBuffer<float4> result;
-      [numthreads(1, 1, 1)] void main() { result[0] = source.SampleLevel(first[1], 0, 0) + source.SampleLevel(last, 0, 0); })"),
-              HasSubstr("'last' needs sampler index 16"));
+constexpr std::string_view kSeventeenSamplers = R"(
+SamplerState first[16], last;
+Texture2D<float4> source;
+RWStructuredBuffer<float4> result;
+[numthreads(1, 1, 1)] void main() { result[0] = source.SampleLevel(first[1], 0, 0) + source.SampleLevel(last, 0, 0); })";
+
+TEST(MetalIndices, ASamplerThatDoesNotFitMovesNothingElse) {
+  EXPECT_EQ(slotsOf(kSeventeenSamplers), "first=0 last=1:0 source=0 result=0");
+}
+
+TEST(MetalIndices, RunningOutIsAnErrorWhereNoArgumentBufferCanBeBound) {
+  EXPECT_THAT(slotsOf(kSeventeenSamplers, "--metal-indices sdl-gpu"), HasSubstr("'last' needs sampler index 16"));
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ COMMON = ["-nostdinc", "-fdeclspec", f"-I{INCLUDE}", "-ferror-limit=5", "-fshow-
           "-Wno-division-by-zero", "-Werror=return-type"]
 CHECKING = ["-cl-std=clc++2021", "-cl-no-stdinc", "--target=x86_64-linux-gnu"]
 RUNNING = ["-std=c++17", "-DMETAL_ON_CPU", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-fno-rtti", "-w",
-           "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-ffp-contract=off", "-fexcess-precision=16"]
+           "-fno-omit-frame-pointer", "-fno-threadsafe-statics", "-ffp-contract=off", "-fexcess-precision=16",
+           "-ftrapv", "-ftrapv-handler=metal_overflow"]
 
 
 class Unavailable(Exception):
@@ -53,17 +54,20 @@ def check(text: str, version: int) -> bool:
 
 @functools.cache
 def has_apple_compiler() -> bool:
-    return bool(shutil.which("xcrun")) and subprocess.run(["xcrun", "--find", "metal"], capture_output=True).returncode == 0
+    if not shutil.which("xcrun"):
+        return False
+    return subprocess.run(["xcrun", "--find", "metal"], capture_output=True).returncode == 0
 
 
 def check_with_apple(path: Path, version: int) -> bool:
     """True where there is no such compiler."""
     standard = f"-std={'macos-' if version < 300 else ''}metal{version // 100}.{version // 10 % 10}"
-    command = ["xcrun", "metal", standard, "-w", "-c", "-x", "metal", path, "-o", os.devnull]
+    logging = ["-fmetal-enable-logging"] if version >= 320 else []
+    command = ["xcrun", "metal", standard, *logging, "-w", "-c", "-x", "metal", str(path), "-o", os.devnull]
     return not has_apple_compiler() or subprocess.run(command).returncode == 0
 
 
 def build(text: str, version: int, output: Path, in_step: bool) -> bool:
     tracing = ["-fsanitize-coverage=trace-pc,bb,no-prune", "-fno-sanitize-link-runtime"] if in_step else []
-    command = [*prepare(True, version), *tracing, "-shared", "-lm", "-o", output]
+    command = [*prepare(True, version), *tracing, "-shared", "-lm", "-o", str(output)]
     return subprocess.run(command, input=text, text=True).returncode == 0

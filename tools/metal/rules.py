@@ -6,6 +6,7 @@ from typing import Iterator, NamedTuple
 from source import ADDRESS_SPACES, STAGES, Attribute, Function, Unit, Variable
 
 Fault = tuple[int, str]
+Claim = tuple[str | int, ...]
 
 INDEX = r"uint|ushort"
 POSITION = r"(uint|ushort)[23]?"
@@ -75,10 +76,11 @@ RULES = {
 }
 # These go beside another attribute, or may be repeated among the members of a struct.
 MODIFIERS = re.compile(r"flat|\w+_perspective|index|invariant|raster_order_group|maybe_unused")
-FUNCTION_ATTRIBUTES = {"early_fragment_tests": "fragment", "patch": "vertex", "max_total_threads_per_threadgroup": GROUPS,
-                       **{stage: stage for stage in STAGES}}
+FUNCTION_ATTRIBUTES = {"early_fragment_tests": "fragment", "patch": "vertex",
+                       "max_total_threads_per_threadgroup": GROUPS, **{stage: stage for stage in STAGES}}
 OTHER_ATTRIBUTES = {"id", "function_constant", "maybe_unused", "fallthrough", "clang"}
 TABLE_SIZES = {"buffer": 31, "texture": 128, "sampler": 16}
+THREADGROUP_BYTES = 32768  # on every Apple GPU
 FORBIDDEN = {"double", "goto", "new", "delete", "throw", "try", "catch", "virtual", "register", "thread_local",
              "dynamic_cast", "typeid"}
 FRAGMENT_FUNCTIONS = {"dfdx", "dfdy", "fwidth", "discard_fragment", "get_sample_position", "simd_is_helper_thread",
@@ -165,6 +167,15 @@ def threadgroup_variable_end(unit: Unit, start: int) -> int | None:
     return None
 
 
+def threadgroup_variables(unit: Unit) -> Iterator[tuple[int, int]]:
+    """The first token and the semicolon of each declaration."""
+    for entry in unit.entry_points():
+        for token in entry.tokens:
+            if unit.words[token] == "threadgroup" and unit.words[token - 1] in ("{", "}", ";"):
+                if end := threadgroup_variable_end(unit, token):
+                    yield token, end
+
+
 def check_entry_point(unit: Unit, entry: Function, version: int) -> Iterator[Fault]:
     start = entry.tokens.start
     if entry.stage in ("mesh", "object") and version < 300:
@@ -176,10 +187,13 @@ def check_entry_point(unit: Unit, entry: Function, version: int) -> Iterator[Fau
         yield from check_interface(members, f"{entry.stage}-output", version)
         if entry.stage == "vertex" and not any(has(member, "position") for member in members):
             yield start, "a vertex function must return a position, or void"
+        if entry.stage == "vertex" and version < 220 and any("write" in each.type for each in entry.parameters):
+            yield start, "before MSL 2.2, a vertex function that writes a texture must return void"
         if any(has(member, "depth") for member in members) and has(entry, "early_fragment_tests"):
             yield start, "a function with early fragment tests cannot write depth"
 
-    yield from check_interface([parameter for parameter in entry.parameters if parameter.attributes], entry.stage, version)
+    attributed = [parameter for parameter in entry.parameters if parameter.attributes]
+    yield from check_interface(attributed, entry.stage, version)
     for parameter in entry.parameters:
         if has(parameter, "stage_in"):
             yield from check_interface(stage_inputs(unit, parameter.type), f"{entry.stage}-input", version)
@@ -204,9 +218,10 @@ def has(declaration: Variable | Function, name: str) -> bool:
 
 
 def check_interface(variables: list[Variable], place: str, version: int) -> Iterator[Fault]:
-    taken = set()
+    taken: set[Claim] = set()
+    needs_attributes = place in ("vertex-input", "kernel-input", "fragment-output")
     for variable in variables:
-        if not variable.attributes and (place in ("vertex-input", "kernel-input", "fragment-output") or not re.fullmatch(VARYING, variable.type)):
+        if not variable.attributes and (needs_attributes or not re.fullmatch(VARYING, variable.type)):
             yield variable.token, f"'{variable.name}' cannot be part of a {place} without an attribute"
         for attribute in variable.attributes:
             if message := misuse(attribute, variable, place, version):
@@ -240,7 +255,7 @@ def element_count(variable: Variable) -> int:
     return int(array[1]) if array else 1
 
 
-def claims_of(attribute: Attribute, variable: Variable) -> set[tuple]:
+def claims_of(attribute: Attribute, variable: Variable) -> set[Claim]:
     if attribute.name in TABLE_SIZES:
         return {(attribute.name, int(attribute.arguments) + element) for element in range(element_count(variable))}
     source = next((other.arguments for other in variable.attributes if other.name == "index"), "0")

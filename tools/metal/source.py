@@ -1,7 +1,7 @@
 """Finds the declarations in MSL. It knows brackets and a few keywords, and leaves the rest of C++ to clang."""
 
 import re
-from typing import Iterator, NamedTuple
+from typing import Iterable, Iterator, NamedTuple
 
 TOKEN = re.compile(r"""
     \s+ | //.* | /\*(?s:.*?)\*/ | \#(?:\\\n|.)*
@@ -27,7 +27,7 @@ class Variable(NamedTuple):
 
 
 class Function(NamedTuple):
-    stage: str | None
+    stage: str  # empty unless it is an entry point
     result: str
     name: str
     attributes: list[Attribute]
@@ -58,7 +58,8 @@ class Unit:
         return [function for function in self.functions if function.stage]
 
     def uses_simd_groups(self) -> bool:
-        return any(word.startswith(("simd_", "quad_")) for word in self.words)
+        """A fragment function does, for its derivatives."""
+        return any(word.startswith(("simd_", "quad_")) or word == "fragment" for word in self.words)
 
     def outer(self, start: int, end: int) -> Iterator[int]:
         """The tokens that are outside all brackets, and the opening brackets."""
@@ -66,7 +67,7 @@ class Unit:
             yield start
             start = self.closers.get(start, start) + 1
 
-    def join(self, tokens) -> str:
+    def join(self, tokens: Iterable[int]) -> str:
         return re.sub(r" ?([^\w ]) ?", r"\1", " ".join(self.words[token] for token in tokens))
 
     def _match_brackets(self) -> dict[int, int]:
@@ -92,7 +93,7 @@ class Unit:
                     yield range(start, last + 1)
                 start, is_function, has_value = last + 1, False, False
 
-    def _classify(self, declaration: range):
+    def _classify(self, declaration: range) -> None:
         tokens = list(self.outer(declaration.start, declaration.stop))
         words = [self.words[token] for token in tokens]
         if "struct" in words and "{" in words and "(" not in words:
@@ -115,13 +116,15 @@ class Unit:
         head = self._variable(tokens[:bracket])
         stages = [attribute.name for attribute in head.attributes if attribute.name in STAGES]
         stages += [word for word in words[:bracket - 1] if word in STAGES[:3]]
-        parameters = [self._variable(part) for part in self._split(tokens[bracket] + 1, self.closers.get(tokens[bracket], 0))]
-        return Function(stages[0] if stages else None, words[bracket - 2], head.name, head.attributes, parameters,
+        opener = tokens[bracket]
+        parameters = [self._variable(part) for part in self._split(opener + 1, self.closers.get(opener, 0))]
+        return Function(stages[0] if stages else "", words[bracket - 2], head.name, head.attributes, parameters,
                         range(tokens[0], self.closers.get(tokens[-1], tokens[-1]) + 1))
 
     def _split(self, start: int, end: int) -> Iterator[list[int]]:
         """The outer tokens between commas, where `<` opens a template's arguments."""
-        part, depth = [], 0
+        part: list[int] = []
+        depth = 0
         for token in self.outer(start, end):
             depth += (self.words[token] == "<") - (self.words[token] == ">")
             if self.words[token] == "," and depth == 0:
@@ -132,10 +135,14 @@ class Unit:
         if part:
             yield part
 
+    def _attribute(self, tokens: list[int]) -> Attribute:
+        arguments = self.join(range(tokens[1] + 1, self.closers.get(tokens[1], 0))) if tokens[1:] else ""
+        return Attribute(self.words[tokens[0]], arguments, tokens[0])
+
     def _variable(self, tokens: list[int]) -> Variable:
-        attributes = [Attribute(self.words[part[0]], self.join(range(part[1] + 1, self.closers.get(part[1], 0))) if part[1:] else "", part[0])
-                      for token in tokens if self.words[token] == "[["
+        attributes = [self._attribute(part) for token in tokens if self.words[token] == "[["
                       for part in self._split(token + 1, self.closers.get(token, token) - 1)]
         plain = [token for token in tokens if self.words[token] not in ("[[", "[", "(")] or tokens
         extent = "[]" if any(self.words[token] == "[" for token in tokens) else ""
-        return Variable(self.join(plain[:-1]).replace("metal::", "") + extent, self.words[plain[-1]], attributes, plain[-1])
+        type_name = self.join(plain[:-1]).replace("metal::", "") + extent
+        return Variable(type_name, self.words[plain[-1]], attributes, plain[-1])

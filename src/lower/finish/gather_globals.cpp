@@ -10,6 +10,8 @@ namespace {
 
 using ir::Variable;
 
+constexpr size_t kMostPassedOneByOne = 32;
+
 /// Hands out names that nothing in the module has. Most modules need none, so it looks only when first asked.
 class FreshNames {
  public:
@@ -48,7 +50,8 @@ void renameHidingLocals(ir::Function& function, llvm::ArrayRef<Variable*> passed
 void renameClashingOverloads(ir::Module& module, const GatheredGlobals& gathered, FreshNames& names) {
   llvm::DenseMap<std::pair<llvm::StringRef, size_t>, size_t> ownCounts;
   for (ir::Function* function : module.functions) {
-    const size_t own = function->parameters.size(), all = own + gathered[function->id].size();
+    const auto& [globals, takesBundle] = gathered.functions[function->id];
+    const size_t own = function->parameters.size(), all = own + (takesBundle ? 1 : globals.size());
     if (ownCounts.try_emplace({function->name, all}, own).first->second != own)
       function->name = names.after(function->name);
   }
@@ -62,25 +65,32 @@ void gatherGlobals(Context& context, llvm::function_ref<bool(const Variable&)> i
   for (const auto [index, global] : llvm::enumerate(module.globals)) position[global->id] = index;
   std::vector<const ir::Function*> lastUser(module.variableCount()), lastCaller(module.functionCount());
   FreshNames names(module);
+  const auto byPosition = [&](const Variable* a, const Variable* b) { return position[a->id] < position[b->id]; };
 
-  gathered.assign(module.functionCount(), {});
+  gathered.functions.assign(module.functionCount(), {});
   for (ir::Function* function : module.functions) {
-    std::vector<Variable*>& passed = gathered[function->id];
+    GatheredGlobals::OfFunction& own = gathered.functions[function->id];
     const auto add = [&](Variable* global) {
-      if (std::exchange(lastUser[global->id], function) != function) passed.push_back(global);
+      if (std::exchange(lastUser[global->id], function) != function) own.globals.push_back(global);
     };
     ir::forEachExpr(function->body, [&](ir::Expr*& expr) {
       if (expr->is(ir::ExprKind::Variable) && expr->variable->isGlobal() && isPassed(*expr->variable))
         add(expr->variable);
-      if (expr->is(ir::ExprKind::Call) && std::exchange(lastCaller[expr->function->id], function) != function)
-        llvm::for_each(gathered[expr->function->id], add);
+      if (!expr->is(ir::ExprKind::Call) || std::exchange(lastCaller[expr->function->id], function) == function) return;
+      const GatheredGlobals::OfFunction& callee = gathered.functions[expr->function->id];
+      own.takesBundle |= callee.takesBundle;
+      if (!callee.takesBundle) llvm::for_each(callee.globals, add);
     });
-    llvm::sort(passed, [&](const Variable* a, const Variable* b) { return position[a->id] < position[b->id]; });
+    own.takesBundle |= own.globals.size() > kMostPassedOneByOne;
+    llvm::sort(own.globals, byPosition);
 
     // The entry point declares every global, whether it is used or not.
     const bool isEntry = function == module.entryPoints.front()->function;
-    renameHidingLocals(*function, isEntry ? module.globals : passed, names);
+    renameHidingLocals(*function, isEntry ? module.globals : own.globals, names);
+    if (own.takesBundle && !isEntry) llvm::append_range(gathered.bundle, own.globals);
   }
+  llvm::sort(gathered.bundle, byPosition);
+  gathered.bundle.erase(llvm::unique(gathered.bundle), gathered.bundle.end());
   renameClashingOverloads(module, gathered, names);
 }
 

@@ -1,5 +1,6 @@
 #include <array>
 #include <map>
+#include <optional>
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,7 +16,6 @@ using ir::Variable;
 using Indices = MetalOptions::Indices;
 
 HLSL2X_ERROR(kIndexTooLarge, "metal-index-range", "'{0}' needs {1} index {2}, and a Metal function has only {3}");
-HLSL2X_NOTE(kUseArgumentBuffers, "--metal-argument-buffers binds a whole register space with one index");
 HLSL2X_NOTE(kLeaveOutChecks, "bounds checks need this table of sizes; --metal-bounds-checks=false leaves them out");
 HLSL2X_ERROR(kIndexTaken, "metal-index-taken", "'{0}' and '{1}' both get {2} index {3}");
 HLSL2X_NOTE(kShiftRegisters, "give one of them another register, or shift its register class");
@@ -60,74 +60,91 @@ class SdlGpuRule {
   std::map<std::pair<char, Table>, uint32_t> ends_;
 };
 
-class IndexAssigner {
+/// One attempt to give every resource a slot. It changes nothing until `apply`.
+class Placement {
  public:
-  explicit IndexAssigner(Program& program)
-      : program_(program),
-        module_(program.context.module),
-        options_(program.context.options),
-        sdl_(module_.resources) {}
+  struct Failure {
+    const Variable* resource;
+    Table table;
+    uint64_t index;
+    const Variable* holder;  ///< Of the index; null if it is out of range.
+  };
 
-  void run() {
-    std::vector<Variable*>& bound = program_.bound;
-    for (Variable* global : module_.globals) {
-      if (global->storage != ir::Storage::Resource) continue;
-      if (global->type->withoutArrays()->object.dimension != ir::Dimension::Subpass) bound.push_back(global);
-      if (isDescriptorTable(global->type)) checkTable(*global);
+  /// With `directBuffers`, a resource that gets no index goes to an argument buffer, and so does a buffer that would
+  /// get an index from that number on.
+  Placement(const Program& program, SdlGpuRule& sdl, std::optional<uint32_t> directBuffers)
+      : program_(program), options_(program.context.options), sdl_(sdl), directBuffers_(directBuffers) {
+    for (const Companion& companion : program.companions) {
+      if (companion.kind == Companion::Kind::Sizes) continue;
+      owners_[companion.variable] = companion.owner;
+      companionKinds_[companion.owner] = companion.kind;
     }
-    llvm::sort(bound, [](const Variable* a, const Variable* b) {
-      return std::pair(rankOf(a), a->id) < std::pair(rankOf(b), b->id);
-    });
-
     if (options_.metal.argumentBuffers) fillArgumentBuffers();
-    for (Variable* resource : bound) {
-      if (isPlaced(*resource)) continue;
-      if (const std::optional<uint32_t> index = fixedIndexOf(*resource)) place(*resource, *index);
-    }
-    for (Variable* resource : bound)
-      if (!isPlaced(*resource)) place(*resource, firstFree(tableOf(resource->type), indexCount(resource->type)));
-
-    for (const auto& [kind, owner, variable] : program_.companions) {
-      const Binding* binding = variable->binding;
-      if (kind == Companion::Kind::Counter) owner->binding->counterSlot = binding->slot;
-      if (kind == Companion::Kind::Sampler)
-        owner->binding->samplerIndex = isDescriptorTable(variable->type) ? binding->slot.set : binding->slot.binding;
-    }
+    for (const Variable* resource : program.bound)
+      if (!isPlaced(*resource)) placeIfFixed(*resource);
+    // What the compiler adds differs from shader to shader, so it comes after the overflow's indices.
+    for (const Variable* resource : program.bound)
+      if (resource->binding->registerClass != 0 || isPushConstant(*resource)) placeInFirstFree(*resource);
+    for (Overflow& overflow : overflows_) claimIndex(overflow);
+    for (const Variable* resource : program.bound) placeInFirstFree(*resource);
+    for (Overflow& overflow : overflows_) claimIndex(overflow);
   }
 
+  void apply(Program& program) const {
+    for (Variable* resource : program.bound) {
+      Slot slot = slots_.lookup(resource);
+      if (slot.overflow != nullptr) slot.numbers.set = *slot.overflow->index;
+      link::setSlot(*resource->binding, slot.numbers);
+      resource->binding->inArgumentBuffer = slot.inArgumentBuffer;
+    }
+    program.overflowBuffer = overflows_.front().index;
+  }
+
+  std::optional<Failure> failure;  ///< The first.
+
  private:
-  void checkTable(const Variable& table) {
-    program_.needVersion(30, table.range, "descriptor heaps, arrays of buffers and large arrays of resources");
-    if (table.type->element->object.access == ir::Access::RasterizerOrdered)
-      program_.refuse(table.range, "such array of rasterizer-ordered views");
+  /// An argument buffer for the resources that have no index.
+  struct Overflow {
+    const Variable* first = nullptr;
+    uint32_t idCount = 0;
+    std::optional<uint32_t> index;
+  };
+
+  struct Slot {
+    DescriptorSlot numbers;
+    bool inArgumentBuffer = false;
+    const Overflow* overflow = nullptr;  ///< Gives `numbers.set`.
+  };
+
+  static bool isPushConstant(const Variable& resource) {
+    return resource.binding->role == ir::ResourceRole::PushConstant;
   }
 
   /// All the views of a heap share the slot of the first.
   bool isPlaced(const Variable& resource) {
-    Binding& binding = *resource.binding;
-    const Binding* heap = binding.role == ir::ResourceRole::Heap ? heaps_[isSampler(resource.type)] : nullptr;
-    if (heap != nullptr) setSlot(binding, heap->slot, true);
-    return binding.hasSlot;
-  }
-
-  static void setSlot(Binding& binding, DescriptorSlot slot, bool inArgumentBuffer) {
-    link::setSlot(binding, slot);
-    binding.inArgumentBuffer = inArgumentBuffer;
+    const Variable* heap =
+        resource.binding->role == ir::ResourceRole::Heap ? heaps_[isSampler(resource.type)] : nullptr;
+    if (heap != nullptr) slots_[&resource] = slots_.lookup(heap);
+    return slots_.contains(&resource);
   }
 
   /// One for each register space that is used, in order. A companion joins its owner.
   void fillArgumentBuffers() {
-    llvm::DenseMap<const Variable*, const Variable*> owners;
-    for (const Companion& companion : program_.companions) owners[companion.variable] = companion.owner;
     std::map<uint32_t, DescriptorSlot> nextInSpace;
-    for (Variable* resource : program_.bound) {
-      const Binding& source = *owners.lookup_or(resource, resource)->binding;
-      if (source.registerClass == 0 || resource->binding->role == ir::ResourceRole::BufferSizes) continue;
-      if (isDescriptorTable(resource->type) || resource->binding->hasSlot) continue;
-      const auto [next, isNew] = nextInSpace.try_emplace(source.space);
-      if (isNew) claim(*resource, kBuffers, next->second.set = firstFree(kBuffers, 1), 1);
-      setSlot(*resource->binding, next->second, true);
-      next->second.binding += indexCount(resource->type);
+    for (const Variable* resource : program_.bound) {
+      const Binding& source = *owners_.lookup_or(resource, resource)->binding;
+      if (source.registerClass == 0 || isDescriptorTable(resource->type)) continue;
+      if (!nextInSpace.contains(source.space)) {
+        const uint32_t index = firstFree(kBuffers, 1);
+        if (directBuffers_ && index >= *directBuffers_) {
+          putInOverflow(*resource);
+          continue;
+        }
+        claim(*resource, kBuffers, nextInSpace[source.space].set = index, 1);
+      }
+      DescriptorSlot& next = nextInSpace[source.space];
+      slots_[resource] = {next, true};
+      next.binding += indexCount(resource->type);
     }
   }
 
@@ -144,59 +161,154 @@ class IndexAssigner {
     return slot ? std::optional(slot->binding) : std::nullopt;
   }
 
-  std::optional<uint32_t> fixedIndexOf(const Variable& resource) {
-    if (const std::optional<uint32_t> index = overriddenIndexOf(resource)) return index;
+  void placeIfFixed(const Variable& resource) {
+    if (const std::optional<uint32_t> index = overriddenIndexOf(resource)) return placeAt(resource, *index);
     const Binding& binding = *resource.binding;
-    if (binding.registerClass == 0 || options_.metal.indices == Indices::Default) return std::nullopt;
-    if (options_.metal.indices == Indices::SdlGpu) return sdl_.indexOf(binding, tableOf(resource.type));
-    if (resource.annotations->binding) return resource.annotations->binding->binding;
-    return binding.registerNumber + link::shiftOf(options_.bindings, binding.registerClass, binding.space);
+    if (binding.registerClass == 0 || options_.metal.indices == Indices::Default) return;
+    if (options_.metal.indices == Indices::SdlGpu)
+      return placeAt(resource, sdl_.indexOf(binding, tableOf(resource.type)));
+    const uint32_t shifted =
+        binding.registerNumber + link::shiftOf(options_.bindings, binding.registerClass, binding.space);
+    placeOrOverflow(resource, resource.annotations->binding ? resource.annotations->binding->binding : shifted);
+  }
+
+  void placeInFirstFree(const Variable& resource) {
+    if (isPlaced(resource)) return;
+    // Reflection says once where a resource and its counter or sampler are.
+    if (const Variable* owner = owners_.lookup(&resource); owner && slots_.lookup(owner).overflow)
+      return putInOverflow(resource);
+    placeOrOverflow(resource, firstFree(tableOf(resource.type), indexCount(resource.type)));
+  }
+
+  void placeOrOverflow(const Variable& resource, uint32_t index) {
+    const auto companion = companionKinds_.find(&resource);
+    const bool hasCompanion = companion != companionKinds_.end();
+    const bool hasSamplers = hasCompanion && companion->second == Companion::Kind::Sampler;
+    const bool canMove = directBuffers_ && resource.binding->registerClass != 0 &&
+                         link::descriptorCount(resource.type) != 0 &&
+                         !(hasSamplers && isDescriptorTable(resource.type));
+    if (!canMove) return placeAt(resource, index);
+    const Table table = tableOf(resource.type);
+    const uint32_t end = table == kBuffers ? *directBuffers_ : kTableSizes[table];
+    // In the last attempt, no companion is left to need an index.
+    if (uint64_t{index} + indexCount(resource.type) > end || (hasCompanion && *directBuffers_ == 0))
+      return putInOverflow(resource);
+    placeAt(resource, index);
+  }
+
+  void putInOverflow(const Variable& resource) {
+    Overflow& overflow = isDescriptorTable(resource.type) ? overflows_.back() : overflows_.front();
+    if (overflow.first == nullptr) overflow.first = &resource;
+    slots_[&resource] = {{0, overflow.idCount}, true, &overflow};
+    overflow.idCount += link::descriptorCount(resource.type);
+  }
+
+  void claimIndex(Overflow& overflow) {
+    if (overflow.first == nullptr || overflow.index) return;
+    overflow.index = firstFree(kBuffers, 1);
+    claim(*overflow.first, kBuffers, *overflow.index, 1);
+  }
+
+  /// Attributes are fetched from buffers too, so the last index is left for them.
+  bool leavesLastBuffer() const {
+    const auto isAttribute = [](const Variable* input) {
+      return input->storage == ir::Storage::Input && input->varying->systemValue == ir::SystemValue::None;
+    };
+    return program_.entry.stage != Stage::Pixel && llvm::any_of(program_.entry.interface, isAttribute);
   }
 
   uint32_t firstFree(Table table, uint32_t count) const {
     uint32_t first = 0;
     for (uint32_t index = 0; index < kTableSizes[table] && index < first + count; ++index)
       if (users_[table][index] != nullptr) first = index + 1;
-    return first;
+    const bool isLast = table == kBuffers && first == kTableSizes[kBuffers] - 1;
+    return isLast && leavesLastBuffer() ? first + 1 : first;
   }
 
   void claim(const Variable& resource, Table table, uint32_t first, uint32_t count) {
-    Diagnostics& diagnostics = program_.context.diagnostics;
-    if (const uint64_t last = uint64_t{first} + count - 1; last >= kTableSizes[table]) {
-      Report& report = diagnostics.report(resource.range, kIndexTooLarge, resource.name, kTableNames[table], last,
-                                          kTableSizes[table]);
-      if (resource.binding->role == ir::ResourceRole::BufferSizes && !program_.checkedBuffers.empty())
-        report.note({}, kLeaveOutChecks);
-      if (!options_.metal.argumentBuffers) report.note({}, kUseArgumentBuffers);
-      throw CompilationStopped{};
-    }
-    for (uint32_t index = first; index < first + count; ++index) {
-      const Variable* other = std::exchange(users_[table][index], &resource);
-      if (other == nullptr) continue;
-      diagnostics.report(resource.range, kIndexTaken, other->name, resource.name, kTableNames[table], index)
-          .note(other->range, kShiftRegisters);
-      return;
-    }
+    const uint64_t last = uint64_t{first} + count - 1;
+    if (!failure && last >= kTableSizes[table]) failure = {&resource, table, last, nullptr};
+    for (uint32_t index = first; !failure && index <= last; ++index)
+      if (const Variable* other = std::exchange(users_[table][index], &resource))
+        failure = {&resource, table, index, other};
   }
 
   /// A descriptor table is an argument buffer that holds nothing else.
-  void place(const Variable& resource, uint32_t index) {
+  void placeAt(const Variable& resource, uint32_t index) {
     claim(resource, tableOf(resource.type), index, indexCount(resource.type));
     const bool isTable = isDescriptorTable(resource.type);
-    setSlot(*resource.binding, isTable ? DescriptorSlot{index, 0} : DescriptorSlot{0, index}, isTable);
-    if (resource.binding->role == ir::ResourceRole::Heap) heaps_[isSampler(resource.type)] = resource.binding;
+    slots_[&resource] = {isTable ? DescriptorSlot{index, 0} : DescriptorSlot{0, index}, isTable};
+    if (resource.binding->role == ir::ResourceRole::Heap) heaps_[isSampler(resource.type)] = &resource;
   }
 
-  Program& program_;
-  ir::Module& module_;
+  const Program& program_;
   const Options& options_;
-  SdlGpuRule sdl_;
+  SdlGpuRule& sdl_;
+  const std::optional<uint32_t> directBuffers_;
+  llvm::SmallDenseMap<const Variable*, const Variable*> owners_;
+  llvm::SmallDenseMap<const Variable*, Companion::Kind> companionKinds_;  ///< By owner.
+  llvm::SmallDenseMap<const Variable*, Slot, 32> slots_;
+  std::array<Overflow, 2> overflows_;  ///< For single resources and small arrays, and for descriptor tables.
   std::array<std::array<const Variable*, kTableSizes[kTextures]>, 3> users_ = {};
-  std::array<const Binding*, 2> heaps_ = {};  ///< Of resources, and of samplers.
+  std::array<const Variable*, 2> heaps_ = {};  ///< Of resources, and of samplers.
 };
+
+/// Tries with ever fewer buffers bound directly. 16 leaves the application room for its vertex buffers.
+std::optional<Placement::Failure> placeAll(Program& program) {
+  static constexpr std::optional<uint32_t> kDirectBuffers[] = {std::nullopt, kTableSizes[kBuffers], 16, 0};
+  SdlGpuRule sdl(program.context.module.resources);
+  std::optional<Placement::Failure> failure;
+  for (const std::optional<uint32_t> directBuffers : kDirectBuffers) {
+    const Placement placement(program, sdl, directBuffers);
+    failure = placement.failure;
+    if (!failure) placement.apply(program);
+    // SDL binds no argument buffer, and one would only hide that two resources were given one index.
+    if (!failure || failure->holder != nullptr || program.context.options.metal.indices == Indices::SdlGpu) break;
+  }
+  return failure;
+}
+
+void report(const Program& program, const Placement::Failure& failure) {
+  const auto& [resource, table, index, holder] = failure;
+  Diagnostics& diagnostics = program.context.diagnostics;
+  if (holder != nullptr) {
+    diagnostics.report(resource->range, kIndexTaken, holder->name, resource->name, kTableNames[table], index)
+        .note(holder->range, kShiftRegisters);
+    return;
+  }
+  Report& tooLarge = diagnostics.report(resource->range, kIndexTooLarge, resource->name, kTableNames[table], index,
+                                        kTableSizes[table]);
+  if (resource->binding->role == ir::ResourceRole::BufferSizes && !program.checkedBuffers.empty())
+    tooLarge.note({}, kLeaveOutChecks);
+}
 
 }  // namespace
 
-void assignIndices(lower::Context&, Program& program) { IndexAssigner(program).run(); }
+void assignIndices(lower::Context& context, Program& program) {
+  std::vector<Variable*>& bound = program.bound;
+  for (Variable* global : context.module.globals)
+    if (global->binding != nullptr && global->type->withoutArrays()->object.dimension != ir::Dimension::Subpass)
+      bound.push_back(global);
+  llvm::sort(bound, [](const Variable* a, const Variable* b) {
+    return std::pair(rankOf(a), a->id) < std::pair(rankOf(b), b->id);
+  });
+
+  std::optional<Placement::Failure> failure = placeAll(program);
+  const auto isUnused = [](const Variable* global) {
+    return global->binding != nullptr && global->binding->registerClass != 0 && !global->binding->used;
+  };
+  if (failure && std::erase_if(bound, isUnused) != 0) {
+    std::erase_if(context.module.globals, isUnused);
+    failure = placeAll(program);
+  }
+  if (failure) return report(program, *failure);
+
+  for (const auto& [kind, owner, variable] : program.companions) {
+    const Binding* binding = variable->binding;
+    if (kind == Companion::Kind::Counter) owner->binding->counterSlot = binding->slot;
+    if (kind == Companion::Kind::Sampler)
+      owner->binding->samplerIndex = isDescriptorTable(variable->type) ? binding->slot.set : binding->slot.binding;
+  }
+}
 
 }  // namespace hlsl2x::msl

@@ -49,6 +49,12 @@ void checkTexture(Program& program, const ir::Variable& texture) {
   program.needVersion(program.isIos() ? 21 : 23, texture.range, "subpass inputs");
 }
 
+void checkTable(Program& program, const ir::Variable& table) {
+  program.needVersion(30, table.range, "descriptor heaps, arrays of buffers and large arrays of resources");
+  if (table.type->withoutArrays()->object.access == ir::Access::RasterizerOrdered)
+    program.refuse(table.range, "such array of rasterizer-ordered views");
+}
+
 void checkGlobal(Program& program, const ir::Variable& global) {
   const auto holds = [&](auto test) { return ir::contains(global.type, test); };
   if (global.storage == ir::Storage::Groupshared && holds([](const ir::Type* type) { return type->isMatrix(); }))
@@ -58,6 +64,8 @@ void checkGlobal(Program& program, const ir::Variable& global) {
   if (global.storage != ir::Storage::Resource) return;
   const ir::Type* type = global.type->withoutArrays();
   if (type->is(ir::ObjectKind::Texture)) checkTexture(program, global);
+  if (global.type->isArray() && isDescriptorTable(linearType(program.context.module, global.type)))
+    checkTable(program, global);
   if (global.annotations->globallyCoherent) program.needVersion(32, global.range, "'globallycoherent'");
   if (global.binding->role == ir::ResourceRole::ShaderRecord) program.refuse(global.range, "shader records");
   const auto isWideNumber = [](const ir::Type* part) { return part->isNumeric() && ir::bitWidth(part->scalar) == 64; };
@@ -72,9 +80,11 @@ void checkTextureOperation(Program& program, const Expr& use) {
     program.refuse(use.range, "comparison with a texture of integers");
   if (use.given(ir::Tex::MinLod)) program.needVersion(22, use.range, "a clamp on the level of detail");
   if (use.given(ir::Tex::Status)) program.needVersion(23, use.range, "sparse textures");
-  if (calculatesLod) program.needVersion(22, use.range, "'CalculateLevelOfDetail'");
+  if (calculatesLod) program.needVersion(program.isIos() ? 23 : 22, use.range, "'CalculateLevelOfDetail'");
   if (calculatesLod && program.entry.stage != Stage::Pixel)
     program.refuse(use.range, "'CalculateLevelOfDetail' outside pixel shaders");
+  if (use.is(Intrinsic::TexelStore) && !program.hasThreadgroups() && program.entry.stage != Stage::Pixel)
+    program.needVersion(22, use.range, "writing a texture in a vertex function");
   const Expr* level = use.given(ir::Tex::Level);
   const bool choosesLevel = use.given(ir::Tex::Bias) || use.given(ir::Tex::GradientX) ||
                             (level != nullptr && ir::literalValue(level) != ir::Scalar::ofFloat(0));
@@ -151,6 +161,14 @@ void checkStage(lower::Context& context, Program& program) {
 }
 
 void checkSupport(lower::Context& context, Program& program) {
+  // A resource that is declared only because unused ones are kept must not stop the compile.
+  std::erase_if(context.module.globals, [&](const ir::Variable* global) {
+    if (global->binding == nullptr || global->binding->used) return false;
+    return !program.passes([&] {
+      checkType(program, global->type, global->range);
+      checkGlobal(program, *global);
+    });
+  });
   const ir::Type* checked = nullptr;
   bool hasDoubles = false;
   ir::forEachExpr(context.module, [&](Expr*& expr) {

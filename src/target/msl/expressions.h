@@ -1,6 +1,7 @@
 // Questions and rewrites that several of Metal's passes and its printer share.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "ir/builder.h"
@@ -15,6 +16,24 @@ inline bool narrowsDouble(const ir::Expr& expr) {
   return expr.is(ir::ExprKind::Convert) && expr.operand(0)->type->scalar == ir::ScalarKind::Double &&
          expr.type->scalar == ir::ScalarKind::Float;
 }
+
+/// C++ does arithmetic on these as ints. On vectors it does not.
+inline bool isPromoted(const ir::Type* type) {
+  return type->isScalar() && ir::isInteger(type->scalar) && ir::bitWidth(type->scalar) == 16;
+}
+
+/// Whether the operation can be undefined in MSL, where Direct3D wraps around.
+bool canOverflow(ir::BinaryOp op, const ir::Type* type);
+
+/// The same bits as unsigned integers. It sees through casts, and converts the parts of a constructor, which are often
+/// unsigned already.
+ir::Expr* toUnsigned(ir::Builder& build, ir::Expr* value);
+
+/// Whether the node selects from a vector that other threads can write too.
+bool isPartOfSharedVector(const ir::Expr* expr, Stage stage);
+
+/// The variables and fields whose arrays are used whole somewhere, so that the type of their elements cannot change.
+llvm::DenseSet<const void*> findCopiedArrays(ir::Module& module);
 
 /// Has a call or an intrinsic write to locals in place of the chosen operands, and stores them afterwards.
 ir::Expr* copyOutputs(ir::Builder& build, ir::Expr* use, llvm::function_ref<bool(const ir::Expr*)> isChosen);

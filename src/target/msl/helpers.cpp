@@ -54,9 +54,9 @@ struct BufferArray {
     if (flags & 0x200) params.set_geometry_cull_mode(geometry_cull_mode::bounding_box);
     return params;
 })"},
-    {"afterWrites", R"(// A thread sees its own writes to a texture only after a fence.
+    {"fenced", R"(// Only a fence keeps a thread's reads and writes of one texture in order.
 template <typename Texture>
-static Texture afterWrites(Texture texture) {
+static Texture fenced(Texture texture) {
     texture.fence();
     return texture;
 })"},
@@ -91,7 +91,8 @@ static T lerp(T a, T b, T t) {
     {"smoothStep", R"(// Metal's own is undefined unless the edges rise.
 template <typename T>
 static T smoothStep(T from, T to, T x) {
-    T t = saturate((x - from) / (to - from));
+    T t = (x - from) / (to - from);
+    t = select(T(0), min(t, T(1)), t > T(0));
     return t * t * (T(3) - T(2) * t);
 })"},
     {"squareOf", R"(// With fast math, Metal's pow takes no negative base.
@@ -107,8 +108,57 @@ static float doubleToFloat(ulong bits) {
     uint result = size > 0x7FFul << 52 ? 0x7FC00000u : rounded < 0x800000l ? 0u : uint(min(rounded, 0x7F800000l));
     return as_type<float>(result | (uint(bits >> 32) & 0x80000000u));
 })"},
-    {"waveBallot", R"(static uint4 waveBallot(bool vote) {
-    return uint4(as_type<uint2>(simd_vote::vote_t(simd_ballot(vote))), 0u, 0u);
+    {"waveBallot", R"(// The bits past the last lane are undefined in Metal's own.
+static uint4 waveBallot(bool vote, uint laneCount) {
+    uint2 bits = as_type<uint2>(simd_vote::vote_t(simd_ballot(vote)));
+    return uint4(bits.x & ~0u >> (32u - min(laneCount, 32u)), laneCount > 32u ? bits.y : 0u, 0u, 0u);
+})"},
+    {"remainderOf", R"(// Metal's % is undefined for negative operands.
+template <typename T>
+static T remainderOf(T a, T b) {
+    return T(a - a / b * b);
+})"},
+    {"cubeLevel", R"(// Apple's GPUs misread the gradients of a cube, so this gives the level that they stand for.
+static float cubeLevel(uint size, float3 direction, float3 across, float3 down) {
+    float3 reach = abs(direction);
+    int axis = reach.z >= max(reach.x, reach.y) ? 2 : reach.y >= reach.x ? 1 : 0;
+    float3 onFace = direction / direction[axis];
+    float longest = max(length(across - onFace * across[axis]), length(down - onFace * down[axis]));
+    return log2(max(longest / reach[axis] * 0.5 * float(size), FLT_MIN));
+})"},
+    {"memoryFence",
+     R"(// Before MSL 3.2 there is no fence. A SIMD group's barrier orders memory too, and waits for no other group.
+#if __METAL_VERSION__ >= 320
+#define memoryFence(flags, scope) metal::atomic_thread_fence(flags, memory_order_seq_cst, scope)
+#else
+#define memoryFence(flags, scope) metal::simdgroup_barrier(flags)
+#endif)"},
+    {"preciseDot", R"(// The pragmas above may not reach the library's own products, which can be compiled already.
+template <typename T, int N>
+static T preciseDot(vec<T, N> a, vec<T, N> b) {
+    T sum = a[0] * b[0];
+    for (int i = 1; i < N; ++i) sum += a[i] * b[i];
+    return sum;
+})"},
+    {"preciseCross", R"(template <typename T>
+static T preciseCross(T a, T b) {
+    return T(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]);
+})"},
+    {"preciseMul", R"(template <typename T, int N, int M>
+static vec<T, M> preciseMul(vec<T, N> v, matrix<T, N, M> m) {
+    vec<T, M> sum = m[0] * v[0];
+    for (int i = 1; i < N; ++i) sum += m[i] * v[i];
+    return sum;
+}
+template <typename T, int N, int M>
+static vec<T, N> preciseMul(matrix<T, N, M> m, vec<T, M> v) {
+    return preciseMul(v, transpose(m));
+}
+template <typename T, int N, int K, int M>
+static matrix<T, N, M> preciseMul(matrix<T, N, K> a, matrix<T, K, M> b) {
+    matrix<T, N, M> product;
+    for (int i = 0; i < N; ++i) product[i] = preciseMul(a[i], b);
+    return product;
 })"},
     {"standardSamplePosition",
      R"(// Direct3D's patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.

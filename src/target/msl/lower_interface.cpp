@@ -84,6 +84,7 @@ class InterfaceLowering {
     for (ir::Function* function : module_.functions)
       ir::forEachExpr(function->body, [&](Expr*& expr) { expr = rewrite(expr); });
     if (entry_.stage != Stage::Mesh) adoptSourceNames();
+    if (depth_ != nullptr) clampDepth();
 
     // A builtin that an earlier pass added may have been pruned since.
     llvm::erase_if(module_.globals, [](const Variable* global) {
@@ -140,6 +141,8 @@ class InterfaceLowering {
     if (ir::bitWidth(type->withoutArrays()->scalar) == 64) program_.refuse(variable->range, "64-bit inputs or outputs");
     llvm::StringRef name = variable->name;
     name.consume_front(variable->storage == ir::Storage::Input ? "in_" : "out_");
+    // A pipeline refuses an output with fewer components than its attachment has.
+    if (variable->varying->systemValue == SystemValue::Target) type = ir::vectorType(type->scalar, 4);
     places_[variable] = addMember(owner, name, type, std::move(member));
   }
 
@@ -232,7 +235,16 @@ class InterfaceLowering {
     if (attribute.empty()) return program_.refuse(output->range, nameInMessages(output));
     if (entry_.earlyDepthStencil && attribute.starts_with("depth"))
       program_.refuse(output->range, "depth output with [earlydepthstencil]");
+    if (attribute.starts_with("depth")) depth_ = output;
     addMember(owner, output, {attribute});
+  }
+
+  /// Direct3D clamps a depth output to the viewport's range, which is within 0 to 1. Metal does not.
+  void clampDepth() {
+    const auto depth = [&] { return rewriteVariable(build_.use(depth_)); };
+    build_.range = {};
+    entry_.function->body.push_back(
+        build_.store(depth(), build_.intrinsic(Intrinsic::Saturate, depth_->type, depth())));
   }
 
   void completeOutputs() {
@@ -281,8 +293,9 @@ class InterfaceLowering {
     if (isEvaluation(expr)) return rewriteEvaluation(expr);
     if (expr->is(Intrinsic::WaveLaneIndex))
       return build_.use(program_.builtin("thread_index_in_simdgroup", "laneIndex", expr->type));
-    if (expr->is(Intrinsic::WaveLaneCount))
-      return build_.use(program_.builtin("threads_per_simdgroup", "laneCount", expr->type));
+    if (expr->is(Intrinsic::WaveLaneCount)) return laneCount();
+    if (expr->is(Intrinsic::WaveBallot))
+      return build_.intrinsic(expr->intrinsic, expr->type, {expr->operand(0), laneCount()});
     if (expr->is(Intrinsic::IsHelperLane) && entry_.stage != Stage::Pixel) return build_.boolean(false);
     if (!expr->is(Intrinsic::SetMeshOutputCounts) && !expr->is(Intrinsic::DispatchMesh)) return expr;
     const ir::Type* counts = program_.meshCounts->type;
@@ -295,8 +308,10 @@ class InterfaceLowering {
     if (variable->varying == nullptr) return use;
     const SystemValue value = variable->varying->systemValue;
     if (Variable* builtin = builtins_.lookup(variable)) {
-      const bool isPerSample = value == SystemValue::Position && variable->varying->interpolation.sample;
-      return isPerSample ? positionOfSample(builtin) : build_.use(builtin);
+      const ir::Interpolation& mode = variable->varying->interpolation;
+      const bool isMoved = value == SystemValue::Position && (mode.sample || mode.centroid);
+      return isMoved ? movedPosition(builtin, mode.sample ? offsetOf(sampleId()) : centroidOffset())
+                     : build_.use(builtin);
     }
     if (isAlwaysZero(value)) return build_.zero(use->type);
     if (value == SystemValue::HelperInvocation) return build_.intrinsic(Intrinsic::IsHelperLane, use->type, {});
@@ -308,15 +323,31 @@ class InterfaceLowering {
     };
     const StageStruct::Member& declared = place.owner->members[place.field];
     if (declared.copiedClipDistance) return build_.constructEach(use->type, member);
+    if (value == SystemValue::Target) return build_.slice(member(0), 0, use->type->columns);
     return declared.interpolant.empty() ? member(0) : interpolated(member(0), variable->varying->interpolation);
   }
 
   Expr* sampleId() { return build_.use(program_.builtin("sample_id", "sampleId", ir::uintType())); }
 
+  Expr* laneCount() { return build_.use(program_.builtin("threads_per_simdgroup", "laneCount", ir::uintType())); }
+
+  Expr* offsetOf(Expr* sample) {
+    return build_.intrinsic(Intrinsic::TargetSamplePosition, ir::vectorType(ir::ScalarKind::Float, 2), sample);
+  }
+
+  /// Direct3D's centroid is the pixel's centre if all samples are covered, and otherwise the first that is.
+  Expr* centroidOffset() {
+    const auto coverage = [&] { return build_.use(program_.builtin("sample_mask", "coverage", ir::uintType())); };
+    const auto count = [&](Intrinsic which, Expr* bits) { return build_.intrinsic(which, ir::uintType(), bits); };
+    Expr* all = build_.intrinsic(Intrinsic::TargetSampleCount, ir::uintType(), {});
+    Expr* covered = build_.binary(ir::BinaryOp::Remainder, count(Intrinsic::CountBits, coverage()), all);
+    Expr* lowest = build_.binary(ir::BinaryOp::And, coverage(), build_.unary(ir::UnaryOp::Negate, coverage()));
+    Expr* offset = offsetOf(count(Intrinsic::FirstBitHigh, lowest));
+    return build_.conditional(build_.convert(covered, ir::boolType()), offset, build_.zero(offset->type));
+  }
+
   /// Metal's position is always the pixel's centre.
-  Expr* positionOfSample(Variable* position) {
-    Expr* offset =
-        build_.intrinsic(Intrinsic::TargetSamplePosition, ir::vectorType(ir::ScalarKind::Float, 2), sampleId());
+  Expr* movedPosition(Variable* position, Expr* offset) {
     return build_.binary(ir::BinaryOp::Add, build_.use(position),
                          build_.construct(position->type, {offset, build_.f32(0), build_.f32(0)}));
   }
@@ -362,6 +393,7 @@ class InterfaceLowering {
   llvm::DenseMap<const Variable*, Place> places_;
   llvm::DenseMap<const Variable*, Variable*> builtins_;
   unsigned controlPoints_ = 0;  ///< The field of a domain shader's input.
+  Variable* depth_ = nullptr;
   bool hasPosition_ = false;
   bool hasBarycentrics_ = false;
 };

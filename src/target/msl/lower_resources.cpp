@@ -33,9 +33,8 @@ class ResourceLowering {
 
   void run() {
     for (Variable* global : module_.globals) {
-      const ir::Type* element = global->type->withoutArrays();
-      if (element->isHandle() && global->type->isArray())
-        global->type = module_.arrayType(element, link::descriptorCount(global->type));
+      if (global->type->isArray() && global->type->withoutArrays()->isHandle())
+        global->type = linearType(module_, global->type);
     }
     if (checksBounds(program_.context.options)) addChecks();
     ir::forEachExpr(module_, [&](Expr*& expr) {
@@ -93,14 +92,14 @@ class ResourceLowering {
   Variable* companionOf(Variable* owner, Kind kind, llvm::StringRef suffix, const ir::Type* type) {
     Variable*& variable = known_[{owner, kind}];
     if (variable != nullptr) return variable;
-    for (const Companion& other : program_.companions)
-      if (isHeap(owner) && isHeap(other.owner) && other.kind == kind) variable = other.variable;
+    if (isHeap(owner)) variable = heapCompanions_.lookup(kind);
     if (variable == nullptr) {
       variable = module_.addVariable(module_.arena.save(owner->name + suffix), type, owner->storage, owner->range);
       if (kind == Kind::Sizes) variable->binding->role = ir::ResourceRole::BufferSizes;
       // Reflection shows a counter or a sampler on its owner.
       if (kind == Kind::Counter || kind == Kind::Sampler) module_.resources.pop_back();
     }
+    if (isHeap(owner)) heapCompanions_[kind] = variable;
     program_.companions.push_back({kind, owner, variable});
     return variable;
   }
@@ -123,7 +122,7 @@ class ResourceLowering {
   void addChecks() {
     for (size_t i = 0, count = module_.globals.size(); i < count; ++i) {
       Variable* global = module_.globals[i];
-      if (global->binding == nullptr || !hasElements(global->type->withoutArrays())) continue;
+      if (global->binding == nullptr || !global->binding->used || !hasElements(global->type->withoutArrays())) continue;
       if (global->binding->registerClass != 0 || isHeap(global))
         program_.checkedBuffers[global].sizes = sizesOf(global);
     }
@@ -210,6 +209,7 @@ class ResourceLowering {
   ir::Builder build_;
   link::Layouts layouts_;
   llvm::DenseMap<std::pair<const Variable*, Kind>, Variable*> known_;
+  llvm::SmallDenseMap<Kind, Variable*> heapCompanions_;  ///< The views of the heap share one of each kind.
   Variable* sizes_ = nullptr;
   uint32_t sizeCount_ = 0;
 };

@@ -1,8 +1,10 @@
 #include <cmath>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 
 #include "ir/builder.h"
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "target/msl/passes.h"
@@ -19,6 +21,11 @@ using ir::ScalarKind;
 using ir::Tex;
 
 bool isZero(const Expr* expr) { return expr->is(ExprKind::Zero) || ir::literalValue(expr) == ir::Scalar{0}; }
+
+bool isSmallOffset(const Expr* offset) {
+  const std::optional<ir::Constant> value = ir::evaluate(offset);
+  return value && llvm::all_of(*value, [](ir::Scalar each) { return llvm::isInt<4>(each.asInt()); });
+}
 
 bool readsOneDepth(const Expr* expr) {
   return (expr->is(Intrinsic::Sample) || expr->is(Intrinsic::SampleExplicit) || expr->is(Intrinsic::TexelLoad)) &&
@@ -37,6 +44,9 @@ class TextureLowering {
     }
     if (!expr->is(ExprKind::Intrinsic)) return;
     build_.at(expr);
+    // Metal's 1D textures have one level, but say that they have none.
+    if (expr->is(Intrinsic::TextureLevels) && dimensionOf(expr->operand(0)->type->object) == Dimension::Texture1D)
+      expr = build_.u32(1);
     if (ir::isAtomic(expr->intrinsic) && expr->operand(0)->is(ExprKind::Texel))
       lowerAtomicTexel(*expr->operand(0));
     else if (expr->is(Intrinsic::TextureSize) || expr->is(Intrinsic::SamplePosition))
@@ -52,14 +62,7 @@ class TextureLowering {
     if (ir::hasSideEffects(operand)) before_.push_back(build_.run(operand));
   }
 
-  /// Sees through a cast from unsigned, and converts the parts of a constructor, which are often unsigned already.
-  Expr* toUnsigned(Expr* value) {
-    if (value->is(ExprKind::Convert) && value->operand(0)->type->scalar == ScalarKind::UInt) return value->operand(0);
-    if (!value->is(ExprKind::Construct)) return build_.convert(value, ScalarKind::UInt);
-    for (Expr*& part : value->operands) part = toUnsigned(part);
-    value->type = ir::withScalar(value->type, ScalarKind::UInt);
-    return value;
-  }
+  Expr* toUnsigned(Expr* value) { return build_.convert(msl::toUnsigned(build_, value), ScalarKind::UInt); }
 
   /// Takes the last component off a coordinate.
   Expr* takeLayer(Expr*& coordinate) {
@@ -106,6 +109,9 @@ class TextureLowering {
     if ((isLine || texture.dimension == Dimension::Buffer || texture.multisampled) && use->given(Tex::Status))
       before_.push_back(build_.store(std::exchange(use->operand(Tex::Status), build_.absent()), build_.u32(1)));
     // Metal's 1D textures have one level.
+    Expr* missingLevel = nullptr;
+    if (isLine && use->is(Intrinsic::TexelLoad) && use->given(Tex::Level) && !isZero(use->operand(Tex::Level)))
+      missingLevel = build_.convert(std::exchange(use->operand(Tex::Level), build_.absent()), ir::boolType());
     for (const Tex which : {Tex::Bias, Tex::Level, Tex::GradientX, Tex::GradientY, Tex::MinLod})
       if (isLine) drop(use, which);
 
@@ -115,6 +121,10 @@ class TextureLowering {
       lowerSamplingOperands(use, texture);
     else if (isLine)
       return build_.f32(0);
+    if (missingLevel != nullptr) {
+      Expr*& texel = use->operand(Tex::Coordinate);
+      texel = build_.intrinsic(Intrinsic::Select, texel->type, {missingLevel, build_.u32(UINT32_MAX), texel});
+    }
     if (dimensionOf(texture) != texture.dimension) addSecondAxis(use);
     return texture.depth ? widenDepth(use) : use;
   }
@@ -150,14 +160,25 @@ class TextureLowering {
       Expr* least = std::exchange(use->operand(Tex::MinLod), build_.absent());
       use->operand(Tex::Level) = build_.intrinsic(Intrinsic::Max, least->type, {use->operand(Tex::Level), least});
     }
-    if (dimensionOf(texture) != Dimension::Texture1D || !use->given(Tex::Offset)) return;
-    // A 1D texture is sampled without an offset.
-    Expr* line = use->operand(Tex::Texture) = build_.pinPlace(before_, use->operand(Tex::Texture));
+    if (texture.dimension == Dimension::Cube && use->given(Tex::GradientX)) {
+      // The printer works out the level from these, and so names them twice.
+      use->operand(Tex::Texture) = build_.pinPlace(before_, use->operand(Tex::Texture));
+      coordinate = build_.reusable(before_, coordinate);
+    }
+    // A 1D texture is sampled without an offset, and Direct3D's gathers reach further than Metal's.
+    const Expr* offset = use->given(Tex::Offset);
+    const bool isLine = dimensionOf(texture) == Dimension::Texture1D;
+    if (offset != nullptr && (isLine || (use->is(Intrinsic::Gather) && !isSmallOffset(offset))))
+      addOffset(use, texture);
+  }
+
+  void addOffset(Expr* use, const ir::Object& texture) {
+    Expr*& coordinate = use->operand(Tex::Coordinate);
+    Expr* handle = use->operand(Tex::Texture) = build_.pinPlace(before_, use->operand(Tex::Texture));
     const ir::Type* sizeType = ir::scalarOrVectorType(ScalarKind::UInt, texture.coordinates());
-    Expr* width =
-        build_.part(build_.intrinsic(Intrinsic::TextureSize, sizeType, {build_.clone(line), build_.absent()}), 0);
+    Expr* size = build_.intrinsic(Intrinsic::TextureSize, sizeType, {build_.clone(handle), build_.absent()});
     Expr* offset = build_.convert(std::exchange(use->operand(Tex::Offset), build_.absent()), coordinate->type);
-    Expr* shift = build_.binary(BinaryOp::Divide, offset, build_.convert(width, coordinate->type));
+    Expr* shift = build_.binary(BinaryOp::Divide, offset, build_.convert(size, coordinate->type));
     coordinate = build_.binary(BinaryOp::Add, coordinate, shift);
   }
 

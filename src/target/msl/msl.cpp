@@ -1,6 +1,7 @@
 #include "target/msl/msl.h"
 
 #include "link/bindings.h"
+#include "lower/analysis/precise.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "lower/buffers/lower_raw_buffers.h"
 #include "lower/common_passes.h"
@@ -25,8 +26,8 @@ constexpr lower::BufferDialect kDialect = {.constantRule = ir::LayoutRule::Metal
                                            .packedVectors = true,
                                            .wholeBlocks = true};
 
-// Metal leaves `%` undefined for negative operands.
-constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = false, .vectorLogic = true};
+// wrapSignedArithmetic sees to `%` on negative operands.
+constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = true, .vectorLogic = true};
 
 void assignRegisters(lower::Context& context) {
   link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
@@ -63,7 +64,8 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, lowerTextures, program);
   HLSL2X_RUN(context, lower::lowerMatrices);
   HLSL2X_RUN(context, lower::expandIntrinsics, [&](const ir::Expr& use) { return bodyOf(use, program); }, kOperators);
-  HLSL2X_RUN(context, legaliseUpdates);
+  HLSL2X_RUN(context, packGroupshared, program);
+  HLSL2X_RUN(context, legaliseUpdates, program);
   HLSL2X_RUN(context, guardBuffers, program);
   HLSL2X_RUN(context, lower::flattenSequences);
   // The ends of the other stages' entry points must run, even after an early return.
@@ -72,7 +74,10 @@ std::string generate(lower::Context& context) {
       (stage == Stage::Vertex && !context.options.metal.tessellated))
     HLSL2X_RUN(context, lower::mergeEntry, /*onlyMain=*/false);
   context.run("prune", lower::pruneContract, [&](lower::Context&) { pruneAllButBound(context, program); });
+  HLSL2X_RUN(context, wrapSignedArithmetic);
+  program.preciseExprs = lower::findPreciseExprs(context.module);
   HLSL2X_RUN(context, lowerInterface, program);
+  HLSL2X_RUN(context, checkThreadgroupMemory, program);
   HLSL2X_RUN(context, checkAtomics, program);
   HLSL2X_RUN(context, target::shortenNames);
   HLSL2X_RUN(context, nameDeclarations, program);
@@ -81,6 +86,7 @@ std::string generate(lower::Context& context) {
   std::string text;
   context.run("print", {.needs = lower::kStructured | lower::Form::Named},
               [&](lower::Context&) { text = Printer(program).print(); });
+  recordHostNeeds(context, program);
   return text;
 }
 

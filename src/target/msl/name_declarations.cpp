@@ -54,7 +54,10 @@ void addPrintedNames(Program& program) {
   }
   for (auto& [index, buffer] : program.argumentBuffers) {
     const ir::Variable& first = *buffer.members.front();
-    if (!isDescriptorTable(first.type)) {
+    if (index == program.overflowBuffer) {
+      buffer.name = add("moreResources");
+      buffer.typeName = add("MoreResources");
+    } else if (!isDescriptorTable(first.type)) {
       buffer.name = add("space" + llvm::Twine(first.binding->space));
       buffer.typeName = add("Space" + llvm::Twine(first.binding->space));
     } else if (buffer.members.size() > 1) {

@@ -2,7 +2,9 @@
 
 #include "ir/builder.h"
 #include "ir/fold.h"
+#include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -13,6 +15,7 @@ using ir::ExprKind;
 
 /// Whether Metal's compiler folds this itself. It does not run its library's functions, or a matrix's operators.
 bool foldsInMetal(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(foldsInMetal(expr));
   if (expr->type->isNumeric() && expr->type->scalar == ir::ScalarKind::Double) return false;
   const bool isOperator = expr->is(ExprKind::Unary) || expr->is(ExprKind::Convert) || expr->is(ExprKind::Splat) ||
                           (expr->is(ExprKind::Binary) && expr->binary != ir::BinaryOp::Remainder);
@@ -31,6 +34,49 @@ ir::VariableSet findWrittenStatics(const ir::Module& module) {
   return written;
 }
 
+bool holdsMatrix(const ir::Variable* global) { return ir::contains(global->type, ir::isNativeMatrix); }
+
+const ir::Type* asRows(ir::Module& module, const ir::Type* type) {
+  return module.arrayType(type->isArray() ? asRows(module, type->element) : ir::partType(type), ir::partCount(type));
+}
+
+/// Makes each of these arrays of rows, from which a use builds the matrices that it needs.
+void storeAsRows(ir::Module& module, const ir::VariableSet& matrices) {
+  ir::Builder build(module);
+  llvm::DenseSet<const Expr*> subscripted;
+  ir::forEachExpr(module, [&](Expr*& expr) {
+    if (expr->is(ExprKind::Index)) subscripted.insert(expr->operand(0));
+  });
+  ir::forEachExpr(module, [&](Expr*& expr) {
+    const ir::Type* type = expr->type;
+    if (!type->withoutArrays()->isMatrix() || !matrices.contains(ir::rootVariable(expr))) return;
+    expr->type = asRows(module, type);
+    if (subscripted.contains(expr)) return;
+    ir::Block before;
+    const Expr* rows = build.at(expr).pinPlace(before, expr);
+    Expr* value = build.constructEach(type, [&](unsigned row) { return build.part(build.clone(rows), row); });
+    expr = build.sequence(std::move(before), value);
+  });
+}
+
+/// A matrix's constructor is not constexpr, and Metal cannot link a library that runs one at program scope.
+void removeMatrices(ir::Module& module) {
+  const auto isAffected = [](const ir::Variable* global) { return isProgramConstant(*global) && holdsMatrix(global); };
+  if (llvm::none_of(module.globals, isAffected)) return;
+  // An array that is used whole would be spelled out at each use.
+  const llvm::DenseSet<const void*> copied = findCopiedArrays(module);
+  ir::VariableSet matrices;
+  for (ir::Variable* global : llvm::make_filter_range(module.globals, isAffected)) {
+    const std::optional<ir::Constant> value = ir::evaluate(global->initialiser);
+    global->isConst = value && global->type->withoutArrays()->isMatrix() && !copied.contains(global);
+    if (!global->isConst) continue;
+    global->type = asRows(module, global->type);
+    global->initialiser = ir::Builder(module, global->range).constant(global->type, *value);
+    matrices.insert(global);
+  }
+  if (!matrices.empty()) storeAsRows(module, matrices);
+}
+
 }  // namespace
 
 void placeConstants(lower::Context& context) {
@@ -43,6 +89,7 @@ void placeConstants(lower::Context& context) {
     if (const std::optional<ir::Constant> value = ir::evaluate(global->initialiser))
       global->initialiser = ir::Builder(module, global->range).constant(global->type, *value);
   }
+  removeMatrices(module);
 }
 
 }  // namespace hlsl2x::msl

@@ -45,10 +45,8 @@ llvm::StringRef dimensionName(ir::Dimension dimension) {
 }  // namespace
 
 Printer::Printer(Program& program) : SourcePrinter(program.context), program_(program) {
-  isPrecise_ = context.options.language.strictIeee;
   ir::forEachVariable(context.module, [&](const ir::Variable& variable) {
     if (isLibraryName(variable.name)) hiddenNames_.insert(variable.name);
-    isPrecise_ |= variable.annotations->precise;
   });
 }
 
@@ -58,6 +56,7 @@ std::string Printer::print() {
   out.blankLine();
   for (const ir::Variable* global : module.globals)
     if (isProgramConstant(*global) && global->initialiser != nullptr) writeConstant(*global);
+  if (!program_.passedGlobals.bundle.empty()) writeBundleStruct();
   for (const ir::Function* function : module.functions)
     if (function != program_.entry.function) writeFunction(*function);
   writeEntryPoint();
@@ -70,8 +69,24 @@ std::string Printer::print() {
   return takeText();
 }
 
+/// It comes before the library, so that it holds for the library's inline functions too.
+void Printer::writeMathMode() {
+  if (program_.isPrecise())
+    writeLine("// The source asks for precise arithmetic. Before MSL 3.2, compile this without fast math.");
+  out.directive("#if __METAL_VERSION__ >= 320");
+  // The default mode assumes that there is no NaN or infinity.
+  out.directive(program_.isPrecise()                  ? "#pragma METAL fp math_mode(safe)"
+                : context.options.language.finiteMath ? "#pragma METAL fp math_mode(fast)"
+                                                      : "#pragma METAL fp math_mode(relaxed)");
+  if (program_.isPrecise()) out.directive("#pragma METAL fp contract(off)");
+  out.directive("#endif");
+}
+
 void Printer::writePreamble() {
-  writeLine("// Needs Metal Shading Language " + versionName(program_.version) + " or later.");
+  writeLine("// Needs Metal Shading Language " + versionName(program_.version) + " or later" +
+            (program_.version >= 32 ? ", on Apple silicon." : "."));
+  if (context.module.hasIntrinsic(ir::Intrinsic::Printf)) writeLine("// Compile with -fmetal-enable-logging.");
+  writeMathMode();
   out.directive("#include <metal_stdlib>");
   const auto tracesRays = [](const ir::Variable* global) {
     const ir::Type* type = global->type->withoutArrays();
@@ -79,14 +94,6 @@ void Printer::writePreamble() {
   };
   if (llvm::any_of(context.module.globals, tracesRays)) out.directive("#include <metal_raytracing>");
   writeLine("using namespace metal;");
-  if (isPrecise_) {
-    out.blankLine();
-    writeLine("// The source asks for precise arithmetic. Before MSL 3.2, compile this without fast math.");
-    out.directive("#if __METAL_VERSION__ >= 320");
-    out.directive("#pragma METAL fp math_mode(safe)");
-    out.directive("#pragma METAL fp contract(off)");
-    out.directive("#endif");
-  }
   helpers_.write(out);
 }
 
@@ -100,7 +107,9 @@ void Printer::writeStoredType(const ir::Type* type, bool packed) {
   } else if (type->isMatrix() && type->scalar == ScalarKind::Double) {
     out << "array<ulong" << unsigned{type->columns} << ", " << unsigned{type->rows} << '>';
   } else if (type->isNumeric()) {
-    out << (packed && type->isVector() ? "packed_" : "") << scalarName(type->scalar);
+    // Bools in threadgroup memory crash some compilers.
+    const bool isWidened = packed && type->scalar == ScalarKind::Bool;
+    out << (packed && type->isVector() ? "packed_" : "") << (isWidened ? "uint" : scalarName(type->scalar));
     if (type->isMatrix()) out << unsigned{type->rows} << 'x';
     if (!type->isScalar()) out << unsigned{type->columns};
   } else if (type->isStruct()) {
@@ -202,7 +211,6 @@ void Printer::writeStruct(const ir::Struct& record) {
   out << "struct " << record.name;
   out.openBlock();
   for (const auto [index, field] : llvm::enumerate(record.fields)) {
-    isPrecise_ |= field.annotations->precise;
     if (stage != nullptr) {
       writeStageMember(field, stage->members[index]);
       continue;
@@ -246,11 +254,15 @@ void Printer::writeConstant(const ir::Variable& constant) {
   });
 }
 
+void Printer::writeVariableType(const ir::Variable& variable) {
+  writeStoredType(variable.type, program_.packedVariables.contains(&variable));
+}
+
 void Printer::writeLocal(const ir::Variable& variable) {
   // Ray queries cannot be copied, so they cannot be in an `array`.
   const bool isQueries = variable.type->isArray() && variable.type->element->isHandle();
   if (variable.isConst && variable.initialiser != nullptr && variable.storage == Storage::Local) out << "const ";
-  writeType(isQueries ? variable.type->element : variable.type);
+  isQueries ? writeType(variable.type->element) : writeVariableType(variable);
   out << ' ' << variable.name;
   initialiser_ = variable.initialiser;
   if (isQueries) out << '[' << variable.type->length << ']';
@@ -278,26 +290,47 @@ void Printer::writeParameter(const ir::Variable& parameter) {
   if (parameter.storage == Storage::TaskPayload)
     space = program_.entry.stage == Stage::Mesh ? "const object_data " : "object_data ";
   out << space;
-  writeType(type);
+  writeVariableType(parameter);
   out << (space.empty() ? " " : "& ") << parameter.name;
+}
+
+void Printer::writeBundleStruct() {
+  out.blankLine();
+  out << "struct ShaderGlobals";
+  out.openBlock();
+  for (const ir::Variable* global : program_.passedGlobals.bundle) {
+    writeParameter(*global);
+    writeLine(";");
+  }
+  out.closeBlock();
+  writeLine(";");
 }
 
 void Printer::writeFunction(const ir::Function& function) {
   constexpr size_t kMostOnOneLine = 4;
   const std::vector<ir::Variable*>& own = function.parameters;
-  const std::vector<ir::Variable*>& passed = program_.passedGlobals[function.id];
-  const size_t count = own.size() + passed.size();
-  isPrecise_ |= function.annotations->precise;
+  const lower::GatheredGlobals::OfFunction& passed = program_.passedGlobals.functions[function.id];
+  const size_t count = own.size() + (passed.takesBundle ? 1 : passed.globals.size());
   out.blankLine();
   writeComment(*function.annotations);
   markLine(function.range);
   out << "static ";
   writeType(function.result);
   out << ' ' << function.name;
-  writeParameters(
-      count, [&](size_t i) { writeParameter(i < own.size() ? *own[i] : *passed[i - own.size()]); },
-      count > kMostOnOneLine);
+  const auto writeOne = [&](size_t i) {
+    if (i >= own.size() && passed.takesBundle)
+      out << "thread ShaderGlobals& shaderGlobals";
+    else
+      writeParameter(i < own.size() ? *own[i] : *passed.globals[i - own.size()]);
+  };
+  writeParameters(count, writeOne, count > kMostOnOneLine);
   out.openBlock();
+  if (passed.takesBundle) {
+    for (const ir::Variable* global : passed.globals) {
+      writeParameter(*global);
+      writeLine(" = shaderGlobals." + global->name + ";");
+    }
+  }
   writeBody(function);
   // In C++, reaching the end would let the compiler assume that it never happens.
   if (!function.result->isVoid() && ir::fallsThrough(function.body)) writeLine("return {};");

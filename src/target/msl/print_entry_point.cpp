@@ -22,15 +22,6 @@ uint32_t threadCount(const ir::EntryPoint& entry) {
   return entry.threadGroupSize[0] * entry.threadGroupSize[1] * entry.threadGroupSize[2];
 }
 
-/// In Metal these are part of the render pipeline, not of the shader.
-std::string describeTessellator(const ir::EntryPoint& entry) {
-  static constexpr const char* kPartitions[] = {"integer", "pow2", "fractionalEven", "fractionalOdd"};
-  return std::string("// Tessellate with the partition mode ") +
-         kPartitions[static_cast<unsigned>(entry.partitioning)] + ", the winding " +
-         (entry.clockwise ? "clockwise" : "counterClockwise") + " and factors up to " +
-         std::to_string(static_cast<int>(entry.maxTessFactor)) + ".";
-}
-
 }  // namespace
 
 void Printer::writeLine(const llvm::Twine& text) {
@@ -47,7 +38,10 @@ void Printer::writeEntryPoint() {
 
   out.blankLine();
   writeComment(*entry.function->annotations);
-  if (entry.stage == Stage::Hull) writeLine(describeTessellator(entry));
+  if (entry.stage == Stage::Hull) {
+    writeLine("// In the render pipeline's descriptor, set:");
+    for (const auto& [property, value] : tessellatorSettings(entry)) writeLine("//     " + property + " = " + value);
+  }
   if (entry.stage == Stage::Domain) {
     out << "[[patch(" << (entry.inputPrimitive == ir::Primitive::Quad ? "quad" : "triangle");
     if (entry.inputControlPoints != 0) out << ", " << entry.inputControlPoints;
@@ -64,6 +58,7 @@ void Printer::writeEntryPoint() {
   writeEntrySignature();
   out.openBlock();
   writeEntryLocals();
+  if (!program_.passedGlobals.bundle.empty()) writeBundle();
   if (entry.stage == Stage::Mesh) {
     writeLine(program_.meshCounts->name + " = uint2(0u);");
     writeLine("threadgroup_barrier(mem_flags::mem_threadgroup);");
@@ -163,6 +158,7 @@ void Printer::writeResourceLocal(const ir::Variable& resource) {
     out << "static_cast<";
     writeBoundType(resource);
     out << ">(" << holder->name->name << ')';
+    if (const uint32_t first = resource.binding->slot.binding) out << " + " << first;
   } else if (holder != nullptr) {
     out << (isBlock(resource.type) ? "*" : "") << holder->name->name << '.' << resource.name;
   } else {
@@ -186,6 +182,17 @@ void Printer::writeEntryLocals() {
       out << ';';
     });
   }
+}
+
+void Printer::writeBundle() {
+  constexpr size_t kNamesOnLine = 6;
+  out << "ShaderGlobals shaderGlobals = {";
+  for (const auto [index, global] : llvm::enumerate(program_.passedGlobals.bundle)) {
+    if (index != 0) out << ", ";
+    if (index % kNamesOnLine == 0) out.continueLine();
+    out << global->name;
+  }
+  writeLine("};");
 }
 
 void Printer::writeClipDistanceCopies(const llvm::Twine& vertex) {

@@ -3,8 +3,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "ir/builder.h"
 #include "ir/queries.h"
 #include "lower/buffers/lower_buffer_layout.h"
+#include "support/platform/stack.h"
 #include "target/msl/buffer_elements.h"
 #include "target/msl/printer.h"
 
@@ -16,12 +18,18 @@ using ir::Expr;
 using ir::ExprKind;
 using ir::ScalarKind;
 
-/// C++ does arithmetic on these as ints. On vectors it does not.
-bool isPromoted(const ir::Type* type) {
-  return type->isScalar() && ir::isInteger(type->scalar) && ir::bitWidth(type->scalar) == 16;
+/// Whether the node is 16 bits of a byte-address buffer. C++ lets only chars alias its words.
+bool isHalfWord(const Expr& expr) {
+  return isElement(&expr) && isReinterpreted(&expr) && ir::bitWidth(expr.type->scalar) == 16;
 }
 
 bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruct(); }
+
+/// A value for a packed place.
+Expr* asStored(ir::Module& module, Expr* value) {
+  const bool isBools = value->type->isNumeric() && value->type->scalar == ScalarKind::Bool;
+  return isBools ? ir::Builder(module, value->range).convert(value, ScalarKind::UInt) : value;
+}
 
 /// A matrix is a class, and C++ finds no common type for a class in two address spaces.
 llvm::StringRef patternOfChoice(const Expr& choice) {
@@ -63,21 +71,18 @@ void Printer::writeStatement(const ir::Stmt& stmt) {
 }
 
 void Printer::writeExpr(const Expr& expr, Precedence place) {
+  HLSL2X_ENSURE_STACK(writeExpr(expr, place));
   switch (expr.kind) {
     case ExprKind::Literal: return writeLiteral(expr, place);
+    case ExprKind::Variable:
     case ExprKind::Member:
     case ExprKind::Index:
     case ExprKind::Contents:
     case ExprKind::Swizzle: {
+      if (&expr == storedComponent_) return writeStoredComponent(expr);
       // A packed vector does not convert where a template or a matrix needs a vector.
-      const bool unpacks =
-          expr.type->isVector() && &expr != keptPacked_ && !expr.is(ExprKind::Swizzle) && lower::isPackedVector(&expr);
-      if (!unpacks) return writePlace(expr);
-      writeType(expr.type);
-      out << '(';
-      writePlace(expr);
-      out << ')';
-      return;
+      const bool unpacks = &expr != keptPacked_ && (program_.isPacked(&expr) || isHalfWord(expr));
+      return unpacks ? writeUnpacked(expr, [&] { writePlace(expr); }) : writePlace(expr);
     }
     case ExprKind::Unary:
     case ExprKind::Binary: return writeOperator(expr, place);
@@ -90,11 +95,7 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Construct:
       if (expr.is(ExprKind::Zero) && !isAggregate(expr.type)) return writeZero(expr.type, place);
       if (!isAggregate(expr.type)) break;
-      if (&expr != initialiser_) writeType(expr.type);
-      out << '{';
-      expr.type->isArray() ? writeElements(expr.operands) : writeArguments(expr.operands);
-      out << '}';
-      return;
+      return writeAggregate(expr);
     case ExprKind::Call: return writeUserCall(expr);
     case ExprKind::Intrinsic: return writeIntrinsic(expr, place);
     default: break;
@@ -102,13 +103,47 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
   SourcePrinter::writeExpr(expr, place);
 }
 
+void Printer::writeAggregate(const Expr& aggregate) {
+  if (&aggregate != initialiser_) writeType(aggregate.type);
+  out << '{';
+  if (aggregate.type->isArray()) {
+    writeElements(aggregate.operands);
+  } else {
+    ir::ExprList parts(aggregate.operands);
+    for (auto [field, part] : llvm::zip(aggregate.type->record->fields, parts))
+      if (field.packed) part = asStored(context.module, part);
+    writeArguments(parts);
+  }
+  out << '}';
+}
+
+/// Metal may store a vector's component by rewriting the whole vector, over what other threads have stored in it.
+void Printer::writeStoredComponent(const Expr& component) {
+  const Expr& vector = *component.operand(0);
+  const ir::AddressSpace space = ir::addressSpaceOf(&vector);
+  const ir::Variable* root = ir::rootVariable(&vector);
+  const bool isCoherent = root != nullptr && root->annotations->globallyCoherent;
+  out << (space == ir::AddressSpace::Groupshared   ? "((threadgroup "
+          : space == ir::AddressSpace::TaskPayload ? "((object_data "
+          : isCoherent                             ? "((coherent(device) device "
+                                                   : "((device ");
+  writeStoredType(component.type, program_.isPacked(&vector));
+  out << "*)&";
+  writePlace(vector);
+  out << ")[";
+  component.is(ExprKind::Index) ? writeArgument(*component.operand(1)) : void(out << unsigned{component.components[0]});
+  out << ']';
+}
+
 /// Binds as a postfix expression, and stays an l-value.
 void Printer::writePlace(const Expr& expr) {
+  HLSL2X_ENSURE_STACK(writePlace(expr));
   const auto isPointer = [](const Expr& contents) {
     return contents.is(ExprKind::Contents) &&
            (contents.operand(0)->type->is(ir::ObjectKind::BufferPointer) || contents.operand(0)->is(ExprKind::Index));
   };
   switch (expr.kind) {
+    case ExprKind::Variable: out << expr.variable->name; return;
     case ExprKind::Index: return writeIndex(expr);
     case ExprKind::Member: {
       const Expr& base = *expr.operand(0);
@@ -150,7 +185,7 @@ void Printer::writeElement(const Expr& element) {
   const bool reinterprets = isReinterpreted(&element);
   if (reinterprets) {
     out << "((" << addressSpaceOf(*bufferOf(&element)) << ' ';
-    writeType(element.type);
+    isHalfWord(element) ? void(out << "uchar2") : writeType(element.type);
     out << "*)";
   }
   writePlace(*element.operand(0));
@@ -205,8 +240,8 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
     return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
                        place);
   }
-  if (!isPromoted(expr.type) || ir::isIncrement(&expr) || expr.is(BinaryOp::Comma))
-    return SourcePrinter::writeExpr(expr, place);
+  if (ir::isIncrement(&expr)) return writeWithPlaceOperand(expr, place);
+  if (!isPromoted(expr.type) || expr.is(BinaryOp::Comma)) return SourcePrinter::writeExpr(expr, place);
   if (isBinary && isShift(expr.binary))
     return writePattern(expr.is(BinaryOp::ShiftLeft) ? "$R($0 << ($1 & 15))" : "$R($0 >> ($1 & 15))", expr, place);
   writeType(expr.type);
@@ -219,23 +254,42 @@ void Printer::writeAssignment(const Expr& expr, Precedence place) {
   if (const Expr* element = expr.operand(0); storesElement(&expr) && program_.isChecked(element))
     return writePattern("$0.store($1, $2)", {element->operand(0), element->operand(1), expr.operand(1)}, expr.type,
                         place);
-  if (isPromoted(expr.type) && isShift(expr.binary)) {
-    const Group group(out, Precedence::Assignment, place);
-    return writePattern(expr.binary == BinaryOp::ShiftLeft ? "$0 <<= $1 & 15" : "$0 >>= $1 & 15", expr,
-                        Precedence::Comma);
+  ir::Builder build(context.module, expr.operand(1)->range);
+  Expr* operands[] = {expr.operand(0), expr.operand(1)};
+  auto& [destination, value] = operands;
+  const bool isPacked = program_.isPacked(destination);
+  if (isPacked) value = asStored(context.module, value);
+  if (isPromoted(expr.type) && isShift(expr.binary))
+    value = build.binary(BinaryOp::And, build.convert(value, ScalarKind::Int), build.i32(15));
+  // With an unsigned value, the operation is unsigned, and wraps around.
+  if (canOverflow(expr.binary, expr.type))
+    value = isPromoted(expr.type) ? build.convert(value, ScalarKind::UInt) : toUnsigned(build, value);
+  if (isHalfWord(*destination)) {
+    writePlace(*destination);
+    return writePattern(" = as_type<uchar2>($0)", value, expr.type, Precedence::Comma);
   }
+  Expr stored = expr;
+  stored.operands = operands;
   // Only a statement stands in the place of a comma, and it has no use for the value.
-  if (place == Precedence::Comma || !expr.type->isVector() || !lower::isPackedVector(expr.operand(0)))
-    return writeWithPlaceOperand(expr, place);
-  writeType(expr.type);
+  if (place == Precedence::Comma || !isPacked) return writeWithPlaceOperand(stored, place);
+  writeUnpacked(expr, [&] { writeWithPlaceOperand(stored, Precedence::Assignment); });
+}
+
+/// Converts what `writeStored` writes from the type in which it is stored to that of `value`.
+void Printer::writeUnpacked(const Expr& value, llvm::function_ref<void()> writeStored) {
+  const bool areBools = value.type->isVector() && value.type->scalar == ScalarKind::Bool;
+  isHalfWord(value) ? void(out << "as_type<ushort>") : writeType(value.type);
   out << '(';
-  writeWithPlaceOperand(expr, Precedence::Assignment);
-  out << ')';
+  if (areBools) out << "uint" << unsigned{value.type->columns} << '(';
+  writeStored();
+  out << (areBools ? "))" : ")");
 }
 
 /// As the base class writes it, but without unpacking the first operand.
 void Printer::writeWithPlaceOperand(const Expr& expr, Precedence place) {
   keptPacked_ = expr.operand(0);
+  if (ir::isWrite(&expr) && expr.type->isScalar() && isPartOfSharedVector(expr.operand(0), program_.entry.stage))
+    storedComponent_ = expr.operand(0);
   SourcePrinter::writeExpr(expr, place);
 }
 
@@ -243,8 +297,12 @@ void Printer::writeUserCall(const Expr& call) {
   out << call.function->name << '(';
   writeArguments(call.operands);
   llvm::StringRef separator = call.operands.empty() ? "" : ", ";
-  for (const ir::Variable* global : program_.passedGlobals[call.function->id])
-    out << std::exchange(separator, ", ") << global->name;
+  const auto& [globals, takesBundle] = program_.passedGlobals.functions[call.function->id];
+  if (takesBundle) {
+    out << separator << "shaderGlobals)";
+    return;
+  }
+  for (const ir::Variable* global : globals) out << std::exchange(separator, ", ") << global->name;
   out << ')';
 }
 

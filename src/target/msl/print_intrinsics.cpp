@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/msl/printer.h"
 #include "target/msl/spellings.h"
 
@@ -47,6 +48,7 @@ llvm::StringRef methodName(const Expr& use) {
 }  // namespace
 
 void Printer::writeIntrinsic(const Expr& use, Precedence place) {
+  HLSL2X_ENSURE_STACK(writeIntrinsic(use, place));
   if (ir::takesTexOperands(use.intrinsic)) return writeTextureOperation(use);
   if (ir::isAtomic(use.intrinsic))
     return use.operand(0)->is(ExprKind::Texel) ? writeTexelAtomic(use) : writeAtomic(use);
@@ -57,7 +59,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
   const llvm::StringRef pattern = patternOf(use);
   if (pattern.empty()) internalError(llvm::Twine("no Metal spelling for ") + ir::infoOf(use.intrinsic).name);
   const auto [before, after] = pattern.split('#');
-  if (after.empty()) return writeSpelling(pattern, use.operands, use.type, place);
+  if (after.empty()) return writeSpelling(withPreciseFunctions(pattern, use, program_), use.operands, use.type, place);
   writePattern((before + (valueOf(use.operand(1)) != 0 ? "committed" : "candidate") + after).str(), use, place);
 }
 
@@ -84,8 +86,6 @@ void Printer::writeLibraryName(llvm::StringRef name) {
 void Printer::writeBarrier(const Expr& barrier) {
   const uint64_t memory = valueOf(barrier.operand(0)), scope = valueOf(barrier.operand(1));
   const bool syncs = (scope & ir::kGroupSync) != 0 && program_.hasThreadgroups();
-  // Before MSL 3.2 there is no fence. A SIMD group's barrier orders memory too, and waits for no other group.
-  const bool fences = !syncs && (context.options.metal.version >= 32 || !program_.hasThreadgroups());
   llvm::SmallVector<llvm::StringRef, 4> flags;
   if (memory & ir::kUavMemory) flags = {"mem_flags::mem_device", "mem_flags::mem_texture"};
   if ((memory & ir::kGroupSharedMemory) && program_.hasThreadgroups()) flags.push_back("mem_flags::mem_threadgroup");
@@ -94,19 +94,18 @@ void Printer::writeBarrier(const Expr& barrier) {
   const std::string flagList = flags.empty() ? "mem_flags::mem_none" : llvm::join(flags, " | ");
 
   const auto writeFence = [&] {
-    program_.needVersion(32, barrier.range, "a memory barrier outside a thread group");
-    writeLibraryName("atomic_thread_fence");
-    out << '(' << flagList << ", memory_order_seq_cst, thread_scope_"
-        << (scope & ir::kDeviceScope ? "device)" : "threadgroup)");
+    if (!program_.hasThreadgroups()) program_.needVersion(32, barrier.range, "a memory barrier outside a thread group");
+    writeLibraryName("memoryFence");
+    out << '(' << flagList << ", thread_scope_" << (scope & ir::kDeviceScope ? "device)" : "threadgroup)");
   };
-  if (fences) return writeFence();
+  if (!syncs) return writeFence();
   // A barrier orders memory only for its own threadgroup.
   const auto isCoherent = [](const ir::Variable* resource) { return resource->annotations->globallyCoherent; };
   if ((scope & ir::kDeviceScope) && llvm::any_of(program_.bound, isCoherent)) {
     writeFence();
     out << ", ";
   }
-  writeLibraryName(syncs ? "threadgroup_barrier" : "simdgroup_barrier");
+  writeLibraryName("threadgroup_barrier");
   out << '(' << flagList << ')';
 }
 
@@ -166,8 +165,8 @@ void Printer::writeTextureOperation(const Expr& use) {
     writeLibraryName("withResidency");
     out << '(';
   }
-  if (use.is(Intrinsic::TexelLoad) && program_.textureUses.lookup(ir::rootVariable(texture)).written)
-    writeSpelling("afterWrites($0)", texture, texture->type);
+  if (const TextureUse access = program_.textureUses.lookup(ir::rootVariable(texture)); access.read && access.written)
+    writeSpelling("fenced($0)", texture, texture->type);
   else
     writePlace(*texture);
   out << (status != nullptr ? ".sparse_" : ".") << methodName(use) << '(';
@@ -191,10 +190,18 @@ void Printer::writeTextureArguments(const Expr& use) {
     writeGiven(which);
   writeGiven(Tex::Bias, "bias($0)");
   writeGiven(Tex::Level, use.is(Intrinsic::TexelLoad) ? "$0" : "level($0)");
-  writeGiven(Tex::GradientX, texture.dimension == Dimension::Cube        ? "gradientcube($0, $1)"
-                             : texture.dimension == Dimension::Texture3D ? "gradient3d($0, $1)"
-                                                                         : "gradient2d($0, $1)");
-  writeGiven(Tex::MinLod, "min_lod_clamp($0)");
+  if (texture.dimension == Dimension::Cube && use.given(Tex::GradientX)) {
+    helpers_.add("cubeLevel");
+    out << ", ";
+    writeSpelling(use.given(Tex::MinLod) ? "level(max(cubeLevel($0.get_width(), $1, $2, $3), $4))"
+                                         : "level(cubeLevel($0.get_width(), $1, $2, $3))",
+                  {use.operand(Tex::Texture), use.operand(Tex::Coordinate), use.operand(Tex::GradientX),
+                   use.operand(Tex::GradientY), use.operand(Tex::MinLod)},
+                  use.type);
+  } else {
+    writeGiven(Tex::GradientX, texture.dimension == Dimension::Texture3D ? "gradient3d($0, $1)" : "gradient2d($0, $1)");
+    writeGiven(Tex::MinLod, "min_lod_clamp($0)");
+  }
   writeGiven(Tex::Offset);
   if (const uint64_t component = use.is(Intrinsic::Gather) ? valueOf(use.operand(Tex::Component)) : 0) {
     if (!use.given(Tex::Offset) && texture.dimension != Dimension::Cube) out << ", int2(0)";

@@ -22,6 +22,7 @@ class Printer final : public target::SourcePrinter {
  private:
   // print_declarations.cpp
   void writePreamble();
+  void writeMathMode();
   void writeType(const ir::Type* type) override;
   void writeStoredType(const ir::Type* type, bool packed);
   void writeTextureType(const ir::Variable& texture);
@@ -34,7 +35,9 @@ class Printer final : public target::SourcePrinter {
   void writeStageMember(const ir::Field& field, const StageStruct::Member& member);
   void writeConstant(const ir::Variable& constant);
   void writeLocal(const ir::Variable& variable) override;
+  void writeVariableType(const ir::Variable& variable);
   void writeParameter(const ir::Variable& parameter);
+  void writeBundleStruct();
   void writeFunction(const ir::Function& function);
 
   // print_entry_point.cpp
@@ -44,6 +47,7 @@ class Printer final : public target::SourcePrinter {
   void writeEntrySignature();
   void writeResourceLocal(const ir::Variable& resource);
   void writeEntryLocals();
+  void writeBundle();
   void writeClipDistanceCopies(const llvm::Twine& vertex);
   void writeMeshType();
   void writeMeshEpilogue();
@@ -56,11 +60,14 @@ class Printer final : public target::SourcePrinter {
   void writePlace(const ir::Expr& expr);
   void writeIndex(const ir::Expr& expr);
   void writeElement(const ir::Expr& element);
+  void writeStoredComponent(const ir::Expr& component);
+  void writeAggregate(const ir::Expr& aggregate);
   void writeAddressOfContents(const ir::Expr& contents);
   void writeLiteral(const ir::Expr& literal, Precedence place);
   void writeZero(const ir::Type* type, Precedence place);
   void writeOperator(const ir::Expr& expr, Precedence place);
   void writeAssignment(const ir::Expr& expr, Precedence place);
+  void writeUnpacked(const ir::Expr& value, llvm::function_ref<void()> writeStored);
   void writeWithPlaceOperand(const ir::Expr& expr, Precedence place);
   void writeUserCall(const ir::Expr& call);
 
@@ -83,7 +90,7 @@ class Printer final : public target::SourcePrinter {
   llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
   const ir::Expr* keptPacked_ = nullptr;         ///< The operand that is written next, if it must stay an l-value.
   const ir::Expr* initialiser_ = nullptr;        ///< Of the variable that was declared last.
-  bool isPrecise_ = false;
+  const ir::Expr* storedComponent_ = nullptr;    ///< Of a shared vector: the place of the write that is being written.
 };
 
 }  // namespace hlsl2x::msl

@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "link/bindings.h"
 #include "link/entry_signature.h"
+#include "lower/buffers/lower_buffer_layout.h"
 #include "target/msl/buffer_elements.h"
 
 namespace hlsl2x::msl {
@@ -13,7 +15,16 @@ HLSL2X_ERROR(kNeedsVersion, "metal-version", "MSL {1} is needed for {0}, and the
 
 }  // namespace
 
+bool Program::passes(llvm::function_ref<void()> checks) {
+  const unsigned before = version;
+  passesSoFar_ = true;
+  checks();
+  version = before;
+  return *std::exchange(passesSoFar_, std::nullopt);
+}
+
 bool Program::isNew(const std::string& feature) {
+  if (passesSoFar_) return *passesSoFar_ = false;
   if (llvm::is_contained(reported_, feature)) return false;
   reported_.push_back(feature);
   return true;
@@ -53,6 +64,16 @@ bool Program::isChecked(const ir::Expr* element) const {
   return element != nullptr && checkedBuffers.contains(bufferOf(element));
 }
 
+bool Program::isPacked(const ir::Expr* place) const {
+  const bool isBools = place->type->isNumeric() && place->type->scalar == ir::ScalarKind::Bool;
+  if (!isBools && (!place->type->isVector() || place->is(ir::ExprKind::Swizzle))) return false;
+  const ir::Expr* whole = place;
+  while (whole->is(ir::ExprKind::Index) || whole->is(ir::ExprKind::Swizzle)) whole = whole->operand(0);
+  if (whole->is(ir::ExprKind::Variable) && packedVariables.contains(whole->variable)) return true;
+  if (!isBools) return lower::isPackedVector(place);
+  return whole->is(ir::ExprKind::Member) && whole->operand(0)->type->record->fields[whole->field].packed;
+}
+
 const ArgumentBuffer* Program::holderOf(const ir::Variable& resource) const {
   if (!resource.binding->inArgumentBuffer) return nullptr;
   const ArgumentBuffer& buffer = argumentBuffers.at(resource.binding->slot.set);
@@ -71,6 +92,10 @@ bool isSampler(const ir::Type* type) {
 }
 
 bool isBuffer(const ir::Type* type) { return !isSampler(type) && !type->withoutArrays()->is(ir::ObjectKind::Texture); }
+
+const ir::Type* linearType(ir::Module& module, const ir::Type* array) {
+  return module.arrayType(array->withoutArrays(), link::descriptorCount(array));
+}
 
 bool isDescriptorTable(const ir::Type* type) {
   constexpr uint32_t kMostDirectTextures = 64, kMostDirectSamplers = 16;

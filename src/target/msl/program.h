@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 
 #include "lower/context.h"
@@ -42,7 +43,7 @@ struct StageStruct {
   std::vector<Member> members;       ///< One for each field.
 };
 
-/// A struct of the resources of one register space, or a table of descriptors with each of its views.
+/// A struct of resources; or descriptors, as one table, several in a row or the views of a heap.
 struct ArgumentBuffer {
   std::vector<ir::Variable*> members;
   ir::Variable* name = nullptr;      ///< Of the parameter. Null for a table with one view, which is the parameter.
@@ -67,8 +68,16 @@ struct Program {
   void needVersion(unsigned needed, SourceRange range, const llvm::Twine& feature);
   /// Reports something that Metal does not have, once.
   void refuse(SourceRange range, const llvm::Twine& feature);
+  /// Runs checks without reporting anything, and says whether they found nothing to report.
+  bool passes(llvm::function_ref<void()> checks);
   bool isIos() const { return context.options.metal.platform == MetalOptions::Platform::Ios; }
   bool hasThreadgroups() const;
+  bool isPrecise() const { return context.options.language.strictIeee || !preciseExprs.empty(); }
+  bool isPrecise(const ir::Expr& expr) const {
+    return context.options.language.strictIeee || preciseExprs.contains(&expr);
+  }
+  /// Whether the place is declared with another type than its value's: as a packed vector, or bools as uints.
+  bool isPacked(const ir::Expr* place) const;
   /// The entry point's parameter that has this attribute, added if there is none.
   ir::Variable* builtin(const llvm::Twine& attribute, llvm::StringRef name, const ir::Type* type);
   /// The struct that has this type, if it is one of the stage's.
@@ -86,6 +95,9 @@ struct Program {
   /// The resources that have an index, in the order of the entry point's parameters.
   std::vector<ir::Variable*> bound;
   std::map<uint32_t, ArgumentBuffer> argumentBuffers;  ///< By buffer index.
+  std::optional<uint32_t> overflowBuffer;  ///< The index of the one that holds what has no index of its own.
+  llvm::DenseSet<const ir::Variable*> packedVariables;  ///< As `Field::packed` is for fields.
+  llvm::DenseSet<const ir::Expr*> preciseExprs;
   llvm::DenseMap<const ir::Variable*, TextureUse> textureUses;
   llvm::DenseMap<const ir::Variable*, CheckedBuffer> checkedBuffers;
   /// For a specialisation constant, the function constant that overrides its default.
@@ -103,8 +115,15 @@ struct Program {
 
  private:
   std::vector<std::string> reported_;
+  std::optional<bool> passesSoFar_;  ///< Set during `passes`.
   bool isNew(const std::string& feature);
 };
+
+/// A property of MTLRenderPipelineDescriptor.
+struct PipelineSetting {
+  std::string property, value;
+};
+std::array<PipelineSetting, 3> tessellatorSettings(const ir::EntryPoint& hull);
 
 /// Such as "2.4".
 std::string versionName(unsigned version);
@@ -123,6 +142,8 @@ Table tableOf(const ir::Type* type);
 inline ir::Dimension dimensionOf(const ir::Object& texture) {
   return texture.depth && texture.dimension == ir::Dimension::Texture1D ? ir::Dimension::Texture2D : texture.dimension;
 }
+/// An array of handles with its dimensions made one, as Metal has it.
+const ir::Type* linearType(ir::Module& module, const ir::Type* array);
 /// Whether an array of resources is bound as a buffer of its descriptors.
 bool isDescriptorTable(const ir::Type* type);
 /// Whether a global is declared at program scope. The rest live in the entry point.

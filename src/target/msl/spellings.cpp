@@ -1,6 +1,7 @@
 #include "target/msl/spellings.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "ir/fold.h"
 #include "ir/queries.h"
@@ -23,13 +24,15 @@ bool areRising(const Expr* lower, const Expr* upper) {
 llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
   const bool isFloat = ir::isFloat(type->scalar), isHalf = type->scalar == ScalarKind::Half;
   switch (use.intrinsic) {
-    case Abs: return "abs($0)";
+    // The magnitude of the least integer overflows.
+    case Abs: return ir::isSigned(type->scalar) ? "$R(absdiff($0, $R(0)))" : "abs($0)";
     case Acos: return "acos($0)";
     case Asin: return "asin($0)";
     case Atan: return "atan($0)";
     // The fast atan2 is NaN at the origin, and the fast tanh for large values.
-    case Atan2: return isHalf ? "atan2($*)" : "precise::atan2($*)";
-    case Tanh: return isHalf ? "tanh($0)" : "precise::tanh($0)";
+    // Halves have no precise ones, and are widened.
+    case Atan2: return isHalf ? "" : "precise::atan2($*)";
+    case Tanh: return isHalf ? "" : "precise::tanh($0)";
     case Ceil: return "ceil($0)";
     // Metal's clamp and smoothstep are undefined unless the bounds rise.
     case Clamp: return areRising(use.operand(1), use.operand(2)) ? "clamp($*)" : "min(max($0, $1), $2)";
@@ -41,7 +44,7 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Exp: return "exp($0)";
     case Exp2: return "exp2($0)";
     case Floor: return "floor($0)";
-    case Fmod: return "fmod($*)";
+    case Fmod: return isFloat ? "fmod($*)" : "remainderOf($*)";
     case Frac: return "fract($0)";
     case IsFinite: return "isfinite($0)";
     case IsInf: return "isinf($0)";
@@ -141,7 +144,7 @@ llvm::StringRef wavePattern(const Expr& use, const ir::Type* type) {
     case WaveIsFirstLane: return "simd_is_first()";
     case WaveAnyTrue: return "simd_any($0)";
     case WaveAllTrue: return "simd_all($0)";
-    case WaveBallot: return "waveBallot($0)";
+    case WaveBallot: return "waveBallot($*)";
     case WaveCountBits: return "simd_sum(uint($0))";
     case WavePrefixCountBits: return "simd_prefix_exclusive_sum(uint($0))";
     case QuadAny: return "quad_any($0)";
@@ -266,6 +269,27 @@ llvm::StringRef patternOf(const Expr& use) {
   }
 }
 
+std::string withPreciseFunctions(llvm::StringRef pattern, const Expr& use, const Program& program) {
+  static constexpr llvm::StringLiteral kLosingNan[] = {"clamp", "max", "min", "saturate"};
+  static constexpr llvm::StringLiteral kOthers[] = {"acos",  "asin", "atan",   "cos",  "cosh", "distance",  "exp",
+                                                    "exp2",  "fmod", "length", "log",  "log2", "normalize", "pow",
+                                                    "rsqrt", "sin",  "sinh",   "sqrt", "tan"};
+  const bool isPrecise = program.isPrecise(use), isFloat = use.type->isNumeric() && ir::isFloat(use.type->scalar);
+  if (isPrecise && isFloat && use.is(Mul)) return "preciseMul($*)";
+  if (isPrecise && isFloat && use.is(Dot)) return "preciseDot($*)";
+  if (isPrecise && isFloat && use.is(Cross)) return "preciseCross($*)";
+  const bool keepsNan = isPrecise || !program.context.options.language.finiteMath;
+  if (keepsNan && use.is(SmoothStep)) return "smoothStep($*)";
+  if (!isFloat || use.type->scalar != ScalarKind::Float || !keepsNan) return pattern.str();
+  std::string result;
+  for (const llvm::StringRef name : llvm::split(pattern, '(')) {
+    if (name.begin() != pattern.begin()) result += '(';
+    if (llvm::is_contained(kLosingNan, name) || (isPrecise && llvm::is_contained(kOthers, name))) result += "precise::";
+    result += name;
+  }
+  return result;
+}
+
 std::string bodyOf(const Expr& use, const Program& program) {
   if (program.entry.stage != Stage::Pixel && use.is(ir::Family::Derivative)) return quadDerivativeBody(use).str();
   constexpr ir::Family kOnValues = ir::Family::Math | ir::Family::Geometric | ir::Family::Division | ir::Family::Bits |
@@ -273,6 +297,8 @@ std::string bodyOf(const Expr& use, const Program& program) {
   if (!use.is(kOnValues) || !patternOf(use).empty() || use.operands.empty()) return "";
   const ir::Type* type = use.operand(0)->type;
   if (use.is(ir::Family::WaveValue | ir::Family::Quad)) return laneBody(use, type);
+  if (use.is(Tanh)) return "return (T)tanh((F)a);";
+  if (use.is(Atan2)) return "return (T)atan2((F)a, (F)b);";
   if (use.is(FirstBitHigh) && type->scalar == ScalarKind::Int) return "return firstbithigh((U)(a ^ (a >> 31)));";
   if (use.is(FirstBitLow) && ir::bitWidth(type->scalar) == 32) return "return firstbithigh((U)a & (0u - (U)a));";
   return lower::standardBody(use);

@@ -47,3 +47,24 @@ RWStructuredBuffer<double2x2> turns;
 [numthreads(1, 1, 1)] void main() {
   turns[0] = turns[1];  // error[metal-unsupported]: no matrices of 'double'
 }
+
+//--- -T vs_6_0 --target msl --metal-version 2.1
+RWTexture2D<float> marks;
+float4 main(uint id : SV_VertexID) : SV_Position {
+  marks[uint2(id, 0)] = 1;  // error[metal-version]: MSL 2.2 is needed for writing a texture in a vertex function
+  return 0;
+}
+
+//--- -T ps_6_0 --target msl --metal-version 2.2 --metal-platform ios
+Texture2D image;
+SamplerState nearest;
+float4 main(float2 uv : TEXCOORD) : SV_Target {
+  return image.CalculateLevelOfDetail(nearest, uv);  // error[metal-version]: MSL 2.3 is needed
+}
+
+//--- -T cs_6_0 --target msl
+groupshared float3x3 frames[900];  // error[metal-threadgroup-memory]: needs 43200 bytes of threadgroup memory
+RWStructuredBuffer<float3> result;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) {
+  result[0] = frames[i][0];
+}

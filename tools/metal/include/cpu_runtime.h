@@ -1,4 +1,4 @@
-// What a kernel that check-msl has built for the CPU asks of the program that runs it.
+// What a function that check-msl has built for the CPU asks of the program that runs it.
 #pragma once
 
 namespace metal_cpu {
@@ -26,7 +26,7 @@ struct Access {
   float position[3];
   unsigned texel[3];
   unsigned layer;
-  float level;
+  float level;  ///< With gradients, the bias.
   bool hasGradients;
   float gradients[2][3];
   float minLevel;
@@ -34,6 +34,18 @@ struct Access {
   float reference;
   int offset[3];
   unsigned component;
+};
+
+/// An input or output of a vertex or fragment function. A double holds each of their scalar types exactly.
+struct Numbers {
+  double values[4];
+};
+
+struct Varying {
+  const char* attribute;  ///< As written, such as "position" or "user(TEXCOORD0)".
+  const char* type;
+  bool flat, noPerspective;
+  float offset[2];  ///< Where to interpolate, from the pixel's centre.
 };
 
 /// The attributes that a kernel's parameters may have, besides those of resources.
@@ -58,8 +70,17 @@ struct Runtime {
   /// Whether a weak compare-and-exchange fails this time for no reason, as it may.
   bool (*failsSpuriously)();
 
+  // Null for a kernel.
+  Numbers (*input)(const Varying&);
+  void (*output)(const Varying&, Numbers);
+  /// Only drops the fragment's outputs. As on Apple's GPUs, its writes go on, and it does not count as a helper.
+  void (*discard)();
+  bool (*isHelper)();
+  bool hasDerivatives;
+
   Texel (*sample)(const Access&);
   Texel (*gather)(const Access&);
+  float (*level)(const Access&);  ///< Before it is clamped.
   Texel (*read)(const Access&);
   void (*write)(const Access&, Texel);
   /// 0 to 2 are the axes, 3 the layers and 4 the levels.

@@ -1,0 +1,52 @@
+// Resources past Metal's limits, bound from the reflection alone. Other devices have limits of their own.
+#include <gtest/gtest.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include "tests/execution/case.h"
+#include "tests/execution/harness.h"
+
+namespace hlsl2x::execution {
+namespace {
+
+/// Declares and reads resources 1 to `count`, each of which holds its number, and expects their sum.
+void checkSum(unsigned count, const char* declaration, const char* read, const std::string& arguments = "") {
+  std::string declarations, reads;
+  for (unsigned i = 1; i <= count; ++i) {
+    declarations += llvm::formatv(false, declaration, i).str() + "\n";
+    reads += "sum += " + llvm::formatv(false, read, i).str() + ";\n";
+  }
+  checkCase(parseCase("// args: " + arguments + "\n// expect result: " + std::to_string(count * (count + 1) / 2) +
+                      "\n" + declarations + "RWStructuredBuffer<uint> result : register(u300);\n" +
+                      "[numthreads(1, 1, 1)] void main() { uint sum = 0;\n" + reads + "result[0] = sum; }"),
+            "metal");
+}
+
+TEST(MetalOverflow, Buffers) { checkSum(40, "// buffer b{0}: {0}\nStructuredBuffer<uint> b{0};", "b{0}[0] + b{0}[1]"); }
+
+TEST(MetalOverflow, ConstantBuffersInMoreSpacesThanIndices) {
+  checkSum(40, "// buffer B{0}: {0}\ncbuffer B{0} : register(b0, space{0}) {{ uint n{0}; };", "n{0}",
+           "--metal-argument-buffers");
+}
+
+TEST(MetalOverflow, BuffersWithCounters) {
+  checkSum(20,
+           "// buffer b{0}: {0}\n// counter b{0}: 1\n// expect-counter b{0}: 0\nConsumeStructuredBuffer<uint> b{0};",
+           "b{0}.Consume()");
+}
+
+TEST(MetalOverflow, ArraysOfBuffers) {
+  checkSum(33, "// buffer b{0}[0]: 0\n// buffer b{0}[1]: {0}\nByteAddressBuffer b{0}[2];", "b{0}[1].Load(0)");
+}
+
+TEST(MetalOverflow, TexturesAndSamplers) {
+  checkSum(130, "// texture t{0} r32f 1x1: {0}.0\n// sampler s{0}:\nTexture2D<float> t{0}; SamplerState s{0};",
+           "uint(t{0}.SampleLevel(s{0}, 0.5, 0))");
+}
+
+TEST(MetalOverflow, RegistersPastTheLastIndex) {
+  checkSum(3, "// texture t{0} r32u 1x1: {0}\nTexture2D<uint> t{0} : register(t{0}00);", "t{0}[uint2(0, 0)]",
+           "--metal-indices registers");
+}
+
+}  // namespace
+}  // namespace hlsl2x::execution
