@@ -11,11 +11,17 @@ layout(std140, binding = 2) uniform Blur {
     int direction_y;
 };
 
+vec4 source_load(ivec2 at) {
+    bool inside = all(lessThan(uvec2(at), uvec2(textureSize(source, 0))));
+    vec4 value = texelFetch(source, inside ? at : ivec2(0), 0);
+    return inside ? value : vec4(0.0);
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     vec4 sum = vec4(0.0);
     for (int i = -radius; i <= radius; ++i) {
-        sum += texelFetch(source, pixel + i * ivec2(direction_x, direction_y), 0);
+        sum += source_load(pixel + i * ivec2(direction_x, direction_y));
     }
     imageStore(result, pixel, sum / float(2 * radius + 1));
 }

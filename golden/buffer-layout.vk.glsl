@@ -36,6 +36,15 @@ Particle unpackParticle(Particle_storage stored) {
     return Particle(vec3(stored.position[0], stored.position[1], stored.position[2]), bool(stored.alive), vec3(stored.velocity[0], stored.velocity[1], stored.velocity[2]));
 }
 
+Particle particles_load(uint index) {
+    bool inside = index < uint(particles.length());
+    Particle value = unpackParticle(particles[inside ? index : 0u]);
+    if (!inside) {
+        value = Particle(vec3(0.0), false, vec3(0.0));
+    }
+    return value;
+}
+
 Particle_storage packParticle(Particle value) {
     Particle_storage stored;
     stored.position[0] = value.position.x;
@@ -48,13 +57,19 @@ Particle_storage packParticle(Particle value) {
     return stored;
 }
 
+void particles_store(uint index, Particle value) {
+    if (index < uint(particles.length())) {
+        particles[index] = packParticle(value);
+    }
+}
+
 void main() {
     uint id = gl_GlobalInvocationID.x;
     if (id >= drag[1].count) {
         return;
     }
-    Particle particle = unpackParticle(particles[id]);
+    Particle particle = particles_load(id);
     particle.velocity += (vec3(gravity_x, gravity_y, gravity_z) - drag[id & 1u].value * particle.velocity) * timeStep;
     particle.position += vec4(particle.velocity, 0.0) * toWorld * timeStep;
-    particles[id] = packParticle(particle);
+    particles_store(id, particle);
 }

@@ -8,11 +8,10 @@
 #include "lower/finish/prune.h"
 #include "lower/handles/flatten_resource_arrays.h"
 #include "lower/handles/resolve_handles.h"
-#include "lower/textures/lower_texels.h"
 
 namespace hlsl2x::lower {
 
-void runCommonPasses(Context& context) {
+void runCommonPasses(Context& context, const TexelOptions& texels) {
   HLSL2X_RUN(context, flattenResourceArrays);
   HLSL2X_RUN(context, specialiseCalls);
   HLSL2X_RUN(context, copyOutArguments);
@@ -20,7 +19,7 @@ void runCommonPasses(Context& context) {
   HLSL2X_RUN(context, resolveHandles);
   HLSL2X_RUN(context, forwardCopies);
   HLSL2X_RUN(context, lowerStageOperations);
-  HLSL2X_RUN(context, lowerTexels);
+  HLSL2X_RUN(context, lowerTexels, texels);
   HLSL2X_RUN(context, prune);
 }
 

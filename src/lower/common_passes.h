@@ -1,11 +1,12 @@
 #pragma once
 
 #include "lower/context.h"
+#include "lower/textures/lower_texels.h"
 
 namespace hlsl2x::lower {
 
 /// The passes that every target runs after wrapEntry.
-void runCommonPasses(Context& context);
+void runCommonPasses(Context& context, const TexelOptions& texels = {});
 
 /// What runCommonPasses and expandIntrinsics leave, and so what every printer and writer may count on.
 inline constexpr Form kLowered = Form::MachineTypes | Form::WrappedEntry | Form::NoReferences |

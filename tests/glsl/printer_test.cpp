@@ -63,9 +63,9 @@ TEST(Arithmetic, ASquareTakesANegativeBase) {
   EXPECT_EQ(printed("pow(x, 3)"), "pow(x, 3.0)");
 }
 
-TEST(Arithmetic, SmoothstepIsSpelledOutForEdgesThatFall) {
+TEST(Arithmetic, SmoothstepAndLerpAreDirect3DsFormulas) {
   EXPECT_EQ(printed("smoothstep(1, 0, x)"), "hlsl_smoothstep(1.0, 0.0, x)");
-  EXPECT_EQ(printed("smoothstep(0, 1, x)"), "smoothstep(0.0, 1.0, x)");
+  EXPECT_EQ(printed("lerp(x, y, z)"), "hlsl_lerp(x, y, z)");
 }
 
 TEST(Arithmetic, ClampIsSpelledOutForBoundsThatCross) {
@@ -74,10 +74,12 @@ TEST(Arithmetic, ClampIsSpelledOutForBoundsThatCross) {
   EXPECT_EQ(printed("clamp(a, -1, 1)"), "clamp(a, -1, 1)");
 }
 
-TEST(Arithmetic, StrictIeeeTestsForNans) {
+TEST(Arithmetic, MaxTestsForNansUnlessThereCanBeNone) {
   const char* source = "float main(float x : X, float y : Y) : SV_Target { return max(x, y); }";
-  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl --strict-ieee"), HasSubstr("isnan(a)"));
-  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl"), HasSubstr("= max(x, y);"));
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl"), HasSubstr("isnan(b)"));
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_0 --target glsl --finite-math"), HasSubstr("= max(x, y);"));
+  EXPECT_EQ(printed("max(a, 0.5)"), "max(float(a), 0.5)");
+  EXPECT_EQ(printed("min(saturate(x), 0.5)"), "min(hlsl_saturate(x), 0.5)");
 }
 
 TEST(Images, OfDoublesHaveTwoWordsForEach) {
@@ -218,7 +220,7 @@ TEST(Style, LinesBreakWhereTheSourceBreaksThem) {
                                           "-T ps_6_0 --target glsl");
   EXPECT_THAT(text, HasSubstr("float blend(\n        float near,\n        float far) {\n"));
   EXPECT_THAT(text, HasSubstr("    if (near > 0.0 &&\n            far > 0.0) {\n"));
-  EXPECT_THAT(text, HasSubstr("    float sum = near * 2.0 +\n            mix(near,\n            far, 0.5);\n"));
+  EXPECT_THAT(text, HasSubstr("    float sum = near * 2.0 +\n            hlsl_lerp(near,\n            far, 0.5);\n"));
   EXPECT_THAT(text, HasSubstr("mat2 none = mat2(0.0);"));
 }
 

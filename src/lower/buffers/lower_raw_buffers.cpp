@@ -25,6 +25,8 @@ class RawLowering {
       expr = withStatus(*expr, {}, b_.index(expr->operand(0), expr->operand(1)));
     else if (expr->is(Intrinsic::BufferStride))
       expr = lowerStride(*expr);
+    else if (expr->is(Intrinsic::BufferLength) && expr->operand(0)->type->is(ir::ObjectKind::ByteAddressBuffer))
+      expr = b_.binary(ir::BinaryOp::Multiply, expr, b_.u32(4));
   }
 
  private:
@@ -75,7 +77,8 @@ class RawLowering {
 }  // namespace
 
 void lowerRawBuffers(Context& context) {
-  if (!context.module.hasIntrinsic(ir::Family::BufferAccess) && !context.module.hasIntrinsic(Intrinsic::BufferStride))
+  if (!context.module.hasIntrinsic(ir::Family::BufferAccess) && !context.module.hasIntrinsic(Intrinsic::BufferStride) &&
+      !context.module.hasIntrinsic(Intrinsic::BufferLength))
     return;
   RawLowering lowering(context);
   ir::forEachExpr(context.module, [&](Expr*& expr) { lowering.visit(expr); });

@@ -73,9 +73,11 @@ Expr* partGivenBack(Builder& b, Expr* argument, const Type* parameter) {
 
 }  // namespace
 
-void copyOutArgumentsOf(Builder& b, Expr*& call, bool used) {
+void copyOutArgumentsOf(Builder& b, Expr*& call, bool used, llvm::function_ref<bool(const Expr*)> alsoCopies) {
   llvm::SmallVector<bool, 8> copied;
-  for (unsigned index = 0; index < call->operands.size(); ++index) copied.push_back(needsCopy(call, index));
+  for (unsigned index = 0; index < call->operands.size(); ++index)
+    copied.push_back(needsCopy(call, index) ||
+                     (alsoCopies && writesOperand(call, index) && alsoCopies(call->operand(index))));
   const size_t hoisted = countHoisted(call, copied);
   if (hoisted == 0) return;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "ir/builder.h"
 #include "lower/context.h"
 
@@ -17,7 +19,8 @@ namespace hlsl2x::lower {
 void copyOutArguments(Context& context);
 inline constexpr Contract copyOutArgumentsContract = {
     .needs = Form::MachineTypes, .leaves = Form::PlainOutArguments, .undoes = Form::NoSequences};
-/// The same for one call, whose result may be unused.
-void copyOutArgumentsOf(ir::Builder& b, ir::Expr*& call, bool used);
+/// The same for one call, whose result may be unused. `alsoCopies` may choose more arguments.
+void copyOutArgumentsOf(ir::Builder& b, ir::Expr*& call, bool used,
+                        llvm::function_ref<bool(const ir::Expr*)> alsoCopies = nullptr);
 
 }  // namespace hlsl2x::lower

@@ -1,5 +1,6 @@
 #include "lower/expressions/expand_intrinsics.h"
 
+#include <functional>
 #include <numbers>
 
 #include <llvm/ADT/StringMap.h>
@@ -11,6 +12,7 @@
 #include "lower/calls/copy_out_arguments.h"
 #include "lower/entry/importer.h"
 #include "lower/expressions/expand_aggregates.h"
+#include "lower/expressions/formulas.h"
 #include "lower/expressions/portable_bodies.h"
 #include "support/internal_error.h"
 
@@ -84,7 +86,11 @@ std::string helperSource(const Expr& use, llvm::StringRef body) {
 class Expander {
  public:
   Expander(Context& context, BodyChooser choose, const OperatorSupport& operators)
-      : context_(context), b_(context.module), choose_(choose), operators_(operators) {}
+      : context_(context),
+        b_(context.module),
+        choose_(choose),
+        operators_(operators),
+        formulas_(context.module, operators_, finish_) {}
 
   void run() {
     for (std::vector<Function*> functions = context_.module.functions; !functions.empty();
@@ -95,7 +101,7 @@ class Expander {
           if (expr->is(ExprKind::Intrinsic))
             expand(expr, used);
           else if (expr->is(ExprKind::Unary) || expr->is(ExprKind::Binary) || expr->is(ExprKind::Assign))
-            legaliseOperator(b_, expr, used, operators_, [&](Expr*& made) { expand(made, true); });
+            legaliseOperator(b_, expr, used, operators_, finish_);
         });
       }
       // Our own bodies keep their divisors from zero.
@@ -111,7 +117,10 @@ class Expander {
       expand(made, true);
       return made;
     };
-    if (Expr* written = writeOut(b_.at(expr), expr, apply)) {
+    Expr* written = formulas_.restate(expr);
+    if (written == nullptr) written = writeOut(b_.at(expr), expr, apply);
+    if (written != nullptr) {
+      written->minPrecision |= expr->minPrecision;
       expr = written;
       return;
     }
@@ -166,6 +175,8 @@ class Expander {
   Builder b_;
   BodyChooser choose_;
   OperatorSupport operators_;
+  const std::function<void(Expr*&)> finish_ = [this](Expr*& made) { expand(made, true); };
+  Formulas formulas_;
   const Function* caller_ = nullptr;
   llvm::StringMap<Function*> helpers_;  ///< By source.
   std::vector<Function*> requested_;

@@ -19,7 +19,7 @@ using BodyChooser = llvm::function_ref<std::string(const ir::Expr& use)>;
 ///
 /// Some never reach the chooser, since no target has Direct3D's form of them: Clip, SinCos, Rcp, Log10, Ldexp, Modf,
 /// Frexp, Lit, Dst, ColorToUbyte4, UnsignedDivide, UnsignedRemainder, the Tess* family, All and Any of a scalar, and
-/// Dot of scalars.
+/// Dot of scalars. Nor do those that Formulas restates.
 ///
 /// It also applies legaliseOperator, since each of the two can make work for the other.
 void expandIntrinsics(Context& context, BodyChooser choose, const OperatorSupport& operators);

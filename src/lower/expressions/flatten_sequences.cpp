@@ -6,6 +6,7 @@
 #include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -36,6 +37,7 @@ struct Step {
 
 /// Puts new statements before each `continue` of the loop around the block.
 void beforeEachContinue(Block& block, llvm::function_ref<Block()> make) {
+  HLSL2X_ENSURE_STACK(beforeEachContinue(block, make));
   for (size_t index = 0; index < block.size(); ++index) {
     Stmt* stmt = block[index];
     if (!stmt->isLoop()) forEachChildBlock(*stmt, [&](Block& inner) { beforeEachContinue(inner, make); });
@@ -58,6 +60,31 @@ bool fitsLoopHeader(const Block& setup) {
   });
 }
 
+bool isLongChain(const Expr* conditional) {
+  constexpr unsigned kMostArms = 32;
+  unsigned arms = 0;
+  for (; conditional->is(ExprKind::Conditional) && arms <= kMostArms; conditional = conditional->operand(2)) ++arms;
+  return arms > kMostArms;
+}
+
+/// A chain of `?:` as one of `else if`, which splitLongChains can cut.
+Expr* asStatements(Builder& b, Expr* chain) {
+  Block statements;
+  Variable* chosen = b.at(chain).local(statements, "chosen", chain->type);
+  Block* rest = &statements;
+  for (; chain->is(ExprKind::Conditional); chain = chain->operand(2))
+    rest = &rest->emplace_back(b.branch(chain->operand(0), {b.store(b.use(chosen), chain->operand(1))}))->otherwise;
+  rest->push_back(b.store(b.use(chosen), chain));
+  return b.sequence(std::move(statements), b.use(chosen));
+}
+
+/// WebGL refuses a comma between calls that have no result, or values that hold arrays.
+bool fitsStep(const Block& step) {
+  return llvm::all_of(step, [&](const Stmt* stmt) {
+    return stmt->is(StmtKind::Expr) && (step.size() == 1 || stmt->expr->type->isNumeric());
+  });
+}
+
 class Flattener {
  public:
   explicit Flattener(Module& module) : b_(module) {}
@@ -66,6 +93,7 @@ class Flattener {
 
  private:
   Footprint flatten(Block& block) {
+    HLSL2X_ENSURE_STACK(flatten(block));
     Footprint footprint;
     Block source = std::exchange(block, {});
     block.reserve(source.size());
@@ -155,7 +183,7 @@ class Flattener {
   Footprint flattenStep(Stmt& loop) {
     Block step;
     const Footprint footprint = runAlone(std::exchange(loop.step, nullptr), step);
-    if (llvm::all_of(step, [](const Stmt* stmt) { return stmt->is(StmtKind::Expr); })) {
+    if (fitsStep(step)) {
       for (const Stmt* stmt : step)
         loop.step =
             loop.step != nullptr ? b_.at(stmt->expr).binary(BinaryOp::Comma, loop.step, stmt->expr) : stmt->expr;
@@ -190,6 +218,7 @@ class Flattener {
 
   /// Flattens an expression whose value is not used.
   Footprint runAlone(Expr* expr, Block& out, Stmt* original = nullptr) {
+    HLSL2X_ENSURE_STACK(runAlone(expr, out, original));
     Footprint footprint;
     if (expr->is(ExprKind::Sequence) || expr->is(BinaryOp::Comma)) {
       if (expr->is(ExprKind::Sequence))
@@ -207,7 +236,9 @@ class Flattener {
   }
 
   Split flatten(Expr*& expr, Block& out) {
+    HLSL2X_ENSURE_STACK(flatten(expr, out));
     if (expr->operands.empty() && !expr->is(ExprKind::Sequence)) return {{}, footprints_.ofNode(expr)};
+    if (isLongChain(expr)) expr = asStatements(b_, expr);
     if (expr->is(ExprKind::Conditional)) return flattenConditional(expr, out);
     if (isLogic(expr)) return flattenLogic(expr, out);
     if (!expr->is(ExprKind::Sequence) && !expr->is(BinaryOp::Comma)) return flattenOperands(expr, out);

@@ -56,9 +56,36 @@ Expr* toComponents(Builder& b, Expr* value, const Type* texture) {
   return b.swizzle(value, padded);
 }
 
+/// Direct3D takes each component from the footprint at its own offset. Other APIs take one corner of each.
+Expr* gatherFourTimes(Builder& b, Expr* gather) {
+  Block setup;
+  Expr* status = gather->given(Tex::Status);
+  gather->operand(Tex::Status) = b.absent();
+  for (Expr*& operand : gather->operands) {
+    const std::optional<Constant> value = operand->type->isNumeric() ? evaluate(operand) : std::nullopt;
+    operand = value ? b.constant(operand->type, *value) : b.save(setup, operand);
+  }
+  ExprList offsets;
+  for (const Tex which : {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3})
+    offsets.push_back(std::exchange(gather->operand(which), b.absent()));
+
+  Variable* mapped = status ? b.local(setup, "mapped", uintType()) : nullptr;
+  Expr* texel = b.constructEach(gather->type, [&](unsigned component) {
+    Expr* single = b.clone(gather);
+    single->operand(Tex::Offset) = offsets[component];
+    if (!status) return b.part(single, component);
+    single->operand(Tex::Status) = b.use(mapped);
+    Expr* part = b.save(setup, b.part(single, component));
+    setup.push_back(b.run(b.assign(b.clone(status), b.use(mapped), component == 0 ? BinaryOp::None : BinaryOp::And)));
+    return part;
+  });
+  return b.sequence(std::move(setup), texel);
+}
+
 class TexelLowering {
  public:
-  explicit TexelLowering(Context& context) : context_(context), b_(context.module) {}
+  TexelLowering(Context& context, const TexelOptions& options)
+      : context_(context), options_(options), b_(context.module) {}
 
   void lower(Function& function) {
     bool usesTextures = false;
@@ -115,12 +142,14 @@ class TexelLowering {
     b_.at(texel);
     Expr* level = texel->given(2) != nullptr ? texel->operand(2) : hasLevels ? b_.i32(0) : nullptr;
     Expr* sample = texel->given(3) != nullptr ? texel->operand(3) : texture.multisampled ? b_.i32(0) : nullptr;
-    return b_.textureOperation(operation, value != nullptr ? voidType() : texel->type,
-                               {{Tex::Texture, texel->operand(0)},
-                                {Tex::Coordinate, texel->operand(1)},
-                                {Tex::Level, level},
-                                {Tex::SampleIndex, sample},
-                                {Tex::Value, value}});
+    Expr* use = b_.textureOperation(operation, value != nullptr ? voidType() : texel->type,
+                                    {{Tex::Texture, texel->operand(0)},
+                                     {Tex::Coordinate, texel->operand(1)},
+                                     {Tex::Level, level},
+                                     {Tex::SampleIndex, sample},
+                                     {Tex::Value, value}});
+    use->minPrecision = value == nullptr && texel->minPrecision;
+    return use;
   }
 
   void widen(Expr*& operation) {
@@ -136,18 +165,19 @@ class TexelLowering {
     if (operation->is(Family::TexelOther)) return;
     if (operation->is(Intrinsic::Gather) && holdsDoubles(declared))
       context_.diagnostics.fatal(operation->range, GatherOfDoubles, describe(texture));
-    if (operation->is(Intrinsic::TexelLoad)) addRunTimeOffset(operation);
+    if (operation->is(Intrinsic::TexelLoad)) addOffsetToCoordinate(operation);
     const bool compares = operation->given(Tex::Compare) != nullptr;
     operation->type = compares && !operation->is(Intrinsic::Gather)
                           ? floatType()
                           : vectorType(compares ? ScalarKind::Float : texelKind(texture), 4);
+    if (options_.spellsOutOffsets && operation->given(Tex::Offset1)) operation = gatherFourTimes(b_, operation);
     operation = fromComponents(b_, operation, declared);
   }
 
-  /// Only a constant can be a load's offset on every target, but any can be added to its coordinate.
-  void addRunTimeOffset(Expr* load) {
+  /// Not even Direct3D takes a load's offset unless it is a constant, but any can be added to its coordinate.
+  void addOffsetToCoordinate(Expr* load) {
     Expr* offset = load->given(Tex::Offset);
-    if (offset == nullptr || evaluate(offset)) return;
+    if (offset == nullptr || (!options_.spellsOutOffsets && evaluate(offset))) return;
     Expr*& coordinate = load->operand(Tex::Coordinate);
     offset = b_.convert(offset, coordinate->type->scalar);
     if (offset->type != coordinate->type)
@@ -157,6 +187,7 @@ class TexelLowering {
   }
 
   Context& context_;
+  const TexelOptions& options_;
   Builder b_;
   Footprints footprints_;
   llvm::DenseSet<const Expr*> atomicTexels_;
@@ -165,9 +196,9 @@ class TexelLowering {
 
 }  // namespace
 
-void lowerTexels(Context& context) {
+void lowerTexels(Context& context, const TexelOptions& options) {
   if (!context.module.hasObjectType(ObjectKind::Texture)) return;
-  TexelLowering lowering(context);
+  TexelLowering lowering(context, options);
   for (Function* function : context.module.functions) lowering.lower(*function);
 }
 

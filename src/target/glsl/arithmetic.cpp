@@ -62,10 +62,6 @@ bool ArithmeticLegaliser::legalise(Expr*& expr, bool used, bool operandsAreConst
     expr = expr->is(ExprKind::Assign)
                ? lower::expandUpdate(b_, expr, used, [&](Expr*& operation) { operation = remainder(operation); })
                : remainder(expr);
-  } else if (isSquare(expr) && !(constant && evaluate(expr))) {
-    b_.at(expr);
-    expr = square(expr->operand(0));
-    return false;
   }
   return constant;
 }
@@ -80,17 +76,6 @@ void ArithmeticLegaliser::keepFromFolding(Expr*& operand) {
   Block setup;
   Variable* copy = b_.at(operand).local(setup, suggestName(operand), operand->type, operand);
   operand = b_.sequence(std::move(setup), b_.use(copy));
-}
-
-Expr* ArithmeticLegaliser::square(Expr* base) {
-  if (isSimple(base)) return b_.binary(BinaryOp::Multiply, b_.clone(base), base);
-  Function*& function = squares_[base->type];
-  if (!function) {
-    function = b_.module.addFunction("hlsl_square", base->type, b_.range);
-    Variable* a = b_.addParameter(function, "a", base->type);
-    define(b_, *function, b_.binary(BinaryOp::Multiply, b_.use(a), b_.use(a)));
-  }
-  return b_.call(function, base);
 }
 
 Expr* ArithmeticLegaliser::remainder(Expr* operation) {

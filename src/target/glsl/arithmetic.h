@@ -9,7 +9,6 @@ namespace hlsl2x::glsl {
 /// Gives Direct3D's result where GLSL leaves it open, or where glslang would fold constants to another.
 ///
 ///     i % n            =>  hlsl_rem(i, n), for signed integers
-///     pow(x, 2)        =>  x * x, which takes a negative base
 ///     int(0.29 * 100)  =>  29, where glslang's doubles would give 28
 class ArithmeticLegaliser {
  public:
@@ -21,11 +20,10 @@ class ArithmeticLegaliser {
  private:
   bool fold(ir::Expr*& expr);
   void keepFromFolding(ir::Expr*& operand);
-  ir::Expr* square(ir::Expr* base);
   ir::Expr* remainder(ir::Expr* operation);
 
   ir::Builder b_;
-  llvm::DenseMap<const ir::Type*, ir::Function*> squares_, remainders_;
+  llvm::DenseMap<const ir::Type*, ir::Function*> remainders_;
 };
 
 }  // namespace hlsl2x::glsl

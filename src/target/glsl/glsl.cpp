@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "link/bindings.h"
+#include "lower/bounds/check_bounds.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "lower/buffers/lower_raw_buffers.h"
 #include "lower/calls/keep_unwritten_outputs.h"
@@ -15,7 +16,10 @@
 #include "lower/expressions/lower_matrices.h"
 #include "lower/finish/assign_names.h"
 #include "lower/finish/prune.h"
+#include "lower/finish/split_long_chains.h"
 #include "lower/handles/linearise_resource_arrays.h"
+#include "lower/lanes/defer_discards.h"
+#include "lower/lanes/exclude_helper_lanes.h"
 #include "lower/textures/pair_samplers.h"
 #include "target/glsl/name_interface.h"
 #include "target/glsl/passes.h"
@@ -48,6 +52,20 @@ void assignBindings(Context& context, const Dialect& dialect) {
                                                                            context.diagnostics);
 }
 
+/// OpenGL itself drops a store outside an image, and gives a load zero; ES leaves that load's alpha undefined.
+BoundsOptions boundsOptions(const Dialect& dialect) {
+  return {.imageReads = dialect.isVulkan() || dialect.isEs(),
+          .imageWrites = dialect.isVulkan(),
+          .hasLevelCount = dialect.has(Feature::QueryLevels),
+          .hasSampleCount = dialect.has(Feature::QuerySamples),
+          .makesFunctions = true};
+}
+
+/// GLSL leaves the `min` and `max` of a NaN to the driver. On our route through glslang, that is told to pass over one.
+OperatorSupport operatorSupport(const Options& options) {
+  return {.nanOperands = options.route == Route::Glslang || options.language.finiteMath, .formulasAsFunctions = true};
+}
+
 bool usesOrderedViews(const ir::Module& module) {
   return llvm::any_of(module.globals, [](const ir::Variable* global) {
     return global->type->withoutArrays()->object.access == ir::Access::RasterizerOrdered;
@@ -71,20 +89,24 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
       .vertexIdCountsBase = dialect.allows(Feature::DrawParameters) || context.options.convention == Convention::Native,
       .instanceIdCountsBase = dialect.isVulkan()};
   HLSL2X_RUN(context, wrapEntry, wrapping);
-  runCommonPasses(context);
+  runCommonPasses(context, {.spellsOutOffsets = true});
   context.run("assignBindings", kBindingContract, [&](Context&) { assignBindings(context, dialect); });
   HLSL2X_RUN(context, lineariseResourceArrays);
   if (!dialect.isVulkan()) HLSL2X_RUN(context, pairSamplers);
   HLSL2X_RUN(context, lowerRawBuffers);
+  if (checksBounds(context.options)) HLSL2X_RUN(context, checkBounds, boundsOptions(dialect));
+  HLSL2X_RUN(context, excludeHelperLanes);
   HLSL2X_RUN(context, lowerBufferLayout, buffers);
   HLSL2X_RUN(context, lowerMatrices);
   HLSL2X_RUN(context, legaliseTextures, dialect);
   HLSL2X_RUN(context, legaliseExpressions);
   if (!dialect.isVulkan()) HLSL2X_RUN(context, switchOnResourceIndices, dialect);
-  const auto choose = [&](const ir::Expr& use) { return chooseBody(use, dialect, context.options); };
-  HLSL2X_RUN(context, expandIntrinsics, choose, OperatorSupport{});
-  const bool keepsLanes = needsHelperLanes(context.module);
-  if (keepsLanes && !dialect.isVulkan()) HLSL2X_RUN(context, deferDiscards);
+  const auto choose = [&](const ir::Expr& use) { return chooseBody(use, dialect); };
+  HLSL2X_RUN(context, expandIntrinsics, choose, operatorSupport(context.options));
+  const bool demotes = dialect.isVulkan() && vulkan::Features(context.options, context.diagnostics).demotes();
+  const bool followsDxc = dialect.isVulkan() && context.options.convention == Convention::Dxc;
+  HLSL2X_RUN(context, deferDiscards, DiscardSupport{.servesNeighbours = demotes || followsDxc});
+  if (dialect.isEs() && dialect.version == 300) HLSL2X_RUN(context, limitStructDepth);
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/true);
   // An interlock is left at the end of `main`, which must then not return early.
@@ -92,14 +114,14 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   HLSL2X_RUN(context, prune);
   HLSL2X_RUN(context, keepUnwrittenOutputs);
   HLSL2X_RUN(context, splitLongChains);
-  if (dialect.has(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
+  if (dialect.isEs()) HLSL2X_RUN(context, settlePrecision);
+  if (dialect.allows(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
+  if (context.options.convention != Convention::Dxc) HLSL2X_RUN(context, checkMeaning, dialect);
   HLSL2X_RUN(context, markPairedResources);
   nameInterface(context, dialect);
   HLSL2X_RUN(context, target::shortenNames);
   HLSL2X_RUN(context, assignNames, isReserved, !marksResources(context.module.entryPoints.front()->stage, dialect));
-  return {
-      .pointerRule = pointerRule(context.options, buffers),
-      .demote = keepsLanes && dialect.isVulkan() && vulkan::Features(context.options, context.diagnostics).demotes()};
+  return {.pointerRule = pointerRule(context.options, buffers), .demote = demotes && needsHelperLanes(context.module)};
 }
 
 std::string print(Context& context, const Dialect& dialect, const ir::EntryPoint& entry,

@@ -22,9 +22,7 @@ class Legaliser {
   void run() {
     for (Function* function : std::vector<Function*>(module_.functions)) {
       const unsigned before = effects_;
-      conditionals_ = 0;
       legalise(function->body);
-      if (conditionals_ > kLongestConditional) spellOutConditionals(b_, function->body);
       if (effects_ == before && !function->annotations->spirv) inertFunctions_.insert(function);
     }
     for (Variable* global : module_.globals) {
@@ -70,7 +68,6 @@ class Legaliser {
     }
     facts.constant = arithmetic_.legalise(expr, used, facts.constant);
     expr = restate(expr, used, laterOperandsInert);
-    if (expr->is(ExprKind::Conditional)) ++conditionals_;
     return facts;
   }
 
@@ -174,7 +171,6 @@ class Legaliser {
         Expr* matches = b_.binary(BinaryOp::Equal, b_.clone(value), b_.literal(type, label));
         label = Scalar::ofInt(++count);
         ordinal = b_.conditional(matches, b_.i32(count), ordinal);
-        ++conditionals_;
       }
     stmt.expr = b_.sequence(std::move(setup), ordinal);
   }
@@ -183,8 +179,7 @@ class Legaliser {
   Builder b_;
   ArithmeticLegaliser arithmetic_;
   LongZeros zeros_;
-  unsigned effects_ = 0;       ///< Counts what a function does that its caller, or another lane, could notice.
-  unsigned conditionals_ = 0;  ///< In the current function.
+  unsigned effects_ = 0;  ///< Counts what a function does that its caller, or another lane, could notice.
   llvm::DenseSet<const Function*> inertFunctions_;
 };
 

@@ -5,14 +5,13 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
+#include "lower/textures/second_axis.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
 namespace {
 
 using namespace ir;
-
-constexpr Tex kOffsets[] = {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3};
 
 const Object& textureOf(const Expr* use) { return use->operand(0)->type->object; }
 
@@ -25,14 +24,11 @@ class TextureLegaliser {
     const bool isTexel = use->is(ExprKind::Texel);
     const bool widens = dialect_.isEs() && textureOf(use).dimension == Dimension::Texture1D;
     if (use->is(Intrinsic::TextureSize)) return widens ? narrowSize(use) : use;
-    if (isTexel && widens) use->operand(1) = withSecondAxis(use->operand(1), 0);
+    if (widens) lower::addSecondAxis(b_, use);
     if (isTexel) return use;
 
-    if (use->is(Intrinsic::TexelLoad) && use->given(Tex::Offset)) addOffsetToPosition(use);
     if (use->is(Intrinsic::SampleExplicit) && !use->given(Tex::Level) && !use->given(Tex::GradientX))
       use->operand(Tex::Level) = b_.f32(0);
-    if (widens) widen(use);
-    if (use->is(Intrinsic::Gather) && use->given(Tex::Offset1)) return gatherFourTimes(use);
     return finish(use);
   }
 
@@ -63,62 +59,11 @@ class TextureLegaliser {
 
   Expr* take(Expr* use, Tex which) { return std::exchange(use->operand(which), b_.absent()); }
 
-  /// A value for each axis, with a zero for the layer if `type` has one.
-  Expr* withZeroLayer(Expr* value, const Type* type) {
-    value = b_.convert(value, type->scalar);
-    return value->type == type ? value : b_.construct(type, {value, b_.zero(scalarType(type->scalar))});
-  }
-
-  void addOffsetToPosition(Expr* load) {
-    Expr* position = b_.convert(load->operand(Tex::Coordinate), ScalarKind::Int);
-    load->operand(Tex::Coordinate) =
-        b_.binary(BinaryOp::Add, position, withZeroLayer(take(load, Tex::Offset), position->type));
-  }
-
-  Expr* withSecondAxis(Expr* value, double second) {
-    Block setup;
-    const Type* type = value->type;
-    if (type->isVector()) value = b_.reusable(setup, value);
-    ExprList parts = {b_.part(value, 0), b_.number(scalarType(type->scalar), second)};
-    if (type->isVector()) parts.push_back(b_.part(b_.clone(value), 1));
-    return b_.sequence(std::move(setup), b_.construct(vectorType(type->scalar, parts.size()), parts));
-  }
-
-  void widen(Expr* use) {
-    Expr*& coordinate = use->operand(Tex::Coordinate);
-    coordinate = withSecondAxis(coordinate, isFloat(coordinate->type->scalar) ? 0.5 : 0);
-    for (const Tex which : {Tex::GradientX, Tex::GradientY, Tex::Offset})
-      if (use->given(which)) use->operand(which) = withSecondAxis(use->operand(which), 0);
-  }
-
   Expr* narrowSize(Expr* size) {
     static constexpr uint8_t kWidthAndLayers[] = {0, 2};
     const unsigned count = size->type->columns;
     size->type = vectorType(ScalarKind::UInt, count + 1);
     return b_.swizzle(size, llvm::ArrayRef(kWidthAndLayers).take_front(count));
-  }
-
-  /// Direct3D takes each component from the footprint at its own offset; textureGatherOffsets takes one corner of each.
-  Expr* gatherFourTimes(Expr* gather) {
-    Block setup;
-    Expr* status = gather->given(Tex::Status);
-    gather->operand(Tex::Status) = b_.absent();
-    lower::makeReusable(b_, setup, gather->operands);
-    ExprList offsets;
-    for (const Tex which : kOffsets) offsets.push_back(take(gather, which));
-
-    Variable* mapped = status ? b_.local(setup, "mapped", uintType()) : nullptr;
-    Expr* texel = b_.constructEach(gather->type, [&](unsigned component) {
-      Expr* single = b_.clone(gather);
-      single->operand(Tex::Offset) = offsets[component];
-      if (!status) return b_.part(finish(single), component);
-      single->operand(Tex::Status) = b_.use(mapped);
-      Expr* part = b_.save(setup, b_.part(finish(single), component));
-      setup.push_back(
-          b_.run(b_.assign(b_.clone(status), b_.use(mapped), component == 0 ? BinaryOp::None : BinaryOp::And)));
-      return part;
-    });
-    return b_.sequence(std::move(setup), texel);
   }
 
   /// Samples the centres of the four texels, which keeps the sampler's wrapping and makes its filter moot.

@@ -1,7 +1,6 @@
 // The passes that only GLSL needs. Each may add Sequence nodes.
 #pragma once
 
-#include "ir/builder.h"
 #include "lower/context.h"
 #include "target/glsl/dialect.h"
 
@@ -20,7 +19,7 @@ inline constexpr lower::Contract legaliseExpressionsContract = {
 
 /// Restates texture operations with those that the dialect has.
 ///
-/// It leaves at most one Offset, and none on a load. A SampleExplicit has a level or gradients.
+/// It needs `TexelOptions::spellsOutOffsets`. It leaves each SampleExplicit with a level or gradients.
 /// An operation with a Status is the whole initialiser of a local.
 /// In ESSL, which has no 1D textures, their operands are those of a 2D texture one texel high.
 void legaliseTextures(lower::Context& context, const Dialect& dialect);
@@ -34,32 +33,38 @@ void switchOnResourceIndices(lower::Context& context, const Dialect& dialect);
 inline constexpr lower::Contract switchOnResourceIndicesContract = {
     .needs = lower::Form::LinearResourceArrays | lower::Form::PairedSamplers, .undoes = lower::Form::NoSequences};
 
-/// Cuts long `else if` chains into pieces that follow one another. To a GLSL compiler each `else` is a level of
-/// nesting, of which drivers take few.
-void splitLongChains(lower::Context& context);
-inline constexpr lower::Contract splitLongChainsContract = {.needs = lower::Form::NoSequences};
-
-inline constexpr unsigned kLongestConditional = 32;
-/// Turns each `?:` chain with more arms than that into an `else if` chain, which splitLongChains can cut.
-void spellOutConditionals(ir::Builder& b, const ir::Block& block);
-
 /// HLSL's `precise` reaches back through calls and out of fields, and GLSL's only through one function's variables.
 /// This qualifies the other variables on the way, or all of them under --strict-ieee.
 ///
 ///     return a * b + c;   =>   precise float exact = a * b + c; return exact;
 void spreadPrecise(lower::Context& context);
 inline constexpr lower::Contract spreadPreciseContract = {.needs = lower::Form::NoSequences};
+/// Whether `precise` makes a difference to the node.
+bool isFloatOperation(const ir::Expr* expr);
 
-/// Whether a lane that has discarded may still be needed by its neighbours, for derivatives or quad operations.
-bool needsHelperLanes(ir::Module& module);
+/// Refuses what would print as valid text with another meaning: `precise` where the dialect lacks it, and a domain
+/// shader for OpenGL whose tessellator nothing describes. Each error has a -Wno- switch.
+void checkMeaning(lower::Context& context, const Dialect& dialect);
+inline constexpr lower::Contract checkMeaningContract = {.needs = lower::Form::NoSequences};
 
-/// For dialects whose `discard` ends the lane: keeps it running, without side effects, until the shader's end.
+/// Makes ESSL compute in mediump just the operations that the source has in min precision.
 ///
-///     discard;         =>   discarded = true;
-///     buffer[i] = x;   =>   if (!discarded) buffer[i] = x;
-///     (at the end)     =>   if (discarded) discard;
-void deferDiscards(lower::Context& context);
-inline constexpr lower::Contract deferDiscardsContract = {.needs = lower::Form::ExpandedIntrinsics,
-                                                          .undoes = lower::Form::NoSequences};
+///     float(a) * float(b)   =>   hlsl_highp(a) * b, where `a` and `b` are min16float
+///
+/// It does the same for the results of built-in functions that ESSL declares mediump or lowp.
+void settlePrecision(lower::Context& context);
+inline constexpr lower::Contract settlePrecisionContract = {.needs = lower::Form::NoSequences | lower::Form::Pruned};
+/// Whether values of the type, or its elements, take a precision qualifier.
+bool hasPrecision(const ir::Type* type);
+/// Whether ESSL declares the variable mediump.
+bool isMediump(const ir::Variable& variable);
+
+/// Keeps structs and uniform blocks within the four levels that WebGL 2 takes, with the same bytes.
+///
+///     struct Frame { Scene scene; }   ...frame.scene.sun...   =>   struct Frame { Sun scene_sun; }
+///     ...frame.scene_sun...
+void limitStructDepth(lower::Context& context);
+inline constexpr lower::Contract limitStructDepthContract = {
+    .needs = lower::Form::StorageTypes | lower::Form::PlainOutArguments, .undoes = lower::Form::NoSequences};
 
 }  // namespace hlsl2x::glsl

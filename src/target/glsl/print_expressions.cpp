@@ -289,14 +289,11 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
     case Intrinsic::TraceRay:
     case Intrinsic::CallShader:
     case Intrinsic::QueryTrace: return writeRayCall(use);
-    case Intrinsic::BufferLength: {
-      const bool countsBytes = use.operand(0)->type->is(ir::ObjectKind::ByteAddressBuffer);
-      const Group group(out, countsBytes ? Precedence::Multiplicative : Precedence::Postfix, place);
+    case Intrinsic::BufferLength:
       out << "uint(";
       writeBufferData(*use.operand(0));
-      out << (countsBytes ? ".length()) * 4u" : ".length())");
+      out << ".length())";
       return;
-    }
     case Intrinsic::IncrementCounter:
     case Intrinsic::DecrementCounter: {
       const bool increments = use.is(Intrinsic::IncrementCounter);

@@ -3,6 +3,7 @@
 #include <spirv/unified1/spirv.h>
 
 #include "target/glsl/name_interface.h"
+#include "target/glsl/passes.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
@@ -239,12 +240,14 @@ void Printer::writeVarying(const Variable& variable) {
   if (inBlock) {
     out << (input ? "in " : "out ") << "Link_" << varying.linkName << " { ";
     writeInterpolation(variable);
+    writePrecision(isMediump(variable), type);
     writeDeclarator(type, varying.linkName);
     out << "; }";
     if (isArrayed) out << ' ' << variable.name;
   } else {
     if (betweenStages) writeInterpolation(variable);
     out << (input ? "in " : "out ");
+    writePrecision(isMediump(variable), type->withoutArrays());
     writeType(type->withoutArrays());
     out << ' ' << variable.name;
   }

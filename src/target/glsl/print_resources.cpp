@@ -168,7 +168,7 @@ void Printer::writeTextureResource(const Variable& variable) {
   const auto declare = [&](llvm::StringRef view, bool shadow) {
     writeCommented(*variable.annotations, [&] {
       writeLayout(qualifiers);
-      out << (dialect_.isEs() ? "uniform highp " : "uniform ");
+      out << (!dialect_.isEs() ? "uniform " : variable.minPrecision ? "uniform mediump " : "uniform highp ");
       writeTextureType(type, isSubpass ? "subpassInput" : type->object.combined ? "sampler" : "texture", shadow);
       writeResourceName(variable, view);
     });

@@ -4,6 +4,7 @@
 #include "link/layout.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "support/internal_error.h"
+#include "target/glsl/passes.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
@@ -96,6 +97,10 @@ void Printer::writeDeclarator(const Type* type, llvm::StringRef name) {
   writeArraySizes(type);
 }
 
+void Printer::writePrecision(bool minPrecision, const Type* type) {
+  if (minPrecision && dialect_.isEs() && hasPrecision(declarable(type))) out << "mediump ";
+}
+
 void Printer::writeArraySizes(const Type* type) {
   for (; type->isArray(); type = type->element) {
     out << '[';
@@ -179,6 +184,7 @@ void Printer::writeFields(const ir::Struct& record, bool inBlock) {
       if (inBlock) addMatrixOrder(qualifiers, field.type, field.rowMajor);
       writeLayout(qualifiers);
       if (field.annotations->precise && dialect_.isVulkan() && !inBlock) out << "precise ";
+      writePrecision(field.minPrecision, field.type);
       writeDeclarator(field.type, field.name);
       out << ';';
     });

@@ -77,7 +77,6 @@ void Printer::writeHeader() {
   for (const auto& [number, file] : llvm::enumerate(files_))
     out.comment(("// Source " + llvm::Twine(number + 1) + " is " + file).str());
   if (!dialect_.isEs()) return;
-  // Min-precision values are highp too: beside a mediump operand, GLSL would also narrow what the source has widened.
   out.blankLine();
   for (const char* type : {"float", "int"}) {
     out << "precision highp " << type;
@@ -175,6 +174,7 @@ void Printer::writeFunction(const ir::Function& function) {
 
 void Printer::writeSignature(const ir::Function& function) {
   const std::vector<ir::Variable*>& parameters = function.parameters;
+  writePrecision(function.minPrecision, function.result);
   writeType(function.result);
   out << ' ' << function.name;
   const bool spansLines =
@@ -186,19 +186,25 @@ void Printer::writeSignature(const ir::Function& function) {
 void Printer::writeParameter(const ir::Variable& parameter) {
   moveTo(parameter.range);
   const ir::InlineSpirv* spirv = parameter.annotations->spirv;
-  if (parameter.annotations->precise && dialect_.has(Feature::Precise)) out << "precise ";
+  if (parameter.annotations->precise && dialect_.allows(Feature::Precise)) writePrecise();
   if (spirv && spirv->literal)
     out << "spirv_literal ";
   else if (parameter.direction == ir::Direction::Reference)
     out << "spirv_by_reference ";
   else if (parameter.direction != ir::Direction::In)
     out << (parameter.direction == ir::Direction::Out ? "out " : "inout ");
+  writePrecision(parameter.minPrecision, parameter.type);
   writeDeclarator(parameter.type, parameter.name);
+}
+
+void Printer::writePrecise() {
+  require(Feature::Precise);
+  out << "precise ";
 }
 
 void Printer::writeLocal(const ir::Variable& variable) {
   // glslang takes a precise global for a local of `main`, so spreadPrecise qualifies what is stored in it instead.
-  const bool precise = variable.annotations->precise && !variable.isGlobal() && dialect_.has(Feature::Precise);
+  const bool precise = variable.annotations->precise && !variable.isGlobal() && dialect_.allows(Feature::Precise);
   const bool isConst = variable.isConst && variable.initialiser && !hasSpirvStorage(variable) &&
                        !ir::contains(variable.type, [](const ir::Type* part) { return part->isObject(); });
   if (hasSpirvStorage(variable) && !variable.isGlobal()) refuse("a local with an inline SPIR-V storage class");
@@ -207,10 +213,11 @@ void Printer::writeLocal(const ir::Variable& variable) {
     constants_.insert(&variable);
     out << "const ";
   } else if (precise) {
-    out << "precise ";
+    writePrecise();
   } else if (isConst && !variable.isGlobal() && dialect_.has(Feature::RuntimeConst)) {
     out << "const ";
   }
+  writePrecision(variable.minPrecision, variable.type);
   writeDeclarator(variable.type, variable.name);
 }
 

@@ -53,6 +53,7 @@ class Printer final : public target::SourcePrinter {
   void writeFunction(const ir::Function& function);
   void writeSignature(const ir::Function& function);
   void writeParameter(const ir::Variable& parameter);
+  void writePrecise();
   void writeLocal(const ir::Variable& variable) override;
   void writeStatement(const ir::Stmt& stmt) override;
   void writeHint(const ir::Stmt& stmt) override;
@@ -72,6 +73,8 @@ class Printer final : public target::SourcePrinter {
   void writeType(const ir::Type* type) override;
   void writeNumericType(const ir::Type* type);
   void writeDeclarator(const ir::Type* type, llvm::StringRef name);
+  /// `mediump `, in ESSL, before a declaration of min precision.
+  void writePrecision(bool minPrecision, const ir::Type* type);
   void writeArraySizes(const ir::Type* type);
   /// Dialects without arrays of arrays get arrays of structs that each hold an array, which has the same layout.
   bool wrapsElements(const ir::Type* type) const;

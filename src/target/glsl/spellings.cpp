@@ -41,7 +41,6 @@ constexpr Row kRows[] = {
     {Frac, "fract($0)"},
     {IsInf, "isinf($0)"},
     {IsNan, "isnan($0)"},
-    {Lerp, "mix($0, $1, $s2)"},
     {Log, "log($0)"},
     {Log2, "log2($0)"},
     {Mad, "$0 * $s1 + $s2"},
@@ -55,7 +54,6 @@ constexpr Row kRows[] = {
     {Sign, "$R(sign($0))"},
     {Sin, "sin($0)"},
     {Sinh, "sinh($0)"},
-    {SmoothStep, "smoothstep($*)"},
     {Sqrt, "sqrt($0)"},
     {Step, "step($s0, $1)"},
     {Tan, "tan($0)"},
@@ -211,10 +209,13 @@ Spelling specialSpelling(const Expr& use, const Dialect& dialect) {
     case Sign: return {isUnsigned(kind) ? "$R(min($0, $S(1)))" : kind == ScalarKind::Int ? "sign($0)" : nullptr};
     case Saturate: return {kind == ScalarKind::Float ? "clamp($0, 0.0, 1.0)" : nullptr};
     case Clamp: return {areSplats(1) ? "clamp($0, $s1, $s2)" : nullptr};
-    case SmoothStep: return {areSplats(0) ? "smoothstep($s0, $s1, $2)" : nullptr};
     case Bitcast: return {bitcastPattern(kind, use.type->scalar)};
     case DdxCoarse: return {dialect.has(Feature::FineDerivatives) ? nullptr : "dFdx($0)"};
     case DdyCoarse: return {dialect.has(Feature::FineDerivatives) ? nullptr : "dFdy($0)"};
+    // A helper covers no sample.
+    case IsHelperLane:
+      return {dialect.isEs() || dialect.has(Feature::HelperInvocation) ? nullptr : "gl_SampleMaskIn[0] == 0",
+              Feature::SampleVariables};
     case QuadReadLaneAt: return {literal(1) ? "subgroupQuadBroadcast($*)" : nullptr, Feature::WaveQuad};
     case EmitVertex:
       return literal(0)->bits == 0 ? Spelling{"EmitVertex()"} : Spelling{"EmitStreamVertex(int($0))", Feature::Streams};
@@ -273,23 +274,9 @@ Spelling spellingOf(const Expr& use, const Dialect& dialect) {
   return special.pattern ? special : kSpellings[static_cast<size_t>(use.intrinsic)];
 }
 
-std::string chooseBody(const Expr& use, const Dialect& dialect, const Options& options) {
+std::string chooseBody(const Expr& use, const Dialect& dialect) {
   const ir::Type* type = use.operands.empty() ? use.type : use.operand(0)->type;
-  const bool ignoresNans = options.language.strictIeee && ir::isFloat(type->scalar);
   switch (use.intrinsic) {
-    // GLSL leaves bounds that cross and edges that do not rise undefined.
-    case Clamp:
-      return ignoresNans || ir::holdsForAny(use.operand(1), ir::BinaryOp::Greater, use.operand(2)) == true
-                 ? "return min(max(a, b), c);"
-                 : "";
-    case SmoothStep:
-      return ir::holdsForAny(use.operand(0), ir::BinaryOp::GreaterEqual, use.operand(1)) == true
-                 ? "T t = saturate((c - a) / (b - a)); return t * t * (3 - 2 * t);"
-                 : "";
-    // Direct3D passes over an operand that is a NaN, which GLSL does not promise.
-    case Min: return ignoresNans ? "return select(isnan(a), b, select(b < a, b, a));" : "";
-    case Max: return ignoresNans ? "return select(isnan(a), b, select(b > a, b, a));" : "";
-    case Saturate: return ignoresNans ? "return min(max(a, S(0)), S(1));" : "";
     case Dot: return ir::isFloat(type->scalar) ? "" : lower::standardBody(use);
     case Select:
       if (ir::isFloat(use.type->scalar) || dialect.has(Feature::IntegerMix)) return "";

@@ -16,6 +16,6 @@ struct Spelling {
 Spelling spellingOf(const ir::Expr& use, const Dialect& dialect);
 
 /// The lower::BodyChooser of a dialect.
-std::string chooseBody(const ir::Expr& use, const Dialect& dialect, const Options& options);
+std::string chooseBody(const ir::Expr& use, const Dialect& dialect);
 
 }  // namespace hlsl2x::glsl

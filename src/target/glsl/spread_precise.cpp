@@ -9,12 +9,6 @@ namespace {
 
 using namespace ir;
 
-bool isFloatOperation(const Expr* expr) {
-  const bool operates = expr->is(ExprKind::Binary) || expr->is(ExprKind::Intrinsic) ||
-                        (expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None);
-  return operates && expr->type->isNumeric() && isFloat(expr->type->scalar);
-}
-
 class Spreader {
  public:
   explicit Spreader(lower::Context& context)
@@ -78,6 +72,12 @@ class Spreader {
 };
 
 }  // namespace
+
+bool isFloatOperation(const Expr* expr) {
+  const bool operates = expr->is(ExprKind::Binary) || expr->is(ExprKind::Intrinsic) ||
+                        (expr->is(ExprKind::Assign) && expr->binary != BinaryOp::None);
+  return operates && expr->type->isNumeric() && isFloat(expr->type->scalar);
+}
 
 void spreadPrecise(lower::Context& context) { Spreader(context).run(); }
 

@@ -11,15 +11,6 @@ namespace hlsl2x::msl {
 using ir::Expr;
 using ir::ExprKind;
 
-bool mustBeEvaluated(const Expr* expr) {
-  HLSL2X_ENSURE_STACK(mustBeEvaluated(expr));
-  if (expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence)) return true;
-  if (expr->is(ExprKind::Intrinsic) && ir::infoOf(expr->intrinsic).effects >= ir::Effects::Convergent) return true;
-  for (unsigned index = 0; index < expr->operands.size(); ++index)
-    if (ir::writesOperand(expr, index) || mustBeEvaluated(expr->operand(index))) return true;
-  return false;
-}
-
 bool canOverflow(ir::BinaryOp op, const ir::Type* type) {
   if (op != ir::BinaryOp::Add && op != ir::BinaryOp::Subtract && op != ir::BinaryOp::Multiply) return false;
   if (isPromoted(type)) return op == ir::BinaryOp::Multiply && !ir::isSigned(type->scalar);

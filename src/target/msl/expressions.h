@@ -8,9 +8,6 @@
 
 namespace hlsl2x::msl {
 
-/// Whether skipping the expression could show, if only to other lanes.
-bool mustBeEvaluated(const ir::Expr* expr);
-
 /// Whether it converts doubles to floats. A double is kept as its bits, and nothing else can be computed from it.
 inline bool narrowsDouble(const ir::Expr& expr) {
   return expr.is(ir::ExprKind::Convert) && expr.operand(0)->type->scalar == ir::ScalarKind::Double &&

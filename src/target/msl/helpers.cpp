@@ -83,23 +83,6 @@ static T compareExchangeTexel(Texture texture, T compare, T value, Place... plac
     }
     return found.x;
 })"},
-    {"lerp", R"(// Metal's mix is undefined unless t is from 0 to 1.
-template <typename T>
-static T lerp(T a, T b, T t) {
-    return a + t * (b - a);
-})"},
-    {"smoothStep", R"(// Metal's own is undefined unless the edges rise.
-template <typename T>
-static T smoothStep(T from, T to, T x) {
-    T t = (x - from) / (to - from);
-    t = select(T(0), min(t, T(1)), t > T(0));
-    return t * t * (T(3) - T(2) * t);
-})"},
-    {"squareOf", R"(// With fast math, Metal's pow takes no negative base.
-template <typename T>
-static T squareOf(T x) {
-    return x * x;
-})"},
     {"doubleToFloat",
      R"(// Metal has no double, so this rounds the bits of one to the nearest float, and a denormal to zero.
 static float doubleToFloat(ulong bits) {
@@ -159,14 +142,6 @@ static matrix<T, N, M> preciseMul(matrix<T, N, K> a, matrix<T, K, M> b) {
     matrix<T, N, M> product;
     for (int i = 0; i < N; ++i) product[i] = preciseMul(a[i], b);
     return product;
-})"},
-    {"standardSamplePosition",
-     R"(// Direct3D's patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel from its centre.
-static float2 standardSamplePosition(uint count, int index) {
-    const int x[] = {0, 4, -4, -2, 6, -6, 2, 1, -1, 5, -3, -5, -7, 3, 7, 1, -1, -3, 4, -5, 2, 5, 3, -2, 0, -4, -6, -8, 7, 6, -7};
-    const int y[] = {0, 4, -4, -6, -2, 2, 6, -3, 3, 1, -5, 5, -1, 7, -7, 1, -3, 2, -1, -2, 5, 3, -5, 6, -7, -6, 4, 0, -4, 7, -8};
-    uint at = count - 1 + uint(index);
-    return uint(index) < count && count <= 16 ? float2(x[at], y[at]) / 16.0 : float2(0.0);
 })"},
 };
 

@@ -6,7 +6,8 @@
 #include "ir/walk.h"
 #include "link/bindings.h"
 #include "link/layout.h"
-#include "target/msl/buffer_elements.h"
+#include "lower/bounds/check_bounds.h"
+#include "lower/buffers/buffer_elements.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -19,10 +20,10 @@ using ir::Intrinsic;
 using ir::Variable;
 using Kind = Companion::Kind;
 
-bool checksBounds(const Options& options) {
-  const bool canBindSizes =
-      options.convention != Convention::Dxc && options.metal.indices != MetalOptions::Indices::SdlGpu;
-  return options.metal.boundsChecks.value_or(canBindSizes);
+/// SDL's GPU API has no place for the table of sizes.
+bool checksBuffers(const Options& options) {
+  const bool isAskedFor = options.metal.boundsChecks || options.boundsChecks;
+  return lower::checksBounds(options) && (isAskedFor || options.metal.indices != MetalOptions::Indices::SdlGpu);
 }
 
 bool isHeap(const Variable* view) { return view->binding != nullptr && view->binding->role == ir::ResourceRole::Heap; }
@@ -36,7 +37,7 @@ class ResourceLowering {
       if (global->type->isArray() && global->type->withoutArrays()->isHandle())
         global->type = linearType(module_, global->type);
     }
-    if (checksBounds(program_.context.options)) addChecks();
+    if (checksBuffers(program_.context.options)) addChecks();
     ir::forEachExpr(module_, [&](Expr*& expr) {
       if (expr->is(ExprKind::Index) && expr->type->isHandle()) flattenIndices(*expr);
       if (expr->is(ExprKind::Intrinsic)) expr = lower(expr);
@@ -122,7 +123,8 @@ class ResourceLowering {
   void addChecks() {
     for (size_t i = 0, count = module_.globals.size(); i < count; ++i) {
       Variable* global = module_.globals[i];
-      if (global->binding == nullptr || !global->binding->used || !hasElements(global->type->withoutArrays())) continue;
+      if (global->binding == nullptr || !global->binding->used || !lower::hasElements(global->type->withoutArrays()))
+        continue;
       if (global->binding->registerClass != 0 || isHeap(global))
         program_.checkedBuffers[global].sizes = sizesOf(global);
     }
@@ -146,7 +148,7 @@ class ResourceLowering {
     // One table must then serve every stage and permutation, whichever buffers it uses first.
     if (program_.context.options.bindings.keepUnused) {
       for (const Variable* resource : module_.resources) {
-        if (hasElements(resource->type->withoutArrays()) && resource->binding->registerClass != 0 &&
+        if (lower::hasElements(resource->type->withoutArrays()) && resource->binding->registerClass != 0 &&
             link::descriptorCount(resource->type) != 0)
           reserveSizes(*resource);
       }
@@ -167,7 +169,8 @@ class ResourceLowering {
     Expr* position = buffer->is(ExprKind::Index) ? build_.convert(buffer->operand(1), ir::uintType()) : build_.u32(0);
     if (first != 0) position = arithmetic(BinaryOp::Add, position, build_.u32(first));
     Expr* bytes = build_.index(build_.use(sizes), position);
-    if (buffer->type->is(ir::ObjectKind::ByteAddressBuffer)) return bytes;
+    if (buffer->type->is(ir::ObjectKind::ByteAddressBuffer))
+      return build_.binary(BinaryOp::Divide, bytes, build_.u32(4));
     const ir::LayoutRule rule = link::chosenRule(buffer->type, variable->binding->role, program_.context.options);
     const uint32_t stride = layouts_.contentsOf(buffer->type, rule).stride;
     return build_.binary(BinaryOp::Divide, bytes, build_.u32(std::max(stride, 1U)));

@@ -7,6 +7,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/textures/second_axis.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -49,7 +50,7 @@ class TextureLowering {
       expr = build_.u32(1);
     if (ir::isAtomic(expr->intrinsic) && expr->operand(0)->is(ExprKind::Texel))
       lowerAtomicTexel(*expr->operand(0));
-    else if (expr->is(Intrinsic::TextureSize) || expr->is(Intrinsic::SamplePosition))
+    else if (expr->is(Intrinsic::TextureSize))
       lowerSizeQuery(*expr);
     else if (ir::takesTexOperands(expr->intrinsic))
       expr = lowerOperation(expr);
@@ -102,7 +103,6 @@ class TextureLowering {
     const ir::Object& texture = use->operand(Tex::Texture)->type->object;
     TextureUse& access = program_.textureUses[ir::rootVariable(use->operand(Tex::Texture))];
     (use->is(Intrinsic::TexelStore) ? access.written : access.read) = true;
-    if (use->given(Tex::Offset3)) return gatherEach(use);
     if (isZero(use->operand(Tex::Offset))) drop(use, Tex::Offset);
 
     const bool isLine = dimensionOf(texture) == Dimension::Texture1D;
@@ -125,28 +125,13 @@ class TextureLowering {
       Expr*& texel = use->operand(Tex::Coordinate);
       texel = build_.intrinsic(Intrinsic::Select, texel->type, {missingLevel, build_.u32(UINT32_MAX), texel});
     }
-    if (dimensionOf(texture) != texture.dimension) addSecondAxis(use);
+    if (dimensionOf(texture) != texture.dimension) lower::addSecondAxis(build_, use);
     return texture.depth ? widenDepth(use) : use;
-  }
-
-  /// Keeps to the middle of the texture's only row.
-  void addSecondAxis(Expr* use) {
-    for (const Tex which : {Tex::Coordinate, Tex::GradientX, Tex::GradientY, Tex::Offset}) {
-      Expr* first = use->given(which);
-      if (first == nullptr) continue;
-      const bool isMiddle = which == Tex::Coordinate && ir::isFloat(first->type->scalar);
-      use->operand(which) = build_.construct(ir::vectorType(first->type->scalar, 2),
-                                             {first, build_.number(first->type, isMiddle ? 0.5 : 0)});
-    }
   }
 
   void lowerTexelOperands(Expr* use, const ir::Object& texture) {
     Expr*& coordinate = use->operand(Tex::Coordinate);
     if (texture.arrayed) use->operand(kLayer) = toUnsigned(takeLayer(coordinate));
-    if (use->given(Tex::Offset)) {
-      Expr* offset = std::exchange(use->operand(Tex::Offset), build_.absent());
-      coordinate = build_.binary(BinaryOp::Add, build_.convert(coordinate, offset->type), offset);
-    }
     coordinate = toUnsigned(coordinate);
     if (isZero(use->operand(Tex::Level))) drop(use, Tex::Level);
     for (const Tex which : {Tex::Level, Tex::SampleIndex})
@@ -180,25 +165,6 @@ class TextureLowering {
     Expr* offset = build_.convert(std::exchange(use->operand(Tex::Offset), build_.absent()), coordinate->type);
     Expr* shift = build_.binary(BinaryOp::Divide, offset, build_.convert(size, coordinate->type));
     coordinate = build_.binary(BinaryOp::Add, coordinate, shift);
-  }
-
-  /// With four offsets, each component of the result is that component of a gather of its own.
-  Expr* gatherEach(Expr* gather) {
-    for (Expr*& operand : gather->operands) operand = build_.reusable(before_, operand);
-    static constexpr Tex kOffsets[] = {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3};
-    Expr* status = gather->given(Tex::Status);
-    if (status != nullptr) before_.push_back(build_.store(build_.clone(status), build_.u32(1)));
-    return build_.constructEach(gather->type, [&](unsigned component) {
-      Expr* one = build_.clone(gather);
-      for (const Tex which : kOffsets) one->operand(which) = build_.absent();
-      one->operand(Tex::Offset) = gather->operand(kOffsets[component]);
-      if (status == nullptr) return build_.part(lowerOperation(one), component);
-      ir::Variable* resident = build_.local(before_, "resident", status->type);
-      one->operand(Tex::Status) = build_.use(resident);
-      Expr* texels = build_.save(before_, lowerOperation(one));
-      before_.push_back(build_.run(build_.assign(build_.clone(status), build_.use(resident), BinaryOp::And)));
-      return build_.part(texels, component);
-    });
   }
 
   /// Direct3D reads a depth as (depth, 0, 0, 1).

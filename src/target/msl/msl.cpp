@@ -2,6 +2,7 @@
 
 #include "link/bindings.h"
 #include "lower/analysis/precise.h"
+#include "lower/bounds/check_bounds.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "lower/buffers/lower_raw_buffers.h"
 #include "lower/common_passes.h"
@@ -10,7 +11,10 @@
 #include "lower/expressions/expand_intrinsics.h"
 #include "lower/expressions/flatten_sequences.h"
 #include "lower/expressions/lower_matrices.h"
+#include "lower/expressions/narrow_min_precision.h"
 #include "lower/finish/prune.h"
+#include "lower/lanes/defer_discards.h"
+#include "lower/lanes/exclude_helper_lanes.h"
 #include "lower/textures/infer_depth_textures.h"
 #include "target/msl/passes.h"
 #include "target/msl/printer.h"
@@ -27,7 +31,20 @@ constexpr lower::BufferDialect kDialect = {.constantRule = ir::LayoutRule::Metal
                                            .wholeBlocks = true};
 
 // wrapSignedArithmetic sees to `%` on negative operands.
-constexpr lower::OperatorSupport kOperators = {.maskedShifts = true, .signedRemainder = true, .vectorLogic = true};
+constexpr lower::OperatorSupport kOperators = {
+    .maskedShifts = true, .signedRemainder = true, .vectorLogic = true, .formulasAsFunctions = true};
+
+// Metal's textures are as Direct3D's out of range. Its buffers are left to guardBuffers.
+const lower::BoundsOptions kBounds = {
+    .buffers = false, .textures = false, .imageReads = false, .imageWrites = false, .makesFunctions = true};
+
+/// A lane that has discarded serves its neighbours from MSL 2.3 on, and some GPUs let it go on writing.
+lower::DiscardSupport discardSupport(Program& program) {
+  const bool demotes = program.context.options.metal.version >= 23;
+  if (demotes && lower::needsHelperLanes(program.context.module))
+    program.needVersion(23, program.entry.function->range, "a derivative after a discard");
+  return {.servesNeighbours = demotes, .stopsEffects = false};
+}
 
 void assignRegisters(lower::Context& context) {
   link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Declared);
@@ -50,10 +67,13 @@ std::string generate(lower::Context& context) {
   Program program(context);
   HLSL2X_RUN(context, checkStage, program);
   HLSL2X_RUN(context, lower::wrapEntry, lower::WrapOptions{.onlyVectors = true, .linksByName = true});
-  lower::runCommonPasses(context);
+  HLSL2X_RUN(context, lower::narrowMinPrecision);
+  lower::runCommonPasses(context, {.spellsOutOffsets = true});
   context.run("assignRegisters", lower::kBindingContract, assignRegisters);
   HLSL2X_RUN(context, placeConstants);
   HLSL2X_RUN(context, lower::lowerRawBuffers);
+  if (lower::checksBounds(context.options)) HLSL2X_RUN(context, lower::checkBounds, kBounds);
+  HLSL2X_RUN(context, lower::excludeHelperLanes);
   HLSL2X_RUN(context, lowerTessellation, program);
   HLSL2X_RUN(context, checkSupport, program);
   HLSL2X_RUN(context, lowerResources, program);
@@ -64,6 +84,7 @@ std::string generate(lower::Context& context) {
   HLSL2X_RUN(context, lowerTextures, program);
   HLSL2X_RUN(context, lower::lowerMatrices);
   HLSL2X_RUN(context, lower::expandIntrinsics, [&](const ir::Expr& use) { return bodyOf(use, program); }, kOperators);
+  HLSL2X_RUN(context, lower::deferDiscards, discardSupport(program));
   HLSL2X_RUN(context, packGroupshared, program);
   HLSL2X_RUN(context, legaliseUpdates, program);
   HLSL2X_RUN(context, guardBuffers, program);

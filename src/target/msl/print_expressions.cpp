@@ -5,9 +5,10 @@
 
 #include "ir/builder.h"
 #include "ir/queries.h"
+#include "lower/analysis/effects.h"
+#include "lower/buffers/buffer_elements.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "support/platform/stack.h"
-#include "target/msl/buffer_elements.h"
 #include "target/msl/printer.h"
 
 namespace hlsl2x::msl {
@@ -20,7 +21,7 @@ using ir::ScalarKind;
 
 /// Whether the node is 16 bits of a byte-address buffer. C++ lets only chars alias its words.
 bool isHalfWord(const Expr& expr) {
-  return isElement(&expr) && isReinterpreted(&expr) && ir::bitWidth(expr.type->scalar) == 16;
+  return lower::isElement(&expr) && lower::isReinterpreted(&expr) && ir::bitWidth(expr.type->scalar) == 16;
 }
 
 bool isAggregate(const ir::Type* type) { return type->isArray() || type->isStruct(); }
@@ -171,7 +172,7 @@ void Printer::writeAddressOfContents(const Expr& contents) {
 }
 
 void Printer::writeIndex(const Expr& expr) {
-  if (isElement(&expr)) return writeElement(expr);
+  if (lower::isElement(&expr)) return writeElement(expr);
   const Expr& base = *expr.operand(0);
   const bool givesDescriptor = isDescriptorTable(base.type) && !program_.checkedBuffers.contains(base.variable);
   writePlace(base);
@@ -182,9 +183,9 @@ void Printer::writeIndex(const Expr& expr) {
 
 /// A checked buffer's own subscript tests the index and gives a copy. What guardBuffers has tested goes to its pointer.
 void Printer::writeElement(const Expr& element) {
-  const bool reinterprets = isReinterpreted(&element);
+  const bool reinterprets = lower::isReinterpreted(&element);
   if (reinterprets) {
-    out << "((" << addressSpaceOf(*bufferOf(&element)) << ' ';
+    out << "((" << addressSpaceOf(*ir::rootVariable(&element)) << ' ';
     isHalfWord(element) ? void(out << "uchar2") : writeType(element.type);
     out << "*)";
   }
@@ -235,7 +236,7 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
   if (isBitwise && expr.type->scalar == ScalarKind::Bool) {
     const Expr& right = *expr.operand(1);
     if (expr.is(BinaryOp::Xor)) return writePattern("$0 != $1", expr, place);
-    if (expr.type->isScalar() && mustBeEvaluated(&right))
+    if (expr.type->isScalar() && lower::mustBeEvaluated(&right))
       return writePattern(expr.is(BinaryOp::And) ? "bool($0 & $1)" : "bool($0 | $1)", expr, place);
     return writeBinary(expr.is(BinaryOp::And) ? BinaryOp::LogicalAnd : BinaryOp::LogicalOr, *expr.operand(0), right,
                        place);
@@ -251,7 +252,7 @@ void Printer::writeOperator(const Expr& expr, Precedence place) {
 }
 
 void Printer::writeAssignment(const Expr& expr, Precedence place) {
-  if (const Expr* element = expr.operand(0); storesElement(&expr) && program_.isChecked(element))
+  if (const Expr* element = expr.operand(0); lower::storesElement(&expr) && program_.isChecked(element))
     return writePattern("$0.store($1, $2)", {element->operand(0), element->operand(1), expr.operand(1)}, expr.type,
                         place);
   ir::Builder build(context.module, expr.operand(1)->range);

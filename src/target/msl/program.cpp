@@ -2,10 +2,10 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "ir/queries.h"
 #include "link/bindings.h"
 #include "link/entry_signature.h"
 #include "lower/buffers/lower_buffer_layout.h"
-#include "target/msl/buffer_elements.h"
 
 namespace hlsl2x::msl {
 namespace {
@@ -61,7 +61,7 @@ const StageStruct* Program::stageStructOf(const ir::Struct* record) const {
 }
 
 bool Program::isChecked(const ir::Expr* element) const {
-  return element != nullptr && checkedBuffers.contains(bufferOf(element));
+  return element != nullptr && checkedBuffers.contains(ir::rootVariable(element));
 }
 
 bool Program::isPacked(const ir::Expr* place) const {

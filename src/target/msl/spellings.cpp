@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/expressions/expand_intrinsics.h"
 
@@ -15,11 +14,6 @@ using ir::ScalarKind;
 using enum ir::Intrinsic;
 
 bool isNonZero(const Expr* literal) { return ir::literalValue(literal).value_or(ir::Scalar{0}).bits != 0; }
-
-/// Whether two operands are constants, and each component of the first is less than that of the second.
-bool areRising(const Expr* lower, const Expr* upper) {
-  return ir::holdsForAny(lower, ir::BinaryOp::GreaterEqual, upper) == false;
-}
 
 llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
   const bool isFloat = ir::isFloat(type->scalar), isHalf = type->scalar == ScalarKind::Half;
@@ -34,9 +28,7 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case Atan2: return isHalf ? "" : "precise::atan2($*)";
     case Tanh: return isHalf ? "" : "precise::tanh($0)";
     case Ceil: return "ceil($0)";
-    // Metal's clamp and smoothstep are undefined unless the bounds rise.
-    case Clamp: return areRising(use.operand(1), use.operand(2)) ? "clamp($*)" : "min(max($0, $1), $2)";
-    case SmoothStep: return areRising(use.operand(0), use.operand(1)) ? "smoothstep($*)" : "smoothStep($*)";
+    case Clamp: return "clamp($*)";
     case Cos: return "cos($0)";
     case Cosh: return "cosh($0)";
     case Degrees: return isHalf ? "$0 * 57.3h" : "$0 * 57.29578";
@@ -50,13 +42,12 @@ llvm::StringRef mathPattern(const Expr& use, const ir::Type* type) {
     case IsInf: return "isinf($0)";
     case IsNan: return "isnan($0)";
     case IsNormal: return "isnormal($0)";
-    case Lerp: return "lerp($*)";
     case Log: return "log($0)";
     case Log2: return "log2($0)";
     case Mad: return isFloat ? "fma($*)" : ir::bitWidth(type->scalar) == 16 ? "$R($0 * $1 + $2)" : "$0 * $1 + $2";
     case Max: return "max($*)";
     case Min: return "min($*)";
-    case Pow: return !ir::isSquare(&use) ? "pow($*)" : ir::isSimple(use.operand(0)) ? "$0 * $0" : "squareOf($0)";
+    case Pow: return "pow($*)";
     case Round: return "rint($0)";
     case Rsqrt: return "rsqrt($0)";
     case Saturate: return "saturate($0)";
@@ -260,7 +251,6 @@ llvm::StringRef patternOf(const Expr& use) {
   switch (use.intrinsic) {
     case TextureLevels: return "$0.get_num_mip_levels()";
     case TextureSamples: return "$0.get_num_samples()";
-    case SamplePosition: return "standardSamplePosition($0.get_num_samples(), $1)";
     case BufferLength: return "$0.length()";
     case FullyMapped: return "$0 != 0u";
     case PointerCast: return "$0";
@@ -279,7 +269,6 @@ std::string withPreciseFunctions(llvm::StringRef pattern, const Expr& use, const
   if (isPrecise && isFloat && use.is(Dot)) return "preciseDot($*)";
   if (isPrecise && isFloat && use.is(Cross)) return "preciseCross($*)";
   const bool keepsNan = isPrecise || !program.context.options.language.finiteMath;
-  if (keepsNan && use.is(SmoothStep)) return "smoothStep($*)";
   if (!isFloat || use.type->scalar != ScalarKind::Float || !keepsNan) return pattern.str();
   std::string result;
   for (const llvm::StringRef name : llvm::split(pattern, '(')) {
@@ -292,6 +281,7 @@ std::string withPreciseFunctions(llvm::StringRef pattern, const Expr& use, const
 
 std::string bodyOf(const Expr& use, const Program& program) {
   if (program.entry.stage != Stage::Pixel && use.is(ir::Family::Derivative)) return quadDerivativeBody(use).str();
+  if (use.is(SamplePosition)) return lower::standardBody(use);
   constexpr ir::Family kOnValues = ir::Family::Math | ir::Family::Geometric | ir::Family::Division | ir::Family::Bits |
                                    ir::Family::Packed | ir::Family::PixelState | ir::kLaneFamilies;
   if (!use.is(kOnValues) || !patternOf(use).empty() || use.operands.empty()) return "";

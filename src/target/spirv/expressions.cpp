@@ -93,11 +93,17 @@ const Expr* withoutMatrixSplat(const Expr* operand) {
   return operand->is(ExprKind::Splat) && operand->type->isMatrix() ? operand->operand(0) : operand;
 }
 
+/// Whether all the instructions that the node needs compute in its own precision.
+bool isArithmetic(const Expr& expr) {
+  return expr.is(ExprKind::Unary) || expr.is(ExprKind::Binary) || expr.is(ir::Family::Math | ir::Family::Geometric);
+}
+
 }  // namespace
 
 Id FunctionWriter::value(const Expr* expr) {
   const llvm::SaveAndRestore where(features.where, expr->range.begin ? expr->range : features.where);
   const llvm::SaveAndRestore precise(precise_, options.language.strictIeee || state.precise.contains(expr));
+  const llvm::SaveAndRestore relaxed(relaxed_, expr->minPrecision && !precise_ && isArithmetic(*expr));
   return compute(*expr);
 }
 
@@ -276,21 +282,7 @@ Id FunctionWriter::shortCircuit(const Expr& expr) {
   return op(SpvOpPhi, expr.type, incoming);
 }
 
-Id FunctionWriter::longConditional(const Expr& first) {
-  const Id result = newLocal(first.type);
-  const Id pending = beginChain();
-  const Expr* arm = &first;
-  for (; arm->is(ExprKind::Conditional); arm = arm->operand(2))
-    addToChain(pending, arm->operand(0), [&] { effect(SpvOpStore, {result, value(arm->operand(1))}); });
-  addToChain(pending, nullptr, [&] { effect(SpvOpStore, {result, value(arm)}); });
-  return op(SpvOpLoad, first.type, {result});
-}
-
 Id FunctionWriter::conditional(const Expr& expr) {
-  const Expr* last = &expr;
-  for (unsigned i = 0; i < kLongChain && last->is(ExprKind::Conditional); ++i) last = last->operand(2);
-  if (last->is(ExprKind::Conditional)) return longConditional(expr);
-
   const Id condition = value(expr.operand(0));
   if (assembler.isConstant(condition)) return value(expr.operand(condition == types.zero(ir::boolType()) ? 2 : 1));
   if ((expr.type->isScalar() || expr.type->isVector()) && canSpeculate(expr.operand(1)) &&

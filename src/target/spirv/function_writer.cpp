@@ -143,6 +143,7 @@ Id FunctionWriter::op(uint32_t opcode, Id type, Words operands) {
   const Id id = assembler.newId();
   assembler.add(code_, opcode, {type, id}, operands);
   if (precise_ && mayContract(opcode)) assembler.decorate(id, SpvDecorationNoContraction);
+  if (relaxed_ && mayContract(opcode)) assembler.decorate(id, SpvDecorationRelaxedPrecision);
   return id;
 }
 
@@ -201,22 +202,6 @@ void FunctionWriter::writeWhen(Id condition, llvm::function_ref<void()> writeBod
   writeBody();
   jump(merge);
   startBlock(merge);
-}
-
-Id FunctionWriter::beginChain() {
-  const Id pending = newLocal(ir::boolType());
-  effect(SpvOpStore, {pending, types.number(ir::boolType(), 1)});
-  return pending;
-}
-
-void FunctionWriter::addToChain(Id pending, const ir::Expr* condition, llvm::function_ref<void()> writeArm) {
-  writeWhen(op(SpvOpLoad, ir::boolType(), {pending}), [&] {
-    if (!condition) return writeArm();
-    writeWhen(value(condition), [&] {
-      effect(SpvOpStore, {pending, types.zero(ir::boolType())});
-      writeArm();
-    });
-  });
 }
 
 Id FunctionWriter::deviceScope() {

@@ -82,9 +82,6 @@ class FunctionWriter {
   Id deviceScope();
 
  private:
-  /// More arms of `else if` or `?:` than this are written as a chain, since drivers limit nesting.
-  static constexpr unsigned kLongChain = 48;
-
   struct JumpTargets {
     Id onBreak = 0, onContinue = 0;
   };
@@ -101,10 +98,6 @@ class FunctionWriter {
   /// Counts a level of control flow while the result lives.
   llvm::SaveAndRestore<unsigned> nest();
   void writeWhen(Id condition, llvm::function_ref<void()> writeBody);
-  /// A chain does not nest: each arm is `if (pending) if (condition) { pending = false; ... }`. The last has no
-  /// condition.
-  Id beginChain();
-  void addToChain(Id pending, const ir::Expr* condition, llvm::function_ref<void()> writeArm);
   Id newLocal(const ir::Type* type, uint32_t storage = SpvStorageClassFunction);
   /// `initial` is zero if there is no value yet.
   void define(const ir::Variable& variable, Id initial);
@@ -114,7 +107,6 @@ class FunctionWriter {
   void writeNested(const ir::Block& block);
   void writeStatement(const ir::Stmt& stmt);
   void writeIf(const ir::Stmt& stmt);
-  void writeLongChain(const ir::Stmt& first);
   void writeLoop(const ir::Stmt& loop);
   void writeSwitch(const ir::Stmt& stmt);
   void writeReturn(Id result);
@@ -129,7 +121,6 @@ class FunctionWriter {
   Id assign(const ir::Expr& expr);
   Id shortCircuit(const ir::Expr& expr);
   Id conditional(const ir::Expr& expr);
-  Id longConditional(const ir::Expr& first);
   Id call(const ir::Expr& expr);
 
   // places.cpp
@@ -150,6 +141,7 @@ class FunctionWriter {
   JumpTargets targets_;
   unsigned depth_ = 0;
   bool precise_ = false;
+  bool relaxed_ = false;  ///< The current operation is of min precision.
   bool interlocked_ = false;
   std::pair<Id, uint32_t> line_;  ///< The file and line that the block's last OpLine gave.
 };

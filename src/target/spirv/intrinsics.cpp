@@ -70,9 +70,7 @@ Id dispatchMesh(FunctionWriter& w, const Expr& use) {
 }
 
 Id bufferLength(FunctionWriter& w, const Expr* buffer) {
-  const Id length = w.op(SpvOpArrayLength, ir::uintType(), {w.pointerTo(w.place(buffer)), 0});
-  if (!buffer->type->is(ir::ObjectKind::ByteAddressBuffer)) return length;
-  return w.op(SpvOpIMul, ir::uintType(), {length, w.types.u32(4)});
+  return w.op(SpvOpArrayLength, ir::uintType(), {w.pointerTo(w.place(buffer)), 0});
 }
 
 Id print(FunctionWriter& w, const Expr& use) {

@@ -34,6 +34,7 @@ GLSLstd450 sameInstruction(Intrinsic intrinsic) {
     case Intrinsic::Log: return GLSLstd450Log;
     case Intrinsic::Log2: return GLSLstd450Log2;
     case Intrinsic::Normalize: return GLSLstd450Normalize;
+    case Intrinsic::Pow: return GLSLstd450Pow;
     case Intrinsic::Radians: return GLSLstd450Radians;
     case Intrinsic::Reflect: return GLSLstd450Reflect;
     case Intrinsic::Refract: return GLSLstd450Refract;
@@ -65,27 +66,11 @@ class Math {
   }
   Id min() { return lesser(a, b); }
   Id max() { return greater(a, b); }
-  /// The instruction is undefined where the bounds cross.
-  Id clamp() { return lesser(greater(a, b), c); }
-  Id saturate() { return saturated(a); }
+  Id clamp() {
+    return w.glsl(isFloat() ? GLSLstd450NClamp : isSigned() ? GLSLstd450SClamp : GLSLstd450UClamp, type_, {a, b, c});
+  }
+  Id saturate() { return w.glsl(GLSLstd450NClamp, type_, {a, w.types.zero(type_), w.types.number(type_, 1)}); }
   Id mad() { return apply(BinaryOp::Add, apply(BinaryOp::Multiply, a, b), c); }
-  /// FMix may weigh both ends, which does not give `a` back when they are equal.
-  Id lerp() { return apply(BinaryOp::Add, a, apply(BinaryOp::Multiply, c, apply(BinaryOp::Subtract, b, a))); }
-
-  /// The instruction is undefined for edges in falling order, which shaders use.
-  Id smoothStep() {
-    const Id travelled = apply(BinaryOp::Subtract, c, a);
-    const Id t = saturated(apply(BinaryOp::Divide, travelled, apply(BinaryOp::Subtract, b, a)));
-    const Id twice = apply(BinaryOp::Add, t, t);
-    const Id slope = apply(BinaryOp::Subtract, w.types.number(type_, 3), twice);
-    return apply(BinaryOp::Multiply, t, apply(BinaryOp::Multiply, t, slope));
-  }
-
-  /// Direct3D's compilers square, so a negative base works there.
-  Id pow() {
-    if (b == w.types.number(type_, 2)) return apply(BinaryOp::Multiply, a, a);
-    return w.glsl(GLSLstd450Pow, type_, {a, b});
-  }
 
   Id sign() {
     const Id zero = w.types.zero(type_);
@@ -153,9 +138,6 @@ class Math {
   Id greater(Id left, Id right) {
     return w.glsl(isFloat() ? GLSLstd450NMax : isSigned() ? GLSLstd450SMax : GLSLstd450UMax, type_, {left, right});
   }
-  Id saturated(Id value) {
-    return w.glsl(GLSLstd450NClamp, type_, {value, w.types.zero(type_), w.types.number(type_, 1)});
-  }
 
   FunctionWriter& w;
   const Type* result_;
@@ -200,9 +182,6 @@ std::optional<Id> writeMath(FunctionWriter& w, const Expr& use) {
     case Intrinsic::Clamp: return Math(w, use).clamp();
     case Intrinsic::Saturate: return Math(w, use).saturate();
     case Intrinsic::Mad: return Math(w, use).mad();
-    case Intrinsic::Lerp: return Math(w, use).lerp();
-    case Intrinsic::SmoothStep: return Math(w, use).smoothStep();
-    case Intrinsic::Pow: return Math(w, use).pow();
     case Intrinsic::Sign: return Math(w, use).sign();
     case Intrinsic::IsFinite: return Math(w, use).isFinite();
     case Intrinsic::Dot: return Math(w, use).dot();

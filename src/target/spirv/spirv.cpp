@@ -10,7 +10,10 @@
 #include "lower/expressions/flatten_sequences.h"
 #include "lower/expressions/lower_matrices.h"
 #include "lower/finish/prune.h"
+#include "lower/finish/split_long_chains.h"
 #include "lower/handles/linearise_resource_arrays.h"
+#include "lower/lanes/defer_discards.h"
+#include "lower/lanes/exclude_helper_lanes.h"
 #include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
 #include "target/spirv/intrinsics.h"
@@ -25,6 +28,14 @@ constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemain
 
 void assignDescriptors(lower::Context& context) {
   link::assignDescriptors(context.module, context.options, context.diagnostics);
+}
+
+/// DXC's modules end the lane where they cannot demote it, and SPIRV-Cross leaves Metal's later writes in.
+lower::DiscardSupport discardSupport(const lower::Context& context) {
+  const Options& options = context.options;
+  if (options.convention == Convention::Dxc) return {};
+  return {.servesNeighbours = vulkan::Features(options, context.diagnostics).demotes(),
+          .stopsEffects = options.target != Target::Msl};
 }
 
 /// Splits long text over several instructions, between characters.
@@ -107,16 +118,20 @@ WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   using namespace lower;
   if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NoEntryPoints);
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
-  runCommonPasses(context);
+  runCommonPasses(context, {.spellsOutOffsets = true});
   context.run("assignDescriptors", kBindingContract, assignDescriptors);
   HLSL2X_RUN(context, lineariseResourceArrays);
   HLSL2X_RUN(context, lowerRawBuffers);
+  if (checksBounds(context.options)) HLSL2X_RUN(context, checkBounds, consumer.bounds);
+  HLSL2X_RUN(context, excludeHelperLanes);
   HLSL2X_RUN(context, lowerBufferLayout, consumer.buffers);
   HLSL2X_RUN(context, lowerMatrices);
   HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, kOperators);
+  HLSL2X_RUN(context, deferDiscards, discardSupport(context));
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/false);
   HLSL2X_RUN(context, prune);
+  HLSL2X_RUN(context, splitLongChains);
   if (consumer.lastPass) context.run("prepareForSpirvCross", {.needs = kStructured}, consumer.lastPass);
   WrittenModule written;
   context.run("writeModule", {.needs = kStructured},

@@ -12,12 +12,6 @@ using ir::StmtKind;
 
 constexpr size_t kMostLabels = 16383;
 
-bool hasMoreArms(const Stmt& first, unsigned count) {
-  const Stmt* arm = &first;
-  for (unsigned i = 0; arm && i < count; ++i) arm = ir::elseIf(*arm);
-  return arm != nullptr;
-}
-
 uint32_t loopControl(ir::ControlHint hint) {
   return hint == ir::ControlHint::Unroll ? SpvLoopControlUnrollMask
          : hint == ir::ControlHint::Loop ? SpvLoopControlDontUnrollMask
@@ -45,7 +39,7 @@ void FunctionWriter::writeStatement(const Stmt& stmt) {
     case StmtKind::Expr: return run(stmt.expr);
     case StmtKind::Declare:
       return define(*stmt.variable, stmt.variable->initialiser ? value(stmt.variable->initialiser) : 0);
-    case StmtKind::If: return hasMoreArms(stmt, kLongChain) ? writeLongChain(stmt) : writeIf(stmt);
+    case StmtKind::If: return writeIf(stmt);
     case StmtKind::For:
     case StmtKind::While:
     case StmtKind::DoWhile: return writeLoop(stmt);
@@ -78,16 +72,6 @@ void FunctionWriter::writeIf(const Stmt& stmt) {
   }
   startBlock(merge);
   if (!merges) endBlock(SpvOpUnreachable);
-}
-
-void FunctionWriter::writeLongChain(const Stmt& first) {
-  const Id pending = beginChain();
-  const Stmt* last = &first;
-  for (const Stmt* arm = &first; arm; arm = ir::elseIf(*arm)) {
-    addToChain(pending, arm->expr, [&] { writeBlock(arm->body); });
-    last = arm;
-  }
-  if (!last->otherwise.empty()) addToChain(pending, nullptr, [&] { writeBlock(last->otherwise); });
 }
 
 void FunctionWriter::writeLoop(const Stmt& loop) {

@@ -72,43 +72,31 @@ class TextureUse {
 
     const SpvOp opcode = compare ? (implicit ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleDrefExplicitLod)
                                  : (implicit ? SpvOpImageSampleImplicitLod : SpvOpImageSampleExplicitLod);
-    return withStatus(read(opcode, sampledImage(), operands));
+    return read(opcode, sampledImage(), operands);
   }
 
   Id gather() {
     const Id compare = given(Tex::Compare);
     const Expr* component = use_.given(Tex::Component);
     if (compare && component && component->value.bits != 0) w.refuse("a comparing gather of any component but red");
-    const WordList common{given(Tex::Coordinate), compare ? compare : w.value(component)};
-
-    llvm::SmallVector<WordList, 4> gathers;
-    for (const Tex which : {Tex::Offset, Tex::Offset1, Tex::Offset2, Tex::Offset3}) {
-      const Expr* offset = use_.given(which);
-      if (!offset && which != Tex::Offset) break;
-      ImageOperands extra;
-      if (offset && !addConstantOffset(extra, offset)) {
-        w.features.require(SpvCapabilityImageGatherExtended);
-        extra.add(SpvImageOperandsOffsetMask, {w.value(offset)});
-      }
-      extra.appendTo(gathers.emplace_back(common));
+    WordList operands{given(Tex::Coordinate), compare ? compare : w.value(component)};
+    ImageOperands extra;
+    if (const Expr* offset = use_.given(Tex::Offset); offset && !addConstantOffset(extra, offset)) {
+      w.features.require(SpvCapabilityImageGatherExtended);
+      extra.add(SpvImageOperandsOffsetMask, {w.value(offset)});
     }
-
-    const SpvOp opcode = compare ? SpvOpImageDrefGather : SpvOpImageGather;
-    const Id source = sampledImage();
-    if (gathers.size() == 1) return withStatus(read(opcode, source, gathers.front()));
-    // Direct3D takes each component from the footprint at its offset. ConstOffsets would take one corner of each.
-    return withStatus(
-        w.constructEach(use_.type, [&](unsigned i) { return w.part(read(opcode, source, gathers[i]), use_.type, i); }));
+    extra.appendTo(operands);
+    return read(compare ? SpvOpImageDrefGather : SpvOpImageGather, sampledImage(), operands);
   }
 
   Id load() {
     const bool subpass = object_.dimension == ir::Dimension::Subpass;
-    WordList operands{subpass ? w.types.zero(ir::vectorType(ScalarKind::Int, 2)) : texelCoordinate()};
+    WordList operands{subpass ? w.types.zero(ir::vectorType(ScalarKind::Int, 2)) : given(Tex::Coordinate)};
     ImageOperands extra;
     if (const Id level = given(Tex::Level)) extra.add(SpvImageOperandsLodMask, {level});
     addAccess(extra, SpvImageOperandsMakeTexelVisibleMask, SpvCapabilityStorageImageReadWithoutFormat);
     extra.appendTo(operands);
-    return withStatus(read(subpass || object_.writable() ? SpvOpImageRead : SpvOpImageFetch, image(), operands));
+    return read(subpass || object_.writable() ? SpvOpImageRead : SpvOpImageFetch, image(), operands);
   }
 
   Id store() {
@@ -176,16 +164,6 @@ class TextureUse {
     return value.has_value();
   }
 
-  /// With the offset added, which therefore need not be constant.
-  Id texelCoordinate() {
-    const Id coordinate = given(Tex::Coordinate);
-    Id offset = given(Tex::Offset);
-    if (!offset) return coordinate;
-    const Type* type = use_.operand(Tex::Coordinate)->type;
-    if (object_.arrayed) offset = w.construct(ir::withScalar(type, ScalarKind::Int), {offset, w.types.i32(0)});
-    return w.op(SpvOpIAdd, type, {coordinate, offset});
-  }
-
   void addAccess(ImageOperands& extra, SpvImageOperandsMask publish, SpvCapability withoutFormat) {
     if (const Id sample = given(Tex::SampleIndex)) extra.add(SpvImageOperandsSampleMask, {sample});
     if (!object_.writable()) return;
@@ -203,25 +181,18 @@ class TextureUse {
     const Id pairType = w.assembler.type(SpvOpTypeStruct, {w.types.of(ir::uintType()), w.types.of(type)});
     const Id pair = w.op(sparseForm(opcode), pairType, operands);
     const Id code = w.op(SpvOpCompositeExtract, ir::uintType(), {pair, 0});
-    const Id resident = w.op(SpvOpImageSparseTexelsResident, ir::boolType(), {code});
-    resident_ = resident_ ? w.op(SpvOpLogicalAnd, ir::boolType(), {resident_, resident}) : resident;
+    // A status is 1 if all that was read is mapped, and otherwise 0.
+    const Expr* status = use_.operand(Tex::Status);
+    const Id mapped =
+        w.convert(w.op(SpvOpImageSparseTexelsResident, ir::boolType(), {code}), ir::boolType(), status->type->scalar);
+    w.store(w.place(status), mapped);
     return w.convert(w.op(SpvOpCompositeExtract, type, {pair, 1}), type, use_.type->scalar);
-  }
-
-  /// A status is 1 if all that was read is mapped, and otherwise 0.
-  Id withStatus(Id texel) {
-    if (const Expr* status = use_.given(Tex::Status)) {
-      const Id mapped = w.convert(resident_, ir::boolType(), status->type->scalar);
-      w.store(w.place(status), mapped);
-    }
-    return texel;
   }
 
   FunctionWriter& w;
   const Expr& use_;
   const ir::Object& object_;
   const Place texture_;
-  Id resident_ = 0;
 };
 
 }  // namespace

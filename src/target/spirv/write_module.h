@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "lower/bounds/check_bounds.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "lower/context.h"
 #include "lower/entry/wrap_entry.h"
@@ -13,6 +14,7 @@ namespace hlsl2x::spirv {
 struct Consumer {
   lower::WrapOptions wrap;
   lower::BufferDialect buffers;
+  lower::BoundsOptions bounds;
   std::string (*chooseBody)(const ir::Expr& use);  ///< See lower::BodyChooser.
   void (*lastPass)(lower::Context& context) = nullptr;
 };

@@ -1,6 +1,5 @@
 // A discarded pixel still serves its neighbour's derivative, but its writes have no effect.
 // needs: draw
-// skipped: metal
 // draw: 2x2 3
 // buffer marks: 0*5
 // expect marks: 0 8 0 8 2

@@ -1,9 +1,9 @@
 // Accesses that reach into an element, or into one of an array of buffers, and do not copy it.
-// Vulkan and OpenGL leave this to the device's robustness features, which the tests do not turn on.
 // args: -enable-16bit-types
 // needs: int16 resource-indexing
 // refused: es
-// skipped: vulkan glslang opengl dxil
+// dxil-spirv leaves this to robust access, which the tests do not turn on.
+// skipped: dxil
 // buffer places: 0 1 2
 // buffer tables: 100..133
 // buffer lists[0]: 10

@@ -1,5 +1,5 @@
-// Vulkan and OpenGL leave this to the device's robustness features, which the tests do not turn on.
-// skipped: vulkan glslang opengl es dxil
+// dxil-spirv leaves this to robust access, which the tests do not turn on.
+// skipped: dxil
 // buffer places: 1 2 400000000 -1
 // buffer lights: 1.0..16.0
 // buffer words: 10..13

@@ -120,6 +120,19 @@ std::string toGlsl(lower::Context& context, llvm::StringRef module) {
   return text;
 }
 
+/// SPIRV-Cross reads the size of each buffer from a table, at the buffer's own index.
+void addBufferSizes(ir::Module& module, uint32_t index) {
+  for (ir::Variable* resource : module.resources) {
+    const ir::Type* type = resource->type->withoutArrays();
+    if (resource->binding->hasSlot &&
+        (type->is(ir::ObjectKind::StructuredBuffer) || type->is(ir::ObjectKind::ByteAddressBuffer)))
+      resource->binding->sizeIndex = resource->binding->slot.binding;
+  }
+  const ir::Type* table = module.objectType({.kind = ir::ObjectKind::StructuredBuffer}, ir::uintType());
+  *module.addVariable("spvBufferSizeConstants", table, ir::Storage::Resource)->binding = {
+      .role = ir::ResourceRole::BufferSizes, .slot = {0, index}, .hasSlot = true, .used = true};
+}
+
 std::string toMsl(lower::Context& context, llvm::StringRef module) {
   using Settings = spirv_cross::CompilerMSL::Options;
   const MetalOptions& metal = context.options.metal;
@@ -145,6 +158,7 @@ std::string toMsl(lower::Context& context, llvm::StringRef module) {
     (isCounter ? variable->binding->counterSlot.emplace() : variable->binding->slot) = {0, index};
     variable->binding->hasSlot |= !isCounter;
   }
+  if (compiler.needs_buffer_size_buffer()) addBufferSizes(context.module, settings.buffer_size_buffer_index);
   return text;
 }
 
@@ -170,8 +184,18 @@ Consumer crossConsumer(const Options& options) {
   consumer.buffers.storageRule = consumer.buffers.pushConstantRule = ir::LayoutRule::Std430;
   if (options.target == Target::VulkanGlsl) return consumer;
   consumer.lastPass = refuseUnboundedArrays;
-  if (options.target == Target::Msl) return consumer;
+  if (options.target == Target::Msl) {
+    consumer.bounds.textures = consumer.bounds.imageReads = consumer.bounds.imageWrites = false;
+    return consumer;
+  }
 
+  const bool isEs = options.target == Target::Essl;
+  const unsigned version = options.openGl.version != 0 ? options.openGl.version : 450;
+  consumer.bounds = {.imageReads = isEs,
+                     .imageWrites = false,
+                     .hasLevelCount = !isEs && version >= 430,
+                     .hasSampleCount = !isEs && version >= 450,
+                     .hasUnsigned = !isLegacyGlsl(options)};
   consumer.wrap.vertexIdCountsBase = consumer.wrap.instanceIdCountsBase = false;
   consumer.buffers.pushConstantRule = ir::LayoutRule::Std140;
   consumer.buffers.offsets = lower::BufferDialect::Reach::Nowhere;
@@ -203,7 +227,7 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
                          outer.compileLibrary, outer.passEnded};
 
   std::string output = finishModule(context, lowerAndWrite(context, crossConsumer(options)));
-  context.run("crossCompile", {}, [&](lower::Context&) { crossCompile(context, output); });
+  context.run("crossCompile", {.undoes = lower::Form::Bound}, [&](lower::Context&) { crossCompile(context, output); });
   return output;
 }
 

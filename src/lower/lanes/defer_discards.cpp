@@ -1,3 +1,5 @@
+#include "lower/lanes/defer_discards.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -5,23 +7,42 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/platform/stack.h"
-#include "target/glsl/passes.h"
 
-namespace hlsl2x::glsl {
+namespace hlsl2x::lower {
 namespace {
 
 using namespace ir;
 
-/// What a stretch of code does with helper lanes.
+bool writesResource(const Expr* expr) {
+  if (expr->is(Intrinsic::TexelStore) || expr->is(Intrinsic::IncrementCounter) || expr->is(Intrinsic::DecrementCounter))
+    return true;
+  return !expr->operands.empty() && !expr->is(ExprKind::Call) && writesOperand(expr, 0) &&
+         accessedBuffer(expr->operand(0));
+}
+
+/// What code does that a discard before it would change.
+struct LaneNeeds {
+  bool neighbours = false;  ///< Takes derivatives or reads across its quad.
+  bool asksIfHelper = false;
+  bool writes = false;
+
+  void add(const LaneNeeds& other) {
+    neighbours |= other.neighbours;
+    asksIfHelper |= other.asksIfHelper;
+    writes |= other.writes;
+  }
+};
+
+/// Of a stretch of code.
 struct LaneUse {
   bool discards = false;
-  bool readsNeighbours = false;
-  bool readsAfterDiscard = false;
+  LaneNeeds anywhere, afterDiscard;
 
   void then(const LaneUse& next) {
-    readsAfterDiscard |= next.readsAfterDiscard || (discards && next.readsNeighbours);
+    afterDiscard.add(next.afterDiscard);
+    if (discards) afterDiscard.add(next.anywhere);
+    anywhere.add(next.anywhere);
     discards |= next.discards;
-    readsNeighbours |= next.readsNeighbours;
   }
 };
 
@@ -54,23 +75,15 @@ class LaneAnalysis {
     LaneUse use = expr->is(ExprKind::Sequence) ? of(*expr->statements) : LaneUse{};
     for (const Expr* operand : expr->operands) use.then(of(operand));
     if (expr->is(ExprKind::Call)) use.then(of(expr->function));
-    if (expr->is(ExprKind::Intrinsic)) {
-      const IntrinsicInfo& info = infoOf(expr->intrinsic);
-      use.then({.readsNeighbours = (info.effects == Effects::Convergent && info.stages == traits::Quads) ||
-                                   expr->is(Intrinsic::IsHelperLane)});
-    }
+    const bool isConvergent = expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects == Effects::Convergent;
+    use.then({.anywhere = {.neighbours = isConvergent && infoOf(expr->intrinsic).stages == traits::Quads,
+                           .asksIfHelper = expr->is(Intrinsic::IsHelperLane),
+                           .writes = writesResource(expr)}});
     return use;
   }
 
   llvm::DenseMap<const Function*, LaneUse> functions_;
 };
-
-bool writesResource(const Expr* expr) {
-  if (expr->is(Intrinsic::TexelStore) || expr->is(Intrinsic::IncrementCounter) || expr->is(Intrinsic::DecrementCounter))
-    return true;
-  return !expr->operands.empty() && !expr->is(ExprKind::Call) && writesOperand(expr, 0) &&
-         accessedBuffer(expr->operand(0));
-}
 
 /// Evaluates the operands, which may take derivatives, in every lane, and makes the write only in those that are alive.
 Expr* unlessDiscarded(Builder& b, Variable* discarded, Expr* write, bool used) {
@@ -90,38 +103,52 @@ Expr* unlessDiscarded(Builder& b, Variable* discarded, Expr* write, bool used) {
   return b.sequence(std::move(setup), result ? b.use(result) : nullptr);
 }
 
-}  // namespace
-
-bool needsHelperLanes(Module& module) {
+LaneNeeds needsAfterDiscard(const Module& module) {
   LaneAnalysis analysis;
-  return llvm::any_of(module.entryPoints, [&](const EntryPoint* entry) {
-    return entry->stage == Stage::Pixel && analysis.of(entry->function).readsAfterDiscard;
-  });
+  LaneNeeds needs;
+  for (const EntryPoint* entry : module.entryPoints)
+    if (entry->stage == Stage::Pixel) needs.add(analysis.of(entry->function).afterDiscard);
+  return needs;
 }
 
-void deferDiscards(lower::Context& context) {
+}  // namespace
+
+bool needsHelperLanes(const Module& module) {
+  const LaneNeeds needs = needsAfterDiscard(module);
+  return needs.neighbours || needs.asksIfHelper;
+}
+
+void deferDiscards(Context& context, const DiscardSupport& support) {
   Module& module = context.module;
+  if (module.entryPoints.size() != 1 || (support.servesNeighbours && support.stopsEffects)) return;
+  const LaneNeeds needs = needsAfterDiscard(module);
+  const bool waits = needs.neighbours && !support.servesNeighbours;
+  if (!waits && (support.stopsEffects || (!needs.writes && !needs.asksIfHelper))) return;
+
   Function* wrapper = module.entryPoints.front()->function;
   Builder b(module, wrapper->range);
   Variable* discarded = module.addVariable("discarded", boolType(), Storage::Static, b.range);
   discarded->generated = true;
   discarded->initialiser = b.boolean(false);
 
-  for (const Function* function : module.functions) {
+  for (Function* function : module.functions) {
     forEachExprWithUse(function->body, [&](Expr*& expr, bool used) {
       if (writesResource(expr))
         expr = unlessDiscarded(b.at(expr), discarded, expr, used);
       else if (expr->is(Intrinsic::IsHelperLane))
         expr = b.binary(BinaryOp::LogicalOr, b.at(expr).use(discarded), expr);
     });
-    forEachStmt(function->body, [&](Stmt& stmt) {
-      if (!stmt.is(StmtKind::Discard)) return;
-      b.range = stmt.range;
-      stmt = *b.store(b.use(discarded), b.boolean(true));
+    forEachBlock(function->body, [&](Block& block) {
+      for (Stmt* stmt : std::exchange(block, {})) {
+        b.range = stmt->range;
+        if (stmt->is(StmtKind::Discard)) block.push_back(b.store(b.use(discarded), b.boolean(true)));
+        if (!stmt->is(StmtKind::Discard) || !waits) block.push_back(stmt);
+      }
     });
   }
+  if (!waits) return;
   b.range = wrapper->range;
   wrapper->body.push_back(b.branch(b.use(discarded), {b.statement(StmtKind::Discard)}));
 }
 
-}  // namespace hlsl2x::glsl
+}  // namespace hlsl2x::lower

@@ -1,12 +1,11 @@
-#include <llvm/ADT/STLExtras.h>
+#include "lower/finish/split_long_chains.h"
 
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/platform/stack.h"
-#include "target/glsl/passes.h"
 
-namespace hlsl2x::glsl {
+namespace hlsl2x::lower {
 namespace {
 
 using namespace ir;
@@ -40,32 +39,11 @@ void split(Builder& b, Block& block) {
   }
 }
 
-void spellOut(Builder& b, Expr*& expr) {
-  HLSL2X_ENSURE_STACK(spellOut(b, expr));
-  unsigned length = 0;
-  for (const Expr* link = expr; link->is(ExprKind::Conditional); link = link->operand(2)) ++length;
-  if (length > kLongestConditional && !expr->type->isVoid()) {
-    Block statements;
-    Variable* chosen = b.at(expr).local(statements, "chosen", expr->type);
-    Block* rest = &statements;
-    for (; expr->is(ExprKind::Conditional); expr = expr->operand(2))
-      rest = &rest->emplace_back(b.branch(expr->operand(0), {b.store(b.use(chosen), expr->operand(1))}))->otherwise;
-    rest->push_back(b.store(b.use(chosen), expr));
-    expr = b.sequence(std::move(statements), b.use(chosen));
-  }
-  if (expr->is(ExprKind::Sequence)) spellOutConditionals(b, *expr->statements);
-  for (Expr*& operand : expr->operands) spellOut(b, operand);
-}
-
 }  // namespace
 
-void spellOutConditionals(Builder& b, const Block& block) {
-  forEachRootExpr(block, [&](Expr*& root, bool) { spellOut(b, root); });
-}
-
-void splitLongChains(lower::Context& context) {
+void splitLongChains(Context& context) {
   Builder b(context.module);
   for (Function* function : context.module.functions) split(b, function->body);
 }
 
-}  // namespace hlsl2x::glsl
+}  // namespace hlsl2x::lower
