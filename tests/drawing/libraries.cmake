@@ -1,0 +1,5 @@
+find_package(Vulkan REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+target_sources(${tests} PRIVATE execution/opengl_context.cpp execution/vulkan_context.cpp)
+target_link_libraries(${tests} PRIVATE Vulkan::Vulkan OpenGL::OpenGL OpenGL::EGL)
+target_compile_definitions(${tests} PRIVATE HLSL2X_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
