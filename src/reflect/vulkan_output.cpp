@@ -132,8 +132,10 @@ class GlslReader {
       if (stage == Stage::Pixel && (isLayer || value == SystemValue::PrimitiveId)) add("Geometry");
       if (isViewport) add("MultiViewport");
       if ((isLayer || isViewport) && (stage == Stage::Vertex || stage == Stage::Domain)) {
-        add("ShaderViewportIndexLayerEXT");
-        result_.extensions.emplace("SPV_EXT_shader_viewport_index_layer");
+        if (shader_.options.vulkan.version >= 12)
+          add(isLayer ? "ShaderLayer" : "ShaderViewportIndex");
+        else
+          result_.extensions.emplace("SPV_EXT_shader_viewport_index_layer");
       }
       if (value == SystemValue::PointSize && (tessellates || stage == Stage::Geometry)) add("GeometryPointSize");
     }
