@@ -64,8 +64,8 @@ class VariableDeclaration {
 
   void run() {
     if (declared_.written->kind == syntax::TypeKind::Auto && declarator_.initialiser) deduceType();
-    declared_.type = applyDimensions(cx_, declared_.type, declarator_.dimensions, declarator_.location);
     if (declarator_.name.isQualified()) return defineMember();
+    declared_.type = applyDimensions(cx_, declared_.type, declarator_.dimensions, declarator_.location);
     if (isUnsized() && declarator_.initialiser) {
       value_ = analyseInitialiser(cx_, *declarator_.initialiser, declared_.type.type);
       declared_.type.type = value_->type;
@@ -252,7 +252,10 @@ class VariableDeclaration {
   /// `const float Owner::member = value;`
   void defineMember() {
     const Found found = lookup(cx_, declarator_.name);
-    if (found.failed || declared_.type->isError()) return;
+    if (found.failed) return;
+    const Elsewhere inside(cx_, outOfLineScope(cx_, found.qualifier));
+    declared_.type = applyDimensions(cx_, declared_.type, declarator_.dimensions, declarator_.location);
+    if (!requireComplete(cx_, declared_.type.type, declarator_.location)) return;
     ir::Variable* variable = found.symbol ? found.symbol->variable : nullptr;
     const auto fits = [&](const ir::Type* type) {
       return type == declared_.type.type || differOnlyInMissingSize(type, declared_.type.type);
@@ -266,7 +269,6 @@ class VariableDeclaration {
     if (std::exchange(found.symbol->hasInitialiser, true))
       return reportRedefinition(cx_, name_, declarator_.location, variable->range);
 
-    const Elsewhere inside(cx_, outOfLineScope(cx_, found.qualifier));
     found.symbol->used = false;
     ir::Expr* value =
         analyseInitialiser(cx_, *declarator_.initialiser, isUnsized() ? variable->type : declared_.type.type);

@@ -40,10 +40,13 @@ void use(int2 v) { mix(v, v); }  // error[ambiguous-call]: several versions
 
 //--- -T lib_6_8
 // A member that is defined outside belongs to one specialisation, and a static one is made by its first use.
+struct Sized { static const uint kCount = 2; static const int sizes[kCount]; };
+const int Sized::sizes[kCount] = {1, kCount};
 template <typename T> struct Pair { T a, b; };
 template <typename T> struct Unit { static const int value; static const Pair<T> pair; };
 template <typename T> const int Unit<T>::value = T::missing;
 template <> const int Unit<float>::value = 2;
+template <> const Pair<int> Unit<int>::pair = {3, 4};
 template <typename T, int N> struct Unit<vector<T, N> > { static const int value; };
 template <typename T> struct Unit<vector<T, 2> > { static const int value; };
 template <typename T, int N> const int Unit<vector<T, N> >::value = 5;
