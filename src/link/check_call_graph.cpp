@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include "ir/barrier_marks.h"
 #include "ir/fold.h"
 #include "ir/footprint.h"
 #include "ir/queries.h"
@@ -92,8 +93,11 @@ class CallGraphChecker {
 
   void check(const EntryPoint& entry) {
     entry_ = &entry;
-    states_.clear();
-    globals_.clear();
+    // Exports share their rules, so what one reaches need not be seen again.
+    if (!isExport() || !std::exchange(checksExports_, true)) {
+      states_.clear();
+      globals_.clear();
+    }
     dispatches_ = false;
     visit(*entry.function, false);
     if (entry.patchConstantFunction) visit(*entry.patchConstantFunction, false);
@@ -107,11 +111,14 @@ class CallGraphChecker {
  private:
   enum class State : uint8_t { Unseen, Running, Done, Dispatches };
 
+  /// An exported function has no stage, so only the rules that hold in all of them apply.
+  bool isExport() const { return entry_->stage == Stage::Library; }
+
   const std::vector<Use>& usesOf(const Function& function) {
     const std::vector<Use>*& uses = uses_[&function];
     if (!uses) {
       checkInitialisation(context_, function,
-                          &function == entry_->function || &function == entry_->patchConstantFunction);
+                          !isExport() && (&function == entry_->function || &function == entry_->patchConstantFunction));
       UseFinder finder;
       finder.visit(function.body, false);
       uses = &storage_.emplace_back(std::move(finder.uses));
@@ -128,7 +135,7 @@ class CallGraphChecker {
 
   void visit(const Use& use, bool conditional) {
     if (!use.expr) {
-      if (entry_->stage != Stage::Pixel) report(use, IntrinsicInWrongStage, "'discard'", entry_->stage);
+      if (entry_->stage != Stage::Pixel && !isExport()) report(use, IntrinsicInWrongStage, "'discard'", entry_->stage);
     } else if (use.expr->is(ExprKind::Call)) {
       visitCall(use, conditional);
     } else if (use.expr->is(ExprKind::Variable)) {
@@ -141,12 +148,13 @@ class CallGraphChecker {
   void visitCall(const Use& use, bool conditional) {
     const Function& callee = *use.expr->function;
     const State state = states_.lookup(&callee);
-    if (state == State::Running) report(use, Recursion, callee.name);
+    if (state == State::Running) context_.report(callee.range, Recursion, callee.name).note(use.range, RecursiveCall);
     if (state == State::Dispatches) report(use, ConditionalDispatch);
     if (state != State::Unseen) return;
     // Direct3D links libraries with each other.
     const bool mayBeExternal = context_.options.stage == Stage::Library && targetsDirect3D(context_.options);
-    if (!callee.defined && !mayBeExternal && !(callee.annotations->spirv && callee.annotations->spirv->opcode))
+    if (!callee.defined && !mayBeExternal && !isExport() &&
+        !(callee.annotations->spirv && callee.annotations->spirv->opcode))
       report(use, Undefined, callee.name);
     const bool isOutermost = !outermostCall_;
     if (isOutermost) outermostCall_ = use.expr;
@@ -158,7 +166,7 @@ class CallGraphChecker {
     const Variable& variable = *use.expr->variable;
     if (!globals_.insert(&variable).second) return;
     if (variable.storage == Storage::Groupshared) {
-      if (!hasThreadGroup(entry_->stage))
+      if (!hasThreadGroup(entry_->stage) && !isExport())
         report(use, GroupsharedInWrongStage, variable.name, entry_->stage).note(variable.range, GroupsharedStages);
       return;
     }
@@ -176,6 +184,12 @@ class CallGraphChecker {
     const IntrinsicInfo& info = infoOf(expr.intrinsic);
     const Stage stage = entry_->stage;
     const auto name = [&] { return "'" + std::string(info.name) + "'"; };
+    if (expr.is(Intrinsic::Barrier)) return checkBarrier(use);
+    const bool comparesLevel = (expr.is(Intrinsic::CalculateLod) || expr.is(Intrinsic::CalculateLodUnclamped)) &&
+                               expr.operand(Tex::Sampler)->type->is(ObjectKind::ComparisonSampler);
+    if (comparesLevel && context_.options.shaderModel < kShaderModel6_8)
+      report(use, Unavailable, name() + " with a SamplerComparisonState", modelName(kShaderModel6_8));
+    if (isExport()) return;
     if (!(info.stages & traits::bit(stage))) {
       Report& wrongStage = report(use, IntrinsicInWrongStage, name(), stage);
       if (expr.is(Intrinsic::Sample)) wrongStage.note(use.range, UseExplicitLevel);
@@ -190,14 +204,30 @@ class CallGraphChecker {
     if (needsQuads && (y == 1 && z == 1 ? x % 4 != 0 : x % 2 != 0 || y % 2 != 0))
       report(use, GroupHasNoQuads, info.name);
 
-    if (expr.is(Intrinsic::Barrier) && !hasThreadGroup(stage) &&
-        (stage != Stage::Hull || targetsDirect3D(context_.options)) &&
-        (evaluateInteger(expr.operand(1)).value_or(0) & (kGroupSync | kGroupScope)) != 0)
-      report(use, IntrinsicInWrongStage, "a barrier for the thread group", stage);
     if (expr.is(Intrinsic::DispatchMesh)) {
       if (conditional || dispatches_) report(use, ConditionalDispatch);
       dispatches_ = true;
     }
+  }
+
+  void checkBarrier(const Use& use) {
+    const Stage stage = entry_->stage;
+    const uint64_t memory = use.expr->operand(0)->value.bits, scope = use.expr->operand(1)->value.bits;
+    const bool isGeneral = (scope & kWrittenAsBarrier) != 0;
+    const bool hasGroup = hasThreadGroup(stage) || isExport() ||
+                          (stage == Stage::Hull && !isGeneral && !targetsDirect3D(context_.options));
+    if (isGeneral && context_.options.shaderModel < kShaderModel6_8)
+      report(use, Unavailable, "'Barrier'", modelName(kShaderModel6_8));
+    else if (!hasGroup && (scope & (kGroupSync | kGroupScope)) != 0)
+      report(use, IntrinsicInWrongStage, "a barrier for the thread group", stage);
+    else if (!hasGroup && (scope & kNamesGroupMemory) != 0)
+      report(use, BarrierMemoryMissing, stage, "group");
+    else if ((scope & kNamesNodeMemory) != 0 && !isExport())
+      report(use, BarrierMemoryMissing, stage, "node");
+    else if ((scope & kNamesNodeMemory) == 0 && (scope & kDeviceScope) != 0 && (memory & kUavMemory) == 0)
+      report(use, BarrierScopeWithoutMemory, "DEVICE_SCOPE");
+    else if ((scope & kNamesNodeMemory) == 0 && (scope & kGroupScope) != 0 && memory == 0)
+      report(use, BarrierScopeWithoutMemory, "GROUP_SCOPE");
   }
 
   template <typename... Arguments>
@@ -217,13 +247,22 @@ class CallGraphChecker {
   llvm::DenseSet<const Variable*> globals_;
   const Expr* outermostCall_ = nullptr;
   bool dispatches_ = false;
+  bool checksExports_ = false;
 };
 
 }  // namespace
 
 void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> entries) {
   CallGraphChecker checker(context);
-  for (const EntryPoint& entry : entries) checker.check(entry);
+  for (const EntryPoint& entry : entries)
+    if (entry.stage != Stage::Node) checker.check(entry);
+  if (context.options.stage == Stage::Library) {
+    for (Function* function : context.unit.functions)
+      if (function->annotations->exported) checker.check({function->name, Stage::Library, function});
+  }
+  // The shader's own mistakes come before what we lack.
+  for (const EntryPoint& entry : entries)
+    if (entry.stage == Stage::Node) context.report(entry.function->range, NoWorkGraphs, entry.name);
 }
 
 }  // namespace hlsl2x::link

@@ -11,6 +11,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "link/entry_checks.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -97,6 +98,7 @@ class InitialisationChecker {
 
   /// Visits the indices on the way, and whatever else the expression reads if it is no part of a followed variable.
   Place locate(const Expr* expr) {
+    HLSL2X_ENSURE_STACK(locate(expr));
     if (expr->is(ExprKind::Variable) && variables_.contains(expr->variable))
       return {expr->variable, 0, slotRange(0, slotCount(expr->type))};
     if (!isAccess(expr)) {
@@ -208,6 +210,7 @@ class InitialisationChecker {
   }
 
   void visit(const Block& block) {
+    HLSL2X_ENSURE_STACK(visit(block));
     for (const Stmt* stmt : block) {
       switch (stmt->kind) {
         case StmtKind::Declare:
@@ -232,6 +235,7 @@ class InitialisationChecker {
   }
 
   static std::string nameOf(const Expr* place) {
+    HLSL2X_ENSURE_STACK(nameOf(place));
     if (place->is(ExprKind::Variable)) return place->variable->name.str();
     const Expr* base = place->operand(0);
     std::string name = nameOf(base);

@@ -50,9 +50,10 @@ class ParameterChecker {
   void run() {
     const Function& function = *entry_.function;
     const Stage stage = entry_.stage;
+    if (isRayStage(stage)) return checkRayParameters(context_, function, stage);
     if (!function.result->isVoid() && !isOneOf(stage, Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Pixel))
       context_.report(function.range, MustReturnVoid, stage);
-    if (isRayStage(stage)) return checkRayShader(function);
+    if (entry_.patchConstantFunction && !phasesAgree()) return;
     checkFunction(function);
     if (entry_.patchConstantFunction) checkFunction(*entry_.patchConstantFunction);
     if (stage == Stage::Geometry && entry_.inputPrimitive == Primitive::None && entry_.inputControlPoints == 0)
@@ -62,6 +63,29 @@ class ParameterChecker {
   }
 
  private:
+  /// The control points of the first parameter with this role, or 0.
+  static uint32_t patchSize(const Function& function, ParameterRole role) {
+    for (const Variable* parameter : function.parameters)
+      if (parameter->annotations->role == role) return lengthOf(parameter->type);
+    return 0;
+  }
+
+  bool phasesAgree() {
+    const unsigned errors = context_.diagnostics.errorCount();
+    Function* points = entry_.function;
+    Function* constants = entry_.patchConstantFunction;
+    for (const auto& [caller, callee] : {std::pair(points, constants), {constants, points}})
+      if (context_.options.convention == Convention::Dxc && llvm::is_contained(reachableFunctions(caller), callee))
+        context_.report(points->range, PhaseCallsPhase, caller->name, callee->name);
+    const auto compare = [&](ParameterRole role, const char* name, uint32_t expected) {
+      if (const uint32_t size = patchSize(*constants, role); size != 0 && expected != 0 && size != expected)
+        context_.report(constants->range, PatchMismatch, name, size, expected);
+    };
+    compare(ParameterRole::InputPatch, "InputPatch", patchSize(*points, ParameterRole::InputPatch));
+    compare(ParameterRole::OutputPatch, "OutputPatch", entry_.outputControlPoints);
+    return context_.diagnostics.errorCount() == errors;
+  }
+
   void checkFunction(const Function& function) {
     unsigned seenRoles = 0;
     for (const Variable* parameter : function.parameters) {
@@ -82,7 +106,7 @@ class ParameterChecker {
       else if (std::exchange(seenRoles, seenRoles | roleBit) & roleBit)
         context_.report(parameter->range, RoleRepeated, llvm::StringRef(info.name).split(' ').second);
       else if (role >= ParameterRole::InputPatch)
-        checkPatch(function, *parameter);
+        checkPatch(*parameter);
       else
         checkMeshParameter(*parameter);
     }
@@ -128,17 +152,14 @@ class ParameterChecker {
     entry_.inputPrimitive = info.primitive;
   }
 
-  void checkPatch(const Function& function, const Variable& parameter) {
+  void checkPatch(const Variable& parameter) {
     const char* name = roleOf(parameter).name;
     const uint32_t points = lengthOf(parameter.type);
     const bool isOwnOutput = entry_.stage == Stage::Hull && parameter.annotations->role == ParameterRole::OutputPatch;
-    const uint32_t expected = isOwnOutput ? entry_.outputControlPoints : entry_.inputControlPoints;
     if (parameter.direction != Direction::In)
       context_.report(parameter.range, RoleDirection, name, "in");
     else if (points == 0 || points > kMaxControlPoints)
       context_.report(parameter.range, RoleType, name, "of 1 to 32 control points");
-    else if (&function == entry_.patchConstantFunction && expected != 0 && points != expected)
-      context_.report(parameter.range, PatchMismatch, isOwnOutput ? "OutputPatch" : "InputPatch", points, expected);
     if (!isOwnOutput) entry_.inputControlPoints = points;
   }
 
@@ -178,7 +199,12 @@ class ParameterChecker {
 
   /// Reads in the functions that an output is passed to are found when those are specialised.
   void checkMeshReads(const Function& function) {
+    const bool needsWholeIndices = context_.options.convention == Convention::Dxc && targetsDirect3D(context_.options);
     forEachExpr(function.body, [&](Expr*& expr) {
+      if (needsWholeIndices && isAccess(expr) && expr->operand(0)->type->isVector() &&
+          expr->type != expr->operand(0)->type)
+        if (const Variable* root = rootVariable(expr); root && root->annotations->role == ParameterRole::Indices)
+          context_.report(expr->range, PartialIndices);
       for (unsigned index = isAccess(expr) ? 1 : 0; index < expr->operands.size(); ++index) {
         const Variable* root = rootVariable(expr->operand(index));
         const bool onlyWrites = expr->is(ExprKind::Assign) ? index == 0 && expr->binary == BinaryOp::None
@@ -188,32 +214,32 @@ class ParameterChecker {
     });
   }
 
-  void checkRayShader(const Function& function) {
-    const Stage stage = entry_.stage;
-    const bool isHit = stage == Stage::AnyHit || stage == Stage::ClosestHit;
-    const size_t count = isHit ? 2 : stage == Stage::Miss || stage == Stage::Callable ? 1 : 0;
-    if (function.parameters.size() != count) {
-      static constexpr const char* kWanted[] = {"no parameters", "one 'inout' parameter",
-                                                "an 'inout' payload and the hit's attributes"};
-      context_.report(function.range, RayParameterCount, stage, kWanted[count]);
-      return;
-    }
-    for (const Variable* parameter : function.parameters) {
-      const bool isPayload = parameter == function.parameters[0];
-      const char* name = !isPayload ? "the attributes" : stage == Stage::Callable ? "the data" : "the payload";
-      if (!isPlainStruct(parameter->type))
-        context_.report(parameter->range, RoleType, name, "a struct of numbers");
-      else if (isPayload ? parameter->direction < Direction::InOut : parameter->direction != Direction::In)
-        context_.report(parameter->range, RoleDirection, name, isPayload ? "inout" : "in");
-    }
-  }
-
   const EntryContext& context_;
   EntryPoint& entry_;
   uint32_t streams_ = 0;
 };
 
 }  // namespace
+
+void checkRayParameters(const EntryContext& context, const Function& function, Stage stage) {
+  if (!function.result->isVoid()) context.report(function.range, MustReturnVoid, stage);
+  const bool isHit = stage == Stage::AnyHit || stage == Stage::ClosestHit;
+  const size_t count = isHit ? 2 : stage == Stage::Miss || stage == Stage::Callable ? 1 : 0;
+  if (function.parameters.size() != count) {
+    static constexpr const char* kWanted[] = {"no parameters", "one 'inout' parameter",
+                                              "an 'inout' payload and the hit's attributes"};
+    context.report(function.range, RayParameterCount, stage, kWanted[count]);
+    return;
+  }
+  for (const Variable* parameter : function.parameters) {
+    const bool isPayload = parameter == function.parameters[0];
+    const char* name = !isPayload ? "the attributes" : stage == Stage::Callable ? "the data" : "the payload";
+    if (!isPlainStruct(parameter->type))
+      context.report(parameter->range, RoleType, name, "a struct of numbers");
+    else if (isPayload ? parameter->direction < Direction::InOut : parameter->direction != Direction::In)
+      context.report(parameter->range, RoleDirection, name, isPayload ? "inout" : "in");
+  }
+}
 
 void checkParameters(const EntryContext& context, EntryPoint& entry) { ParameterChecker(context, entry).run(); }
 

@@ -50,27 +50,56 @@ constexpr Choice<Primitive> kHullTopologies[] = {{"point", Primitive::Point},
 constexpr Choice<Primitive> kMeshTopologies[] = {
     {"triangle", Primitive::Triangle}, {"line", Primitive::Line}, {"point", Primitive::Point}};
 
+constexpr Choice<Primitive> kAllTopologies[] = {{"point", Primitive::Point},
+                                                {"line", Primitive::Line},
+                                                {"triangle", Primitive::Triangle},
+                                                {"triangle_cw", Primitive::Triangle},
+                                                {"triangle_ccw", Primitive::Triangle}};
+
+enum class Takes : uint8_t { Anything, Integers, Strings, Number };
+
 struct KnownAttribute {
   llvm::StringLiteral name;
   unsigned stages;
   uint8_t leastArguments, mostArguments;
+  Takes takes = Takes::Anything;
 };
 
 constexpr unsigned kGroups = bit(Stage::Compute) | bit(Stage::Mesh) | bit(Stage::Amplification) | bit(Stage::Node);
 constexpr unsigned kTessellation = bit(Stage::Hull) | bit(Stage::Domain);
-constexpr KnownAttribute kKnownAttributes[] = {{"shader", traits::AnyStage, 1, 1},
-                                               {"numthreads", kGroups, 3, 3},
-                                               {"wavesize", bit(Stage::Compute) | bit(Stage::Node), 1, 3},
-                                               {"earlydepthstencil", bit(Stage::Pixel), 0, 0},
-                                               {"domain", kTessellation, 1, 1},
-                                               {"partitioning", kTessellation, 1, 1},
-                                               {"outputtopology", kTessellation | bit(Stage::Mesh), 1, 1},
-                                               {"outputcontrolpoints", traits::AnyStage, 1, 1},
-                                               {"patchconstantfunc", traits::AnyStage, 1, 1},
-                                               {"maxtessfactor", traits::AnyStage, 1, 1},
-                                               {"maxvertexcount", bit(Stage::Geometry), 1, 1},
-                                               {"instance", bit(Stage::Geometry), 1, 1},
-                                               {"clipplanes", bit(Stage::Vertex), 0, 6}};
+
+constexpr KnownAttribute kKnownAttributes[] = {
+    {"shader", traits::AnyStage, 1, 1},
+    {"numthreads", kGroups, 3, 3, Takes::Integers},
+    {"wavesize", bit(Stage::Compute) | bit(Stage::Node), 1, 3},
+    {"earlydepthstencil", bit(Stage::Pixel), 0, 0},
+    {"domain", kTessellation, 1, 1},
+    {"partitioning", kTessellation, 1, 1},
+    {"outputtopology", kTessellation | bit(Stage::Mesh), 1, 1},
+    {"outputcontrolpoints", traits::AnyStage, 1, 1},
+    {"patchconstantfunc", traits::AnyStage, 1, 1, Takes::Strings},
+    {"maxtessfactor", traits::AnyStage, 1, 1, Takes::Number},
+    {"maxvertexcount", bit(Stage::Geometry), 1, 1, Takes::Integers},
+    {"instance", bit(Stage::Geometry), 1, 1, Takes::Integers},
+    {"clipplanes", bit(Stage::Vertex), 0, 6},
+    {"rootsignature", traits::AnyStage, 1, 1, Takes::Strings},
+    {"experimental", traits::AnyStage, 2, 2, Takes::Strings},
+    {"noinline", traits::AnyStage, 0, 0},
+    {"waveopsincludehelperlanes", traits::AnyStage, 0, 0},
+    {"nodelaunch", bit(Stage::Node), 1, 1, Takes::Strings},
+    {"nodeisprogramentry", bit(Stage::Node), 0, 0},
+    {"nodeid", bit(Stage::Node), 1, 2},
+    {"nodelocalrootargumentstableindex", bit(Stage::Node), 1, 1, Takes::Integers},
+    {"nodeshareinputof", bit(Stage::Node), 1, 2},
+    {"nodedispatchgrid", bit(Stage::Node), 3, 3, Takes::Integers},
+    {"nodemaxdispatchgrid", bit(Stage::Node), 3, 3, Takes::Integers},
+    {"nodemaxrecursiondepth", bit(Stage::Node), 1, 1, Takes::Integers}};
+
+/// What a function that is marked with a stage must have, whether or not it is the entry point.
+constexpr Choice<Stage> kNeededAttributes[] = {
+    {"numthreads", Stage::Amplification}, {"numthreads", Stage::Mesh},        {"outputtopology", Stage::Mesh},
+    {"maxvertexcount", Stage::Geometry},  {"patchconstantfunc", Stage::Hull}, {"outputtopology", Stage::Hull},
+    {"outputcontrolpoints", Stage::Hull}};
 
 std::string describeArguments(const KnownAttribute& known) {
   static constexpr const char* kNumbers[] = {"no", "one", "two", "three", "four", "five", "six"};
@@ -96,7 +125,10 @@ std::optional<Value> findChoice(const Attribute* attribute, const Choice<Value> 
 template <typename Value, size_t Count>
 void readChoice(const EntryContext& context, const Attribute* attribute, const Choice<Value> (&choices)[Count],
                 Value& result) {
-  if (const std::optional<Value> value = findChoice(attribute, choices)) {
+  const auto isSpelledSo = [&](const Choice<Value>& choice) { return choice.name == attribute->arguments[0].text; };
+  const std::optional<Value> value = findChoice(attribute, choices);
+  // DXC takes only lower case.
+  if (value && (context.options.convention != Convention::Dxc || llvm::any_of(choices, isSpelledSo))) {
     result = *value;
   } else if (attribute) {
     std::string names;
@@ -134,6 +166,8 @@ void checkWaveSize(const EntryContext& context, const Attribute& attribute) {
     context.report(attribute.range, BadWaveSize);
   else if (sizes.size() > 1 && sizes[0] > sizes[1])
     context.report(attribute.range, BadWaveRange, sizes[0], sizes[1]);
+  else if (sizes.size() > 1 && sizes[0] == sizes[1] && context.options.convention == Convention::Dxc)
+    context.report(attribute.range, SingleWaveSize, sizes[0]);
   else if (sizes.size() > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1]))
     context.report(attribute.range, BadPreferredWaveSize, sizes[2], sizes[0], sizes[1]);
 }
@@ -145,6 +179,48 @@ bool isClipPlane(const Expr* plane) {
          rootVariable(plane) != nullptr && isReadOnly(plane) && addressSpaceOf(plane) != AddressSpace::Texture;
 }
 
+void checkArgumentKinds(const EntryContext& context, const Attribute& attribute, Takes takes) {
+  for (const AttributeArgument& argument : attribute.arguments) {
+    // DXC lets the bare name of a uniform pass with a warning, so only an entry point is refused for it.
+    const bool isInteger = argument.number || (argument.value && argument.value->is(ExprKind::Member));
+    if (takes == Takes::Integers && !isInteger)
+      context.report(argument.range, ArgumentKind, attribute.name, "an integer constant");
+    else if (takes == Takes::Number && !argument.number)
+      context.report(argument.range, ArgumentKind, attribute.name, "a number");
+    else if (takes == Takes::Strings && (argument.number || argument.value))
+      context.report(argument.range, ArgumentKind, attribute.name, "a string");
+  }
+}
+
+void checkArgumentValues(const EntryContext& context, const Attribute& attribute) {
+  Stage stage = {};
+  Primitive primitive = {};
+  Partitioning partitioning = {};
+  uint32_t points = 0;
+  if (attribute.name == "wavesize") checkWaveSize(context, attribute);
+  if (attribute.name == "shader") readChoice(context, &attribute, kStages, stage);
+  if (attribute.name == "domain") readChoice(context, &attribute, kDomains, primitive);
+  if (attribute.name == "partitioning") readChoice(context, &attribute, kPartitionings, partitioning);
+  if (attribute.name == "outputtopology") readChoice(context, &attribute, kAllTopologies, primitive);
+  if (attribute.name == "outputcontrolpoints") readCount(context, &attribute, 1, 32, points);
+  if (attribute.name != "clipplanes") return;
+  for (const AttributeArgument& argument : attribute.arguments)
+    if (!argument.value || !isClipPlane(argument.value)) context.report(argument.range, BadClipPlane);
+}
+
+/// The rules of a stage that DXC applies to each function with a `shader` attribute.
+void checkMarkedFunction(const EntryContext& context, const Function& function, Stage stage) {
+  for (const auto& [name, needingStage] : kNeededAttributes)
+    if (needingStage == stage && !findAttribute(function, name))
+      context.report(function.range, MissingAttribute, stage, function.name, name);
+  if (isRayStage(stage)) checkRayParameters(context, function, stage);
+}
+
+/// DXC's SPIR-V overlooks a misplaced attribute unless its front end refuses it.
+bool isNeverOverlooked(const KnownAttribute& known) {
+  return known.name == "wavesize" || known.stages == bit(Stage::Node);
+}
+
 class AttributeReader {
  public:
   AttributeReader(const EntryContext& context, EntryPoint& entry)
@@ -154,7 +230,9 @@ class AttributeReader {
     entry_.attributes = function_.annotations->attributes;
     for (const Attribute& attribute : entry_.attributes)
       if (const KnownAttribute* known = findKnown(attribute.name); known && !(known->stages & bit(entry_.stage)))
-        context_.report(attribute.range, AttributeInWrongStage, attribute.name, entry_.stage);
+        context_.report(attribute.range,
+                        isNeverOverlooked(*known) ? AttributeForOtherStage : AttributeInWrongStage(context_.options),
+                        attribute.name, entry_.stage);
     if (hasThreadGroup(entry_.stage)) readThreadGroup();
     switch (entry_.stage) {
       case Stage::Vertex: return readClipPlanes();
@@ -184,12 +262,7 @@ class AttributeReader {
   void readClipPlanes() {
     const Attribute* attribute = find("clipplanes");
     if (!attribute) return;
-    for (const AttributeArgument& argument : attribute->arguments) {
-      if (argument.value && isClipPlane(argument.value))
-        entry_.clipPlanes.push_back(argument.value);
-      else
-        context_.report(argument.range, BadClipPlane);
-    }
+    for (const AttributeArgument& argument : attribute->arguments) entry_.clipPlanes.push_back(argument.value);
   }
 
   void readThreadGroup() {
@@ -227,8 +300,8 @@ class AttributeReader {
     if (const Attribute* attribute = needed("patchconstantfunc")) findPatchFunction(*attribute);
     readChoice(context_, needed("domain", missing), kDomains, entry_.inputPrimitive);
     readChoice(context_, needed("partitioning", missing), kPartitionings, entry_.partitioning);
-    readCount(context_, needed("outputcontrolpoints", missing), 0, 32, entry_.outputControlPoints);
-    const Attribute* topology = needed("outputtopology", missing);
+    readCount(context_, needed("outputcontrolpoints"), 1, 32, entry_.outputControlPoints);
+    const Attribute* topology = needed("outputtopology");
     readTopology(topology);
     if (entry_.outputPrimitive == (entry_.inputPrimitive == Primitive::Isoline ? Primitive::Triangle : Primitive::Line))
       context_.report(topology->range, TopologyAgainstDomain);
@@ -300,6 +373,8 @@ std::optional<Stage> markedStage(const Function& function) {
 }
 
 void checkAttributes(const EntryContext& context, const Function& function) {
+  const std::optional<Stage> marked = markedStage(function);
+  const bool isChecked = marked && context.options.convention == Convention::Dxc;
   for (const Attribute& attribute : function.annotations->attributes) {
     const KnownAttribute* known = findKnown(attribute.name);
     if (!known) continue;
@@ -308,12 +383,14 @@ void checkAttributes(const EntryContext& context, const Function& function) {
       context.report(attribute.range, ArgumentCount, attribute.name, describeArguments(*known));
     } else if (!sameArguments(first, attribute)) {
       context.report(first.range, AttributeConflict, attribute.name).note(attribute.range, OtherHere);
-    } else if (attribute.name == "wavesize") {
-      checkWaveSize(context, attribute);
-    } else if (Stage stage = {}; attribute.name == "shader") {
-      readChoice(context, &attribute, kStages, stage);
+    } else {
+      checkArgumentKinds(context, attribute, known->takes);
+      checkArgumentValues(context, attribute);
     }
+    if (isChecked && isNeverOverlooked(*known) && !(known->stages & bit(*marked)))
+      context.report(attribute.range, AttributeForOtherStage, attribute.name, *marked);
   }
+  if (isChecked) checkMarkedFunction(context, function, *marked);
 }
 
 void readAttributes(const EntryContext& context, EntryPoint& entry) { AttributeReader(context, entry).run(); }

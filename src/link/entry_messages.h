@@ -21,6 +21,10 @@ struct Direct3DRule {
     {Level::Error, name, text}, { Level::Warning, name, text } \
   }
 
+/// A warning that is an error until a switch names it, as some of DXC's are.
+#define HLSL2X_STRICT_WARNING(id, name, text) \
+  inline constexpr DiagnosticKind id { Level::Warning, name, text, true }
+
 namespace entry_diag {
 
 // Choosing.
@@ -35,21 +39,27 @@ HLSL2X_NOTE(OtherHere, "the other one is here");
 // Attributes.
 HLSL2X_ERROR(ArgumentCount, "attribute-arguments", "attribute '{0}' takes {1}");
 HLSL2X_ERROR(ArgumentRange, "attribute-arguments", "the argument of '{0}' must be an integer from {1} to {2}");
+HLSL2X_ERROR(ArgumentKind, "attribute-arguments", "this argument of '{0}' must be {1}");
 HLSL2X_ERROR(ArgumentChoice, "attribute-arguments", "the argument of '{0}' must be one of {1}");
 HLSL2X_ERROR(AttributeConflict, "attribute-conflict", "attribute '{0}' is given again with other arguments");
 HLSL2X_ERROR(StageConflict, "shader-attribute", "'{0}' is marked as a {1} shader, but the profile is for {2} shaders");
 HLSL2X_ERROR(MissingAttribute, "missing-attribute", "{0} entry point '{1}' needs the attribute '{2}'");
 HLSL2X_DIRECT3D_RULE(MissingHullAttribute, "missing-attribute", "{0} entry point '{1}' needs the attribute '{2}'");
 HLSL2X_DIRECT3D_RULE(AttributeInWrongStage, "attribute-stage", "attribute '{0}' does not apply to a {1} shader");
+HLSL2X_ERROR(AttributeForOtherStage, "attribute-stage", "attribute '{0}' does not apply to a {1} shader");
 HLSL2X_ERROR(EmptyGroup, "numthreads", "the thread group of '{0}' must have from 1 to 1024 threads");
 HLSL2X_DIRECT3D_RULE(GroupTooLarge, "numthreads", "the thread group of '{0}' exceeds the limit of {1}");
 HLSL2X_NOTE(GroupSizeHere, "its size is given here");
 HLSL2X_ERROR(BadWaveSize, "wave-size", "a wave size must be a power of two from 4 to 128");
 HLSL2X_ERROR(BadWaveRange, "wave-size", "the least wave size, {0}, is above the greatest, {1}");
+HLSL2X_STRICT_WARNING(SingleWaveSize, "attribute-statement", "this range holds one wave size; write 'WaveSize({0})'");
 HLSL2X_ERROR(BadPreferredWaveSize, "wave-size", "the preferred wave size, {0}, is not between {1} and {2}");
 HLSL2X_ERROR(AttributeNeedsModel, "shader-model", "{0} needs shader model {1} or later");
 HLSL2X_DIRECT3D_RULE(NeedsModel, "shader-model", "{0} needs shader model {1} or later");
 HLSL2X_ERROR(NoPatchFunction, "patch-constant-function", "patch constant function '{0}' is not defined");
+HLSL2X_ERROR(PhaseCallsPhase, "patch-constant-function",
+             "'{0}' calls '{1}', but a hull shader and its patch constant function run apart; move what they share "
+             "to a third function");
 HLSL2X_ERROR(BadClipPlane, "clip-planes", "a clip plane must be a uniform float4, named with constant indices");
 HLSL2X_ERROR(NothingToClip, "clip-planes", "'{0}' has clip planes, so it needs an SV_Position output");
 HLSL2X_DIRECT3D_RULE(TopologyAgainstDomain, "output-topology", "this output topology does not suit the domain");
@@ -91,6 +101,11 @@ HLSL2X_ERROR(NotInVaryings, "varyings-list", "semantic '{0}' is not in the list 
 
 // The call graph.
 HLSL2X_ERROR(Recursion, "recursion", "'{0}' calls itself, directly or not, and HLSL has no recursion");
+HLSL2X_NOTE(RecursiveCall, "the call is here");
+HLSL2X_STRICT_WARNING(Unavailable, "hlsl-availability", "{0} needs shader model {1} or later");
+HLSL2X_STRICT_WARNING(BarrierMemoryMissing, "hlsl-barrier",
+                      "a {0} shader has no {1} memory; leave it out, or use ALL_MEMORY");
+HLSL2X_STRICT_WARNING(BarrierScopeWithoutMemory, "hlsl-barrier", "{0} needs a kind of memory that it applies to");
 HLSL2X_ERROR(Undefined, "undefined-function", "'{0}' is called but never defined");
 HLSL2X_ERROR(IntrinsicInWrongStage, "intrinsic-stage", "{0} cannot be used in a {1} shader");
 HLSL2X_NOTE(UseExplicitLevel, "only pixel, compute, mesh and amplification shaders have derivatives; use SampleLevel");
@@ -101,6 +116,7 @@ HLSL2X_NOTE(GroupsharedStages, "only compute, mesh and amplification shaders hav
 HLSL2X_NOTE(ReachedFrom, "reached from entry point '{0}' through this call");
 HLSL2X_ERROR(ConditionalDispatch, "dispatch-mesh", "DispatchMesh must run exactly once, outside any branch or loop");
 HLSL2X_DIRECT3D_RULE(NoDispatch, "dispatch-mesh", "amplification shader '{0}' never calls DispatchMesh");
+HLSL2X_ERROR(PartialIndices, "mesh-indices", "the indices of a primitive must be written together, as one vector");
 HLSL2X_ERROR(MeshOutputRead, "mesh-output-read", "the outputs of a mesh shader can be written, but not read");
 
 }  // namespace entry_diag

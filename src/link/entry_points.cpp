@@ -177,7 +177,7 @@ bool checkEntry(const EntryContext& context, EntryPoint& entry) {
   if (const std::optional<Stage> marked = markedStage(function); marked && marked != entry.stage)
     context.report(findAttribute(function, "shader")->range, StageConflict, entry.name, *marked, entry.stage);
   else if (entry.stage == Stage::Node)
-    context.report(function.range, NoWorkGraphs, entry.name);
+    return true;  // checkCallGraphs refuses it.
   else if (context.options.shaderModel < firstShaderModel(entry.stage))
     context.report(function.range, NeedsModel, "a " + describe(entry.stage) + " shader",
                    modelName(firstShaderModel(entry.stage)));

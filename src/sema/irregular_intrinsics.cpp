@@ -1,4 +1,5 @@
 // The built-in functions whose types a signature in intrinsics.def cannot express.
+#include "ir/barrier_marks.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
@@ -12,8 +13,6 @@ using ir::ScalarKind;
 
 HLSL2X_ERROR(Unsupported, "unsupported-intrinsic", "'{0}' does not exist in shader model 6{1}");
 HLSL2X_ERROR(BadBarrierFlags, "barrier-flags", "{0} is not a combination of {1}");
-HLSL2X_ERROR(BarrierScopeWithoutMemory, "barrier-flags", "{0} needs a kind of memory that it applies to");
-HLSL2X_ERROR(BarrierNeedsModel, "shader-model", "'Barrier' needs shader model 6.8");
 
 /// Checks the count, and that every argument is a scalar, vector or matrix.
 bool requireNumbers(Context& cx, const Call& call, size_t count) {
@@ -36,15 +35,6 @@ ir::Expr* pack(Context& cx, Call& call, Intrinsic intrinsic, ScalarKind packed) 
   BuiltinCall builder(cx, call);
   ir::Expr* bits = builder.finish(intrinsic, ir::uintType(), {builder.input(0, ir::vectorType(kind, 4))});
   return coerce(cx, bits, packed);
-}
-
-/// The tree has one form for all barriers, so link cannot tell which of them need a newer shader model. Sema does not
-/// know the call graph, but an entry point or an export is reached for certain.
-bool isInRootFunction(const Context& cx) {
-  const ir::Annotations* annotations = cx.body ? cx.body->callable.function->annotations : &ir::kNoAnnotations;
-  return annotations->exported ||
-         llvm::any_of(annotations->attributes, [&](const ir::Attribute& each) { return each.name == "shader"; }) ||
-         (cx.body && cx.body->callable.name == cx.entryName());
 }
 
 ir::Expr* barrier(Context& cx, const Call& call, unsigned memory, unsigned scope) {
@@ -153,8 +143,6 @@ ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   if (!requireArgumentCount(cx, call, 2, 2)) return cx.at(call.range).error();
   const ir::Type* first = call.arguments[0]->type;
   if (first->isObject() && !first->object.writable()) return wrongArgument(cx, call, 0, "flags or a writable resource");
-  if (cx.options.shaderModel < kShaderModel6_8 && isInRootFunction(cx))
-    return cx.fail(call.location, BarrierNeedsModel);
 
   const std::optional<int64_t> memory = first->isObject()
                                             ? int64_t{ir::kUavMemory}
@@ -162,16 +150,15 @@ ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   const std::optional<int64_t> scope = constantInteger(cx, call.arguments[1], "a barrier's scope");
   if (!memory || !scope) return cx.at(call.range).error();
   if ((*memory & ~kEveryMemory) != 0)
-    return cx.fail(call.location, BadBarrierFlags, *memory, "MEMORY_TYPE_FLAG values");
+    return cx.fail(call.arguments[0]->range, BadBarrierFlags, *memory, "MEMORY_TYPE_FLAG values");
   if ((*scope & ~kEveryScope) != 0)
-    return cx.fail(call.location, BadBarrierFlags, *scope, "GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE");
+    return cx.fail(call.arguments[1]->range, BadBarrierFlags, *scope, "GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE");
 
   const unsigned kinds = *memory & (ir::kUavMemory | ir::kGroupSharedMemory);
-  if ((*scope & ir::kDeviceScope) != 0 && (kinds & ir::kUavMemory) == 0)
-    return cx.fail(call.location, BarrierScopeWithoutMemory, "DEVICE_SCOPE");
-  if ((*scope & ir::kGroupScope) != 0 && kinds == 0)
-    return cx.fail(call.location, BarrierScopeWithoutMemory, "GROUP_SCOPE");
-  return barrier(cx, call, kinds, *scope);
+  unsigned marks = ir::kWrittenAsBarrier;
+  if (*memory != kEveryMemory && (*memory & ir::kGroupSharedMemory) != 0) marks |= ir::kNamesGroupMemory;
+  if (*memory != kEveryMemory && *memory != kinds) marks |= ir::kNamesNodeMemory;
+  return barrier(cx, call, kinds, *scope | marks);
 }
 
 ir::Expr* callPrintf(Context& cx, Call& call, unsigned) {

@@ -15,12 +15,12 @@ float4 main(float2 uv : UV) : SV_Position {
 }
 //--- -T cs_6_0
 int odd(int n);
-int even(int n) { return odd(n - 1); }
-int odd(int n) { return even(n - 1); }  // error[recursion]: 'even'
+int even(int n) { return odd(n - 1); }  // error[recursion]: 'even'
+int odd(int n) { return even(n - 1); }  // note: the call is here
 int absent();
 static uint packed = dot4add_u8packed(1, 2, WaveGetLaneIndex());  // error[shader-model]: 6.4
 [numthreads(1, 1, 1)] void main() {
-  even(packed);  // note: reached from
+  even(packed);
   absent();      // error[undefined-function]: 'absent'
 }
 //--- -T cs_6_6

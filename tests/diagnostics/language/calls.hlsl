@@ -24,7 +24,7 @@ void call(float3 v, int i) {
   bytes.Store(0, 1);                 // error[unknown-member]: no member named 'Store' in 'ByteAddressBuffer'
   InterlockedAdd(i, 1);              // error[atomic-destination]: only on groupshared memory and writable resources
   InterlockedAdd(floats[0], 1);      // error[argument-type]: a 32- or 64-bit integer
-  Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE);  // error[barrier-flags]: DEVICE_SCOPE needs a kind of memory
+  Barrier(GROUP_SHARED_MEMORY, 8);  // error[barrier-flags]: 8 is not a combination
   ResourceDescriptorHeap[0].Load(0);  // error[heap-element]: assign an element of a descriptor heap to a resource
 }
 
