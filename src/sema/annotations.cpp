@@ -1,6 +1,7 @@
 #include "sema/annotations.h"
 
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
 
@@ -18,6 +19,8 @@ HLSL2X_ERROR(MisplacedBinding, "binding", "{0} cannot have a {1}");
 HLSL2X_ERROR(WrongRegisterClass, "register-class", "'{0}' needs a '{1}' register, not '{2}'");
 HLSL2X_ERROR(ConflictingRegisters, "register-conflict", "'{0}' already has another '{1}' register");
 HLSL2X_ERROR(MisplacedPackOffset, "packoffset", "only the members of a cbuffer or tbuffer can have a packoffset");
+HLSL2X_ERROR(LateModifier, "modifier", "'{0}' must come before the type");
+HLSL2X_ERROR(BufferRegisterForStage, "register-class", "the register of a buffer cannot name a stage; remove '{0}'");
 HLSL2X_WARNING(OverriddenPackOffset, "packoffset-override", "a later packoffset overrides this one");
 HLSL2X_WARNING(RepeatedModifier, "ignored-attributes", "'{0}' is repeated");
 HLSL2X_WARNING(OverriddenModifier, "specifier-override", "'{1}' overrides '{0}'");
@@ -100,6 +103,20 @@ void checkPair(Context& cx, Modifier earlier, const syntax::WrittenModifier& lat
     cx.report(later.location, ConflictingModifiers, syntax::spellingOf(earlier), syntax::spellingOf(later.modifier));
 }
 
+void checkModifiersAsDxc(Context& cx, const syntax::Type& written, Site site) {
+  constexpr uint64_t kLeading = kReads | kWrites | kPrimitives |
+                                maskOf({Modifier::Shared, Modifier::Uniform, Modifier::Export, Modifier::Linear,
+                                        Modifier::NoInterpolation, Modifier::NoPerspective, Modifier::Centroid,
+                                        Modifier::RowMajor, Modifier::ColumnMajor, Modifier::Snorm, Modifier::Unorm});
+  const syntax::WrittenModifier& last = written.modifiers.back();
+  if (last.location == written.range.end && (maskOf({last.modifier}) & kLeading) != 0)
+    cx.report(last.location, LateModifier, syntax::spellingOf(last.modifier));
+  if (written.has(Modifier::Constexpr) && cx.version() <= kHlsl2021)
+    cx.report(written.range, MisplacedModifier, rulesOf(site).description, "constexpr");
+  if (site == Site::Global && written.has(Modifier::Inline))
+    cx.report(written.range, MisplacedModifier, rulesOf(site).description, "inline");
+}
+
 ParameterRole roleOf(const Declared& declared) {
   constexpr std::pair<Modifier, ParameterRole> kRoles[] = {
       {Modifier::Point, ParameterRole::Point},
@@ -149,11 +166,20 @@ void applyRegisters(Context& cx, Declared& declared, ir::Annotations& annotation
       cx.report(written.range, WrongRegisterClass, name, classes.front(), letter);
       continue;
     }
+    if (declared.site == Site::Buffer && letter != 0 && !written.profile.empty() && followsDxc(cx))
+      cx.report(written.range, BufferRegisterForStage, written.profile);
     uint32_t number = written.number;
     if (written.offset)
       number +=
           constantInteger(cx, cast(cx, analyseExpr(cx, *written.offset), ir::uintType(), written.range), "a register")
               .value_or(0);
+    // To DXC a register for no stage is one for every stage, so another cannot override it.
+    const syntax::Register& first = declared.declarator.bindings->registers.front();
+    if (followsDxc(cx) && first.registerClass == letter && first.number != written.number &&
+        (first.profile.empty() || written.profile.empty() || first.profile == written.profile)) {
+      cx.report(first.range, ConflictingRegisters, name, letter);
+      continue;
+    }
     if (!appliesToStage(cx, written)) continue;
     if (letter == 'c' && !cx.buffer && declared.site == Site::Global && !declared.offset) {
       declared.offset = llvm::SaturatingMultiply(number, 16U);
@@ -195,6 +221,8 @@ void applyBindings(Context& cx, Declared& declared, ir::Annotations& annotations
   if (!bindings.payloadAccesses.empty() && declared.site != Site::Field)
     cx.report(bindings.payloadAccesses.front().range, MisplacedBinding, rulesOf(declared.site).description,
               "payload access qualifier");
+  else if (!bindings.payloadAccesses.empty())
+    checkPayloadAccesses(cx, declared.declarator);
   if (!bindings.registers.empty()) applyRegisters(cx, declared, annotations);
 }
 
@@ -215,6 +243,7 @@ bool saysNothing(const Context& cx, const Declared& declared) {
 void checkModifiers(Context& cx, const syntax::Type& written, Site site) {
   if (written.modifierMask == 0) return;
   const SiteRules rules = rulesOf(site);
+  if (followsDxc(cx)) checkModifiersAsDxc(cx, written, site);
   llvm::SmallVector<Modifier, 8> seen;
   for (const syntax::WrittenModifier& each : written.modifiers) {
     if ((maskOf({each.modifier}) & (rules.modifiers | kTypeModifiers)) == 0) {

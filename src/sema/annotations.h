@@ -29,6 +29,10 @@ void checkModifiers(Context& cx, const syntax::Type& written, Site site);
 void annotate(Context& cx, Declared& declared);
 ir::Field makeField(const Context& cx, const Declared& declared);
 
+// In pipeline_declarations.cpp.
+void checkSubobject(Context& cx, const syntax::Type& written, const syntax::Declarator& declarator);
+void checkPayloadAccesses(Context& cx, const syntax::Declarator& field);
+
 // In attributes.cpp.
 
 void applyAttributes(Context& cx, Declared& declared, ir::Annotations& annotations);

@@ -1,7 +1,9 @@
 // Attributes in square brackets.
 #include "ir/fold.h"
+#include "ir/queries.h"
 #include "sema/annotations.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 
 namespace hlsl2x::sema {
@@ -14,6 +16,9 @@ HLSL2X_ERROR(WrongArgumentCount, "attribute", "attribute '{0}' takes {1}");
 HLSL2X_ERROR(NeedsString, "attribute", "this argument of '{0}' must be a string");
 HLSL2X_ERROR(UnknownImageFormat, "attribute", "'{0}' is not an image format");
 HLSL2X_ERROR(ConflictingHints, "attribute", "a loop cannot have both 'loop' and 'unroll'");
+HLSL2X_ERROR(CountNotConstant, "not-constant",
+             "the count of 'unroll' must be a constant; leave it out if it is not known");
+HLSL2X_ERROR(ConflictingAttributes, "attribute", "attributes '{0}' and '{1}' cannot be used together");
 HLSL2X_WARNING(UnknownAttribute, "unknown-attributes", "unknown attribute '{0}' is ignored");
 HLSL2X_WARNING(VulkanAttribute, "ignored-attributes", "attribute 'vk::{0}' means nothing to Direct3D, and is ignored");
 HLSL2X_WARNING(BadUnrollCount, "attribute-type",
@@ -96,7 +101,16 @@ class AttributeReader {
     }
   }
 
-  void finish() { annotations_.attributes = cx_.module.arena.copy<ir::Attribute>(passedOn_); }
+  void finish() {
+    annotations_.attributes = cx_.module.arena.copy<ir::Attribute>(passedOn_);
+    const auto refuseBoth = [&](llvm::StringRef one, llvm::StringRef other) {
+      cx_.report(attribute_->range, ConflictingAttributes, one, other);
+    };
+    if (annotations_.binding && declared_.role != ir::ResourceRole::Plain)
+      refuseBoth("binding", declared_.role == ir::ResourceRole::PushConstant ? "push_constant" : "shader_record");
+    if (spirv_ && spirv_->builtinInput && spirv_->builtinOutput) refuseBoth("ext_builtin_input", "ext_builtin_output");
+    if (annotations_.location && !annotations_.builtin.empty()) refuseBoth("builtin", "location");
+  }
 
  private:
   bool isAt(std::initializer_list<Site> sites) const { return llvm::is_contained(sites, declared_.site); }
@@ -276,10 +290,15 @@ constexpr Hint kHints[] = {
 };
 
 uint32_t unrollCount(Context& cx, const syntax::Expr& written) {
-  const std::optional<double> count = evaluateArgument(cx, written).number;
+  const ir::AttributeArgument argument = evaluateArgument(cx, written);
+  const std::optional<double> count = argument.number;
   if (count && *count >= 0 && *count <= UINT32_MAX && std::trunc(*count) == *count)
     return static_cast<uint32_t>(*count);
-  cx.report(written.range, BadUnrollCount);
+  // Of a bare name DXC reads the initialiser, and only warns if there is none.
+  const ir::Variable* named = argument.value ? ir::rootVariable(argument.value) : nullptr;
+  const bool passes = count || (written.is(syntax::ExprKind::Name) &&
+                                (!named || !named->initialiser || ir::evaluate(named->initialiser)));
+  cx.report(written.range, passes || !followsDxc(cx) ? BadUnrollCount : CountNotConstant);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 // What the calls of all built-in functions and methods share.
 #include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -71,6 +72,8 @@ ir::Expr* BuiltinCall::assignTo(size_t index, ir::Expr* value) {
   ir::Expr* place = call_.arguments[index];
   if (!canConvert(cx_, value->type, place->type))
     return checked(wrongArgument(cx_, call_, index, "able to hold a '" + describe(value->type) + "'"));
+  if (place->is(ir::ExprKind::BitField) && followsDxc(cx_))
+    return checked(wrongArgument(cx_, call_, index, "a variable that is no bit-field"));
   if (!requireWritable(cx_, place, place->range)) return checked(build.error());
   return build.assign(place, coerce(cx_, value, place->type));
 }

@@ -7,6 +7,7 @@
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/overloads.h"
@@ -103,6 +104,8 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
     ir::Expr* argument = index < call.arguments.size() ? call.arguments[index] : defaultArgument(cx, parameter);
     const bool changes = parameter.direction != Direction::In && ir::hasSideEffects(argument);
     ir::Block steps;
+    if (callable.owner && (parameter.direction == Direction::Out || parameter.direction == Direction::InOut))
+      argument = unlockForMethod(cx, argument, steps);
     if (!isError(argument)) argument = passArgument(cx, parameter, argument, steps);
     if (changes && !steps.empty()) evaluateNow(build, operands, *function, before);
     llvm::append_range(before, steps);
@@ -120,6 +123,7 @@ ir::Expr* callChosen(Context& cx, const Choice& choice, const Candidates& candid
 }
 
 ir::Expr* callOverloads(Context& cx, const Candidates& candidates, Call& call) {
+  if (followsDxc(cx)) checkArgumentsAsDxc(cx, call);
   for (ir::Expr*& argument : call.arguments) argument = charactersOf(cx, argument);
   return callChosen(cx, chooseOverload(cx, candidates, call), candidates, call);
 }

@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 #include "sema/annotations.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -132,6 +133,7 @@ void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block)
 }
 
 void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHeaders, ir::Block* block) {
+  if (boundHeaders == 0) checkAsDxc(cx, decl);
   if (decl.isInstantiation) return;
   if (decl.is(DeclKind::Struct)) refuseMemberTypedefs(cx, decl);
   if (decl.templates.size() > boundHeaders) return declareTemplate(cx, decl, boundHeaders);

@@ -49,7 +49,8 @@ QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
   const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
   ir::Expr* value = analyseExpr(cx, operand);
   QualType type{settledType(value)};
-  if (isError(value)) return type;
+  // Unlike C++, HLSL makes an assignment a value.
+  if (isError(value) || withoutParentheses(operand).is(ExprKind::Assign)) return type;
   if (const Symbol* field = fieldNamed(cx, operand, value)) return {.type = type.type, .isConst = field->type.isConst};
 
   ir::Block effects;

@@ -60,6 +60,8 @@ bool isPartialView(const ir::Type* place, const ir::Type* view);
 void storeThroughView(Context& cx, const ir::Expr* place, const ir::Expr* value, ir::Block& block);
 bool repeatsComponent(const ir::Expr* swizzle);
 bool isWritable(const Context& cx, const ir::Expr* place);
+/// DXC does not check the `out` and `inout` arguments of a method for const. Gives a place that the method may write.
+ir::Expr* unlockForMethod(Context& cx, ir::Expr* argument, ir::Block& before);
 /// Reports a place that cannot be written, and otherwise notes that it is.
 bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where);
 

@@ -4,6 +4,7 @@
 #include "sema/calls.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/statements.h"
@@ -195,6 +196,7 @@ bool redeclare(Context& cx, Callable& earlier, Callable& later) {
     reportRedefinition(cx, earlier.name, decl.declarator.location, earlier.declaration->declarator.location);
     return false;
   }
+  if (followsDxc(cx)) checkRedeclarationAsDxc(cx, earlier, later);
   for (const auto& [old, current] : llvm::zip(earlier.parameters, later.parameters)) {
     if (old.direction != current.direction) return conflict("other 'in' and 'out' modifiers");
     if (old.defaultSource && current.defaultSource) cx.report(current.defaultSource->range, DefaultRepeated);

@@ -1,6 +1,9 @@
 // The names of the built-in functions, and the calls of those whose signature in intrinsics.def says everything.
+#include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::sema {
 
@@ -215,6 +218,25 @@ std::optional<Signature> match(const Context& cx, Intrinsic intrinsic, llvm::Arr
   return signature;
 }
 
+bool isDeclaredFlat(const ir::Expr* place) {
+  for (; ir::isAccess(place) || place->is(ir::ExprKind::Convert); place = place->operand(0))
+    if (place->is(ir::ExprKind::Member) &&
+        place->operand(0)->type->record->fields[place->field].annotations->interpolation.flat)
+      return true;
+  return place->is(ir::ExprKind::Variable) && place->variable->annotations->interpolation.flat;
+}
+
+/// What DXC asks of the first argument beyond our signature, if the call falls short of it.
+const char* unmetDemand(const Context& cx, Intrinsic intrinsic, const ir::Expr* argument) {
+  const ScalarKind kind = argument->type->scalar;
+  if (isOneOf(intrinsic, Intrinsic::WaveBitAnd, Intrinsic::WaveBitOr, Intrinsic::WaveBitXor) &&
+      isOneOf(kind, ScalarKind::Float, ScalarKind::Double))
+    return "an unsigned integer";
+  if (intrinsic == Intrinsic::AttributeAtVertex && !cx.targetsDirect3D() && !isDeclaredFlat(argument))
+    return "declared 'nointerpolation'";
+  return nullptr;
+}
+
 }  // namespace
 
 const BuiltinFunction* findBuiltinFunction(Context& cx, const syntax::Identifier* name) {
@@ -233,6 +255,8 @@ ir::Expr* callRegular(Context& cx, Call& call, Intrinsic intrinsic) {
     if (!requireArgumentCount(cx, call, count, count)) return cx.at(call.range).error();
     return cx.fail(call.location, NoMatchingIntrinsic, call.name, call.argumentTypes());
   }
+  if (followsDxc(cx) && !call.arguments.empty())
+    if (const char* demand = unmetDemand(cx, intrinsic, call.arguments[0])) return wrongArgument(cx, call, 0, demand);
   BuiltinCall builder(cx, call);
   ir::ExprList operands;
   for (const auto& [index, slot] : llvm::enumerate(signature->parameters)) {

@@ -16,6 +16,7 @@ HLSL2X_ERROR(VulkanOnly, "vulkan-only",
 HLSL2X_ERROR(BufferNameAsValue, "buffer-name-as-value",
              "'{0}' names a buffer, not a value; write the names of its members alone");
 HLSL2X_ERROR(Redefinition, "redefinition", "redefinition of '{0}'");
+HLSL2X_ERROR(AmbiguousName, "ambiguous-name", "'{0}' could be '{1}{0}' or '{2}{0}'; write the one that is meant");
 HLSL2X_NOTE(PreviousDefinition, "previous definition is here");
 
 /// Suggestions cost a search of every name, and stop helping after the first screen of errors.
@@ -136,9 +137,38 @@ Symbol* lookupOutwards(Scope* start, const syntax::Identifier* name, Want want) 
   return nullptr;
 }
 
+/// Reports a bare name that `using namespace` brings in from two sibling namespaces, or beside a global one.
+void checkAmbiguity(Context& cx, const syntax::NamePart& part, const Symbol& found, Want want) {
+  if (found.scope->kind != ScopeKind::Namespace || found.is(SymbolKind::Functions)) return;
+  const auto levelOf = [](const Scope* scope) { return scope->parent ? scope->parent : scope; };
+  for (Scope* scope = cx.scope; scope; scope = scope->parent) {
+    if (scope->parent && scope->find(part.identifier)) return;
+    if (!scope->imports || scope->kind == ScopeKind::Record) continue;
+    const Symbol* rival = nullptr;
+    bool reachesFound = false;
+    forEachImported(scope, [&](const Scope& each) {
+      const Symbol* other = findHere(each, part.identifier, want);
+      reachesFound |= other == &found;
+      if (other && other->location != found.location && other->kind == found.kind &&
+          levelOf(&each) == levelOf(found.scope) &&
+          (!found.is(SymbolKind::Type) || other->type.type != found.type.type))
+        rival = other;
+      return false;
+    });
+    if (rival && reachesFound)
+      cx.report(part.location, AmbiguousName, part.identifier->text, "::" + found.scope->prefix.str(),
+                "::" + rival->scope->prefix.str());
+    if (reachesFound) return;
+  }
+}
+
 Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
   if (!cx.everDeclared[part.identifier->id]) return nullptr;
-  return qualifier ? lookupMember(qualifier, part.identifier, want) : lookupOutwards(cx.scope, part.identifier, want);
+  if (qualifier) return lookupMember(qualifier, part.identifier, want);
+  Symbol* symbol = lookupOutwards(cx.scope, part.identifier, want);
+  // What a namespace uses may have come after the template that is being read.
+  if (symbol && cx.scope->horizon == UINT32_MAX) checkAmbiguity(cx, part, *symbol, want);
+  return symbol;
 }
 
 /// The scope that `part::` opens, or null after an error.

@@ -34,7 +34,7 @@ std::optional<QualType> rawType(Context& cx, const Call& call, llvm::StringRef s
   if (call.hasTemplateArguments() && cx.version() < kHlsl2018)
     cx.report(call.location, TemplatedAccessVersion, call.name);
   const QualType type = templateTypeOf(cx, call, fallback);
-  if (isPlainData(type.type)) return type;
+  if (isPlainData(type.type) && !(type->isArray() && type->length == 0)) return type;
   cx.report(call.location, NotData, type.type);
   return QualType{};
 }
@@ -42,6 +42,9 @@ std::optional<QualType> rawType(Context& cx, const Call& call, llvm::StringRef s
 ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
   BuiltinCall builder(cx, call);
   if (type->isError() || !requireArgumentCount(cx, call, stores ? 2 : 1, 2)) return builder.build.error();
+  // It would store only the first component.
+  if (stores && cx.version() < kHlsl2018 && type->isScalar() && call.arguments[1]->type->components() != 1)
+    return wrongArgument(cx, call, 1, "a scalar before HLSL 2018");
   const ir::ExprList operands = {call.object, builder.input(0, ir::uintType()),
                                  stores ? builder.input(1, type.type) : builder.status(1)};
   ir::Expr* operation = stores ? builder.build.intrinsic(Intrinsic::RawStore, ir::voidType(), operands)
@@ -62,6 +65,8 @@ const ir::Type* storedType(Context& cx, Call& call) {
 }
 
 ir::Expr* callByteAddressMethod(Context& cx, Call& call) {
+  if (call.hasTemplateArguments() && (call.name == "GetDimensions" || call.name.starts_with("Interlocked")))
+    return refuseTemplateArguments(cx, call);
   if (call.name == "GetDimensions") return getBufferDimensions(cx, call, {Intrinsic::BufferLength});
   llvm::StringRef suffix = call.name;
   if (suffix.consume_front("Load"))

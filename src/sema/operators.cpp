@@ -3,6 +3,7 @@
 #include "sema/conversions.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -21,6 +22,7 @@ HLSL2X_ERROR(MinPrecisionDivision, "operand-type",
 HLSL2X_ERROR(DoubleRemainder, "operand-type", "operator '%' does not take doubles; cast to 'float'");
 HLSL2X_ERROR(VectorLogic, "vector-logic",
              "operator '{0}' short-circuits, so it can test only scalars; for '{1}' use '{2}'");
+HLSL2X_ERROR(LoadIsCopy, "not-assignable", "'Load' gives a copy, so it cannot be written; use a subscript");
 HLSL2X_NOTE(WriteInstead, "write it as a call");
 HLSL2X_WARNING(AmbiguousShift, "ambig-lit-shift",
                "the type of this shift is taken from its count; give the number a suffix such as 'u', or a cast");
@@ -175,7 +177,23 @@ ir::Expr* analyseArithmetic(Context& cx, const syntax::Expr& expr, ir::Expr* lef
   return result;
 }
 
+/// The tree has one form for `buffer[i]` and `buffer.Load(i)`, but only the first names the element.
+bool refuseLoadedCopy(Context& cx, const syntax::Expr& written, const ir::Expr* place) {
+  const syntax::Expr* root = &written;
+  while (isOneOf(root->kind, syntax::ExprKind::Member, syntax::ExprKind::Index, syntax::ExprKind::Parentheses))
+    root = root->operands[0];
+  const ir::Expr* buffer = root->is(syntax::ExprKind::Call) ? ir::accessedBuffer(place) : nullptr;
+  if (!buffer || !buffer->type->is(ir::ObjectKind::StructuredBuffer)) return false;
+  const syntax::Expr& callee = *root->operands[0];
+  if (!callee.is(syntax::ExprKind::Member) || callee.name->text() != "Load" ||
+      buffer->range.end != callee.operands[0]->range.end)
+    return false;
+  cx.report(callee.location, LoadIsCopy);
+  return true;
+}
+
 ir::Expr* analyseIncrement(Context& cx, const syntax::Expr& expr, ir::Expr* operand) {
+  if (refuseLoadedCopy(cx, *expr.operands[0], operand)) return cx.at(expr.range).error();
   if (operand->type->isEnum() || operand->type->scalar == ScalarKind::Bool)
     return cx.fail(expr.location, BadModifiedType, syntax::spellingOf(expr.op), operand->type);
   ir::Builder build = cx.at(expr.range);
@@ -325,6 +343,7 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
   const syntax::Expr& left = withoutParentheses(*expr.operands[0]);
   if (left.is(syntax::ExprKind::Cast)) return assignToCast(cx, expr, left);
   ir::Expr* destination = analyseExpr(cx, left);
+  if (refuseLoadedCopy(cx, left, destination)) destination = cx.at(left.range).error();
   return assign(cx, expr, destination, analyseExpr(cx, *expr.operands[1]));
 }
 

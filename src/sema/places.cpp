@@ -1,4 +1,5 @@
 // Which expressions may be written to.
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
@@ -13,6 +14,8 @@ HLSL2X_ERROR(ConstVariable, "not-assignable", "'{0}' is const, so it cannot be w
 HLSL2X_ERROR(UniformVariable, "not-assignable",
              "'{0}' is set by the application, so it cannot be written; declare it 'static' for a private copy");
 HLSL2X_ERROR(ReadOnlyObject, "not-assignable", "a '{0}' is read-only");
+HLSL2X_WARNING(ConstOutput, "parameter-usage",
+               "'{0}' is const, but this method may write to it; pass a variable that is not");
 HLSL2X_ERROR(RepeatedComponent, "not-assignable", "a swizzle that repeats a component cannot be written");
 
 bool isBlockMember(const ir::Expr* expr) {
@@ -113,6 +116,20 @@ bool repeatsComponent(const ir::Expr* swizzle) {
 }
 
 bool isWritable(const Context& cx, const ir::Expr* place) { return findObstacle(cx, place) == nullptr; }
+
+ir::Expr* unlockForMethod(Context& cx, ir::Expr* argument, ir::Block& before) {
+  const ir::Expr* obstacle = findObstacle(cx, argument);
+  if (!obstacle || !obstacle->is(ExprKind::Variable) || argument->type->withoutArrays()->isResource()) return argument;
+  ir::Variable* variable = obstacle->variable;
+  if (cx.options.convention == Convention::Native) cx.report(argument->range, ConstOutput, variable->name);
+  // Later reads of a constant have its first value, as in DXC, and those of any other local see the write.
+  ir::Builder build = cx.at(argument->range);
+  if (variable->isGlobal() || ir::evaluate(obstacle))
+    return build.use(build.local(before, ir::suggestName(argument), argument->type, argument));
+  variable->isConst = false;
+  cx.assignedConstants.erase(variable);
+  return argument;
+}
 
 bool requireWritable(Context& cx, const ir::Expr* place, SourceRange where) {
   const ir::Expr* obstacle = findObstacle(cx, place);

@@ -10,6 +10,9 @@ namespace {
 using ir::Intrinsic;
 using ir::ScalarKind;
 
+HLSL2X_ERROR(MicromapFlag, "opacity-micromaps",
+             "RAY_FLAG_FORCE_OMM_2_STATE needs opacity micromaps, which belong to shader model 6.9; remove the flag");
+
 /// Which of a query's two hits a method has a version for.
 enum class Hits : uint8_t { Neither, Candidate, Committed, Both };
 
@@ -122,6 +125,9 @@ ir::Expr* callRayQueryMethod(Context& cx, Call& call) {
   BuiltinCall builder(cx, call);
   if (call.name == "TraceRayInline") {
     if (!requireArgumentCount(cx, call, 4, 4)) return builder.build.error();
+    constexpr int64_t kForceMicromapState = 0x400;
+    if ((knownInteger(call.arguments[1]).value_or(0) & kForceMicromapState) != 0)
+      return cx.fail(call.arguments[1]->range, MicromapFlag);
     ir::ExprList operands = {call.object};
     appendTraceOperands(cx, builder, 2, operands);
     return builder.finish(Intrinsic::QueryTrace, ir::voidType(), operands);

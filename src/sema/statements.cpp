@@ -3,6 +3,7 @@
 #include "sema/annotations.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 
@@ -13,6 +14,7 @@ using syntax::StmtKind;
 
 HLSL2X_ERROR(VectorCondition, "condition", "the condition of '{0}' must be a scalar, not '{1}'; use any() or all()");
 HLSL2X_ERROR(MisplacedJump, "misplaced-statement", "'{0}' must be inside a {1}");
+HLSL2X_ERROR(LabelAtEnd, "misplaced-statement", "a label needs a statement after it; add 'break;'");
 HLSL2X_ERROR(ReturnNeedsValue, "return-value", "'{0}' must return a '{1}'");
 HLSL2X_ERROR(ReturnHasValue, "return-value", "'{0}' is void, so it cannot return a value");
 HLSL2X_ERROR(ResultsDiffer, "return-value", "'auto' is '{0}' here, but '{1}' in an earlier 'return'");
@@ -126,6 +128,9 @@ ir::Stmt* analyseDoWhile(Context& cx, const syntax::Stmt& stmt) {
 ir::Stmt* analyseSwitch(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
   const InScope scope(cx);
   ir::Block before;
+  const syntax::List<syntax::Stmt> cases = stmt.body->statements;
+  if (followsDxc(cx) && !cases.empty() && (cases.back()->is(StmtKind::Case) || cases.back()->is(StmtKind::Default)))
+    cx.report(cases.back()->range, LabelAtEnd);
   ir::Stmt* result = analyseCases(cx, stmt, testedValue(cx, stmt, before), before);
   appendAfter(cx, std::move(before), result, block);
   return result;

@@ -12,9 +12,11 @@ using syntax::DeclKind;
 
 /// Plain mistakes. Other errors may only name a gap of ours, which should not matter in code that is never used.
 constexpr llvm::StringLiteral kMistakes[] = {
-    "argument-count", "argument-type", "conversion",      "initialiser-count", "no-matching-function",
-    "not-assignable", "operand-type",  "redefinition",    "return-value",      "static-assert",
-    "swizzle",        "vector-logic",  "undeclared-name", "unknown-member",    "unknown-type"};
+    "argument-count", "argument-type",  "conversion",          "initialiser-count", "no-matching-function",
+    "not-assignable", "operand-type",   "redefinition",        "return-value",      "static-assert",
+    "swizzle",        "vector-logic",   "undeclared-name",     "unknown-member",    "unknown-type",
+    "condition",      "duplicate-case", "misplaced-statement", "component-count",   "array-size",
+    "constructor"};
 
 /// Without a place, it clashes with nothing.
 void declareDependent(Context& cx, const syntax::Identifier* name) { declareName(cx, SymbolKind::Dependent, name, {}); }

@@ -111,6 +111,7 @@ bool TokenReader::classifyKeyword() {
         next_->flags |= kGlobalName;
         skipCurrent();
       }
+      at_->flags |= kAfterKeyword;
       if (at_->is(Word)) classifyName(true);
       return true;
     case Template:
@@ -221,7 +222,10 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
   Symbol symbol;
   for (const Identifier* qualifier = nullptr;; ++at) {
     const bool saysTemplate = (qualifier || isMember) && keywordOf(*at) == Template && at[1].is(Word);
-    if (saysTemplate) at->kind = Skipped;
+    if (saysTemplate) {
+      at->kind = Skipped;
+      at[1].flags |= kAfterKeyword;
+    }
     while (at->is(Skipped)) ++at;
     if (keywordOf(*at) == OperatorWord) at = joinOperatorName(at);
     const Identifier* name = at->identifier;

@@ -12,6 +12,9 @@ namespace hlsl2x::syntax {
 /// Thrown once a syntax error is reported, and caught by the statement or declaration that holds it.
 struct SyntaxError {};
 
+/// On a word, once macros no longer matter: `typename` or `template` before it has been skipped.
+inline constexpr uint8_t kAfterKeyword = kNeverExpand;
+
 /// Of a word that has not been classified yet.
 inline TokenKind keywordOf(const Token& token) {
   return token.is(TokenKind::Word) ? static_cast<TokenKind>(token.identifier->keyword) : TokenKind::None;

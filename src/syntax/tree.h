@@ -36,9 +36,10 @@ struct NamePart {
   SourceLocation location;
   bool hasArguments = false;  ///< `<...>` follows, perhaps empty.
   llvm::ArrayRef<TemplateArgument> arguments;
+  bool hasKeyword = false;  ///< `typename` stands before it if it is the first part, or else `template`.
 };
 
-/// `x`, `ns::x`, `::x`, `Pair<int>::first`. The keywords `typename` and `template` inside one are dropped.
+/// `x`, `ns::x`, `::x`, `Pair<int>::first`.
 struct Name {
   llvm::ArrayRef<NamePart> parts;  ///< Empty where a name is optional and missing.
   bool global = false;             ///< Starts with `::`.

@@ -102,7 +102,11 @@ class TreeBuilder {
   Declarator enumerator(const Name& name);
   void endEnum(Decl* decl, const DeclaratorList& enumerators, SourceRange range);
 
-  NamePart namePart() { return {last().identifier, last().location}; }
+  NamePart namePart() {
+    return {.identifier = last().identifier,
+            .location = last().location,
+            .hasKeyword = (last().flags & kAfterKeyword) != 0};
+  }
   Name plainName() {
     return {*arena_.make<NamePart>(last().identifier, last().location), (last().flags & kGlobalName) != 0};
   }
