@@ -93,10 +93,11 @@ class LocationAssigner {
   /// DXC sorts between hull and domain shaders, where we put the patch constants first.
   void placeInOrder(std::vector<const LocatedVariable*>& variables) {
     const bool isDxc = options_.convention == Convention::Dxc;
-    if (!isDxc)
-      llvm::sort(variables, [](const LocatedVariable* a, const LocatedVariable* b) {
-        return std::pair(placingRank(a->variable->varying->rate), a) < std::pair(placingRank(b->variable->varying->rate), b);
-      });
+    const auto rank = [](const LocatedVariable* located) {
+      return std::pair(placingRank(located->variable->varying->rate, located->variable->varying->semantic), located);
+    };
+    if (!isDxc && (output_ || stage_ != Stage::Vertex))
+      llvm::sort(variables, [&](const LocatedVariable* a, const LocatedVariable* b) { return rank(a) < rank(b); });
     if (options_.stageInterface.alphabeticalLocations || (isDxc && stage_ == (output_ ? Stage::Hull : Stage::Domain)))
       llvm::sort(variables, [](const LocatedVariable* a, const LocatedVariable* b) {
         return std::pair(a->written, a) < std::pair(b->written, b);
@@ -136,7 +137,10 @@ uint32_t locationCount(const Type* type) {
   return type->rows * (bitWidth(type->scalar) == 64 && type->columns > 2 ? 2 : 1);
 }
 
-int placingRank(Rate rate) { return rate == Rate::PerPatch ? -1 : rate == Rate::PerPrimitive ? 1 : 0; }
+int placingRank(Rate rate, llvm::StringRef userSemantic) {
+  if (isCarried(userSemantic)) return 2;
+  return rate == Rate::PerPatch ? -1 : rate == Rate::PerPrimitive ? 1 : 0;
+}
 
 std::optional<uint32_t> givenLocation(const Element& element) {
   const SpirvDecoration* decorated = findDecoration(*element.annotations, kLocationDecoration);

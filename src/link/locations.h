@@ -19,8 +19,9 @@ void assignLocations(llvm::ArrayRef<LocatedVariable> variables, Stage stage, con
                      Diagnostics& diagnostics);
 
 uint32_t locationCount(const ir::Type* type);
-/// Varyings of a lower rank have the first locations.
-int placingRank(ir::Rate rate);
+/// Varyings of a lower rank have the first locations. Last come the system values that travel as user semantics at only
+/// one end of a boundary, so that they move nothing else.
+int placingRank(ir::Rate rate, llvm::StringRef userSemantic);
 
 /// From vk::location or from inline SPIR-V.
 std::optional<uint32_t> givenLocation(const Element& element);

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "link/entry_points.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -23,6 +24,12 @@ constexpr DiagnosticKind OtherPosition{
     .name = "varying-location",
     .text = "'{0}' is at location {1} here and at {2} in '{3}', since stages that are compiled apart match by position",
     .failsByDefault = true};
+constexpr DiagnosticKind OnlyWhenLinked{
+    .level = Level::Warning,
+    .name = "varying-location",
+    .text =
+        "for this target, '{0}' reaches a {1} shader only if it is compiled with the stage before it, by 'hlsl2x link'",
+    .failsByDefault = true};
 HLSL2X_NOTE(UseLink,
             "compile both with 'hlsl2x link', which matches by semantic, or declare the same varyings in the same "
             "order; -Wno-varying-location says that '{0}' never comes before '{1}'");
@@ -34,6 +41,7 @@ SourceRange rangeOf(const Channel& channel) {
 
 /// A reader may take fewer components than are written, and another precision or sign.
 bool canRead(const Channel& input, const Channel& output) {
+  if (input.element->systemValue != output.element->systemValue) return false;
   if (input.element->systemValue) {
     const bool isDistance =
         input.element->is(SystemValue::ClipDistance) || input.element->is(SystemValue::CullDistance);
@@ -167,13 +175,14 @@ class Matcher {
   llvm::StringSet<> declared_;
 };
 
-bool readsUserSemantics(const Reader& reader) {
-  return llvm::any_of(reader.ports, [&](const Port& port) {
-    return llvm::any_of(port.elements, [&](const Element& element) {
-      return !element.systemValue && comesFromEarlierStage(port, element, Stage::Vertex) &&
-             reader.mayRead(port, element);
-    });
-  });
+/// The first input with a user semantic that passes the test and is read, or null.
+const Element* findRead(const Reader& reader, llvm::function_ref<bool(const Element&)> test) {
+  for (const Port& port : reader.ports)
+    for (const Element& element : port.elements)
+      if (!element.systemValue && comesFromEarlierStage(port, element, Stage::Vertex) && test(element) &&
+          reader.mayRead(port, element))
+        return &element;
+  return nullptr;
 }
 
 bool agree(const Boundary& first, const Boundary& second) {
@@ -193,10 +202,16 @@ std::vector<Mismatch> connect(Boundary& boundary, const Reader& reader, const Op
 
 std::unique_ptr<Boundary> connectWithinSource(const Module& unit, const Reader& reader, bool byPosition,
                                               const Options& options, Diagnostics& diagnostics) {
-  if (!readsUserSemantics(reader)) return nullptr;
+  if (!findRead(reader, [](const Element&) { return true; })) return nullptr;
+  // A vertex or domain shader alone writes these for the rasteriser.
+  if (const Element* carried = findRead(reader, [](const Element& each) { return isCarried(each.semantic.name); });
+      carried && reader.entry.stage != Stage::Domain)
+    diagnostics.report(carried->range, OnlyWhenLinked, carried->semantic, reader.entry.stage);
   std::unique_ptr<Boundary> chosen;
   std::optional<Report> misplaced;
   for (const EntryPoint& writer : findEarlierStages(unit, reader.entry.stage, options)) {
+    // OpenGL has no mesh shaders, so there the reader must be meant for another stage.
+    if (writer.stage == Stage::Mesh && isOneOf(options.target, Target::Glsl, Target::Essl)) continue;
     auto boundary = std::make_unique<Boundary>(writer, signatureOf(writer, options, diagnostics), options);
     Matcher matcher(*boundary, reader, options);
     if (!matcher.run().empty()) continue;

@@ -110,6 +110,11 @@ const SystemValueInfo* findSystemValue(llvm::StringRef semantic) {
   return nullptr;
 }
 
+bool isCarried(llvm::StringRef semantic) {
+  const SystemValueInfo* info = findSystemValue(semantic);
+  return info && info->carried.bits != 0;
+}
+
 const SystemValueInfo* findVulkanBuiltin(llvm::StringRef name) {
   for (const SystemValueInfo& info : kVulkanBuiltins)
     if (name == info.name) return &info;

@@ -61,6 +61,8 @@ struct SystemValueInfo {
 const SystemValueInfo* findSystemValue(llvm::StringRef semantic);
 const SystemValueInfo* findVulkanBuiltin(llvm::StringRef name);
 const SystemValueInfo& infoOf(ir::SystemValue value);
+/// Whether it names a system value that, except in Direct3D, is a user semantic between some stages.
+bool isCarried(llvm::StringRef semantic);
 bool takesUserSemantics(SignaturePoint point);
 /// The system value that a Direct3D 9 semantic stands for here, or the semantic itself.
 llvm::StringRef modernSemantic(llvm::StringRef semantic, SignaturePoint point);

@@ -100,7 +100,8 @@ std::vector<Channel> channelsOf(llvm::ArrayRef<Port> ports, const Options& optio
     }
   }
   const auto rank = [](const Channel& channel) {
-    return std::tuple(placingRank(channel.rate()), channel.port, channel.element, channel.semantic.index);
+    const llvm::StringRef userSemantic = channel.element->systemValue ? "" : channel.semantic.name;
+    return std::tuple(placingRank(channel.rate(), userSemantic), channel.port, channel.element, channel.semantic.index);
   };
   llvm::sort(channels, [&](const Channel& a, const Channel& b) { return rank(a) < rank(b); });
   return channels;

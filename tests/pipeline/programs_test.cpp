@@ -10,23 +10,25 @@ using testing::Not;
 
 struct Programs : testing::Test, Project {
   Programs() {
-    write("skin.hlsl", "float4 Skin(out float fog : FOG) : SV_Position { fog = 1; return 0; }");
+    write("skin.hlsl", "float4 Skin(out float fog : HAZE) : SV_Position { fog = 1; return 0; }");
     write("lib/fog.hlsli", "#define WEIGHT (FOG ? fog : 1)\n");
-    write("paint.hlsl", "#include \"fog.hlsli\"\nfloat4 main(float fog : FOG) : SV_Target { return WEIGHT * TINT; }");
+    write("paint.hlsl", "#include \"fog.hlsli\"\nfloat4 main(float fog : HAZE) : SV_Target { return WEIGHT * TINT; }");
     setProgram(R"("name": "lit", "vertex": "skin.hlsl:Skin", "pixel": {"source": "paint.hlsl", "define": "TINT=2"},)"
                R"("permutations": "FOG={0,1}")");
   }
 
   void setProgram(const std::string& keys) {
-    options.manifest = write("shaders.json", R"({"version": 1, "targets": "glsl", "options": {"include": "lib"}, "programs": [{)" + keys + "}]}");
+    options.manifest =
+        write("shaders.json",
+              R"({"version": 1, "targets": "glsl", "options": {"include": "lib"}, "programs": [{)" + keys + "}]}");
   }
 };
 
 TEST_F(Programs, ArePermutedAcrossTheirStages) {
   options.depfile = path("all.d");
   EXPECT_EQ(build(), "4 0 0 4") << messages();
-  EXPECT_THAT(read("out/lit.vertex.FOG_1.glsl"), HasSubstr("v_FOG0"));
-  EXPECT_THAT(read("out/lit.vertex.FOG_0.glsl"), Not(HasSubstr("v_FOG0")));
+  EXPECT_THAT(read("out/lit.vertex.FOG_1.glsl"), HasSubstr("v_HAZE0"));
+  EXPECT_THAT(read("out/lit.vertex.FOG_0.glsl"), Not(HasSubstr("v_HAZE0")));
   EXPECT_THAT(read("all.d"), testing::AllOf(HasSubstr("lit.pixel.FOG_0.glsl"), HasSubstr("fog.hlsli")));
 }
 
@@ -35,7 +37,7 @@ TEST_F(Programs, AreBuiltAgainWhenAnyStageChanges) {
   EXPECT_EQ(build(), "0 4 0 0");
   write("lib/fog.hlsli", "#define WEIGHT 1\n");
   build();
-  EXPECT_THAT(read("out/lit.vertex.FOG_1.glsl"), Not(HasSubstr("v_FOG0")));
+  EXPECT_THAT(read("out/lit.vertex.FOG_1.glsl"), Not(HasSubstr("v_HAZE0")));
 
   write("lib/fog.hlsli", "#define WEIGHT fog\n");
   write("skin.hlsl", "float4 Skin() : SV_Position { return 0; }");

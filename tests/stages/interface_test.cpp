@@ -95,6 +95,16 @@ TEST(Inputs, TakeTheirWidthAndRateFromTheEarlierStageInTheSource) {
     float4 pixel(Primitive p, float2 uv : UV) : SV_Target { return uv.xyxy * p.id; })";
   EXPECT_THAT(glslOf(source, "-E pixel"), AllOf(HasSubstr("layout(location = 0) in vec4 in_uv;"),
                                                 HasSubstr("layout(location = 1) perprimitiveEXT flat in uint in_id;")));
+  EXPECT_THAT(test::compileOrThrow(source, "-E pixel --target glsl"), Not(HasSubstr("perprimitive")));
+}
+
+TEST(Inputs, ThatOnlyDirect3DCarriesMoveNothingAndNeedAProgram) {
+  const std::string source = R"(
+    struct Vertex { uint layer : SV_RenderTargetArrayIndex; float fog : FOG; };
+    Vertex vertex() { return (Vertex)1; }
+    [maxvertexcount(1)] void geometry(point Vertex given[1], inout PointStream<Vertex> points) { points.Append((Vertex)given[0].READ); })";
+  EXPECT_EQ(locationsOf(entryOf(source, "-E geometry -D READ=fog").inputs), (Locations{{"FOG0", 0}}));
+  EXPECT_THAT(test::compile(source, "-E geometry -D READ=layer").diagnostics.at(0).message, HasSubstr("'hlsl2x link'"));
 }
 
 TEST(Coordinates, AreConvertedUnlessTheApplicationSetsTheState) {

@@ -118,7 +118,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
   if (dialect.allows(Feature::Precise)) HLSL2X_RUN(context, spreadPrecise);
   if (context.options.convention != Convention::Dxc) HLSL2X_RUN(context, checkMeaning, dialect);
   HLSL2X_RUN(context, markPairedResources);
-  nameInterface(context, dialect);
+  if (!dialect.isVulkan()) HLSL2X_RUN(context, nameInterface, dialect);
   HLSL2X_RUN(context, target::shortenNames);
   HLSL2X_RUN(context, assignNames, isReserved, !marksResources(context.module.entryPoints.front()->stage, dialect));
   return {.pointerRule = pointerRule(context.options, buffers), .demote = demotes && needsHelperLanes(context.module)};

@@ -14,8 +14,9 @@ inline constexpr llvm::StringLiteral kFirstVertexUniform = "hlsl_firstVertex";
 ///
 ///     albedo, cbuffer Frame { viewProjection }   =>   albedo_vs, uniform Frame_vs { viewProjection } Frame
 ///
-/// Needs: the last prune. assignNames follows.
+/// assignNames follows, and keeps these names.
 void nameInterface(lower::Context& context, const Dialect& dialect);
+inline constexpr lower::Contract nameInterfaceContract = {.needs = ir::Form::Pruned | ir::Form::Bound};
 
 /// Whether a stage's resources carry its name. Pixel and compute shaders keep the source's.
 bool marksResources(Stage stage, const Dialect& dialect);
