@@ -29,17 +29,18 @@ struct ProgramStage {
   link::EntryFunction found;
 };
 
-/// A request for the same source in which no function is the entry point.
-Request withoutEntryPoint(Request request) {
+/// A request for the same source that names no stage, and in which no function is the entry point.
+Request forAnyStage(Request request) {
   request.options.entryPoint = "<none>";
+  request.options.stage.reset();
   return request;
 }
 
-/// Sema needs to know the entry point only for its uniform parameters, and to refuse a barrier in an older model.
-bool servesWithoutEntryPoint(const FrontEnd& front, const Options& options) {
+/// Whether a front end for any stage serves this one. Sema needs to know an entry point for its uniform parameters.
+bool servesAsItIs(const FrontEnd& front, const Options& options) {
   const ir::Function* entry = front.module ? link::findEntry(*front.module, options).function : nullptr;
   return entry && llvm::none_of(entry->parameters, link::isUniformParameter) &&
-         (options.shaderModel >= kShaderModel6_8 || !front.module->hasIntrinsic(ir::Intrinsic::Barrier));
+         !(options.stage && front.unit->readsStage);
 }
 
 class ProgramLinker {
@@ -49,7 +50,7 @@ class ProgramLinker {
   }
 
   std::vector<Result> run(std::vector<std::shared_ptr<FrontEnd>>& fronts) {
-    for (ProgramStage& stage : stages_) stage.compilation.analyse(findFrontEnd(stage, fronts));
+    for (ProgramStage& stage : stages_) analyse(stage, fronts);
     fronts.clear();
     for (ProgramStage& stage : stages_) {
       fronts.push_back(stage.compilation.front());
@@ -70,24 +71,34 @@ class ProgramLinker {
     return llvm::all_of(stages_, [](const ProgramStage& stage) { return stage.compilation.isGoing(); });
   }
 
+  /// A source that depends on the stage is read again once that is known.
+  void analyse(ProgramStage& stage, std::vector<std::shared_ptr<FrontEnd>>& fronts) {
+    Compilation& compilation = stage.compilation;
+    Options& options = stage.request.options;
+    compilation.analyse(findFrontEnd(stage, fronts));
+    if (!compilation.isGoing() || options.stage || !compilation.front()->unit->readsStage) return;
+    const link::EntryFunction found = link::findEntry(*compilation.front()->module, options);
+    if (!found.function) return;
+    options.stage = found.stage;
+    compilation.analyse(nullptr);
+  }
+
   /// One that serves the request, among those of earlier compiles or made now for several stages; or null.
   std::shared_ptr<FrontEnd> findFrontEnd(ProgramStage& stage, std::vector<std::shared_ptr<FrontEnd>>& fronts) {
     const Request& request = stage.request;
-    const Request general = withoutEntryPoint(request);
+    const Request general = forAnyStage(request);
     for (const std::shared_ptr<FrontEnd>& front : fronts) {
       if (front->module && front->serves(request)) return front;
-      if (front->serves(general)) return servesWithoutEntryPoint(*front, request.options) ? front : nullptr;
+      if (front->serves(general)) return servesAsItIs(*front, request.options) ? front : nullptr;
     }
     const auto hasSameSource = [&](const ProgramStage& other) {
-      Request theirs = withoutEntryPoint(other.request);
-      theirs.options.stage = general.options.stage;
-      return mayShareFrontEnd(general, theirs);
+      return mayShareFrontEnd(general, forAnyStage(other.request));
     };
     if (llvm::count_if(stages_, hasSameSource) < 2) return nullptr;
     auto front = std::make_shared<FrontEnd>(files_, general);
     stage.compilation.attempt([&] { front->analyse(stage.compilation.stopwatch()); });
     fronts.push_back(front);
-    return servesWithoutEntryPoint(*front, request.options) ? front : nullptr;
+    return servesAsItIs(*front, request.options) ? front : nullptr;
   }
 
   void identify(ProgramStage& stage) {

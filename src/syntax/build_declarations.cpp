@@ -164,6 +164,7 @@ void TreeBuilder::registerBinding(Declarator* declarator, llvm::ArrayRef<const T
                                   SourceRange range) {
   Register binding{.offset = offset, .range = range};
   if (words.size() > 1 && isProfile(words[0]->spelling())) binding.profile = words.consume_front()->spelling();
+  readsStage_ |= !binding.profile.empty();
   if (const llvm::StringRef text = words[0]->spelling(); !text.starts_with("space")) {
     const Token* word = words.consume_front();
     binding.registerClass = llvm::toLower(text[0]);

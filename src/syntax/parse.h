@@ -25,6 +25,8 @@ struct Unit {
   SourceLocation rootSignatureLocation;
   /// Whether the source read `__SPIRV_MAJOR_VERSION__` or `__SPIRV_MINOR_VERSION__`.
   bool readsSpirvVersion = false;
+  /// Whether it read `__SHADER_TARGET_STAGE`, or has a register for one profile.
+  bool readsStage = false;
 };
 
 /// Preprocesses and parses a file that `sources` has loaded. Throws CompilationStopped after a fatal error, such as a

@@ -41,11 +41,16 @@ std::vector<Token> Preprocessor::run(FileId file) {
   output_.reserve(kUsualTokenCount);
   defineBuiltinMacros();
   readFile(sources_.addText("<built-in>", predefinedMacros(options_), false));
-  llvm::SmallVector<std::pair<llvm::StringRef, const Macro*>, 2> watched;
-  for (const llvm::StringRef name : {"__SPIRV_MAJOR_VERSION__", "__SPIRV_MINOR_VERSION__"}) {
-    const Identifier* identifier = unit_.identifiers.find(name);
-    watched.emplace_back(name, identifier ? identifier->macro : nullptr);
-  }
+  struct Watched {
+    llvm::StringRef name;
+    bool& isRead;
+    const Macro* macro = nullptr;
+  };
+  Watched watched[] = {{"__SPIRV_MAJOR_VERSION__", unit_.readsSpirvVersion},
+                       {"__SPIRV_MINOR_VERSION__", unit_.readsSpirvVersion},
+                       {"__SHADER_TARGET_STAGE", unit_.readsStage}};
+  for (Watched& each : watched)
+    if (const Identifier* identifier = unit_.identifiers.find(each.name)) each.macro = identifier->macro;
   if (!options_.language.macros.empty())
     readFile(sources_.addText("<command line>", commandLineMacros(options_), false));
 
@@ -54,8 +59,8 @@ std::vector<Token> Preprocessor::run(FileId file) {
   output_.push_back(end);
   readRootSignature();
 
-  for (const auto& [name, macro] : watched)
-    unit_.readsSpirvVersion |= macro ? macro->used : unit_.identifiers.find(name) != nullptr;
+  for (const auto& [name, isRead, macro] : watched)
+    isRead |= macro ? macro->used : unit_.identifiers.find(name) != nullptr;
   return std::move(output_);
 }
 

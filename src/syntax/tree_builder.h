@@ -38,7 +38,12 @@ using OperatorChain = llvm::SmallVector<PendingOperator, 4>;
 class TreeBuilder {
  public:
   TreeBuilder(Unit& unit, TokenReader& reader, Scopes& scopes, const SourceManager& sources, Diagnostics& diagnostics)
-      : arena_(unit.arena), reader_(reader), scopes_(scopes), sources_(sources), diagnostics_(diagnostics) {}
+      : arena_(unit.arena),
+        readsStage_(unit.readsStage),
+        reader_(reader),
+        scopes_(scopes),
+        sources_(sources),
+        diagnostics_(diagnostics) {}
 
   template <typename T>
   llvm::ArrayRef<T> copy(const llvm::SmallVectorImpl<T>& items) {
@@ -156,6 +161,7 @@ class TreeBuilder {
   const Expr* complete(const PendingOperator& pending, const Expr* right);
 
   Arena& arena_;
+  bool& readsStage_;
   TokenReader& reader_;
   Scopes& scopes_;
   const SourceManager& sources_;

@@ -268,5 +268,18 @@ TEST(Programs, RunTheFrontEndOnceForOneSource) {
   EXPECT_EQ(parses("uniform float gain"), 2U);
 }
 
+TEST(Programs, ReadTheSourceAsEachStageSeesIt) {
+  const std::string entries =
+      "float4 vertex() : SV_Position { return b[0]; } float4 pixel() : SV_Target { return b[1]; }";
+  for (const std::string buffer :
+       {"Buffer<float4> b : register(vs, t1) : register(ps, t2);",
+        "#if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX\nBuffer<float4> b : register(t1);\n"
+        "#else\nBuffer<float4> b : register(t2);\n#endif\n"}) {
+    const std::vector<Result> results = linkOrThrow(stagesOf(buffer + entries, {"vertex", "pixel"}));
+    EXPECT_EQ(slotOf(results[0], "b"), 101U);
+    EXPECT_EQ(slotOf(results[1], "b"), 102U);
+  }
+}
+
 }  // namespace
 }  // namespace hlsl2x
