@@ -21,17 +21,29 @@ const Symbol* fieldNamed(Context& cx, const syntax::Expr& operand, const ir::Exp
   return symbol && symbol->is(SymbolKind::Field) ? symbol : nullptr;
 }
 
-/// The tree drops what changes nothing, such as `+x` or a cast to the same type, so the syntax must say.
-bool mayNamePlace(const syntax::Expr& written) {
+/// The place that an expression names, or null. The tree drops what changes nothing, such as `+x`, so the syntax
+/// counts.
+const ir::Expr* placeNamed(const syntax::Expr& written, const ir::Expr* value) {
   const syntax::Expr& bare = withoutParentheses(written);
-  return bare.is(ExprKind::Name) || bare.is(ExprKind::This) ||
-         ((bare.is(ExprKind::Member) || bare.is(ExprKind::Index)) && !bare.operands[0]->is(ExprKind::Cast));
+  if (bare.is(ExprKind::Conditional) && value->is(ir::ExprKind::Conditional))
+    return placeNamed(*bare.operands[2], value->operand(2)) ? placeNamed(*bare.operands[1], value->operand(1))
+                                                            : nullptr;
+  const bool updates = value->is(ir::ExprKind::Assign) ? value->binary != ir::BinaryOp::None
+                                                       : ir::isIncrement(value) && !ir::isPostfix(value);
+  if (updates) return value->operand(0);
+  if (!isOneOf(bare.kind, ExprKind::Name, ExprKind::This, ExprKind::Member, ExprKind::Index, ExprKind::Cast))
+    return nullptr;
+  if (isOneOf(value->kind, ir::ExprKind::Swizzle, ir::ExprKind::MatrixSwizzle) && repeatsComponent(value))
+    return nullptr;
+  const bool isElement = value->is(ir::ExprKind::Index) && value->operand(0)->type->isArray();
+  return isElement || ir::isPlace(value) ? value : nullptr;
 }
 
 /// A resource variable cannot be assigned to, but its type is not const.
 bool isConstPlace(const Context& cx, const ir::Expr* place) {
   const ir::Variable* root = ir::rootVariable(place);
-  return !isWritable(cx, place) && !(isDescriptor(place->type) && root && root->storage == ir::Storage::Resource);
+  return ir::isPlace(place) && !isWritable(cx, place) &&
+         !(isDescriptor(place->type) && root && root->storage == ir::Storage::Resource);
 }
 
 }  // namespace
@@ -47,20 +59,17 @@ bool usesDecltype(const Context& cx) {
 
 QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
   const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
-  ir::Expr* value = analyseExpr(cx, operand);
+  const ir::Expr* value = analyseExpr(cx, operand);
   QualType type{settledType(value)};
   // Unlike C++, HLSL makes an assignment a value.
   if (isError(value) || withoutParentheses(operand).is(ExprKind::Assign)) return type;
   if (const Symbol* field = fieldNamed(cx, operand, value)) return {.type = type.type, .isConst = field->type.isConst};
 
-  ir::Block effects;
-  const ir::Expr* place = placeAfterEffects(cx, value, effects);
-  const bool isSwizzle = place->is(ir::ExprKind::Swizzle) || place->is(ir::ExprKind::MatrixSwizzle);
-  if ((effects.empty() && !mayNamePlace(operand)) || !ir::isPlace(place) || (isSwizzle && repeatsComponent(place)))
-    return type;
+  const ir::Expr* place = placeNamed(operand, value);
+  if (!place) return type;
   type.isConst = isConstPlace(cx, place);
   const bool isOutput = place->is(ir::ExprKind::Variable) && place->variable->direction != ir::Direction::In;
-  type.isReference = !operand.is(ExprKind::Name) || (isOutput && !type->isArray());
+  type.isReference = !operand.is(ExprKind::Name) || (isOutput && isArithmetic(type.type));
   return type;
 }
 

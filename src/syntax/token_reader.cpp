@@ -178,7 +178,9 @@ void TokenReader::classifyRecord(TokenKind keyword) {
 
 void TokenReader::classifyName(bool isType) {
   const Identifier& word = *at_->identifier;
-  const bool isMember = last_->is(Dot) || last_->is(Arrow);
+  // After a function's parameters, an arrow starts its result.
+  const bool isMember = last_->is(Dot) || (last_->is(Arrow) && last_ != tokens_.data() &&
+                                           !isOneOf(last_[-1].kind, RightParen, ModifierWord));
   // A line that breaks off at a dot is not continued by the next declaration.
   if (isMember && (at_->flags & kStartsLine) && next_->is(Word)) {
     at_->kind = TypeName;

@@ -69,13 +69,18 @@ struct Thing { float field; static const int kShared = 1; };
 Texture2D image;
 RWStructuredBuffer<Thing> things;
 float loose;
-void check(float4 v, const Thing thing, inout float changed, float2x2 m) {
+void check(float4 v, const Thing thing, inout float changed, inout Thing other, float2x2 m) {
   EXPECT(v, 0, 0);
   EXPECT((v), 1, 0);
   EXPECT(v.x, 1, 0);
   EXPECT(v.xx, 0, 0);
   EXPECT(m._m00, 1, 0);
-  EXPECT((float4)v, 0, 0);
+  EXPECT((float2)v, 1, 0);
+  EXPECT(+v, 0, 0);
+  EXPECT(v = v, 0, 0);
+  EXPECT(v += v, 1, 0);
+  EXPECT(loose ? v : v, 1, 0);
+  EXPECT(other, 0, 0);
   EXPECT(changed, 1, 0);
   EXPECT(thing, 0, 1);
   EXPECT(thing.field, 0, 0);

@@ -3,7 +3,8 @@
 RWStructuredBuffer<uint> result;
 groupshared uint total;
 
-auto twice(uint x) { return x * 2; }
+auto once(uint x) -> uint { return x; }
+auto twice(uint x) { return once(x) * 2; }
 template <typename A, typename B> auto sum(A a, B b) -> decltype(a + b) { return a + b; }
 void add(groupshared uint place, uint amount) { InterlockedAdd(place, amount); }
 static_assert(sizeof(1) == 4, "literals have a type");
