@@ -10,6 +10,7 @@
 #include "ir/walk.h"
 #include "link/entry_checks.h"
 #include "link/entry_signature.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -41,6 +42,7 @@ class UseFinder {
 
   /// Gives whether the block returns for certain, as far as `Importer` sees that.
   bool visit(const Block& block, bool conditional) {
+    HLSL2X_ENSURE_STACK(visit(block, conditional));
     for (Stmt* stmt : block) {
       if (stmt->is(StmtKind::Discard)) uses.push_back({nullptr, stmt->range, conditional});
       if (!stmt->is(StmtKind::If)) visit(stmt->variable ? stmt->variable->initialiser : stmt->expr, conditional);
@@ -56,6 +58,7 @@ class UseFinder {
   }
 
   void visit(const Expr* expr, bool conditional) {
+    HLSL2X_ENSURE_STACK(visit(expr, conditional));
     if (!expr) return;
     if (expr->is(ExprKind::Sequence)) visit(*expr->statements, conditional);
     if (isLogic(expr)) {
@@ -72,6 +75,7 @@ class UseFinder {
  private:
   /// Visits as much of a condition as can run, and gives its value if that is constant.
   std::optional<bool> decide(const Expr* condition, bool conditional) {
+    HLSL2X_ENSURE_STACK(decide(condition, conditional));
     if (!isLogic(condition)) {
       visit(condition, conditional);
       const std::optional<int64_t> value = evaluateInteger(condition);
@@ -134,6 +138,7 @@ class CallGraphChecker {
   }
 
   void visit(const Use& use, bool conditional) {
+    HLSL2X_ENSURE_STACK(visit(use, conditional));
     if (!use.expr) {
       if (entry_->stage != Stage::Pixel && !isExport()) report(use, IntrinsicInWrongStage, "'discard'", entry_->stage);
     } else if (use.expr->is(ExprKind::Call)) {

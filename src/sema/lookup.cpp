@@ -2,6 +2,7 @@
 
 #include "sema/builtins.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 #include "syntax/parse.h"
 
 namespace hlsl2x::sema {
@@ -218,6 +219,7 @@ bool gatherFrom(Scope* scope, const syntax::Identifier* name, uint32_t horizon, 
 }
 
 bool mentionsParameter(Context& cx, const syntax::Expr* expr) {
+  HLSL2X_ENSURE_STACK(mentionsParameter(cx, expr));
   return (expr->is(syntax::ExprKind::Name) && mentionsTemplateParameter(cx, *expr->name)) ||
          llvm::any_of(expr->operands, [&](const syntax::Expr* each) { return mentionsParameter(cx, each); });
 }

@@ -4,6 +4,7 @@
 #include "sema/expressions.h"
 #include "sema/types.h"
 #include "support/one_of.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -54,6 +55,7 @@ bool requireArithmetic(Context& cx, const syntax::Expr& expr, const ir::Expr* op
 
 /// Before HLSL 2021, `&&`, `||` and `?:` evaluate all their operands. Gives whether nobody could tell if they did not.
 bool canBeSkipped(const ir::Expr* expr) {
+  HLSL2X_ENSURE_STACK(canBeSkipped(expr));
   if (expr->is(ExprKind::Conditional) || ir::isLogic(expr)) return canBeSkipped(expr->operand(0));
   if (expr->is(ExprKind::Assign) || expr->is(ExprKind::Call) || expr->is(ExprKind::Sequence) || ir::isIncrement(expr))
     return false;

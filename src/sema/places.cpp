@@ -3,6 +3,7 @@
 #include "ir/queries.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -42,6 +43,7 @@ const ir::Expr* findObstacle(const Context& cx, const ir::Expr* place) {
 }
 
 bool changesAndNames(const ir::Expr* expr) {
+  HLSL2X_ENSURE_STACK(changesAndNames(expr));
   if (expr->is(ExprKind::Sequence)) return !expr->operands.empty() && changesAndNames(expr->operand(0));
   return expr->is(ExprKind::Assign) || (expr->is(ExprKind::Unary) && (expr->unary == ir::UnaryOp::PreIncrement ||
                                                                       expr->unary == ir::UnaryOp::PreDecrement));
@@ -95,6 +97,7 @@ void storeThroughView(Context& cx, const ir::Expr* place, const ir::Expr* value,
 }
 
 ir::Expr* placeAfterEffects(Context& cx, ir::Expr* expr, ir::Block& before) {
+  HLSL2X_ENSURE_STACK(placeAfterEffects(cx, expr, before));
   if (!changesAndNames(expr)) return expr;
   if (expr->is(ExprKind::Sequence)) {
     llvm::append_range(before, *expr->statements);

@@ -6,6 +6,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -185,6 +186,7 @@ void hoistOutlivingVariables(const Body& body, ir::Block& block) {
 }
 
 void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
+  HLSL2X_ENSURE_STACK(analyseStatement(cx, stmt, block));
   ir::Builder build = cx.at(stmt.range);
   ir::Stmt* control = nullptr;
   switch (stmt.kind) {

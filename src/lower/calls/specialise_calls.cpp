@@ -10,6 +10,7 @@
 #include "lower/calls/function_clones.h"
 #include "lower/calls/immediates.h"
 #include "lower/entry/interpolants.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -34,6 +35,7 @@ enum class Need : uint8_t {
 
 /// The variable that a value was copied from, through the initialisers of locals.
 const Variable* originOf(const Expr* value) {
+  HLSL2X_ENSURE_STACK(originOf(value));
   const Variable* root = rootVariable(value);
   const bool copied = root != nullptr && root->storage == Storage::Local && root->initialiser != nullptr;
   const Variable* source = copied && rootVariable(root->initialiser) != root ? originOf(root->initialiser) : nullptr;
@@ -316,6 +318,7 @@ class Specialiser {
   }
 
   Expr* traced(Expr* value) {
+    HLSL2X_ENSURE_STACK(traced(value));
     Expr* root = accessRoot(value);
     if (root->is(ExprKind::Variable) && originOf(root) != root->variable)
       *root = *traced(replay(b_, root->variable->initialiser));

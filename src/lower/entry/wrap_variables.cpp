@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "ir/builder.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -51,6 +52,7 @@ std::string nameFromSemantic(llvm::StringRef semantic) {
 
 /// A numeric type of another module, or an array of one.
 const Type* importType(Module& module, const Type* type) {
+  HLSL2X_ENSURE_STACK(importType(module, type));
   return type->isArray() ? module.arrayType(importType(module, type->element), type->length) : type;
 }
 

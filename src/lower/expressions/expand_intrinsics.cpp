@@ -15,6 +15,7 @@
 #include "lower/expressions/formulas.h"
 #include "lower/expressions/portable_bodies.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -112,6 +113,7 @@ class Expander {
  private:
   /// For an intrinsic whose operands are finished.
   void expand(Expr*& expr, bool used) {
+    HLSL2X_ENSURE_STACK(expand(expr, used));
     const auto apply = [&](Intrinsic function, const Type* result, Expr* operand) {
       Expr* made = b_.intrinsic(function, result, operand);
       expand(made, true);

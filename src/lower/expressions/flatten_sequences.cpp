@@ -283,6 +283,7 @@ class Flattener {
 
   /// A place is read or written only after all its indices, so the steps are those, and not the place.
   static void addStepsOfPlace(Expr*& place, bool written, llvm::SmallVectorImpl<Step>& steps) {
+    HLSL2X_ENSURE_STACK(addStepsOfPlace(place, written, steps));
     if (!isAccess(place)) {
       if (!place->is(ExprKind::Variable)) steps.push_back({&place, written});
       return;

@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
+#include "support/platform/stack.h"
 #include "target/glsl/arithmetic.h"
 #include "target/glsl/long_zeros.h"
 #include "target/glsl/passes.h"
@@ -47,6 +48,7 @@ class Legaliser {
   }
 
   Facts legalise(Expr*& expr, bool used) {
+    HLSL2X_ENSURE_STACK(legalise(expr, used));
     bool laterOperandsInert = true;
     Facts facts = {.inert = !expr->is(ExprKind::Sequence)};
     if (!facts.inert) legalise(*expr->statements);
@@ -135,6 +137,7 @@ class Legaliser {
 
   /// Mesa forgets the swizzle in `v.zw[i]` where that is an argument, or is in shared memory.
   Expr* indexBeforeSwizzle(Expr* element) {
+    HLSL2X_ENSURE_STACK(indexBeforeSwizzle(element));
     Expr* swizzle = element->operand(0);
     if (const std::optional<int64_t> known = evaluateInteger(element->operand(1))) return b_.part(swizzle, *known);
     lower::indexThroughSwizzle(b_, *element);

@@ -6,6 +6,7 @@
 #include "ir/queries.h"
 #include "link/entry_signature.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/glsl/name_interface.h"
 #include "target/glsl/printer.h"
 #include "target/glsl/spellings.h"
@@ -31,6 +32,7 @@ bool isSignChange(const Expr& expr) {
 
 /// Whether two expressions are the same variable, or the same member of one.
 bool isSameMember(const Expr& left, const Expr& right) {
+  HLSL2X_ENSURE_STACK(isSameMember(left, right));
   if (left.kind != right.kind) return false;
   if (left.is(ExprKind::Variable)) return left.variable == right.variable;
   return (left.is(ExprKind::Contents) || (left.is(ExprKind::Member) && left.field == right.field)) &&
@@ -99,6 +101,7 @@ Feature waveTypeFeature(ScalarKind kind) {
 }  // namespace
 
 void Printer::writeExpr(const Expr& expr, Precedence place) {
+  HLSL2X_ENSURE_STACK(Printer::writeExpr(expr, place));
   moveTo(expr.range);
   if (const std::optional<BuiltIn> builtIn = builtInAt(expr)) {
     if (builtIn->kind) out << "uint(";
@@ -262,6 +265,7 @@ void Printer::writeAccess(const Expr& expr, Precedence place) {
 }
 
 void Printer::writeSubscript(const Expr& index) {
+  HLSL2X_ENSURE_STACK(writeSubscript(index));
   const Expr& value = isSignChange(index) ? *index.operand(0) : index;
   out << '[';
   if (const std::optional<BuiltIn> builtIn = builtInAt(value); builtIn && builtIn->kind == ScalarKind::Int)

@@ -5,6 +5,7 @@
 #include "ir/host_needs.h"
 #include "ir/queries.h"
 #include "link/bindings.h"
+#include "support/platform/stack.h"
 #include "target/glsl/printer.h"
 #include "target/vulkan/image_format.h"
 
@@ -258,6 +259,7 @@ llvm::StringRef Printer::viewName(const Variable& variable, llvm::StringRef view
 }
 
 void Printer::writeHandle(const Expr& handle, llvm::StringRef view) {
+  HLSL2X_ENSURE_STACK(writeHandle(handle, view));
   if (handle.is(ir::ExprKind::Variable)) {
     out << viewName(*handle.variable, view);
     return;

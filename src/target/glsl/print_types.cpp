@@ -5,6 +5,7 @@
 #include "lower/buffers/lower_buffer_layout.h"
 #include "support/internal_error.h"
 #include "target/glsl/passes.h"
+#include "support/platform/stack.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
@@ -125,6 +126,7 @@ const Type* Printer::declarable(const Type* type) {
 }
 
 void Printer::noteStruct(const ir::Struct& record) {
+  HLSL2X_ENSURE_STACK(noteStruct(record));
   if (structs_.contains(&record)) return;
   for (const ir::Field& field : record.fields)
     if (const Type* element = declarable(field.type)->withoutArrays(); element->isStruct())

@@ -6,6 +6,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/platform/stack.h"
 #include "target/glsl/reserved_words.h"
 
 namespace hlsl2x::glsl {
@@ -222,6 +223,7 @@ void Printer::writeLocal(const ir::Variable& variable) {
 }
 
 bool Printer::isConstant(const Expr& expr) const {
+  HLSL2X_ENSURE_STACK(isConstant(expr));
   if (expr.is(ExprKind::Variable)) return constants_.contains(expr.variable);
   if (expr.is(ExprKind::Call) || expr.is(ExprKind::Intrinsic) || expr.is(ExprKind::Assign) || ir::isIncrement(&expr))
     return false;

@@ -2,6 +2,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/analysis/precise.h"
+#include "support/platform/stack.h"
 #include "target/glsl/passes.h"
 
 namespace hlsl2x::glsl {
@@ -21,6 +22,7 @@ class Spreader {
 
  private:
   void spread(Block& block) {
+    HLSL2X_ENSURE_STACK(spread(block));
     for (Stmt* stmt : std::exchange(block, {})) {
       spread(*stmt, block);
       block.push_back(stmt);

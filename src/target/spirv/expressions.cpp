@@ -2,6 +2,7 @@
 
 #include "ir/queries.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/intrinsics.h"
 
@@ -49,6 +50,7 @@ Opcodes opcodesOf(BinaryOp op) {
 /// Whether evaluating the expression when it is not wanted is harmless, and cheaper than a branch. Each node spends
 /// one of the budget.
 bool canSpeculate(const Expr* expr, int& budget) {
+  HLSL2X_ENSURE_STACK(canSpeculate(expr, budget));
   if (--budget < 0) return false;
   switch (expr->kind) {
     case ExprKind::Literal:
@@ -101,6 +103,7 @@ bool isArithmetic(const Expr& expr) {
 }  // namespace
 
 Id FunctionWriter::value(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(value(expr));
   const llvm::SaveAndRestore where(features.where, expr->range.begin ? expr->range : features.where);
   const llvm::SaveAndRestore precise(precise_, options.language.strictIeee || state.precise.contains(expr));
   const llvm::SaveAndRestore relaxed(relaxed_, expr->minPrecision && !precise_ && isArithmetic(*expr));
@@ -108,6 +111,7 @@ Id FunctionWriter::value(const Expr* expr) {
 }
 
 void FunctionWriter::run(const Expr* expr) {
+  HLSL2X_ENSURE_STACK(run(expr));
   if (expr->is(BinaryOp::Comma)) {
     run(expr->operand(0));
     if (block_ != 0) run(expr->operand(1));

@@ -1,6 +1,7 @@
 // The part of FunctionWriter that turns statements into structured control flow.
 
 #include "ir/queries.h"
+#include "support/platform/stack.h"
 #include "target/spirv/function_writer.h"
 #include "target/spirv/messages.h"
 
@@ -21,6 +22,7 @@ uint32_t loopControl(ir::ControlHint hint) {
 }  // namespace
 
 void FunctionWriter::writeBlock(const ir::Block& block) {
+  HLSL2X_ENSURE_STACK(writeBlock(block));
   for (const Stmt* stmt : block) {
     if (block_ == 0) return;
     writeStatement(*stmt);

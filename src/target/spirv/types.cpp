@@ -1,6 +1,7 @@
 #include "target/spirv/types.h"
 
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/spirv/messages.h"
 #include "target/vulkan/implied_capabilities.h"
 
@@ -56,6 +57,7 @@ WordList literalWords(ScalarKind kind, ir::Scalar value) {
 }
 
 Id Types::of(const Type* type) {
+  HLSL2X_ENSURE_STACK(of(type));
   if (const Id known = values_.lookup(type)) return known;
   const Id id = declare(type);
   values_[type] = id;
@@ -186,6 +188,7 @@ void Types::placeMember(Id record, uint32_t member, uint32_t offset, const link:
 }
 
 Id Types::inBuffer(const link::Layout& layout) {
+  HLSL2X_ENSURE_STACK(inBuffer(layout));
   const Type* type = layout.type;
   if (!type->isArray() && !type->isStruct()) return of(type);
   if (const Id known = laidOut_.lookup(&layout)) return known;

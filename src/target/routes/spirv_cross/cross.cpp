@@ -4,6 +4,7 @@
 #include <spirv_cross/spirv_msl.hpp>
 
 #include "target/routes/finish_module.h"
+#include "target/routes/library_stack.h"
 #include "target/routes/messages.h"
 #include "target/routes/spirv_cross/legacy_glsl.h"
 #include "target/spirv/words.h"
@@ -227,7 +228,8 @@ std::string generateThroughSpirvCross(lower::Context& outer) {
                          outer.compileLibrary, outer.passEnded};
 
   std::string output = finishModule(context, lowerAndWrite(context, crossConsumer(options)));
-  context.run("crossCompile", {.undoes = lower::Form::Bound}, [&](lower::Context&) { crossCompile(context, output); });
+  context.run("crossCompile", {.undoes = lower::Form::Bound},
+              [&](lower::Context&) { runWithStackFor(output.size(), [&] { crossCompile(context, output); }); });
   return output;
 }
 
