@@ -7,6 +7,9 @@
 namespace hlsl2x::pipeline {
 namespace {
 
+/// Replacing a file mostly waits for the disk, and a file system commits the flushes of many threads together.
+constexpr unsigned kWriters = 16;
+
 Delivery::Receipt write(llvm::MutableArrayRef<PlacedFile> files) {
   if (std::optional<Diagnostic> error = writeFiles(files)) return {.error = std::move(error), .systemRefused = true};
   return {.filesWritten = files.size()};
@@ -50,7 +53,8 @@ void Delivery::finish(unsigned threads) {
   if (hasStream_ || waiting.size() == 1) {
     for (Group* group : waiting) writeWaiting(*group);
   } else {
-    driver::runOnWorkers(waiting.size(), threads, [&](size_t index) { writeWaiting(*waiting[index]); });
+    driver::runOnWorkers(waiting.size(), threads == 1 ? 1 : kWriters,
+                         [&](size_t index) { writeWaiting(*waiting[index]); });
   }
   for (Group& group : std::exchange(groups_, {})) group.notify(std::move(group.receipt));
 }
