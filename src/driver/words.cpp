@@ -28,6 +28,17 @@ size_t takePosixBackslash(llvm::StringRef text, char quote, std::string& word) {
   return escapes ? 2 : 1;
 }
 
+/// What a word processor or a web page leaves in a command that is copied from it. `rest` is outside quotes.
+void refuseLookAlikes(llvm::StringRef rest, bool startsWord) {
+  const auto startsWith = [&](auto... marks) { return (rest.starts_with(marks) || ...); };
+  const auto refuse = [&](const char* what) { usageError(llvm::Twine(what) + " at: " + rest.trim()); };
+  if (startsWith("\u00A0")) refuse("a non-breaking space does not separate words; type a plain one");
+  if (!startsWord) return;
+  if (startsWith("\u2013", "\u2014", "\u2212")) refuse("a flag needs a plain '-', not the dash");
+  if (startsWith("\u2018", "\u201C")) refuse("a word needs plain quotation marks, not those");
+  if (startsWith("\\") && rest.rtrim().size() == 1) usageError("a backslash does not continue a line here");
+}
+
 /// LLVM's tokenisers would serve, but its GNU one takes a backslash as an escape even between single quotes, and
 /// linking either adds the registration of LLVM's own options to every start-up.
 void splitWords(llvm::StringRef line, bool posix, std::vector<std::string>& words) {
@@ -40,6 +51,7 @@ void splitWords(llvm::StringRef line, bool posix, std::vector<std::string>& word
       continue;
     }
     if (posix && !inWord && c == '#') return;
+    if (!quote && (c == '\\' || !llvm::isASCII(c))) refuseLookAlikes(line.substr(at), !inWord);
     if (!std::exchange(inWord, true)) words.emplace_back();
     if (c == '\\')
       at += (posix ? takePosixBackslash(line.substr(at), quote, words.back())

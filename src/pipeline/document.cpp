@@ -164,6 +164,10 @@ class DocumentReader {
 
 void manifestError(TextRange range, const llvm::Twine& message) { throw ManifestError{range, message.str()}; }
 
-Node parseDocument(llvm::StringRef text) { return DocumentReader(withoutComments(text)).read(); }
+Node parseDocument(llvm::StringRef text) {
+  const std::string json = withoutComments(text);
+  if (llvm::StringRef(json).trim().empty()) manifestError({}, "the manifest is empty");
+  return DocumentReader(json).read();
+}
 
 }  // namespace hlsl2x::pipeline

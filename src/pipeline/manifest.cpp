@@ -230,7 +230,8 @@ std::vector<ShaderSet> readManifest(llvm::StringRef text) {
   // First, since a later version may have keys that this one does not know.
   const auto version = llvm::find_if(root.items, [](const Node& member) { return member.key == "version"; });
   if (version == root.items.end()) manifestError(root.range, "a manifest needs \"version\": 1");
-  if (version->text != "1") manifestError(version->range, "this hlsl2x reads only version 1 of the manifest");
+  if (version->text != "1" && version->text != "1.0")
+    manifestError(version->range, "this hlsl2x reads only version 1 of the manifest");
 
   ShaderSet defaults;
   std::vector<const Node*> lists;

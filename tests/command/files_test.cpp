@@ -157,6 +157,18 @@ TEST_F(Files, WindowsPathsWorkInResponseFilesAndBatches) {
   EXPECT_THAT(fail(2, dxc_ + R"(a.hlsl -Fo 'C:\obj\a')"), HasSubstr("starts at a Windows drive"));
 }
 
+TEST_F(Files, ACommandCopiedFromAPageIsRefusedByCause) {
+  for (const auto& [words, cause] : {std::pair("a.hlsl \u2013Zi", "plain '-'"),
+                                     {"-Fo\u00A0x a.hlsl", "non-breaking"},
+                                     {"a.hlsl -Fo \u201Ca b\u201D", "plain quotation"},
+                                     {"a.hlsl \\\r\n-Zi", "continue"}}) {
+    write("words", words);
+    for (const char* use : {"@words", "--batch words"}) EXPECT_THAT(fail(2, dxc_ + use), HasSubstr(cause));
+  }
+  write("words", "a.hlsl -Fo \"a\u00A0b\" -Fc c\u2013d");
+  succeed(dxc_ + "@words && test -f 'a\u00A0b' -a -f 'c\u2013d'");
+}
+
 TEST_F(Files, MakeGoesOnAfterAHeaderIsRenamed) {
   for (const std::string& command :
        {std::string("hlsl2x a.hlsl -o a.glsl --depfile a.d"), dxc_ + "a.hlsl -Fo a.glsl -MD -MP"}) {

@@ -43,6 +43,7 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
 }
 
 TEST(Manifest, NamesWhatIsNotJson) {
+  EXPECT_EQ(refusal("// none\n"), "1:1 the manifest is empty");
   EXPECT_EQ(shaderRefusal("/* none"), "2:1 this comment is not closed");
   EXPECT_THAT(shaderRefusal("/* a\nb */ \"entrys\": 1"), HasSubstr("3:6 unknown key"));
   EXPECT_THAT(shaderRefusal("\"output\": \u201Ca\u201D"), HasSubstr("2:11 invalid JSON: a string needs plain"));
@@ -63,7 +64,7 @@ TEST(Manifest, TakesCommentsAndLeavesOutNulls) {
 TEST(Manifest, TakesASchemaAndSlashedCommentsButNotInStrings) {
   Project project;
   project.write("shaders.json", R"(// It's the "first" line.
-      {"$schema": "file:///a/*b.json", "version": 1// one
+      {"$schema": "file:///a/*b.json", "version": 1.0// one
       , /* "targets": "msl", */ "targets":/**/"glsl", "shaders": [{"source": ./*b.hlsl, "embed": false/**/,
       "output": "out//#\"/*{name}"}]} // The last has no line end.)");
   ASSERT_EQ(project.build(), "1 0 0 1") << project.messages();
