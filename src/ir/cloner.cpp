@@ -25,7 +25,6 @@ Expr* Cloner::clone(const Expr* expr) {
 }
 
 void Cloner::cloneStatement(const Stmt& stmt, Block& block) {
-  HLSL2X_ENSURE_STACK(Cloner::cloneStatement(stmt, block));
   Stmt* copy = builder_.statement(stmt.kind);
   copy->hint = stmt.hint;
   copy->unrollCount = stmt.unrollCount;
@@ -45,6 +44,7 @@ void Cloner::cloneStatement(const Stmt& stmt, Block& block) {
 }
 
 Block Cloner::clone(const Block& block) {
+  HLSL2X_ENSURE_STACK(clone(block));
   Block copy;
   copy.reserve(block.size());
   for (const Stmt* stmt : block) cloneStatement(*stmt, copy);

@@ -291,7 +291,6 @@ void SourcePrinter::writePattern(llvm::StringRef pattern, llvm::ArrayRef<Expr*> 
 }
 
 void SourcePrinter::writeStatement(const Stmt& stmt) {
-  HLSL2X_ENSURE_STACK(SourcePrinter::writeStatement(stmt));
   markLine(stmt.range);
   if (stmt.hint != ir::ControlHint::None) writeHint(stmt);
   lineBreaks_ = LineBreaks(rangeOfValue(stmt), context.sources);
@@ -329,6 +328,7 @@ void SourcePrinter::endStatement() {
 }
 
 void SourcePrinter::writeStatements(const ir::Block& block) {
+  HLSL2X_ENSURE_STACK(writeStatements(block));
   for (size_t index = 0; index < block.size(); ++index) {
     const Stmt& stmt = *block[index];
     const Preamble preamble = comments_.advanceTo(stmt);
