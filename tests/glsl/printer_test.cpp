@@ -224,6 +224,32 @@ TEST(Style, LinesBreakWhereTheSourceBreaksThem) {
   EXPECT_THAT(text, HasSubstr("mat2 none = mat2(0.0);"));
 }
 
+TEST(Meaning, WhatWouldGoWrongUnseenIsAnErrorWithASwitch) {
+  std::string sum = "x", calls = "float f0(float x) { return x; }", parameters = "float a0", arguments = "x";
+  for (int i = 1; i < 300; ++i) {
+    const std::string number = std::to_string(i);
+    sum += " + x";
+    calls += "float f" + number + "(float x) { return f" + std::to_string(i - 1) + "(x); }";
+    parameters += ", float a" + number;
+    arguments += ", x";
+  }
+  const std::string start = "float main(float x : X) : SV_Target {",
+                    webGl = "-T ps_6_0 --target essl --glsl-version 300";
+  const std::array<std::string, 3> cases[] = {
+      {start + "return " + sum + "; }", webGl, "webgl-limit"},
+      {calls + start + "return f299(x); }", webGl, "webgl-limit"},
+      {"float f(" + parameters + ") { return a0; }" + start + "return f(" + arguments + "); }", webGl, "webgl-limit"},
+      {start + "float4 many[8192]; many[x] = x; return many[0].x; }", webGl, "webgl-limit"},
+      {start + "precise float y = x * x + x; return y; }", webGl, "precise-lost"},
+      {"[domain(\"tri\")] float4 main(float3 at : SV_DomainLocation, float edges[3] : SV_TessFactor,"
+       "float inside : SV_InsideTessFactor) : SV_Position { return at.xyzz; }",
+       "-T ds_6_0 --target glsl", "tessellator-unknown"}};
+  for (const auto& [source, options, name] : cases) {
+    EXPECT_EQ(compile(source, options).status, Status::ShaderError) << name;
+    EXPECT_TRUE(compile(source, options + " -Wno-" + name)) << name;
+  }
+}
+
 TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),

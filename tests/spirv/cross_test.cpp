@@ -47,6 +47,42 @@ TEST(CrossReflection, NamesThePairs) {
               testing::Contains(testing::Field(&ReflectedResource::name, "sprite_smooth")));
 }
 
+TEST(CrossBounds, EachVersionOfGlslTakesItsTests) {
+  const char* const source = R"(
+      float4 tints[4];
+      int count;
+      Texture2D ramp;
+      float4 main() : SV_Target {
+        float4 sum = 0;
+        for (int i = 0; i < count; ++i) sum += tints[i] * TEXEL;
+        return sum;
+      })";
+  const TemporaryFolder folder;
+  for (const std::string version :
+       {"glsl --glsl-version 120 -D TEXEL=1", "glsl --glsl-version 330 -D TEXEL=ramp.Load(i)",
+        "essl --glsl-version 300 -D TEXEL=ramp.Load(i)", "glsl -D TEXEL=ramp.Load(i)"}) {
+    const std::string text = compileOrThrow(source, "-T ps_6_0 --via spirv-cross --target " + version);
+    EXPECT_THAT(text, HasSubstr(" < 4")) << version;
+    const ProgramRun run = runProgram({"glslangValidator", folder.write("a.frag", text)});
+    EXPECT_EQ(run.status, 0) << run.output << text;
+  }
+}
+
+TEST(CrossBounds, ReflectionHasMetalsTableOfSizes) {
+  const Result result = compile(R"(
+      cbuffer Frame { uint first; };
+      RWStructuredBuffer<uint> items;
+      [numthreads(1, 1, 1)] void main() { items[first] = 1; })",
+                                "-T cs_6_0 --via spirv-cross --target msl");
+  ASSERT_TRUE(result);
+  const ReflectedResource* sizes = result.reflection->findResource("spvBufferSizeConstants");
+  ASSERT_NE(sizes, nullptr);
+  EXPECT_THAT(result.output,
+              HasSubstr("spvBufferSizeConstants [[buffer(" + std::to_string(sizes->slot->binding) + ")]]"));
+  const uint32_t index = result.reflection->findResource("items")->sizeIndex.value();
+  EXPECT_THAT(result.output, HasSubstr("itemsBufferSize = spvBufferSizeConstants[" + std::to_string(index) + "]"));
+}
+
 TEST(MetalTessellation, ADomainShaderIsAPostTessellationFunction) {
   const std::string text = compileOrThrow(R"(
       struct Point { float3 position : POSITION; };

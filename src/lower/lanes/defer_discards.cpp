@@ -103,11 +103,19 @@ Expr* unlessDiscarded(Builder& b, Variable* discarded, Expr* write, bool used) {
   return b.sequence(std::move(setup), result ? b.use(result) : nullptr);
 }
 
+/// Much quicker than the analysis. Only `clip` puts a discard inside an expression.
+bool mayDiscard(const Module& module) {
+  bool found = module.hasIntrinsic(Intrinsic::Clip);
+  for (const Function* function : module.functions)
+    forEachOuterStmt(function->body, [&](Stmt& stmt) { found |= stmt.is(StmtKind::Discard); });
+  return found;
+}
+
 LaneNeeds needsAfterDiscard(const Module& module) {
   LaneAnalysis analysis;
   LaneNeeds needs;
   for (const EntryPoint* entry : module.entryPoints)
-    if (entry->stage == Stage::Pixel) needs.add(analysis.of(entry->function).afterDiscard);
+    if (entry->stage == Stage::Pixel && mayDiscard(module)) needs.add(analysis.of(entry->function).afterDiscard);
   return needs;
 }
 

@@ -24,6 +24,7 @@ ir::Variable* depthViewOf(ir::Module& module, ir::Variable* texture, bool isOnly
   ir::Variable* view =
       module.addVariable(module.arena.save(texture->name + "_depth"), type, ir::Storage::Resource, texture->range);
   view->binding = texture->binding;
+  view->generated = true;
   module.resources.pop_back();
   return view;
 }

@@ -178,12 +178,13 @@ class TexelLowering {
   void addOffsetToCoordinate(Expr* load) {
     Expr* offset = load->given(Tex::Offset);
     if (offset == nullptr || (!options_.spellsOutOffsets && evaluate(offset))) return;
+    load->operand(Tex::Offset) = b_.absent();
+    if (literalValue(offset) == Scalar{0}) return;
     Expr*& coordinate = load->operand(Tex::Coordinate);
     offset = b_.convert(offset, coordinate->type->scalar);
     if (offset->type != coordinate->type)
       offset = b_.construct(coordinate->type, {offset, b_.zero(scalarType(offset->type->scalar))});
     coordinate = b_.binary(BinaryOp::Add, coordinate, offset);
-    load->operand(Tex::Offset) = b_.absent();
   }
 
   Context& context_;

@@ -42,10 +42,10 @@ inline constexpr lower::Contract spreadPreciseContract = {.needs = lower::Form::
 /// Whether `precise` makes a difference to the node.
 bool isFloatOperation(const ir::Expr* expr);
 
-/// Refuses what would print as valid text with another meaning: `precise` where the dialect lacks it, and a domain
-/// shader for OpenGL whose tessellator nothing describes. Each error has a -Wno- switch.
+/// Refuses what would print as valid text and then go wrong: `precise` where the dialect lacks it, a domain shader for
+/// OpenGL whose tessellator nothing describes, and what is too large for WebGL. Each error has a -Wno- switch.
 void checkMeaning(lower::Context& context, const Dialect& dialect);
-inline constexpr lower::Contract checkMeaningContract = {.needs = lower::Form::NoSequences};
+inline constexpr lower::Contract checkMeaningContract = {.needs = lower::Form::NoSequences | lower::Form::Pruned};
 
 /// Makes ESSL compute in mediump just the operations that the source has in min precision.
 ///
