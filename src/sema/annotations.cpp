@@ -229,8 +229,7 @@ void applyBindings(Context& cx, Declared& declared, ir::Annotations& annotations
 bool saysNothing(const Context& cx, const Declared& declared) {
   constexpr uint64_t kRecorded =
       kInterpolation | kPrimitives | kMeshRoles | maskOf({Modifier::Uniform, Modifier::Export});
-  const bool hasOrientation =
-      (declared.site == Site::Parameter || declared.site == Site::Function) && cx.isRowMajor(declared.type);
+  const bool hasOrientation = declared.site != Site::Field && cx.isRowMajor(declared.type);
   return declared.attributes.empty() && declared.comment.empty() &&
          declared.declarator.bindings == &syntax::kNoBindings &&
          (!declared.written || (declared.written->modifierMask & kRecorded) == 0) && !declared.type.precise &&

@@ -332,8 +332,9 @@ class Instantiation {
       return *cx_.buffersOfResources.insert(cx_.module.objectType(object, element.type)).first;
     if (!isPlainData(element.type) || (element->isArray() && element->length == 0))
       return fail(ElementNotData, name_, element.type);
-    // In Direct3D the element is a template's argument like any other, and loses its order.
-    object.rowMajor = cx_.isRowMajor(cx_.targetsDirect3D() ? QualType{element.type} : element);
+    // DXC's DXIL overlooks the order of a bare matrix here, and a build that swaps us in has its data so.
+    const bool followsDxil = cx_.options.convention == Convention::Dxc && cx_.targetsDirect3D();
+    object.rowMajor = cx_.isRowMajor(followsDxil ? QualType{element.type} : element);
     return cx_.module.objectType(object, element.type);
   }
 

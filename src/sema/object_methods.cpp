@@ -39,6 +39,16 @@ std::optional<QualType> rawType(Context& cx, const Call& call, llvm::StringRef s
   return QualType{};
 }
 
+/// The order with which a matrix was declared. Operators keep that of their first operand.
+bool isDeclaredRowMajor(const Context& cx, const ir::Expr* matrix) {
+  while (isOneOf(matrix->kind, ir::ExprKind::Unary, ir::ExprKind::Binary) ||
+         (matrix->is(ir::ExprKind::Index) && matrix->operand(0)->type->isArray()))
+    matrix = matrix->operand(0);
+  if (matrix->is(ir::ExprKind::Member)) return matrix->operand(0)->type->record->fields[matrix->field].rowMajor;
+  if (matrix->is(ir::ExprKind::Variable)) return matrix->variable->annotations->rowMajor;
+  return matrix->is(ir::ExprKind::Call) ? matrix->function->annotations->rowMajor : cx.isRowMajor({matrix->type});
+}
+
 ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
   BuiltinCall builder(cx, call);
   if (type->isError() || !requireArgumentCount(cx, call, stores ? 2 : 1, 2)) return builder.build.error();
@@ -49,10 +59,13 @@ ir::Expr* moveRaw(Context& cx, Call& call, const QualType& type, bool stores) {
                                  stores ? builder.input(1, type.type) : builder.status(1)};
   ir::Expr* operation = stores ? builder.build.intrinsic(Intrinsic::RawStore, ir::voidType(), operands)
                                : builder.build.intrinsic(Intrinsic::RawLoad, type.type, operands);
-  // DXC's DXIL loads a bare matrix by rows whatever its orientation, and a build that swaps us in has its data so.
-  const bool loadsRows =
-      !stores && type->isMatrix() && cx.options.convention == Convention::Dxc && cx.targetsDirect3D();
-  operation->rowMajor = loadsRows || cx.isRowMajor(type);
+  // DXC's DXIL loads a bare matrix by rows whatever its orientation, and stores one of a deduced type as it was
+  // declared. A build that swaps us in has its data so.
+  const bool followsDxil = type->isMatrix() && cx.options.convention == Convention::Dxc && cx.targetsDirect3D();
+  if (followsDxil && !call.hasTemplateArguments())
+    operation->rowMajor = isDeclaredRowMajor(cx, operands.back());
+  else
+    operation->rowMajor = (followsDxil && !stores) || cx.isRowMajor(type);
   return builder.finish(operation);
 }
 

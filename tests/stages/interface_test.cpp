@@ -185,6 +185,24 @@ TEST(Interpolants, AreTracedThroughCallsCopiesAndIndices) {
             "interpolant-operand");
 }
 
+TEST(Interpolants, MayBeReplacedThroughAnInOutParameter) {
+  EXPECT_THAT(
+      glslOf(R"(
+    struct In { float2 uv : UV; float fog : FOG; };
+    bool resample(inout In input, uint index) {
+      if (index == 0) return false;
+      input.uv = EvaluateAttributeAtSample(input.uv, index) * input.fog;
+      return true;
+    }
+    float2 main(In input, uint index : SV_SampleIndex) : SV_Target {
+      input.fog += 1;
+      resample(input, index);
+      return input.uv;
+    })",
+             ""),
+      AllOf(HasSubstr("interpolateAtSample(in_uv"), HasSubstr("inout In inputChanged"), HasSubstr("inputChanged = ")));
+}
+
 TEST(Streams, StoreEachOutputBeforeEmitting) {
   EXPECT_THAT(glslOf(R"(
     struct Vertex { float4 position : SV_Position; uint layer : SV_RenderTargetArrayIndex; };
