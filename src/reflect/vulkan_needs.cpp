@@ -101,6 +101,8 @@ class NeedFinder {
     if (declared_.version == 14) device_.needExtension("KHR_spirv_1_4");
     for (const uint32_t capability : declared_.capabilities) device_.needCapability(capability);
     for (const std::string& extension : declared_.extensions) device_.needSpirvExtension(extension);
+    if (module_.hasIntrinsic(Intrinsic::SamplePosition))
+      ir::needFeature(module_, "VkPhysicalDeviceLimits.standardSampleLocations");
     findCompanions();
     findModeNeeds();
     findResourceNeeds();
@@ -167,6 +169,7 @@ class NeedFinder {
       if (!resource.used) continue;
       writesMemory_ |= resource.writable;
       if (link::hasTypedContents(variable->type)) findLayoutNeeds(*variable);
+      if (shader_.options.boundsChecks == false) findRobustnessNeeds(*variable->type->withoutArrays());
       if (resource.heap && resource.slot)
         heaps[{resource.slot->set, resource.slot->binding}].insert(descriptorOf(*variable));
     }
@@ -177,6 +180,18 @@ class NeedFinder {
     const bool declaresAsItIs = options.layout == BufferLayout::Scalar ||
                                 (options.layout == BufferLayout::Direct3D && options.convention == Convention::Dxc);
     if (declaresAsItIs && declared_.has("PhysicalStorageBufferAddresses")) device_.needFeature("scalarBlockLayout");
+  }
+
+  /// An application that turns the shader's bounds checks off has the device give Direct3D's results.
+  void findRobustnessNeeds(const ir::Type& resource) {
+    const bool isTexture = resource.is(ir::ObjectKind::Texture);
+    if (isTexture && resource.object.dimension != ir::Dimension::Buffer) {
+      device_.needFeature("robustImageAccess2");
+    } else if (isTexture || resource.is(ir::ObjectKind::StructuredBuffer) ||
+               resource.is(ir::ObjectKind::ByteAddressBuffer)) {
+      device_.needFeature("robustBufferAccess");
+      device_.needFeature("robustBufferAccess2");
+    }
   }
 
   void findStageFeatures(const ir::EntryPoint& entry) {

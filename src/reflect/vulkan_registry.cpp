@@ -95,6 +95,7 @@ constexpr FeatureStruct kFeatureStructs[] = {
     {"16BitStorageFeatures", "KHR_16bit_storage",
      "storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16 storageInputOutput16"},
     {"ShaderSubgroupExtendedTypesFeatures", "KHR_shader_subgroup_extended_types", "shaderSubgroupExtendedTypes"},
+    {"Robustness2FeaturesEXT", "EXT_robustness2", "robustBufferAccess2 robustImageAccess2"},
     {"Maintenance4Features", "KHR_maintenance4", "maintenance4"},
     {"ShaderDrawParametersFeatures", "KHR_shader_draw_parameters", "shaderDrawParameters"},
     {"ShaderFloat16Int8Features", "KHR_shader_float16_int8", "shaderFloat16 shaderInt8"},
