@@ -10,6 +10,7 @@
 #include "link/binding_support.h"
 #include "link/bindings.h"
 #include "link/shared_slots.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -25,6 +26,7 @@ using Widths = std::array<uint32_t, kStages.size()>;
 
 /// Most drivers have many more block bindings than a version promises. These follow the promised ones.
 constexpr Widths kSpareWidths = {32, 16, 8, 8, 8};
+constexpr uint32_t kFarWidth = 1024;
 
 /// How many units a version promises, over all stages, and how many of those each stage has when it is alone.
 struct Shares {
@@ -84,6 +86,7 @@ class UnitAllocator {
     const size_t turn = llvm::find(kStages, stage_) - kStages.begin();
     const auto before = [&](const Widths& all) { return std::accumulate(all.begin(), all.begin() + turn, 0U); };
     promised_ = promised;
+    far_ = {static_cast<uint32_t>(turn + 1) * kFarWidth, kFarWidth};
     hasAll_ = shared_ || turn == kStages.size();
     range_ = hasAll_ ? Range{0, promised} : Range{before(widths), widths[turn]};
     spare_ = hasAll_ ? Range{0, std::accumulate(spare.begin(), spare.end(), promised)}
@@ -93,7 +96,8 @@ class UnitAllocator {
   void run(llvm::ArrayRef<UnitClaim> claims) {
     for (const BindingOverride& chosen : options_.bindings.overrides)
       if (mayHold(chosen.registerClass, kind_)) taken_.take(chosen.slot.binding, 1);
-    if (kind_ == UnitKind::UniformBlock && options_.bindings.globals) taken_.take(options_.bindings.globals->binding, 1);
+    if (kind_ == UnitKind::UniformBlock && options_.bindings.globals)
+      taken_.take(options_.bindings.globals->binding, 1);
     std::vector<const UnitClaim*> open;
     for (const UnitClaim& claim : claims) {
       if (claim.chosen)
@@ -141,9 +145,13 @@ class UnitAllocator {
 
   void placeInSpare(const UnitClaim& claim) {
     const ir::Variable& resource = *claim.resource;
-    if (!placeIn(spare_, claim))
-      diagnostics_.fatal(resource.range, OutOfUnits, resource.name, hasAll_ ? spare_.count : range_.count + spare_.count,
-                         nameOf(kind_), hasAll_ ? "a program" : "a " + describe(stage_) + " shader that is compiled alone");
+    // DXC limits no stage's blocks, so standing in for it we go on in a range far from the others.
+    const bool goesOn =
+        options_.convention == Convention::Dxc && isOneOf(kind_, UnitKind::UniformBlock, UnitKind::StorageBlock);
+    if (!placeIn(spare_, claim) && !(goesOn && placeIn(far_, claim)))
+      diagnostics_.fatal(resource.range, OutOfUnits, resource.name,
+                         hasAll_ ? spare_.count : range_.count + spare_.count, nameOf(kind_),
+                         hasAll_ ? "a program" : "a " + describe(stage_) + " shader that is compiled alone");
     // The printer warns of too many uniform blocks, which linking would not mend.
     if (hasAll_ || kind_ == UnitKind::UniformBlock || options_.convention == Convention::Dxc ||
         std::exchange(warned_, true))
@@ -161,7 +169,7 @@ class UnitAllocator {
   TakenNumbers& taken_;
   uint32_t promised_ = 0;
   bool hasAll_ = false;  ///< It is a compute shader, or part of a program.
-  Range range_, spare_;
+  Range range_, spare_, far_;
   bool warned_ = false;
 };
 
@@ -176,7 +184,8 @@ UnitClaim claimFor(const ir::Module& module, const ir::Variable& resource, const
     claim.chosen = slot->binding;
   if (const auto& attribute = (binding.aggregate ? binding.aggregate : &resource)->annotations->binding)
     claim.wishes.push_back(attribute->binding);
-  claim.wishes.push_back(int64_t{binding.registerNumber} + shiftOf(options.bindings, binding.registerClass, binding.space));
+  claim.wishes.push_back(int64_t{binding.registerNumber} +
+                         shiftOf(options.bindings, binding.registerClass, binding.space));
   claim.wishes.push_back(binding.registerNumber);
   return claim;
 }

@@ -40,5 +40,15 @@ TEST(Programs, HaveOneSignatureOnBothSides) {
   }
 }
 
+TEST(Programs, GiveNoInputsToAHullShaderWithoutAPatch) {
+  const std::string source = kSource + std::string(R"(
+    [domain("tri")] [partitioning("integer")] [outputtopology("point")] [outputcontrolpoints(3)] [patchconstantfunc("factors")]
+    Vertex bare() { return (Vertex)1; })");
+  std::vector<Request> requests;
+  for (const std::string entry : {"vertex", "bare", "domain"})
+    requests.push_back(makeRequest(source, "--target dxil -E " + entry));
+  EXPECT_THAT(readContainer(Compiler().link(requests)[1].output).inputs, testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace hlsl2x::test

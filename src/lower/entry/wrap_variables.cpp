@@ -312,7 +312,10 @@ void StageVariables::listAllInputs(const link::Boundary& boundary) {
                                      entry_.stage == Stage::Geometry ? link::verticesOf(entry_.inputPrimitive) : 0);
   for (const link::Channel& channel : boundary.channels) {
     Variable* variable = byChannel_.lookup(&channel);
-    if (!variable && channel.passes && channel.port->stream == 0 && channel.rate() != Rate::PerPrimitive) {
+    // A hull shader without an input patch must have no input signature.
+    const bool hasPlace = channel.rate() == Rate::PerPatch ||
+                          (channel.rate() == Rate::Invocation && (vertices != 0 || entry_.stage == Stage::Pixel));
+    if (!variable && channel.passes && channel.port->stream == 0 && hasPlace) {
       const Rate rate = channel.rate() == Rate::Invocation && vertices != 0 ? Rate::PerVertex : channel.rate();
       const Type* type = importType(context_.module, channel.type);
       variable =

@@ -201,6 +201,8 @@ Consumer crossConsumer(const Options& options) {
   consumer.buffers.pushConstantRule = ir::LayoutRule::Std140;
   consumer.buffers.offsets = lower::BufferDialect::Reach::Nowhere;
   consumer.buffers.columnMajor = lower::BufferDialect::Reach::BlockMembers;
+  consumer.wrap.linksByName =
+      options.openGl.version != 0 && options.openGl.version < (options.target == Target::Essl ? 310 : 410);
   if (!isLegacyGlsl(options)) return consumer;
 
   // Uniforms are set one by one, so they have no layout to restate.
