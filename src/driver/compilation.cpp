@@ -81,6 +81,13 @@ void Compilation::selectEntryPoints(llvm::ArrayRef<ir::Attribute> borrowed) {
   attempt([&] {
     const Options& options = request_.options;
     const ir::Module& unit = *front_->module;
+    if (options.dxil.onlyRootSignature) {
+      std::string container = generateRootSignature(*front_->unit, options, diagnostics_);
+      if (request_.task != Task::Check) result_.output = std::move(container);
+      if (request_.reflect) result_.reflection = std::make_shared<Reflection>();
+      isGoing_ = false;
+      return;
+    }
     link::checkLayouts(unit, options, diagnostics_);
     if (request_.task == Task::Check && options.entryPoint.empty() && !options.stage && !links_.slots)
       return checkCandidates();
@@ -121,7 +128,7 @@ void Compilation::generate() {
       stopwatch_.lap(pass);
       inspect(*lowered_, pass);
     };
-    result_.output = driver::generate(context, *front_->unit);
+    result_.output = driver::generate(context, *front_->unit, request_.dxilParts ? &result_.dxilParts : nullptr);
     stopwatch_.lap("write");
     if (request_.task == Task::DumpTree)
       diagnostics_.fatal({}, NoSuchPass, request_.dumpAfter, llvm::join(passes_, ", "));

@@ -53,7 +53,13 @@ void settleTarget(DxcFlags& flags) {
 void settleLanguage(DxcFlags& flags) {
   Options& options = flags.options();
   LanguageOptions& language = options.language;
-  if (!options.stage && flags.job().request.task != Task::Preprocess)
+  DxilOptions& dxil = options.dxil;
+  if (dxil.onlyRootSignature && dxil.rootSignatureMacro.empty())
+    dxil.rootSignatureMacro = options.entryPoint.empty() ? "main" : options.entryPoint;
+  // DXC warns too, and goes on even under -WX.
+  if (options.shaderModel.origin == ShaderModelOption::Origin::OlderProfile)
+    options.warnings.switches.insert(options.warnings.switches.begin(), "no-error=dxil-older-profile");
+  if (!options.stage && !dxil.onlyRootSignature && flags.job().request.task != Task::Preprocess)
     usageError("a profile is needed, as in -T ps_6_0");
   if (options.stage == Stage::Library)
     options.entryPoint.clear();

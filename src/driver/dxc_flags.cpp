@@ -82,6 +82,10 @@ void setFile(F flags, U use) {
   flags.job().files.*file = nativePath(use.values[0]);
 }
 
+void setRootSignatureVersion(F flags, U use) {
+  flags.options().dxil.rootSignatureVersion = 10 + use.value("rootsig_1_0|rootsig_1_1").index();
+}
+
 template <bool optimise>
 void setOptimisation(F flags, U) {
   flags.options().dxil.optimise = optimise;
@@ -151,8 +155,12 @@ constexpr Flag kFlags[] = {
     {"pack-optimized", Switch, "pack-optimised"},
     {"pack_optimized", Switch, "pack-optimised"},
     {"denorm", Either, "denormals"},
-    {"force-rootsig-ver", Either, nullptr, [](F, U u) { u.value("rootsig_1_1").index(); }},
-    {"force_rootsig_ver", Either, nullptr, [](F, U u) { u.value("rootsig_1_1").index(); }},
+    {"Qstrip_reflect", Switch, "strip-reflection"},
+    {"flegacy-resource-reservation", Switch, "reserve-unused-registers"},
+    {"res-may-alias", Switch, "resources-may-alias"},
+    {"res_may_alias", Switch, "resources-may-alias"},
+    {"force-rootsig-ver", Either, nullptr, setRootSignatureVersion},
+    {"force_rootsig_ver", Either, nullptr, setRootSignatureVersion},
     {"validator-version", Separate, nullptr, [](F f, U u) { if (u.values[0] != "1.8") lackingForDxil(f, u); }},
 
     // Vulkan.
@@ -200,10 +208,10 @@ constexpr Flag kFlags[] = {
     {"Ges", Switch}, {"Gfa", Switch}, {"Gfp", Switch}, {"nologo", Switch}, {"verbose", Switch},
     {"v", Switch}, {"Cc", Switch}, {"Ni", Switch}, {"No", Switch}, {"Lx", Switch}, {"Zs", Switch}, {"Zss", Switch},
     {"Zsb", Switch}, {"Qembed_debug", Switch}, {"Qstrip_debug", Switch}, {"Qstrip_priv", Switch},
-    {"Qstrip_reflect", Switch}, {"Qstrip_reflect_from_dxil", Switch}, {"Qkeep_reflect_in_dxil", Switch},
+    {"Qstrip_reflect_from_dxil", Switch}, {"Qkeep_reflect_in_dxil", Switch},
     {"Qsource_in_debug_module", Switch}, {"Qpdb_in_private", Switch}, {"pack-prefix-stable", Switch},
     {"pack_prefix_stable", Switch}, {"no-legacy-cbuf-layout", Switch}, {"not_use_legacy_cbuf_load", Switch},
-    {"res-may-alias", Switch}, {"res_may_alias", Switch}, {"ignore-line-directives", Switch},
+    {"ignore-line-directives", Switch},
     {"preserve-intermediate-values", Switch}, {"enable-lifetime-markers", Switch}, {"disable-lifetime-markers", Switch},
     {"force-zero-store-lifetimes", Switch}, {"enable-payload-qualifiers", Switch},
     {"disable-payload-qualifiers", Switch}, {"disable-exception-handling", Switch}, {"fdisable-loc-tracking", Switch},
@@ -220,14 +228,13 @@ constexpr Flag kFlags[] = {
     {"fspv-fix-func-call-arguments", Switch}, {"fspv-use-emulated-heap", Switch}, {"fspv-max-id", Separate},
 
     // Flags that would change the output in a way that we cannot, or that ask for a file that we do not write.
-    {"flegacy-resource-reservation", Switch, nullptr, lackingForDxil},
     {"precise-output", Separate, nullptr, lackingForDxil},
     {"import-binding-table", Either, nullptr, lackingForDxil},
     {"binding-table-define", Separate, nullptr, lackingForDxil},
     {"fspv-use-descriptor-heap", Switch, nullptr, lackingForSpirv},
     {"Oconfig=", Joined, nullptr, lackingForSpirv},
-    {"Fd", Either, nullptr, lacking}, {"Fre", Separate, nullptr, lacking}, {"Frs", Separate, nullptr, lacking},
-    {"Fsh", Separate, nullptr, lacking}, {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
+    {"Fre", Separate, nullptr, lacking}, {"Frs", Separate, nullptr, lacking}, {"Fsh", Separate, nullptr, lacking},
+    {"Fd", Either, nullptr, lacking}, {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
     {"dumpbin", Switch, nullptr, lacking}, {"link", Switch, nullptr, lacking}, {"recompile", Switch, nullptr, lacking},
     {"setrootsignature", Either, nullptr, lacking}, {"extractrootsignature", Switch, nullptr, lacking},
     {"verifyrootsignature", Either, nullptr, lacking}, {"setprivate", Either, nullptr, lacking},

@@ -15,9 +15,10 @@ namespace hlsl2x::driver {
 namespace {
 
 HLSL2X_ERROR(WrongRoute, "wrong-route", "the target '{0}' cannot be reached through {1}");
+HLSL2X_ERROR(OnlyForDxil, "root-signature-target", "a root signature alone can only be written for the target 'dxil'");
 HLSL2X_ERROR(OptionNeedsModel, "option-shader-model", "for DXIL, {0} needs shader model 6.2 or later");
 
-std::string generateDxil(lower::Context& context, const syntax::Unit& unit) {
+std::string generateDxil(lower::Context& context, const syntax::Unit& unit, DxilParts* parts) {
   if constexpr (kHasDxil) {
     const Options& options = context.options;
     if (options.target == Target::Llvm) return dxil::generateLlvm(context);
@@ -25,7 +26,7 @@ std::string generateDxil(lower::Context& context, const syntax::Unit& unit) {
       context.diagnostics.fatal({}, OptionNeedsModel, "--enable-16bit-types");
     if (options.shaderModel < kShaderModel6_2 && !options.dxil.denormals.empty())
       context.diagnostics.fatal({}, OptionNeedsModel, "--denormals");
-    return dxil::generate(context, unit.rootSignature.value_or(""));
+    return dxil::generate(context, unit.rootSignature.value_or(""), parts);
   } else {
     context.diagnostics.fatal({}, LeftOut, "this target needs LLVM", "HLSL2X_DXIL");
   }
@@ -56,7 +57,14 @@ std::string throughSpirvCross(lower::Context& context) {
 
 }  // namespace
 
-std::string generate(lower::Context& context, const syntax::Unit& unit) {
+std::string generateRootSignature(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
+  if (options.target != Target::Dxil) diagnostics.fatal({}, OnlyForDxil);
+  if constexpr (kHasDxil)
+    return dxil::generateRootSignature(unit.rootSignature, {unit.rootSignatureLocation}, options, diagnostics);
+  diagnostics.fatal({}, LeftOut, "this target needs LLVM", "HLSL2X_DXIL");
+}
+
+std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts) {
   if (context.options.route == Route::Glslang) return throughGlslang(context);
   if (context.options.route == Route::SpirvCross) return throughSpirvCross(context);
   switch (context.options.target) {
@@ -66,7 +74,7 @@ std::string generate(lower::Context& context, const syntax::Unit& unit) {
     case Target::Msl: return msl::generate(context);
     case Target::Spirv: return routes::finishModule(context, spirv::generate(context));
     case Target::Dxil:
-    case Target::Llvm: return generateDxil(context, unit);
+    case Target::Llvm: return generateDxil(context, unit, dxilParts);
   }
   internalError("unknown target");
 }

@@ -2,12 +2,17 @@
 
 #include <string>
 
+#include "hlsl2x/compiler.h"
 #include "lower/context.h"
 #include "syntax/parse.h"
 
 namespace hlsl2x::driver {
 
 /// Hands the module to the target and route that the options name, and returns the output.
-std::string generate(lower::Context& context, const syntax::Unit& unit);
+/// DXIL also fills `dxilParts`, unless that is null.
+std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts = nullptr);
+
+/// For DxilOptions::onlyRootSignature, which needs no entry point.
+std::string generateRootSignature(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics);
 
 }  // namespace hlsl2x::driver

@@ -37,6 +37,11 @@ void setTarget(Options& options, V value) {
 void setProfile(Options& options, V value) {
   const auto [prefix, model] = value.text.split('_');
   options.stage.reset();
+  options.dxil.onlyRootSignature = value.text == "rootsig_1_0" || value.text == "rootsig_1_1";
+  if (options.dxil.onlyRootSignature) {
+    options.dxil.rootSignatureVersion = 10 + value.part(model.take_back()).number();
+    return;
+  }
   for (const Stage stage : {Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry, Stage::Pixel, Stage::Compute,
                             Stage::Amplification, Stage::Mesh, Stage::Library})
     if (prefix == profilePrefix(stage)) options.stage = stage;
@@ -108,7 +113,7 @@ constexpr Row kShader[] = {
     {"profile", 'T', "PROFILE", "The stage and shader model, as in ps_6_0, or just ps", setProfile},
     {"stage", 0, kStages, "The stage, if the source does not show it",
      [](Options& o, V v) { o.stage = v.choice<Stage>(); }},
-    {"shader-model", 0, "6.0|6.1|6.2|6.3|6.4|6.5|6.6|6.7|6.8|6.9", "The shader model; 6.8 by default",
+    {"shader-model", 0, "6.0|6.1|6.2|6.3|6.4|6.5|6.6|6.7|6.8|6.9", "The shader model; by default 6.8, and for DXIL the lowest that the shader needs",
      [](Options& o, V v) { o.shaderModel = v.version(); }},
     {"define", 'D', "NAME[=VALUE]", "Define a macro, as 1 if it has no value", define},
     {"undefine", 'U', "NAME", "Undefine a macro",
@@ -220,8 +225,16 @@ constexpr Row kText[] = {
 constexpr Row kDirect3D[] = {
     {"root-signature-macro", 0, "NAME", "Take the root signature from this macro",
      [](Options& o, V v) { o.dxil.rootSignatureMacro = v.text; }},
+    {"root-signature-version", 0, "1.0|1.1", "The version to write it in; 1.1 by default",
+     [](Options& o, V v) { o.dxil.rootSignatureVersion = v.version(); }},
     {"strip-root-signature", 0, "", "Leave the root signature out of the container",
      [](Options& o, V v) { o.dxil.stripRootSignature = v.on(); }},
+    {"strip-reflection", 0, "", "Leave the names and types of resources out of the container",
+     [](Options& o, V v) { o.dxil.stripReflection = v.on(); }},
+    {"reserve-unused-registers", 0, "", "Give no resource a register that an unused one names, as FXC did",
+     [](Options& o, V v) { o.dxil.reserveUnusedRegisters = v.on(); }},
+    {"resources-may-alias", 0, "", "Tell the driver that writable resources may share memory",
+     [](Options& o, V v) { o.dxil.resourcesMayAlias = v.on(); }},
     {"all-resources-bound", 0, "", "Promise that every resource is bound",
      [](Options& o, V v) { o.dxil.allResourcesBound = v.on(); }},
     {"pack-optimised", 0, "", "Pack signatures tightly; both stages must declare the same one",

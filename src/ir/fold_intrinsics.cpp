@@ -21,6 +21,7 @@ std::optional<double> floatFunction(Intrinsic which, double a, double b, double 
     case Intrinsic::Ceil: return std::ceil(a);
     case Intrinsic::Clamp: return std::fmin(std::fmax(a, b), c);
     case Intrinsic::Cos: return std::cos(a);
+    case Intrinsic::Cosh: return std::cosh(a);
     case Intrinsic::Degrees: return a * (180 / std::numbers::pi);
     case Intrinsic::Exp: return std::exp(a);
     case Intrinsic::Exp2: return std::exp2(a);
@@ -34,7 +35,7 @@ std::optional<double> floatFunction(Intrinsic which, double a, double b, double 
     case Intrinsic::Mad: return a * b + c;
     case Intrinsic::Max: return std::fmax(a, b);
     case Intrinsic::Min: return std::fmin(a, b);
-    case Intrinsic::Pow: return a > 0 ? std::optional(std::pow(a, b)) : std::nullopt;
+    case Intrinsic::Pow: return std::pow(a, b);
     case Intrinsic::Radians: return a * (std::numbers::pi / 180);
     case Intrinsic::Rcp: return 1 / a;
     case Intrinsic::Round: return std::nearbyint(a);
@@ -42,9 +43,11 @@ std::optional<double> floatFunction(Intrinsic which, double a, double b, double 
     case Intrinsic::Saturate: return std::fmin(std::fmax(a, 0.0), 1.0);
     case Intrinsic::Sign: return (a > 0 ? 1 : 0) - (a < 0 ? 1 : 0);
     case Intrinsic::Sin: return std::sin(a);
+    case Intrinsic::Sinh: return std::sinh(a);
     case Intrinsic::Sqrt: return std::sqrt(a);
     case Intrinsic::Step: return b < a ? 0 : 1;
     case Intrinsic::Tan: return std::tan(a);
+    case Intrinsic::Tanh: return std::tanh(a);
     case Intrinsic::Trunc: return std::trunc(a);
     default: return std::nullopt;
   }

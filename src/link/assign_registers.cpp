@@ -2,9 +2,12 @@
 #include <map>
 #include <tuple>
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "link/binding_support.h"
 #include "link/bindings.h"
 #include "link/layout.h"
+#include "link/register_order.h"
 
 namespace hlsl2x::link {
 namespace {
@@ -18,12 +21,50 @@ HLSL2X_ERROR(NoFreeRegisters, "registers-exhausted",
 constexpr uint64_t kRegisterCount = uint64_t{1} << 32;
 
 /// When DXC finds a register for a resource that names none.
-enum class Turn : uint8_t { First, InOrder, InStruct, Last };
+enum class Turn : uint8_t { First, InOrder, InBuffer, Last };
 
-Turn turnOf(const ir::Variable& resource) {
+Turn turnOf(const ir::Variable& resource, RegisterUse use = RegisterUse::Direct3D) {
   if (resource.binding->role == ir::ResourceRole::Globals) return Turn::First;
-  if (resource.binding->aggregate) return Turn::InStruct;
+  if (resource.binding->aggregate || (resource.binding->inBuffer && use == RegisterUse::Direct3D))
+    return Turn::InBuffer;
   return resource.type->withoutArrays()->is(ir::ObjectKind::TextureBuffer) ? Turn::Last : Turn::InOrder;
+}
+
+/// DXC makes the resources inside a buffer as it meets them in the code. For uses in the entry point that gives: by
+/// buffer, with $Globals first; in a buffer, its structs in order and then its plain members backwards; in a struct, by
+/// first use.
+/// Other targets keep the order of declaration, so that all the stages of a source agree.
+std::vector<ir::Variable*> inOrder(const ir::Module& module, RegisterUse use,
+                                   llvm::ArrayRef<const ir::Variable*> byFirstUse) {
+  llvm::DenseMap<const ir::Variable*, int64_t> firstUses;
+  for (const ir::Variable* resource : byFirstUse) firstUses.try_emplace(resource, firstUses.size());
+  struct Rank {
+    Turn turn;
+    int64_t buffer = 0;
+    bool isPlainMember = false;
+    int64_t declaration = 0;
+    int64_t firstUse = 0;
+    size_t position = 0;
+    auto operator<=>(const Rank&) const = default;
+  };
+  std::vector<std::pair<Rank, ir::Variable*>> ranked;
+  int64_t buffer = 1, declaration = 0;
+  const ir::Variable* aggregate = nullptr;
+  for (ir::Variable* resource : module.resources) {
+    const ir::Binding& binding = *resource->binding;
+    if (std::exchange(aggregate, binding.aggregate) != binding.aggregate || !aggregate) ++declaration;
+    // The resources of one buffer are neighbours. One that holds nothing else is not listed, so it joins the previous.
+    if (!binding.inBuffer) ++buffer;
+    Rank rank{turnOf(*resource, use)};
+    if (rank.turn == Turn::InBuffer && use == RegisterUse::Direct3D)
+      rank = {rank.turn, binding.inBuffer ? buffer : 0, !aggregate, aggregate ? declaration : -declaration,
+              firstUses.lookup(resource)};
+    rank.position = ranked.size();
+    ranked.emplace_back(rank, resource);
+  }
+  llvm::sort(ranked, llvm::less_first());
+  const auto ordered = llvm::make_second_range(ranked);
+  return {ordered.begin(), ordered.end()};
 }
 
 class RegisterAllocator {
@@ -32,14 +73,15 @@ class RegisterAllocator {
       : defaultSpace_(options.bindings.defaultSpace.value_or(0)),
         strict_(use == RegisterUse::Direct3D),
         keepUnused_(!strict_ || options.bindings.keepUnused),
+        reserveUnused_(options.dxil.reserveUnusedRegisters),
+        asDxc_(strict_ && options.convention == Convention::Dxc),
         diagnostics_(diagnostics) {}
 
-  void run(const ir::Module& module) {
+  void run(const ir::Module& module, llvm::ArrayRef<ir::Variable*> order) {
     for (const Declaration& declaration : declarationsOf(module)) placeExplicit(declaration);
     if (strict_) checkOverlap();
-    for (const Turn turn : {Turn::First, Turn::InOrder, Turn::InStruct, Turn::Last})
-      for (ir::Variable* resource : unplaced_)
-        if (turnOf(*resource) == turn) placeInFirstFree(*resource);
+    for (ir::Variable* resource : order)
+      if (unplaced_.contains(resource)) placeInFirstFree(*resource);
   }
 
  private:
@@ -56,6 +98,25 @@ class RegisterAllocator {
     takenFor(*resource.binding).take(first, endOf(resource, first) - first);
   }
 
+  /// What the declaration says of this resource, with the space that it gets.
+  ir::Register registerOf(const Declaration& declaration, const ir::Variable& resource) const {
+    const ir::Binding& binding = *resource.binding;
+    ir::Register result;
+    const ir::Register* own = declaration.registerFor(registerClassOf(resource.type));
+    // DXC ignores the register of a cbuffer's member.
+    if (own && !(asDxc_ && binding.inBuffer)) result = *own;
+    // A texture or sampler may name the other's class. DXC takes the last that it names, of either class.
+    if (turnOf(resource) != Turn::InBuffer && (asDxc_ || !result.number))
+      for (const ir::Register& written : declaration.annotations->registers) {
+        if (written.number) result.number = written.number;
+        result.space = written.space;
+      }
+    // DXC makes these resources itself, and does not give them the default space.
+    const bool isInSpaceZero = binding.role == ir::ResourceRole::Globals || turnOf(resource) == Turn::InBuffer;
+    if (!result.space) result.space = result.number || (strict_ && isInSpaceZero) ? 0 : defaultSpace_;
+    return result;
+  }
+
   /// The resources of one struct take consecutive registers of their classes, whether they are used or not.
   void placeExplicit(const Declaration& declaration) {
     std::map<char, uint64_t> earlier;
@@ -64,14 +125,17 @@ class RegisterAllocator {
       const uint64_t position =
           std::exchange(earlier[registerClass], earlier[registerClass] + descriptorCount(resource->type));
       ir::Binding& binding = *resource->binding;
-      if (!binding.used && !keepUnused_) continue;
+      const ir::Register written = registerOf(declaration, *resource);
+      if (!binding.used && !keepUnused_ && !(reserveUnused_ && written.number)) continue;
 
-      const ir::Register* written = declaration.registerFor(registerClass);
-      const bool numbered = written && written->number;
       binding.registerClass = registerClass;
-      binding.space = written && written->space ? *written->space : numbered ? 0 : defaultSpace_;
-      if (numbered) place(*resource, *written->number + position);
-      (numbered ? explicit_ : unplaced_).push_back(resource);
+      binding.space = *written.space;
+      if (written.number) {
+        place(*resource, *written.number + position);
+        explicit_.push_back(resource);
+      } else {
+        unplaced_.insert(resource);
+      }
     }
   }
 
@@ -108,19 +172,31 @@ class RegisterAllocator {
   const uint32_t defaultSpace_;
   const bool strict_;
   const bool keepUnused_;
+  const bool reserveUnused_;
+  const bool asDxc_;
   Diagnostics& diagnostics_;
   std::map<std::pair<char, uint32_t>, TakenNumbers> taken_;
-  std::vector<ir::Variable*> explicit_, unplaced_;
+  std::vector<ir::Variable*> explicit_;
+  llvm::DenseSet<const ir::Variable*> unplaced_;
 };
 
 }  // namespace
 
-void assignRegisters(ir::Module& module, const Options& options, Diagnostics& diagnostics, RegisterUse use) {
-  RegisterAllocator(options, diagnostics, use).run(module);
-  if (use != RegisterUse::Direct3D) return;
+std::vector<ir::Variable*> assignDirect3DRegisters(ir::Module& module, const Options& options, Diagnostics& diagnostics,
+                                                   llvm::ArrayRef<const ir::Variable*> byFirstUse) {
+  std::vector<ir::Variable*> order = inOrder(module, RegisterUse::Direct3D, byFirstUse);
+  RegisterAllocator(options, diagnostics, RegisterUse::Direct3D).run(module, order);
   Layouts layouts;
   for (const ir::Variable* resource : module.resources)
     if (resource->binding->used) checkDirect3DLimits(*resource, layouts, diagnostics);
+  return order;
+}
+
+void assignRegisters(ir::Module& module, const Options& options, Diagnostics& diagnostics, RegisterUse use) {
+  if (use == RegisterUse::Direct3D)
+    assignDirect3DRegisters(module, options, diagnostics, {});
+  else
+    RegisterAllocator(options, diagnostics, use).run(module, inOrder(module, use, {}));
 }
 
 }  // namespace hlsl2x::link

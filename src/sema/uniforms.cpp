@@ -131,7 +131,10 @@ void bindAggregate(Context& cx, Symbol& symbol, const ir::Type* type, const ir::
   whole->isConst = true;
   whole->annotations = annotations;
   whole->initialiser = value;
-  for (ir::Variable* resource : splitter.resources) resource->binding->aggregate = whole;
+  for (ir::Variable* resource : splitter.resources) {
+    resource->binding->aggregate = whole;
+    resource->binding->inBuffer = cx.buffer != nullptr;
+  }
 }
 
 void bindStructOfResources(Context& cx, Symbol& symbol, const Declared& declared) {

@@ -52,6 +52,43 @@ TEST(DxilCode, PicksAVertexAtRunTime) {
   EXPECT_THAT(text, AllOf(HasSubstr("i8 0, i8 2)"), HasSubstr("select")));
 }
 
+TEST(DxilCode, FoldsAFunctionOfConstantsAsAWhole) {
+  const auto holds = [](const std::string& condition) {
+    const std::string text = irOf("uint main() : SV_Target { return " + condition + " ? 77 : 11; }", "-T ps_6_0");
+    return text.find("i32 77") != std::string::npos;
+  };
+  EXPECT_TRUE(holds("pow(5.0f, 3.0f) == 125 && pow(-2.0f, 3.0f) == -8 && pow(0.0f, 0.0f) == 1"));
+  EXPECT_TRUE(holds("log10(1e7f) == 7 && atan2(0.0f, 0.0f) == 0 && tanh(0.0f) == 0"));
+}
+
+TEST(DxilCode, RoundsAConstantHalfAwayFromZeroInHlsl2016) {
+  const char* source = "float main() : SV_Target { return round(2.5f); }";
+  EXPECT_THAT(irOf(source, "-T ps_6_0 -HV 2016"), HasSubstr("float 3.0"));
+  EXPECT_THAT(irOf(source, "-T ps_6_0 -HV 2018"), HasSubstr("float 2.0"));
+}
+
+TEST(DxilCode, MultipliesOutASmallPowerInHlsl2016) {
+  const char* source = "float main(float x : X) : SV_Target { return pow(x, 3); }";
+  EXPECT_THAT(irOf(source, "-T ps_6_0 -HV 2016"), Not(HasSubstr("dx.op.unary")));
+  EXPECT_THAT(irOf(source, "-T ps_6_0 -HV 2018"), HasSubstr("dx.op.unary"));
+}
+
+TEST(DxilCode, TakesAStaticArrayOfMillionsOfZeros) {
+  const char* source = "static float a[5000000]; float main(uint i : I) : SV_Target { a[i] = 1; return a[i + 1]; }";
+  EXPECT_THAT(irOf(source, "-T ps_6_0"), HasSubstr("[5000000 x float] zeroinitializer"));
+}
+
+TEST(DxilFlags, SayWhetherTheSourceHasMinPrecision) {
+  constexpr uint64_t kMinimumPrecision = 0x10;
+  const auto features = [](const std::string& type) {
+    return test::compileContainer("float main(float x : X) : SV_Target { " + type + " y = x; return y * y; }",
+                                  "-T ps_6_0 -no-warnings")
+        .features;
+  };
+  EXPECT_EQ(features("min16float"), kMinimumPrecision);
+  EXPECT_EQ(features("half"), 0);
+}
+
 TEST(DxilResources, KeepUnormOnHalves) {
   const auto with = [](const std::string& element) {
     return irOf("RWTexture2D<" + element + "> image; void main() { image[uint2(0, 0)] = 1; }",

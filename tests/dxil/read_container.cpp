@@ -73,6 +73,8 @@ Container readContainer(std::string_view bytes) {
   for (const auto& part : file) {
     result.parts.push_back(part.Part.getName().str());
     if (part.Part.getName() == "RTS0") result.rootSignature = part.Data;
+    if (part.Part.getName() == "STAT")
+      result.reflection = disassemble(part.Data.drop_front(sizeof(llvm::dxbc::ProgramHeader)));
   }
   result.features = file.getShaderFeatureFlags().value();
   result.inputs = rowsOf(file.getInputSignature());

@@ -17,7 +17,8 @@ struct Container {
   std::vector<uint32_t> viewDependentOutputs;
   std::vector<uint32_t> inputToOutput;
   std::string rootSignature;
-  std::string code;  ///< The module, verified and printed.
+  std::string reflection;  ///< The module of the STAT part, printed.
+  std::string code;        ///< The module, verified and printed.
 
   std::string describe() const;
 };

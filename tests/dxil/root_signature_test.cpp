@@ -50,6 +50,21 @@ TEST(RootSignatures, ParametersKeepTheirOrder) {
   // clang-format on
 }
 
+TEST(RootSignatures, Version1_0HasNoFlags) {
+  Diagnostics diagnostics;
+  const auto parse = [&](const char* text) {
+    return dxil::parseRootSignature(text, {}, diagnostics, dxil::kRootSignature1_0);
+  };
+  // clang-format off
+  EXPECT_THAT(wordsOf(dxil::serialise(parse("UAV(u5), DescriptorTable(SRV(t2))").value())), testing::ElementsAreArray<uint32_t>({
+      1, 2, 24, 0, 84, 0,
+      4, 0, 48,  0, 0, 56,
+      5, 0,
+      1, 64,  0, 1, 2, 0, UINT32_MAX}));
+  // clang-format on
+  EXPECT_FALSE(parse("UAV(u5, flags = DATA_STATIC)"));
+}
+
 TEST(RootSignatures, AStaticSamplerHasDirect3DsDefaults) {
   EXPECT_THAT(serialised("StaticSampler(s1, addressV = TEXTURE_ADDRESS_MIRROR_ONCE, mipLODBias = -1.5f)"),
               ElementsAre(2, 0, 24, 1, 24, 0, 0x55, 1, 5, 1, std::bit_cast<uint32_t>(-1.5F), 16, 4, 2, 0,

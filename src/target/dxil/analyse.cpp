@@ -37,6 +37,16 @@ bool hasVariableOffset(const Instruction& call, unsigned first) {
   return false;
 }
 
+/// Notes the scalars that the users of a read take from a constant or texture buffer, if the register is a constant.
+void noteReadBytes(const Instruction& read, Resource& buffer) {
+  const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operandOf(read, 1));
+  if (!number) return;
+  for (const llvm::User* user : read.users())
+    buffer.readBytes.push_back(number->getZExtValue() * kRegisterBytes +
+                               llvm::cast<llvm::ExtractValueInst>(user)->getIndices().front() *
+                                   user->getType()->getScalarSizeInBits() / 8);
+}
+
 class Analysis {
  public:
   explicit Analysis(Program& program)
@@ -56,6 +66,7 @@ class Analysis {
         shader_.groupSharedBytes += program_.module.getDataLayout().getTypeAllocSize(global.getValueType());
     noteResources();
     noteSignatures();
+    noteMinPrecision();
     const Options& options = program_.context.options;
     flags_.set(Flag::DisableOptimizations, !options.dxil.optimise);
     flags_.set(Flag::AllResourcesBound, options.dxil.allResourcesBound);
@@ -104,6 +115,8 @@ class Analysis {
       case Op::BufferLoad:
       case Op::Atomic:
       case Op::AtomicCompareExchange: return noteAccess(call, op);
+      case Op::EmitStream:
+      case Op::CutStream: shader_.usedStreams |= 1U << constantOperand(call, 0); break;
       case Op::FullyMapped: return flags_.set(Flag::TiledResources);
       case Op::Msad: return flags_.set(Flag::DX11_1_ShaderExtensions);
       case Op::InnerCoverage: return flags_.set(Flag::InnerCoverage);
@@ -122,7 +135,8 @@ class Analysis {
     uint64_t uavs = 0;
     for (const Resource& resource : program_.resources) {
       if (!resource.used) continue;
-      flags_.set(Flag::ResMayNotAlias, resource.isUav() && program_.shaderModel() >= 67);
+      flags_.set(Flag::ResMayNotAlias, resource.isUav() && program_.shaderModel >= kShaderModel6_7 &&
+                                           !program_.context.options.dxil.resourcesMayAlias);
       flags_.set(Flag::WriteableMSAATextures, resource.isUav() && resource.object().multisampled);
       if (resource.isHeap()) {
         flags_.set(resource.shape == ResourceShape::Sampler ? Flag::SamplerDescriptorHeapIndexing
@@ -135,6 +149,18 @@ class Analysis {
     }
     flags_.set(Flag::Max64UAVs, uavs > kSmallUavCount);
     flags_.set(Flag::UAVsAtEveryStage, uavs > 0 && !shader_.hasThreadGroup() && shader_.stage() != Stage::Pixel);
+  }
+
+  /// Min precision is computed in 32 bits. The validator allows its flag only with a 16-bit value in the code, so this
+  /// adds one that nothing uses.
+  void noteMinPrecision() {
+    const auto isInCode = [](const Value* value) { return llvm::isa_and_nonnull<Instruction>(value); };
+    if (llvm::none_of(program_.minPrecisionValues, isInCode) || flags_.has(Flag::LowPrecisionPresent) ||
+        program_.context.options.language.enable16BitTypes)
+      return;
+    llvm::IRBuilder<> builder(program_.entries.front().function->getEntryBlock().getTerminator());
+    builder.Insert(new llvm::TruncInst(builder.getInt32(0), builder.getInt16Ty()));
+    flags_.set(Flag::LowPrecisionPresent);
   }
 
   void noteSignatures() {
@@ -166,11 +192,18 @@ void noteResourceUses(Program& program) {
     for (const Instruction& call : llvm::instructions(function)) {
       const Op op = operationOf(&call);
       if (op == Op::PendingHandle) program.resourceOf(&call).used = true;
+      if (op == Op::LoadConstants ||
+          (op == Op::BufferLoad && program.resourceOf(operandOf(call, 0)).shape == ResourceShape::TBuffer))
+        noteReadBytes(call, program.resourceOf(operandOf(call, 0)));
       if (op == Op::UpdateCounter) program.resourceOf(operandOf(call, 0)).hasCounter = true;
       if ((op == Op::Atomic || op == Op::AtomicCompareExchange) && call.getType()->isIntegerTy(64))
         program.resourceOf(operandOf(call, 0)).hasWideAtomics = true;
     }
   }
+  for (const auto& [read, offset] : program.indexedReads)
+    if (const auto* call = llvm::dyn_cast_or_null<Instruction>(read))
+      program.resourceOf(operandOf(*call, 0)).readBytes.push_back(offset);
+  for (Resource& resource : program.resources) llvm::sort(resource.readBytes);
 }
 
 void analyse(Program& program) { Analysis(program).run(); }

@@ -18,6 +18,8 @@ bool isWrittenAsData(const llvm::Constant* constant) {
 }
 
 BitcodeTables::BitcodeTables(const llvm::Module& module, llvm::Type* payload) : payload_(payload) {
+  // Nothing refers to it, but LLVM 3.7 always listed it, and vkd3d needs it.
+  types.push_back({bitc::TYPE_CODE_METADATA});
   for (const llvm::GlobalVariable& variable : module.globals()) {
     if (variable.isDeclaration()) continue;
     variables.push_back(&variable);

@@ -385,9 +385,9 @@ class BitcodeWriter {
 
 }  // namespace
 
-std::string writeBitcode(const Program& program) {
+std::string writeBitcode(const llvm::Module& module, llvm::Type* payload) {
   llvm::SmallVector<char, 0> bytes;
-  BitcodeWriter(program.module, program.payloadType, bytes).write();
+  BitcodeWriter(module, payload, bytes).write();
   return {bytes.begin(), bytes.end()};
 }
 

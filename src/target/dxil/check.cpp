@@ -15,6 +15,7 @@ using llvm::Instruction;
 using llvm::Value;
 
 constexpr uint64_t kKiB = 1024;
+constexpr uint32_t kLastFeedbackKind = 1;
 
 uint64_t scalarsOf(const Signature& signature) {
   uint64_t count = 0;
@@ -82,7 +83,9 @@ class Checker {
       fault("is rasterizer-ordered, so only a pixel shader may use it");
     if (resource.hasCounter && resource.isCoherent()) fault("has a counter, so it cannot be globallycoherent");
     if (resource.components > 4) fault("has more than four components");
-    if (resource.isUav() && resource.object().multisampled && program_.shaderModel() < 67)
+    if (resource.isFeedback() && resource.object().parameter > kLastFeedbackKind)
+      fault("must be of SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED");
+    if (resource.isUav() && resource.object().multisampled && !program_.mayUse(kShaderModel6_7))
       diagnostics_.report(where, diag::NeedsModel, "a writable multisampled texture", 7);
   }
 
@@ -93,6 +96,8 @@ class Checker {
     const uint64_t groupShared = !shader_.hasThreadGroup() ? 0 : entry.stage == Stage::Mesh ? 28 * kKiB : 32 * kKiB;
     limit(entryRange(), "the size of the groupshared memory", shader_.groupSharedBytes, groupShared);
     limit(entryRange(), "the size of the payload", shader_.payloadBytes, 16 * kKiB);
+    if (entry.stage == Stage::Hull && entry.outputControlPoints == 0)
+      diagnostics_.report(entryRange(), diag::NoControlPoints);
     if (entry.stage == Stage::Geometry)
       limit(entryRange(), "maxvertexcount times the components of a vertex", entry.maxVertices * scalarsOf(outputs),
             1024);
@@ -122,11 +127,10 @@ class Checker {
   }
 
   void checkOffsets(const Instruction& call, unsigned first) {
-    if (program_.shaderModel() >= 67) return;
     for (unsigned i = first; i < first + 3; ++i) {
       if (llvm::isa<llvm::UndefValue>(operandOf(call, i))) continue;
       const auto* offset = llvm::dyn_cast<llvm::ConstantInt>(operandOf(call, i));
-      if (!offset || offset->getSExtValue() < -8 || offset->getSExtValue() > 7)
+      if ((!offset || offset->getSExtValue() < -8 || offset->getSExtValue() > 7) && !program_.mayUse(kShaderModel6_7))
         refuse(&call, diag::NotConstant, "before shader model 6.7, a texel offset", -8, 7);
     }
   }
@@ -139,8 +143,21 @@ class Checker {
       refuse(&call, diag::IndexOutOfRange, element.name);
   }
 
+  void checkModel(const Instruction& call, Op op) {
+    const unsigned model = takesDerivatives(op) && shader_.stage() != Stage::Pixel
+                               ? std::max(firstShaderModel(op), kShaderModel6_6)
+                               : firstShaderModel(op);
+    if (!program_.mayUse(model)) refuse(&call, diag::NeedsModel, "this operation", model % 10);
+    // Only from 6.6 are the quads of a group with several rows two threads wide and two high, as on the other targets.
+    const bool readsQuad = op == Op::QuadReadAcross || op == Op::QuadReadLaneAt;
+    if (readsQuad && shader_.hasThreadGroup() && shader_.entry->threadGroupSize[1] > 1)
+      program_.mayUse(kShaderModel6_6);
+  }
+
   void checkOperation(const Instruction& call) {
     const Op op = operationOf(&call);
+    if (op == Op::None) return;
+    checkModel(call, op);
     if (readsSignature(op) || writesSignature(op)) checkElement(call, op);
     if (isSampling(op) || op == Op::TextureLoad) checkOffsets(call, op == Op::TextureLoad ? 5 : 6);
     switch (op) {
@@ -148,6 +165,11 @@ class Checker {
         if (const Resource& resource = program_.resourceOf(&call);
             !isBelow(operandOf(call, 1), resource.count) && !resource.isHeap())
           refuse(&call, diag::IndexOutOfRange, resource.variable->name);
+        break;
+      case Op::GetDimensions:
+        if (const Resource& resource = program_.resourceOf(operandOf(call, 0)); resource.isFeedback())
+          refuse(&call, diag::BadResource, resource.variable->name,
+                 "is a feedback texture, so it has no GetDimensions");
         break;
       case Op::ViewId:
         if (shader_.stage() == Stage::Pixel && !hasRoomForFlatScalar(shader_.signatures[SignatureKind::Input]))
@@ -161,7 +183,7 @@ class Checker {
       case Op::UpdateCounter: {
         const Resource& resource = program_.resourceOf(operandOf(call, 0));
         const Value* step = operandOf(call, 1);
-        if (counterSteps_.try_emplace(&resource, step).first->second != step && program_.shaderModel() < 66)
+        if (counterSteps_.try_emplace(&resource, step).first->second != step && !program_.mayUse(kShaderModel6_6))
           refuse(&call, diag::CounterBothWays, resource.variable->name);
         break;
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -62,28 +63,15 @@ dxbc::ProgramSignatureElement rowOf(const Element& element, unsigned row, bool i
 }
 
 std::string signaturePart(const Signature& signature, bool isInput) {
-  uint32_t rowCount = 0;
-  for (const Element& element : signature.elements) rowCount += element.rows;
-  const size_t namesOffset = sizeof(dxbc::ProgramSignatureHeader) + rowCount * sizeof(dxbc::ProgramSignatureElement);
-
-  std::string names;
-  llvm::StringMap<uint32_t> nameOffsets;
-  std::vector<dxbc::ProgramSignatureElement> rows;
-  for (const Element& element : signature.elements) {
-    const auto [name, isNew] = nameOffsets.try_emplace(element.name, namesOffset + names.size());
-    if (isNew) names.append(element.name).push_back('\0');
-    for (unsigned row = 0; row < element.rows; ++row)
-      rows.emplace_back(rowOf(element, row, isInput)).NameOffset = name->second;
-  }
-  // The validator compares bytes with its own std::sort, so a stable sort would order ties differently.
-  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.Stream, a.Register, a.NameOffset) < std::tie(b.Stream, b.Register, b.NameOffset);
-  });
-
+  const std::vector<SignatureRow> rows = rowsOf(signature, isInput);
   std::string bytes;
-  append(bytes, dxbc::ProgramSignatureHeader{rowCount, sizeof(dxbc::ProgramSignatureHeader)});
-  for (const dxbc::ProgramSignatureElement& row : rows) append(bytes, row);
-  return bytes + names;
+  append(bytes, dxbc::ProgramSignatureHeader{static_cast<uint32_t>(rows.size()), sizeof(dxbc::ProgramSignatureHeader)});
+  for (const SignatureRow& row : rows) append(bytes, row.listed);
+  for (const SignatureRow& row : rows) {
+    bytes.resize(std::max<size_t>(bytes.size(), row.listed.NameOffset + row.name.size() + 1));
+    llvm::copy(row.name, bytes.begin() + row.listed.NameOffset);
+  }
+  return bytes;
 }
 
 void describeStage(const Shader& shader, dxbc::PSV::v3::RuntimeInfo& info) {
@@ -103,8 +91,7 @@ void describeStage(const Shader& shader, dxbc::PSV::v3::RuntimeInfo& info) {
       info.GeomData.MaxVertexCount = entry.maxVertices;
       break;
     case Stage::Pixel:
-      stage.PS.DepthOutput = outputs.find(SemanticKind::Depth) || outputs.find(SemanticKind::DepthGreaterEqual) ||
-                             outputs.find(SemanticKind::DepthLessEqual);
+      stage.PS.DepthOutput = llvm::any_of(outputs.elements, std::mem_fn(&Element::isDepth));
       stage.PS.SampleFrequency = shader.signatures[SignatureKind::Input].runsPerSample();
       break;
     case Stage::Mesh:
@@ -193,7 +180,46 @@ std::string pipelineStatePart(const Shader& shader, const Resources& resources) 
   return bytes;
 }
 
-std::string programPart(const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode) {
+}  // namespace
+
+std::string Part::withHeader() const {
+  const auto size = static_cast<uint32_t>(llvm::alignTo(bytes.size(), 4));
+  std::string whole = name.str();
+  append(whole, size);
+  return whole.append(bytes).append(size - bytes.size(), '\0');
+}
+
+std::vector<SignatureRow> rowsOf(const Signature& signature, bool isInput) {
+  uint32_t nextName = sizeof(dxbc::ProgramSignatureHeader);
+  for (const Element& element : signature.elements) nextName += element.rows * sizeof(dxbc::ProgramSignatureElement);
+  llvm::StringMap<uint32_t> nameOffsets;
+  std::vector<SignatureRow> rows;
+  for (const Element& element : signature.elements) {
+    const auto [name, isNew] = nameOffsets.try_emplace(element.name, nextName);
+    if (isNew) nextName += element.name.size() + 1;
+    for (unsigned row = 0; row < element.rows; ++row)
+      rows.emplace_back(SignatureRow{element.name, rowOf(element, row, isInput)}).listed.NameOffset = name->second;
+  }
+  // The validator compares bytes with its own std::sort, so a stable sort would order ties differently.
+  const auto key = [](const SignatureRow& row) {
+    return std::tuple(row.listed.Stream, row.listed.Register, row.listed.NameOffset);
+  };
+  std::sort(rows.begin(), rows.end(), [&](const SignatureRow& a, const SignatureRow& b) { return key(a) < key(b); });
+  return rows;
+}
+
+std::vector<Part> pipelineParts(const Shader& shader, const Resources& resources) {
+  std::vector<Part> parts;
+  append(parts.emplace_back(Part{"SFI0"}).bytes, shader.flags.features());
+  parts.push_back({"ISG1", signaturePart(shader.signatures[SignatureKind::Input], true)});
+  parts.push_back({"OSG1", signaturePart(shader.signatures[SignatureKind::Output], false)});
+  if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
+    parts.push_back({"PSG1", signaturePart(third, shader.stage() == Stage::Domain)});
+  parts.push_back({"PSV0", pipelineStatePart(shader, resources)});
+  return parts;
+}
+
+Part programPart(llvm::StringRef name, const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode) {
   const auto minor = static_cast<uint8_t>(shaderModel % 10);
   dxbc::ProgramHeader header{};
   header.Version = dxbc::ProgramHeader::getVersion(6, minor);
@@ -203,60 +229,28 @@ std::string programPart(const Shader& shader, unsigned shaderModel, llvm::String
       {'D', 'X', 'I', 'L'}, minor, 1, 0, sizeof(dxbc::BitcodeHeader), static_cast<uint32_t>(bitcode.size())};
   std::string bytes;
   append(bytes, header);
-  return bytes.append(bitcode);
+  return {name, std::move(bytes.append(bitcode))};
 }
 
-/// The MD5 of the code alone, by which drivers' caches and debuggers know a shader.
-std::string hashPart(llvm::StringRef bitcode) {
+Part hashPart(llvm::StringRef bitcode) {
   std::string bytes;
   append(bytes, uint32_t{0});
   append(bytes, llvm::MD5::hash(llvm::arrayRefFromStringRef(bitcode)));
-  return bytes;
+  return {"HASH", std::move(bytes)};
 }
 
-struct Part {
-  llvm::StringRef name;
-  std::string bytes;
-};
-
-std::string assemble(std::vector<Part> parts) {
+std::string writeContainer(llvm::ArrayRef<Part> parts) {
   const auto count = static_cast<uint32_t>(parts.size());
-  auto size = static_cast<uint32_t>(sizeof(dxbc::Header) + count * sizeof(uint32_t));
-  std::string offsets;
-  for (Part& part : parts) {
-    part.bytes.resize(llvm::alignTo(part.bytes.size(), 4));
-    append(offsets, size);
-    size += sizeof(dxbc::PartHeader) + part.bytes.size();
-  }
-  std::string bytes;
-  bytes.reserve(size);
-  append(bytes, dxbc::Header{{'D', 'X', 'B', 'C'}, {}, {1, 0}, size, count});
-  bytes += offsets;
+  const size_t start = sizeof(dxbc::Header) + count * sizeof(uint32_t);
+  std::string offsets, contents;
   for (const Part& part : parts) {
-    bytes += part.name;
-    append(bytes, static_cast<uint32_t>(part.bytes.size()));
-    bytes += part.bytes;
+    append(offsets, static_cast<uint32_t>(start + contents.size()));
+    contents += part.withHeader();
   }
-  return bytes;
-}
-
-}  // namespace
-
-std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
-                           llvm::StringRef bitcode, llvm::StringRef rootSignature) {
-  std::vector<Part> parts;
-  append(parts.emplace_back(Part{"SFI0"}).bytes, shader.flags.features());
-  parts.push_back({"ISG1", signaturePart(shader.signatures[SignatureKind::Input], true)});
-  parts.push_back({"OSG1", signaturePart(shader.signatures[SignatureKind::Output], false)});
-  if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
-    parts.push_back({"PSG1", signaturePart(third, shader.stage() == Stage::Domain)});
-  parts.push_back({"PSV0", pipelineStatePart(shader, resources)});
-  if (!rootSignature.empty()) parts.push_back({"RTS0", rootSignature.str()});
-  parts.push_back({"HASH", hashPart(bitcode)});
-  parts.push_back({"DXIL", programPart(shader, shaderModel, bitcode)});
-
-  std::string container = assemble(std::move(parts));
-  sign(container);
+  std::string container;
+  append(container,
+         dxbc::Header{{'D', 'X', 'B', 'C'}, {}, {1, 0}, static_cast<uint32_t>(start + contents.size()), count});
+  sign(container.append(offsets).append(contents));
   return container;
 }
 

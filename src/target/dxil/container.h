@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include <llvm/ADT/StringRef.h>
 
@@ -8,9 +10,33 @@
 
 namespace hlsl2x::dxil {
 
-/// Puts the bitcode, and the parts that Direct3D 12 reads without it, in a signed container.
-/// `rootSignature` is a serialised one, or empty.
-std::string writeContainer(const Shader& shader, const Resources& resources, unsigned shaderModel,
-                           llvm::StringRef bitcode, llvm::StringRef rootSignature);
+struct Part {
+  llvm::StringRef name;
+  std::string bytes;
+
+  /// Its name, size and bytes, as in a container.
+  std::string withHeader() const;
+};
+
+/// What the runtime checks a pipeline against: the features, signatures, resources and attributes.
+std::vector<Part> pipelineParts(const Shader& shader, const Resources& resources);
+/// A module, as the code or as reflection.
+Part programPart(llvm::StringRef name, const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode);
+/// The MD5 of the code alone, by which drivers' caches and debuggers know a shader.
+Part hashPart(llvm::StringRef bitcode);
+
+/// A signed container.
+std::string writeContainer(llvm::ArrayRef<Part> parts);
+
+/// A row of a signature as its part lists it.
+struct SignatureRow {
+  llvm::StringRef name;
+  llvm::dxbc::ProgramSignatureElement listed;
+};
+/// In the order of the part.
+std::vector<SignatureRow> rowsOf(const Signature& signature, bool isInput);
+
+/// The tables of signatures and bindings that start DXC's listing, in its columns, since tools parse them.
+std::string writeTables(const Shader& shader, const Resources& resources);
 
 }  // namespace hlsl2x::dxil

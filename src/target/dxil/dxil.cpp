@@ -1,7 +1,13 @@
 #include "target/dxil/dxil.h"
 
+#include <cmath>
+#include <utility>
+
 #include <llvm/IR/Verifier.h>
 
+#include "ir/builder.h"
+#include "ir/fold.h"
+#include "ir/walk.h"
 #include "lower/common_passes.h"
 #include "lower/entry/wrap_entry.h"
 #include "lower/expressions/expand_intrinsics.h"
@@ -28,19 +34,44 @@ std::string missingIntrinsic(const ir::Expr& use, unsigned shaderModel) {
     case Intrinsic::IsNormal:
       return use.operand(0)->type->scalar == ir::ScalarKind::Half ? lower::standardBody(use) : "";
     case Intrinsic::QuadAny:
-    case Intrinsic::QuadAll: return shaderModel < 67 ? lower::standardBody(use) : "";
+    case Intrinsic::QuadAll: return shaderModel < kShaderModel6_7 ? lower::standardBody(use) : "";
     default: return {};
   }
 }
 
-/// Matrices, buffer layouts and sequences need no passes: the emitter works on scalars and keeps the order itself.
-void lowerTree(lower::Context& context) {
+/// DXC works these out from constants as a whole. Expanded, each part would round.
+void foldBeforeExpansion(lower::Context& context) {
+  ir::Module& module = context.module;
+  // Before HLSL 2017, a constant half rounds away from zero.
+  const bool roundsAway = context.options.language.version <= kHlsl2016 && module.hasIntrinsic(Intrinsic::Round);
+  if (!roundsAway && !module.hasIntrinsic(Intrinsic::Atan2) && !module.hasIntrinsic(Intrinsic::Log10)) return;
+  ir::Builder build(module);
+  ir::forEachExpr(module, [&](ir::Expr*& use) {
+    const bool rounds = roundsAway && use->is(Intrinsic::Round);
+    if (!rounds && !use->is(Intrinsic::Atan2) && !use->is(Intrinsic::Log10)) return;
+    std::optional<ir::Constant> known = ir::evaluate(rounds ? use->operand(0) : use);
+    if (!known) return;
+    for (ir::Scalar& component : *known)
+      component = rounds ? ir::Scalar::ofFloat(std::round(component.asFloat())) : component;
+    use = build.at(use).constant(use->type, *known);
+  });
+}
+
+/// Returns the shader model to translate for first. Matrices, buffer layouts and sequences need no passes: the emitter
+/// works on scalars and keeps the order itself.
+unsigned lowerTree(lower::Context& context) {
   using namespace lower;
+  const Options& options = context.options;
   HLSL2X_RUN(context, wrapEntry, WrapOptions{.direct3DSignature = true});
   runCommonPasses(context);
-  const auto choose = [&](const ir::Expr& use) { return missingIntrinsic(use, context.options.shaderModel); };
+  const bool isChosen =
+      options.target == Target::Dxil && options.shaderModel.origin == ShaderModelOption::Origin::Default;
+  const unsigned model = isChosen ? firstShaderModel(context.module, options) : options.shaderModel.number;
+  context.run("foldBeforeExpansion", {}, foldBeforeExpansion);
+  const auto choose = [&](const ir::Expr& use) { return missingIntrinsic(use, model); };
   HLSL2X_RUN(context, expandIntrinsics, choose,
              OperatorSupport{.maskedShifts = true, .signedRemainder = true, .vectorLogic = true, .zeroDivisors = true});
+  return model;
 }
 
 template <typename... Arguments>
@@ -52,51 +83,93 @@ void step(Program& program, const char* name, void (*run)(Program&, Arguments...
   if (llvm::verifyModule(program.module, &out)) internalError(llvm::Twine("after ") + name + ": " + faults);
 }
 
-std::string rootSignaturePart(Program& program, llvm::StringRef text, SourceRange where) {
+RootSignature readRootSignature(llvm::StringRef text, SourceRange where, const Options& options,
+                                Diagnostics& diagnostics) {
+  std::optional<RootSignature> signature =
+      parseRootSignature(text, where, diagnostics, options.dxil.rootSignatureVersion);
+  if (!signature) throw CompilationStopped{};
+  return std::move(*signature);
+}
+
+std::optional<Part> rootSignaturePart(Program& program, llvm::StringRef text) {
   const ir::EntryPoint& entry = *program.entries.front().shader.entry;
+  SourceRange where = entry.function->range;
   const auto attribute = llvm::find_if(entry.attributes, [](const ir::Attribute& given) {
     return given.name == "rootsignature" && !given.arguments.empty();
   });
   if (text.empty()) {
-    if (attribute == entry.attributes.end()) return {};
+    if (attribute == entry.attributes.end()) return std::nullopt;
     text = attribute->arguments.front().text;
     where = attribute->range;
   }
   Diagnostics& diagnostics = program.context.diagnostics;
-  const std::optional<RootSignature> signature = parseRootSignature(text, where, diagnostics);
-  if (signature) checkRootSignature(*signature, where, entry.stage, program.resources, diagnostics);
+  const RootSignature signature = readRootSignature(text, where, program.context.options, diagnostics);
+  checkRootSignature(signature, where, entry.stage, program.resources, diagnostics);
   if (diagnostics.hasErrors()) throw CompilationStopped{};
-  return program.context.options.dxil.stripRootSignature ? "" : serialise(*signature);
+  return Part{"RTS0", serialise(signature)};
+}
+
+std::string package(Program& program, llvm::StringRef rootSignatureText, DxilParts* extras) {
+  const DxilOptions& options = program.context.options.dxil;
+  const Shader& shader = program.entries.front().shader;
+  const std::string code = writeBitcode(program.module, program.payloadType);
+  std::vector<Part> parts = pipelineParts(shader, program.resources);
+  if (std::optional<Part> rootSignature = rootSignaturePart(program, rootSignatureText)) {
+    if (extras) extras->rootSignature = writeContainer(*rootSignature);
+    if (!options.stripRootSignature) parts.push_back(std::move(*rootSignature));
+  }
+  if (extras || !options.stripReflection) {
+    Part reflection = programPart("STAT", shader, program.shaderModel, writeReflection(program));
+    if (extras) extras->reflection = reflection.withHeader();
+    if (!options.stripReflection) parts.push_back(std::move(reflection));
+  }
+  parts.push_back(hashPart(code));
+  if (extras) {
+    extras->hash = parts.back().bytes;
+    extras->tables = writeTables(shader, program.resources);
+  }
+  parts.push_back(programPart("DXIL", shader, program.shaderModel, code));
+  return writeContainer(parts);
 }
 
 }  // namespace
 
-std::string generate(lower::Context& context, llvm::StringRef rootSignature) {
+std::string generate(lower::Context& context, llvm::StringRef rootSignature, DxilParts* extras) {
+  const ShaderModelOption& asked = context.options.shaderModel;
   const std::vector<ir::EntryPoint*>& entries = context.module.entryPoints;
   const SourceRange where = entries.empty() ? SourceRange() : entries.front()->function->range;
   if (context.options.stage == Stage::Library || entries.size() != 1 || profilePrefix(entries.front()->stage) == "lib")
     context.diagnostics.fatal(where, diag::Library);
-  if (context.options.shaderModel > 68) context.diagnostics.fatal(where, diag::ShaderModel);
-  lowerTree(context);
+  if (asked > kShaderModel6_8) context.diagnostics.fatal(where, diag::ShaderModel);
+  if (asked.origin == ShaderModelOption::Origin::OlderProfile) context.diagnostics.report({}, diag::OlderProfile);
+  unsigned model = lowerTree(context);
 
   startLlvm();
-  Program program(context);
-  step(program, "emit", emit, Calls::Inlined);
-  step(program, "optimise", optimise);
-  step(program, "legalise", legalise);
-  step(program, "noteResourceUses", noteResourceUses);
-  step(program, "analyse", analyse);
-  step(program, "check", check);
-  step(program, "finish", finish);
-  step(program, "addMetadata", addMetadata);
-  return writeContainer(program.entries.front().shader, program.resources, program.shaderModel(), writeBitcode(program),
-                        rootSignaturePart(program, rootSignature, where));
+  while (true) {
+    Program program(context, model);
+    step(program, "emit", emit, Calls::Inlined);
+    step(program, "optimise", optimise);
+    step(program, "legalise", legalise);
+    step(program, "noteResourceUses", noteResourceUses);
+    step(program, "analyse", analyse);
+    step(program, "check", check);
+    if (std::exchange(model, program.neededModel) != program.neededModel) continue;
+    step(program, "finish", finish);
+    step(program, "addMetadata", addMetadata);
+    return package(program, rootSignature, extras);
+  }
+}
+
+std::string generateRootSignature(std::optional<llvm::StringRef> text, SourceRange where, const Options& options,
+                                  Diagnostics& diagnostics) {
+  if (!text) diagnostics.fatal(where, diag::NoRootSignature, options.dxil.rootSignatureMacro);
+  return writeContainer(Part{"RTS0", serialise(readRootSignature(*text, where, options, diagnostics))});
 }
 
 std::string generateLlvm(lower::Context& context) {
-  lowerTree(context);
+  const unsigned model = lowerTree(context);
   startLlvm();
-  Program program(context);
+  Program program(context, model);
   step(program, "emit", emit, Calls::Kept);
   step(program, "tidy", tidy);
   step(program, "legalise", legalise);

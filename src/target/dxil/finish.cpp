@@ -1,7 +1,8 @@
 // What has to wait until the code is final: registers, and the handles that name them.
 #include <llvm/IR/InstIterator.h>
 
-#include "link/bindings.h"
+#include "link/register_order.h"
+#include "target/dxil/messages.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -23,8 +24,12 @@ Value* createHandle(Program& program, Instruction& pending) {
     Value* isSampler = builder.getInt1(resource.shape == ResourceShape::Sampler);
     handle = operations.call(builder, Op::HandleFromHeap, {index, isSampler, isNonUniform});
   } else {
+    const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
+    if (known && known->getZExtValue() > resource.lastRegister() - resource.firstRegister())
+      program.context.diagnostics.fatal(program.sources.lookup(&pending), diag::IndexOutOfRange,
+                                        resource.variable->name);
     if (resource.firstRegister() != 0) index = builder.CreateAdd(index, builder.getInt32(resource.firstRegister()));
-    if (program.shaderModel() < 66)
+    if (program.shaderModel < kShaderModel6_6)
       return operations.call(builder, Op::CreateHandle,
                              {resourceClass, builder.getInt32(resource.id), index, isNonUniform});
     Value* binding = llvm::ConstantStruct::get(
@@ -52,15 +57,22 @@ Value* loadOpaqueTrue(llvm::Module& module, Instruction& marker) {
   return builder.CreateIsNull(builder.CreateLoad(builder.getInt32Ty(), address));
 }
 
-void assignRegisters(Program& program) {
+void assignRegisters(Program& program, llvm::ArrayRef<Instruction*> markers) {
+  llvm::SmallVector<const ir::Variable*, 32> byFirstUse;
+  for (const Instruction* marker : markers)
+    if (operationOf(marker) == Op::PendingHandle) byFirstUse.push_back(program.resourceOf(marker).variable);
   lower::Context& context = program.context;
   for (const ir::Variable* declared : context.module.resources) declared->binding->used = false;
   std::array<uint32_t, 4> counts = {};
+  llvm::DenseMap<const ir::Variable*, Resource*> bound;
   for (Resource& resource : program.resources) {
     resource.variable->binding->used = resource.used;
-    if (resource.isBound()) resource.id = counts[static_cast<unsigned>(resource.resourceClass)]++;
+    if (resource.isBound()) bound[resource.variable] = &resource;
   }
-  link::assignRegisters(context.module, context.options, context.diagnostics, link::RegisterUse::Direct3D);
+  for (const ir::Variable* variable :
+       link::assignDirect3DRegisters(context.module, context.options, context.diagnostics, byFirstUse))
+    if (Resource* resource = bound.lookup(variable))
+      resource->id = counts[static_cast<unsigned>(resource->resourceClass)]++;
 }
 
 }  // namespace
@@ -70,7 +82,7 @@ void finish(Program& program) {
   for (llvm::Function& function : program.module)
     for (Instruction& instruction : llvm::instructions(function))
       if (isMarker(operationOf(&instruction))) markers.push_back(&instruction);
-  assignRegisters(program);
+  assignRegisters(program, markers);
   for (Instruction* marker : markers)
     replace(*marker, operationOf(marker) == Op::PendingHandle ? createHandle(program, *marker)
                                                               : loadOpaqueTrue(program.module, *marker));

@@ -35,8 +35,7 @@ void removeDeadInstructions(llvm::Function& function) {
 /// The zeros that stand for undefined values may be divisors, which the validator refuses.
 void foldDivisions(llvm::Function& function) {
   for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
-    if (llvm::Constant* known = instruction.isIntDivRem() ? foldAsDirect3D(instruction) : nullptr)
-      replace(instruction, known);
+    if (Value* known = instruction.isIntDivRem() ? foldAsDirect3D(instruction) : nullptr) replace(instruction, known);
 }
 
 class Legaliser {

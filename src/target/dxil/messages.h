@@ -9,6 +9,9 @@ HLSL2X_ERROR(Library, "dxil-library",
              "DXIL libraries (ray-tracing pipelines and work graphs) are not supported; compile one vertex, pixel, "
              "compute, geometry, hull, domain, mesh or amplification shader, or use --target llvm to see the IR");
 HLSL2X_ERROR(ShaderModel, "dxil-shader-model", "DXIL output supports shader models 6.0 to 6.8");
+HLSL2X_WARNING(
+    OlderProfile, "dxil-older-profile",
+    "a profile below 6.0 is compiled as 6.0: the output is DXIL for Direct3D 12, which Direct3D 11 cannot load");
 HLSL2X_ERROR(NeedsModel, "dxil-needs-model", "{0} needs shader model 6.{1}");
 HLSL2X_ERROR(Unsupported, "dxil-unsupported", "Direct3D has no form of {0}");
 HLSL2X_ERROR(TooLarge, "dxil-size",
@@ -19,6 +22,9 @@ HLSL2X_ERROR(SignatureFull, "dxil-signature-full", "there is no room for '{0}': 
 HLSL2X_ERROR(SemanticLength, "dxil-semantic-length", "a semantic may have at most 64 characters");
 HLSL2X_ERROR(PositionNotCentroid, "dxil-position-interpolation",
              "a pixel shader that writes conservative depth must declare SV_Position 'centroid' or 'sample'");
+HLSL2X_ERROR(BadSystemValue, "dxil-system-value", "in Direct3D, {0} {1}");
+HLSL2X_ERROR(NoControlPoints, "dxil-control-points",
+             "in Direct3D, a hull shader has at least one output control point");
 HLSL2X_ERROR(OutputNotWritten, "dxil-output-unwritten", "not every component of output '{0}' is written");
 HLSL2X_ERROR(OutputRead, "dxil-output-read", "output '{0}' can only be written");
 HLSL2X_ERROR(PartialIndices, "dxil-partial-indices", "a primitive's indices must be written all at once");
@@ -34,6 +40,8 @@ HLSL2X_ERROR(GroupBarrier, "dxil-barrier", "a {0} shader has no thread group to 
 HLSL2X_ERROR(CalledOnce, "dxil-called-once", "{0} must be called exactly once, {1}");
 
 HLSL2X_ERROR(BadRootSignature, "root-signature", "in the root signature: {0}");
+HLSL2X_ERROR(NoRootSignature, "root-signature-macro",
+             "the source defines no macro '{0}' to take a root signature from");
 HLSL2X_ERROR(RootSignatureMismatch, "root-signature-binding", "the root signature {0} '{1}' ({2})");
 HLSL2X_NOTE(RootSignatureHere, "the root signature is given here");
 

@@ -1,12 +1,13 @@
 // The named metadata of DXIL.rst: versions, resources, signatures and the entry point's attributes.
 #include "hlsl2x/options.h"
+#include "target/dxil/metadata_builder.h"
 #include "target/dxil/program.h"
+#include "target/dxil/type_annotations.h"
 
 namespace hlsl2x::dxil {
 namespace {
 
 using llvm::Metadata;
-using List = llvm::SmallVector<Metadata*, 12>;
 
 constexpr uint32_t kValidatorMinorVersion = 8;
 
@@ -24,12 +25,14 @@ enum EntryTag : uint32_t {
 };
 enum ElementTag : uint32_t { kStreamTag = 0, kIndexedColumnsTag = 2, kUsedColumnsTag = 3 };
 
-class MetadataWriter {
+class MetadataWriter : MetadataBuilder {
  public:
-  explicit MetadataWriter(Program& program) : program_(program), builder_(program.llvmContext) {}
+  /// With `annotations`, `module` is the one for reflection, and otherwise the program's own.
+  MetadataWriter(Program& program, llvm::Module& module, TypeAnnotations* annotations)
+      : MetadataBuilder(module), program_(program), annotations_(annotations), builder_(context) {}
 
   void run() {
-    const uint32_t minor = program_.shaderModel() % 10;
+    const uint32_t minor = program_.shaderModel % 10;
     const bool isLibrary = program_.context.options.stage == Stage::Library || program_.entries.size() != 1;
     const llvm::StringRef profile = profilePrefix(isLibrary ? Stage::Library : program_.entries.front().shader.stage());
     add("llvm.ident", node({text("hlsl2x")}));
@@ -39,46 +42,29 @@ class MetadataWriter {
     llvm::MDNode* bound = resources();
     if (bound) add("dx.resources", bound);
     for (const Entry& entry : program_.entries) {
-      addViewIdState(entry.shader);
-      add("dx.entryPoints", node({value(entry.function), text(entry.shader.entry->name), signatures(entry.shader),
+      if (!annotations_) addViewIdState(entry.shader);
+      add("dx.entryPoints", node({function(entry.function), text(entry.shader.entry->name), signatures(entry.shader),
                                   bound, properties(entry, isLibrary)}));
     }
   }
 
  private:
-  void add(llvm::StringRef name, llvm::MDNode* operand) {
-    program_.module.getOrInsertNamedMetadata(name)->addOperand(operand);
-  }
-  llvm::MDNode* node(llvm::ArrayRef<Metadata*> operands) { return llvm::MDNode::get(program_.llvmContext, operands); }
-  llvm::MDNode* nodeOrNull(llvm::ArrayRef<Metadata*> operands) {
-    return llvm::all_of(operands, std::logical_not()) ? nullptr : node(operands);
-  }
-  Metadata* text(llvm::StringRef words) { return llvm::MDString::get(program_.llvmContext, words); }
-  static Metadata* value(llvm::Constant* constant) { return llvm::ConstantAsMetadata::get(constant); }
-  Metadata* i1(bool truth) { return value(builder_.getInt1(truth)); }
-  template <typename T>
-  Metadata* i8(T number) {
-    return value(builder_.getInt8(static_cast<uint8_t>(number)));
-  }
-  template <typename T>
-  Metadata* i32(T number) {
-    return value(builder_.getInt32(static_cast<uint32_t>(number)));
-  }
-  llvm::MDNode* numbers(llvm::ArrayRef<uint32_t> values) {
-    List list;
-    for (uint32_t number : values) list.push_back(i32(number));
-    return node(list);
+  Metadata* function(llvm::Function* defined) {
+    if (!annotations_) return value(defined);
+    return value(llvm::Function::Create(defined->getFunctionType(), llvm::GlobalValue::ExternalLinkage,
+                                        defined->getName(), module));
   }
 
-  /// A declaration that gives the resource's type, from which the validator counts a texel's components.
-  llvm::GlobalVariable* symbol(const Resource& resource) {
+  /// The validator and reflection count a texel's components in it.
+  llvm::Type* typeOf(const Resource& resource) {
+    if (llvm::Type* annotated = annotations_ ? annotations_->typeOf(resource) : nullptr) return annotated;
     llvm::Type* contents = builder_.getInt32Ty();
     if (resource.isTyped()) {
       const ElementType element = resource.elementType;
       if (element == ElementType::I16 || element == ElementType::U16) contents = builder_.getInt16Ty();
-      const bool isHalf =
-          element == ElementType::F16 || element == ElementType::UNormF16 || element == ElementType::SNormF16;
-      if (element >= ElementType::F16) contents = isHalf ? builder_.getHalfTy() : builder_.getFloatTy();
+      if (element == ElementType::F16) contents = builder_.getHalfTy();
+      if (element == ElementType::F32 || element == ElementType::UNormF32 || element == ElementType::SNormF32)
+        contents = builder_.getFloatTy();
       if (resource.components > 1) contents = llvm::FixedVectorType::get(contents, resource.components);
     } else if (resource.size > 4) {
       contents = llvm::ArrayType::get(contents, llvm::divideCeil(resource.size, 4));
@@ -86,10 +72,14 @@ class MetadataWriter {
     llvm::Type*& record = records_[resource.variable->type->withoutArrays()];
     if (!record)
       record = llvm::StructType::create({contents}, "class." + describe(resource.variable->type->withoutArrays()));
-    llvm::Type* type = record;
+    return record;
+  }
+
+  llvm::GlobalVariable* symbol(const Resource& resource) {
+    llvm::Type* type = typeOf(resource);
     if (resource.variable->type->isArray())
       type = llvm::ArrayType::get(type, resource.count == kUnbounded ? 0 : resource.count);
-    return new llvm::GlobalVariable(program_.module, type, true, llvm::GlobalValue::ExternalLinkage, nullptr,
+    return new llvm::GlobalVariable(module, type, true, llvm::GlobalValue::ExternalLinkage, nullptr,
                                     resource.variable->name);
   }
 
@@ -105,7 +95,10 @@ class MetadataWriter {
   }
 
   Metadata* describeBinding(const Resource& resource) {
-    List list = {i32(resource.id),      value(symbol(resource)),       text(resource.variable->name),
+    const llvm::StringRef name = annotations_                                    ? resource.name()
+                                 : program_.context.options.dxil.stripReflection ? ""
+                                                                                 : resource.variable->name;
+    List list = {i32(resource.id),      value(symbol(resource)),       text(name),
                  i32(resource.space()), i32(resource.firstRegister()), i32(resource.count)};
     switch (resource.resourceClass) {
       case ResourceClass::SRV: list.append({i32(resource.shape), i32(resource.sampleCount())}); break;
@@ -164,7 +157,7 @@ class MetadataWriter {
                                             shader.outputPrimitive(), source.instances})};
       case Stage::Domain: return {i32(kDomainTag), numbers({shader.domain(), source.inputControlPoints})};
       case Stage::Hull:
-        return {i32(kHullTag), node({value(entry.patchConstantFunction), i32(source.inputControlPoints),
+        return {i32(kHullTag), node({function(entry.patchConstantFunction), i32(source.inputControlPoints),
                                      i32(source.outputControlPoints), i32(shader.domain()), i32(shader.partitioning()),
                                      i32(shader.outputPrimitive()),
                                      value(llvm::ConstantFP::get(builder_.getFloatTy(), source.maxTessFactor))})};
@@ -184,7 +177,7 @@ class MetadataWriter {
     if (entry.shader.flags.bits != 0) list.append({i32(kFlagsTag), value(builder_.getInt64(entry.shader.flags.bits))});
     if (isLibrary) list.append({i32(kShaderKindTag), i32(entry.shader.kind())});
     list.append(stageProperties(entry));
-    if (source.waveSizeMin != 0 && program_.shaderModel() >= 68)
+    if (source.waveSizeMin != 0 && program_.shaderModel >= kShaderModel6_8)
       list.append({i32(kWaveRangeTag), numbers({source.waveSizeMin, source.waveSizeMax, source.waveSizePreferred})});
     else if (source.waveSizeMin != 0)
       list.append({i32(kWaveSizeTag), numbers({source.waveSizeMin})});
@@ -212,12 +205,24 @@ class MetadataWriter {
   }
 
   Program& program_;
+  TypeAnnotations* annotations_;
   llvm::IRBuilder<> builder_;
   llvm::DenseMap<const ir::Type*, llvm::Type*> records_;
 };
 
 }  // namespace
 
-void addMetadata(Program& program) { MetadataWriter(program).run(); }
+void addMetadata(Program& program) { MetadataWriter(program, program.module, nullptr).run(); }
+
+std::string writeReflection(Program& program) {
+  llvm::Module module("", program.llvmContext);
+  module.setTargetTriple(program.module.getTargetTriple());
+  module.setDataLayout(program.module.getDataLayout());
+  TypeAnnotations annotations(module);
+  MetadataWriter(program, module, &annotations).run();
+  annotations.finish();
+  addCounters(program, module);
+  return writeBitcode(module);
+}
 
 }  // namespace hlsl2x::dxil

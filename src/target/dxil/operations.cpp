@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "hlsl2x/versions.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::dxil {
@@ -31,12 +32,13 @@ struct OpInfo {
   Overload overload;
   Result result;
   Effects effects;
+  unsigned shaderModel;
 };
 
 OpInfo infoOf(Op op) {
   switch (op) {
-#define OPERATION(id, code, family, overload, result, effects, role) \
-  case Op::id: return {family, Overload::overload, Result::result, Effects::effects};
+#define OPERATION(id, code, model, family, overload, result, effects, role) \
+  case Op::id: return {family, Overload::overload, Result::result, Effects::effects, kShaderModel##model};
 #include "target/dxil/operations.def"
     case Op::None: break;
   }
@@ -87,13 +89,15 @@ Op operationOf(const llvm::Value* value) {
 
 Role roleOf(Op op) {
   switch (op) {
-#define OPERATION(id, code, family, overload, result, effects, role) \
+#define OPERATION(id, code, model, family, overload, result, effects, role) \
   case Op::id: return Role::role;
 #include "target/dxil/operations.def"
     case Op::None: break;
   }
   return Role::Other;
 }
+
+unsigned firstShaderModel(Op op) { return infoOf(op).shaderModel; }
 
 bool takesDerivatives(Op op) {
   return roleOf(op) == Role::Derivative || op == Op::Sample || op == Op::SampleBias || op == Op::SampleCmp ||

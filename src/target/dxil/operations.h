@@ -34,6 +34,7 @@ inline bool isSampling(Op op) { return roleOf(op) == Role::Sampling; }
 inline bool readsSignature(Op op) { return roleOf(op) == Role::ReadsSignature; }
 inline bool writesSignature(Op op) { return roleOf(op) == Role::WritesSignature; }
 bool takesDerivatives(Op op);
+unsigned firstShaderModel(Op op);
 
 /// An operand of an operation, counted after its code.
 inline llvm::Value* operandOf(const llvm::Instruction& call, unsigned index) { return call.getOperand(index + 1); }

@@ -3,13 +3,11 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -27,6 +25,8 @@ using llvm::Value;
 
 /// Each round can only make work for the next through a loop's phi nodes or an array, so few are ever needed.
 constexpr unsigned kMaxRounds = 8;
+
+using Folder = Value* (*)(const Instruction&);
 
 llvm::SmallVector<AllocaInst*, 64> localsOf(llvm::Function& function) {
   llvm::SmallVector<AllocaInst*, 64> locals;
@@ -61,19 +61,6 @@ bool splitArray(Program& program, AllocaInst& array) {
   return true;
 }
 
-void removeIfNeverRead(AllocaInst& array) {
-  llvm::SmallVector<Instruction*, 16> users;
-  const auto addUsers = [&](Value* value) {
-    for (llvm::User* user : value->users()) users.push_back(llvm::cast<Instruction>(user));
-  };
-  addUsers(&array);
-  for (size_t i = 0; i < users.size(); ++i) {
-    if (llvm::isa<llvm::LoadInst>(users[i])) return;
-    addUsers(users[i]);
-  }
-  for (Instruction* user : llvm::reverse(users)) user->eraseFromParent();
-}
-
 /// Whether it is a branch or switch on a constant.
 bool isDecided(const Instruction& instruction) {
   return instruction.isTerminator() && instruction.getNumOperands() > 1 &&
@@ -81,7 +68,7 @@ bool isDecided(const Instruction& instruction) {
 }
 
 /// Propagates constants and follows the branches that they decide. Returns whether a second sweep could find more.
-bool simplify(llvm::Function& function) {
+bool simplify(llvm::Function& function, Folder fold) {
   const llvm::SimplifyQuery query(function.getDataLayout(), nullptr, nullptr, nullptr, nullptr, true, false);
   llvm::SmallPtrSet<const BasicBlock*, 32> live = {&function.getEntryBlock()};
   bool again = false;
@@ -96,7 +83,7 @@ bool simplify(llvm::Function& function) {
     }
     for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
       if (instruction.use_empty()) continue;
-      Value* simpler = foldAsDirect3D(instruction);
+      Value* simpler = fold(instruction);
       if (!simpler && !llvm::isa<llvm::CallInst>(instruction)) simpler = llvm::simplifyInstruction(&instruction, query);
       if (!simpler) continue;
       again |= llvm::any_of(instruction.users(), [&](const llvm::User* user) {
@@ -141,11 +128,17 @@ bool spreadPrecise(llvm::Function& function) {
   return true;
 }
 
-/// An output that is given no value is not written at all.
-void dropUnsetOutputs(llvm::Function& function) {
-  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
-    if (writesSignature(operationOf(&instruction)) && operationOf(operandOf(instruction, 3)) == Op::Unset)
-      instruction.eraseFromParent();
+/// What was never assigned reads as zero, but an output that is given it is not written at all. Returns whether any
+/// instruction now has such a zero.
+bool replaceUnset(llvm::Function& function) {
+  llvm::SmallVector<Instruction*, 16> markers;
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    const Op op = operationOf(&instruction);
+    if (op == Op::Unset && !instruction.use_empty()) markers.push_back(&instruction);
+    if (writesSignature(op) && operationOf(operandOf(instruction, 3)) == Op::Unset) instruction.eraseFromParent();
+  }
+  for (Instruction* marker : markers) replace(*marker, llvm::Constant::getNullValue(marker->getType()));
+  return !markers.empty();
 }
 
 void enterSsaForm(llvm::Function& function) {
@@ -154,71 +147,60 @@ void enterSsaForm(llvm::Function& function) {
   promoteScalars(function);
 }
 
-llvm::FunctionAnalysisManager makeAnalyses() {
-  llvm::FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return llvm::PostDominatorTreeAnalysis(); });
-  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
-  return analyses;
-}
-
-template <typename Pass>
-void run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses, Pass pass) {
-  pass.run(function, analyses);
-  analyses.clear();
-}
-
-void removeDeadCode(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
-  run(function, analyses, llvm::ADCEPass());
+void pruneFunction(llvm::Function& function, bool ownsStatics) {
+  removeDeadCode(function, ownsStatics);
   llvm::EliminateUnreachableBlocks(function);
   mergeStraightLines(function);
 }
 
-void shareExpressions(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
-  run(function, analyses, llvm::EarlyCSEPass());
-  // It learns constants from stores and from the branches taken so far.
-  if (llvm::none_of(llvm::instructions(function),
-                    [](const Instruction& i) { return isDecided(i) || foldAsDirect3D(i); }))
-    return;
-  simplify(function);
-  removeDeadCode(function, analyses);
+void shareExpressions(llvm::Function& function) {
+  llvm::FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
+  llvm::EarlyCSEPass().run(function, analyses);
 }
 
-void optimiseFunction(Program& program, llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+void optimiseFunction(Program& program, llvm::Function& function) {
+  const Options& options = program.context.options;
   enterSsaForm(function);
   for (unsigned round = 0; round < kMaxRounds; ++round) {
-    const bool again = simplify(function);
+    const bool again = simplify(function, foldAsDirect3D);
     bool split = false;
     for (AllocaInst* array : localsOf(function)) split |= splitArray(program, *array);
     if (split) promoteScalars(function);
     if (!again && !split) break;
   }
-  for (AllocaInst* array : localsOf(function)) removeIfNeverRead(*array);
-  dropUnsetOutputs(function);
-  removeDeadCode(function, analyses);
-  if (program.context.options.dxil.optimise) shareExpressions(function, analyses);
-  // Last, since of two equal instructions the first is kept, whichever had the mark.
-  if (spreadPrecise(function)) removeDeadCode(function, analyses);
+  const bool hadUnset = replaceUnset(function);
+  pruneFunction(function, true);
+  if (options.dxil.optimise) shareExpressions(function);
+  // After that, since of two equal instructions the first is kept, whichever had the mark.
+  const bool hasPrecise = spreadPrecise(function);
+
+  // Sharing learns constants from stores and from the branches taken so far, and now `precise` is known.
+  const Folder fold = options.language.strictIeee ? foldAsDirect3D : foldAsFastMath;
+  const bool canFold =
+      hadUnset || llvm::any_of(llvm::instructions(function), [&](Instruction& i) { return isDecided(i) || fold(i); });
+  for (unsigned round = 0; canFold && round < kMaxRounds; ++round)
+    if (!simplify(function, fold)) break;
+  if (canFold || hasPrecise) pruneFunction(function, true);
 }
 
 }  // namespace
 
 void optimise(Program& program) {
-  llvm::FunctionAnalysisManager analyses = makeAnalyses();
-  for (llvm::Function* function : program.entries.front().functions()) optimiseFunction(program, *function, analyses);
+  for (llvm::Function* function : program.entries.front().functions()) optimiseFunction(program, *function);
 }
 
 void tidy(Program& program) {
-  llvm::FunctionAnalysisManager analyses = makeAnalyses();
   bool hasPrecise = false;
   for (llvm::Function& function : program.module) {
     if (function.empty()) continue;
     enterSsaForm(function);
     hasPrecise |= spreadPrecise(function);
-    removeDeadCode(function, analyses);
+    pruneFunction(function, false);
   }
   // The calls are kept, so a precise value may have been computed in any function.
   if (!hasPrecise) return;

@@ -76,7 +76,10 @@ struct Slot {
 
 class Parser {
  public:
-  explicit Parser(StringRef text) : rest_(text) { advance(); }
+  Parser(StringRef text, unsigned version) : rest_(text), hasDataFlags_(version != kRootSignature1_0) {
+    result_.Version = hasDataFlags_ ? 2 : 1;
+    advance();
+  }
 
   RootSignature parse() {
     while (!token_.empty()) {
@@ -157,6 +160,7 @@ class Parser {
   }
 
   uint32_t readDataFlags(llvm::ArrayRef<Keyword> keywords) {
+    if (!hasDataFlags_) refuse("descriptors and ranges have no 'flags' in version 1.0");
     const uint32_t flags = readFlags(keywords);
     if (std::popcount(flags & kDataFlags) > 1) refuse("only one DATA_ flag may be given");
     return flags;
@@ -333,15 +337,17 @@ class Parser {
 
   StringRef rest_;
   StringRef token_;  ///< Empty at the end.
+  const bool hasDataFlags_;
   RootSignature result_;
   bool hasRootFlags_ = false;
 };
 
 }  // namespace
 
-std::optional<RootSignature> parseRootSignature(StringRef text, SourceRange where, Diagnostics& diagnostics) {
+std::optional<RootSignature> parseRootSignature(StringRef text, SourceRange where, Diagnostics& diagnostics,
+                                                unsigned version) {
   try {
-    return Parser(text).parse();
+    return Parser(text, version).parse();
   } catch (const Refusal& refusal) {
     diagnostics.report(where, diag::BadRootSignature, refusal.message);
     return std::nullopt;

@@ -1,10 +1,14 @@
 // The LLVM module on its way to DXIL, and the steps that take it there.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ValueHandle.h>
 
 #include "lower/context.h"
 #include "target/dxil/instructions.h"
@@ -27,7 +31,8 @@ struct Entry {
 };
 
 struct Program {
-  explicit Program(lower::Context& compile) : context(compile), module("", llvmContext), operations(module) {}
+  Program(lower::Context& compile, unsigned model)
+      : context(compile), module("", llvmContext), operations(module), shaderModel(model), neededModel(model) {}
 
   lower::Context& context;
   llvm::LLVMContext llvmContext;
@@ -40,7 +45,22 @@ struct Program {
   /// Where the operations and loops that `check` may refuse come from.
   llvm::DenseMap<const llvm::Value*, SourceRange> sources;
 
-  unsigned shaderModel() const { return context.options.shaderModel; }
+  /// The reads of constant and texture buffers at an index, each with the offset that it has if the index is 0.
+  std::vector<std::pair<llvm::WeakTrackingVH, uint32_t>> indexedReads;
+
+  /// The values that the source gives a min-precision type.
+  std::vector<llvm::WeakTrackingVH> minPrecisionValues;
+
+  const unsigned shaderModel;
+  /// If this ends above `shaderModel`, the tree must be translated again, for this model.
+  unsigned neededModel;
+
+  bool choosesModel() const { return context.options.shaderModel.origin == ShaderModelOption::Origin::Default; }
+  /// Whether the code may use what this model brings. Where no model was asked for it may, and `neededModel` rises.
+  bool mayUse(unsigned model) {
+    if (choosesModel()) neededModel = std::max(neededModel, model);
+    return model <= neededModel;
+  }
   /// What a PendingHandle stands for.
   Resource& resourceOf(const llvm::Value* handle) {
     return resources[constantOperand(*llvm::cast<llvm::Instruction>(handle), 0)];
@@ -65,6 +85,10 @@ void tidy(Program& program);
 /// Turns every local that is not an array into SSA values. Needs: no unreachable blocks.
 void promoteScalars(llvm::Function& function);
 
+/// Removes the instructions, branches and loops that no side effect depends on. A loop that cannot end stays.
+/// If the function `ownsStatics`, no other reads what it stores in a static variable.
+void removeDeadCode(llvm::Function& function, bool ownsStatics);
+
 /// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses
 /// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.
 void legalise(Program& program);
@@ -75,6 +99,10 @@ void noteResourceUses(Program& program);
 void analyse(Program& program);
 ViewIdState computeViewIdState(const Entry& entry);
 
+/// The first model that has the entry point's stage, attributes, system values and heaps, and the options.
+/// Its code may need a later one: see `Program::mayUse`.
+unsigned firstShaderModel(const ir::Module& module, const Options& options);
+
 /// Reports what Microsoft's validator would refuse.
 void check(Program& program);
 
@@ -84,7 +112,12 @@ void finish(Program& program);
 /// Describes the shader in the module's named metadata.
 void addMetadata(Program& program);
 
-/// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error.
-std::string writeBitcode(const Program& program);
+/// Adds `dx.counters` to `module`: how many instructions of each kind the program has.
+void addCounters(const Program& program, llvm::Module& module);
+/// The bitcode of a module with no code, whose metadata also has the types of buffers. Reflection reads it.
+std::string writeReflection(Program& program);
+
+/// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error. `payload` is `Program::payloadType`.
+std::string writeBitcode(const llvm::Module& module, llvm::Type* payload = nullptr);
 
 }  // namespace hlsl2x::dxil

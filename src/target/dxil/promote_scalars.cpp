@@ -22,7 +22,7 @@ class Promoter {
     findFrontiers();
     findAccesses();
     for (Variable& variable : variables_) placePhis(variable);
-    rename(*dominators_.getRootNode());
+    rename();
     for (const Variable& variable : variables_) variable.slot->eraseFromParent();
   }
 
@@ -96,9 +96,20 @@ class Promoter {
     undo_.emplace_back(&variable, std::exchange(variable.current, value));
   }
 
-  void rename(const llvm::DomTreeNode& node) {
-    BasicBlock* block = node.getBlock();
-    const size_t mark = undo_.size();
+  /// Walks the dominator tree, which is as deep as the function is long, so not by recursion.
+  void rename() {
+    llvm::SmallVector<std::pair<const llvm::DomTreeNode*, size_t>, 16> pending = {{dominators_.getRootNode(), 0}};
+    while (!pending.empty()) {
+      const auto [node, mark] = pending.pop_back_val();
+      for (; undo_.size() > mark; undo_.pop_back()) undo_.back().first->current = undo_.back().second;
+      renameIn(node->getBlock());
+      const size_t first = pending.size();
+      for (const llvm::DomTreeNode* child : *node) pending.emplace_back(child, undo_.size());
+      std::reverse(pending.begin() + first, pending.end());
+    }
+  }
+
+  void renameIn(BasicBlock* block) {
     for (const auto& [variable, phi] : infoOf(block).phis) assign(*variable, phi);
     for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
       Variable* variable = accessedBy(instruction);
@@ -111,8 +122,6 @@ class Promoter {
     }
     for (const BasicBlock* successor : llvm::successors(block))
       for (const auto& [variable, phi] : infoOf(successor).phis) phi->addIncoming(variable->current, block);
-    for (const llvm::DomTreeNode* child : node) rename(*child);
-    for (; undo_.size() > mark; undo_.pop_back()) undo_.back().first->current = undo_.back().second;
   }
 
   llvm::Function& function_;

@@ -35,10 +35,8 @@ void describeTexel(Resource& resource, const ir::Type* texture) {
   resource.elementType = elementTypeOf(carried ? ScalarKind::UInt : leaf->scalar);
   if (carried || texture->object.normalisation == ir::Normalisation::None) return;
   const bool isUnsigned = texture->object.normalisation == ir::Normalisation::Unorm;
-  if (leaf->scalar == ScalarKind::Float)
-    resource.elementType = isUnsigned ? ElementType::UNormF32 : ElementType::SNormF32;
-  if (leaf->scalar == ScalarKind::Half)
-    resource.elementType = isUnsigned ? ElementType::UNormF16 : ElementType::SNormF16;
+  // The validator knows no normalised halves.
+  if (ir::isFloat(leaf->scalar)) resource.elementType = isUnsigned ? ElementType::UNormF32 : ElementType::SNormF32;
 }
 
 ResourceClass classOf(const ir::Type* type) {
@@ -63,6 +61,10 @@ ElementType elementTypeOf(ScalarKind kind) {
     case ScalarKind::Float: return ElementType::F32;
     default: return ElementType::Invalid;
   }
+}
+
+ScalarKind narrowed(ScalarKind kind) {
+  return ir::isFloat(kind) ? ScalarKind::Half : ir::integerKind(16, ir::isSigned(kind));
 }
 
 ir::LayoutRule layoutRuleOf(const ir::Type* buffer) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include <llvm/BinaryFormat/DXContainer.h>
 #include <llvm/Support/DXILABI.h>
@@ -19,6 +20,8 @@ inline constexpr uint32_t kUnbounded = UINT32_MAX;
 /// Constant and texture buffers are read a register at a time.
 inline constexpr uint32_t kRegisterBytes = 16;
 
+inline llvm::StringRef unqualified(llvm::StringRef name) { return name.substr(name.rfind(':') + 1); }
+
 /// A resource variable, or a view of a descriptor heap, in Direct3D's terms.
 struct Resource {
   const ir::Variable* variable = nullptr;
@@ -34,8 +37,11 @@ struct Resource {
   bool used = false;
   bool hasCounter = false;
   bool hasWideAtomics = false;
-  uint32_t id = 0;  ///< Among the bound resources of its class.
+  std::vector<uint32_t> readBytes;  ///< Of a constant or texture buffer: a sorted offset for each scalar that is read.
+  uint32_t id = 0;                  ///< Among the bound resources of its class.
 
+  /// As DXC reports it: without its namespace.
+  llvm::StringRef name() const { return unqualified(variable->name); }
   const ir::Object& object() const { return variable->type->withoutArrays()->object; }
   bool isHeap() const { return variable->binding->role == ir::ResourceRole::Heap; }
   bool isBound() const { return used && !isHeap(); }
@@ -65,5 +71,7 @@ Resource describeResource(const ir::Variable& variable, link::Layouts& layouts);
 ir::LayoutRule layoutRuleOf(const ir::Type* buffer);
 
 ElementType elementTypeOf(ir::ScalarKind kind);
+/// The 16-bit kind by which Direct3D lists a min-precision value.
+ir::ScalarKind narrowed(ir::ScalarKind kind);
 
 }  // namespace hlsl2x::dxil

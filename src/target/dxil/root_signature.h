@@ -1,4 +1,4 @@
-// Root signatures of version 1.1, from HLSL's text to the container's RTS0 part.
+// Root signatures of versions 1.0 and 1.1, from HLSL's text to the container's RTS0 part.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,13 @@ namespace hlsl2x::dxil {
 
 using RootSignature = llvm::mcdxbc::RootSignatureDesc;
 
+/// The values of DxilOptions::rootSignatureVersion.
+inline constexpr unsigned kRootSignature1_0 = 10;
+inline constexpr unsigned kRootSignature1_1 = 11;
+
 /// Reads a root signature, and checks all that does not depend on a shader. It reports its first error at `where`.
-std::optional<RootSignature> parseRootSignature(llvm::StringRef text, SourceRange where, Diagnostics& diagnostics);
+std::optional<RootSignature> parseRootSignature(llvm::StringRef text, SourceRange where, Diagnostics& diagnostics,
+                                                unsigned version = kRootSignature1_1);
 
 /// Reports each resource that the signature does not give to a shader of this stage.
 void checkRootSignature(const RootSignature& signature, SourceRange where, Stage stage, const Resources& resources,

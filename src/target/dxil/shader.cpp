@@ -64,7 +64,7 @@ uint32_t Shader::outputPrimitive() const {
 }
 
 uint32_t Shader::streamMask() const {
-  uint32_t mask = 1;
+  uint32_t mask = usedStreams;
   for (const Element& element : signatures[SignatureKind::Output].elements) mask |= 1U << element.stream;
   return mask;
 }
@@ -73,6 +73,7 @@ std::vector<const Resource*> boundResources(const Resources& resources, Resource
   std::vector<const Resource*> result;
   for (const Resource& resource : resources)
     if (resource.isBound() && resource.resourceClass == resourceClass) result.push_back(&resource);
+  llvm::sort(result, [](const Resource* a, const Resource* b) { return a->id < b->id; });
   return result;
 }
 

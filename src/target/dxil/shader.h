@@ -56,6 +56,7 @@ struct Shader {
   std::optional<ViewIdState> viewIdState;  ///< A compute shader has none.
   uint32_t groupSharedBytes = 0;
   uint32_t payloadBytes = 0;
+  uint32_t usedStreams = 1;  ///< A bit for each. A stream of empty structs is in no signature.
 
   Stage stage() const { return entry->stage; }
   bool hasThreadGroup() const { return link::hasThreadGroup(stage()); }

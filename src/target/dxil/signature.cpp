@@ -4,6 +4,7 @@
 
 #include "target/dxil/messages.h"
 #include "target/dxil/pack_signature.h"
+#include "target/dxil/resource.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -56,10 +57,6 @@ const SystemValueInfo* infoOf(SystemValue value) {
   return found == std::end(kSystemValues) ? nullptr : found;
 }
 
-ScalarKind narrowed(ScalarKind kind) {
-  return ir::isFloat(kind) ? ScalarKind::Half : ir::integerKind(16, ir::isSigned(kind));
-}
-
 InterpolationMode modeOf(ir::Interpolation given, bool isFloat) {
   if (given.flat || !isFloat) return InterpolationMode::Constant;
   if (given.noPerspective) {
@@ -81,7 +78,10 @@ class SignatureBuilder {
     if (diagnostics_.hasErrors()) return std::move(result_);
     for (SignatureKind kind : {SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchOrPrimitive})
       place(kind);
-    if (entry_.stage == Stage::Pixel) checkPositionInterpolation();
+    if (entry_.stage == Stage::Pixel) {
+      checkDepth();
+      checkBarycentrics();
+    }
     return std::move(result_);
   }
 
@@ -175,6 +175,11 @@ class SignatureBuilder {
       element.scalar = ScalarKind::UInt;
     element.minPrecision = variable.minPrecision && !options_.language.enable16BitTypes &&
                            (element.packing != Packing::Unpacked || ir::isFloat(element.scalar));
+    if (element.kind == SemanticKind::Coverage || element.kind == SemanticKind::IsFrontFace) {
+      // These two have no 16-bit form.
+      element.scalar = ScalarKind::UInt;
+      element.minPrecision = false;
+    }
     if (element.minPrecision) element.scalar = narrowed(element.scalar);
     element.interpolation = interpolationOf(element, kind);
     check(element);
@@ -209,6 +214,23 @@ class SignatureBuilder {
     };
     if (ir::bitWidth(element.scalar) > 32) return refuse("between stages");
     if (element.kind == SemanticKind::Position && element.columns != 4) refuse("as a position: it needs four floats");
+    if (element.kind == SemanticKind::Barycentrics && element.columns != 3)
+      refuse("as barycentrics: they are three floats");
+    if (element.packing == Packing::TessFactor) checkTessFactor(element);
+  }
+
+  void refuse(const Element& element, const llvm::Twine& rule) {
+    diagnostics_.report(element.variable->range, diag::BadSystemValue, element.name, rule.str());
+  }
+
+  void checkTessFactor(const Element& element) {
+    const bool isInside = element.kind == SemanticKind::InsideTessFactor;
+    const unsigned count = entry_.inputPrimitive == ir::Primitive::Quad       ? (isInside ? 2 : 4)
+                           : entry_.inputPrimitive == ir::Primitive::Triangle ? (isInside ? 1 : 3)
+                                                                              : (isInside ? 0 : 2);
+    if (count == 0) return refuse(element, "is not for the isoline domain");
+    if (element.rows != count || element.columns != 1 || element.indices.front() != 0)
+      refuse(element, "must be one 'float[" + llvm::Twine(count) + "]', with no semantic index, in this domain");
   }
 
   void place(SignatureKind kind) {
@@ -235,13 +257,28 @@ class SignatureBuilder {
     }
   }
 
-  void checkPositionInterpolation() {
+  void checkDepth() {
+    const Element* depth = nullptr;
+    for (const Element& element : result_[SignatureKind::Output].elements)
+      if (element.isDepth() && std::exchange(depth, &element))
+        refuse(element, "cannot be written beside another depth");
     const Signature& inputs = result_[SignatureKind::Input];
-    const Signature& outputs = result_[SignatureKind::Output];
     const Element* position = inputs.find(SemanticKind::Position);
-    if (!outputs.find(SemanticKind::DepthGreaterEqual) && !outputs.find(SemanticKind::DepthLessEqual)) return;
-    if (position && position->interpolation == InterpolationMode::LinearNoperspective && !inputs.runsPerSample())
+    if (!depth || depth->kind == SemanticKind::Depth || !position || inputs.runsPerSample()) return;
+    if (position->interpolation != InterpolationMode::LinearNoperspectiveCentroid)
       diagnostics_.report(position->variable->range, diag::PositionNotCentroid);
+  }
+
+  void checkBarycentrics() {
+    std::optional<bool> earlier;
+    for (const Element& element : result_[SignatureKind::Input].elements) {
+      if (element.kind != SemanticKind::Barycentrics) continue;
+      const bool noPerspective = element.variable->varying->interpolation.noPerspective;
+      if (element.interpolation == InterpolationMode::Constant)
+        refuse(element, "cannot be 'nointerpolation'");
+      else if (std::exchange(earlier, noPerspective) == noPerspective)
+        refuse(element, "may come twice only if just one is 'noperspective'");
+    }
   }
 
   const ir::EntryPoint& entry_;

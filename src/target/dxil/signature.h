@@ -54,6 +54,10 @@ struct Element {
   uint8_t indexedColumns = 0;  ///< Those whose row is chosen at run time.
 
   bool isPlaced() const { return row >= 0; }
+  bool isDepth() const {
+    return kind == SemanticKind::Depth || kind == SemanticKind::DepthGreaterEqual ||
+           kind == SemanticKind::DepthLessEqual;
+  }
   uint8_t allColumns() const { return (1U << columns) - 1; }
 };
 

@@ -1,7 +1,8 @@
 // Which outputs each input can affect: through operands, through memory, and by deciding which code runs.
-#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "target/dxil/control_dependence.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -21,12 +22,18 @@ class Tracer {
   explicit Tracer(const Shader& shader) : shader_(shader) {}
 
   void trace(llvm::Function& function) {
-    findControllers(function);
+    const ControlDependence control(function);
+    llvm::SmallPtrSet<const BasicBlock*, 32> earlier;
+    bool hasCycles = false;
+    for (const BasicBlock& block : function) {
+      earlier.insert(&block);
+      for (const BasicBlock* successor : llvm::successors(&block)) hasCycles |= earlier.contains(successor);
+    }
     // Causes only grow, and each sweep carries them round one more loop.
     do {
       changed_ = false;
-      for (const BasicBlock& block : function) visit(block);
-    } while (changed_ && hasCycles_);
+      for (const BasicBlock& block : function) visit(block, control.branchesDeciding(block));
+    } while (changed_ && hasCycles);
   }
 
   ViewIdState result() const {
@@ -55,23 +62,6 @@ class Tracer {
         influence.ofInputs[input][output] = causes[output][firstInput + input];
     }
     return influence;
-  }
-
-  /// A branch controls the blocks that follow one of its edges for certain, but not the branch itself.
-  void findControllers(llvm::Function& function) {
-    hasCycles_ = false;
-    if (function.size() == 1) return;
-    const llvm::PostDominatorTree tree(function);
-    llvm::SmallPtrSet<const BasicBlock*, 32> earlier;
-    for (const BasicBlock& block : function) {
-      earlier.insert(&block);
-      for (const BasicBlock* successor : llvm::successors(&block)) {
-        hasCycles_ |= earlier.contains(successor);
-        const llvm::DomTreeNode* join = tree.getNode(&block)->getIDom();
-        for (const llvm::DomTreeNode* node = tree.getNode(successor); node && node != join; node = node->getIDom())
-          controllers_[node->getBlock()].push_back(block.getTerminator());
-      }
-    }
   }
 
   void add(const Value* value, const Causes& causes) {
@@ -103,10 +93,9 @@ class Tracer {
     });
   }
 
-  void visit(const BasicBlock& block) {
+  void visit(const BasicBlock& block, llvm::ArrayRef<Instruction*> branches) {
     Causes control;
-    if (const auto found = controllers_.find(&block); found != controllers_.end())
-      for (const Instruction* branch : found->second) control |= causes_.lookup(branch);
+    for (const Instruction* branch : branches) control |= causes_.lookup(branch);
     for (const Instruction& instruction : block) {
       Causes causes = control;
       for (const Value* operand : instruction.operands())
@@ -123,12 +112,10 @@ class Tracer {
   }
 
   const Shader& shader_;
-  llvm::DenseMap<const BasicBlock*, llvm::SmallVector<const Instruction*, 2>> controllers_;
   llvm::DenseMap<const Value*, Causes> causes_;
   /// For each stream, and then for the patch constants or primitives.
   std::vector<OutputCauses> written_ = std::vector<OutputCauses>(kStreams + 1);
   bool changed_ = false;
-  bool hasCycles_ = false;
 };
 
 }  // namespace

@@ -48,3 +48,32 @@ float4 main(float4 rows[32] : ROWS, uint view : SV_ViewID) : SV_Target { return 
 //--- --target dxil -T ps_6_7
 RWTexture2DMS<uint> counts;
 void main() { InterlockedAdd(counts.sample[1][uint2(0, 0)], 1); }  // error[dxil-unsupported]: multisampled
+//--- --target dxil -T hs_6_0
+struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+Factors factors() { return (Factors)1; }
+[domain("tri")] [partitioning("integer")] [outputtopology("point")] [outputcontrolpoints(0)] [patchconstantfunc("factors")]
+void main() {}  // error[dxil-control-points]: at least one output control point
+//--- --target dxil -T ds_6_0
+[domain("quad")]
+float4 main(float edges[3] : SV_TessFactor,  // error[dxil-system-value]: SV_TessFactor must be one 'float[4]'
+            float inside[2] : SV_InsideTessFactor) : SV_Position { return inside[0]; }
+//--- --target dxil -T ps_6_0
+void main(out float exact : SV_Depth,
+          out float atMost : SV_DepthLessEqual) {  // error[dxil-system-value]: beside another depth
+  exact = atMost = 1;
+}
+//--- --target dxil -T ps_6_1
+float main(float3 first : SV_Barycentrics0,
+           centroid float3 second : SV_Barycentrics1) : SV_Target {  // error[dxil-system-value]: just one is 'noperspective'
+  return first.x + second.x;
+}
+//--- --target dxil -T ps_6_5
+FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> feedback;
+uint2 main() : SV_Target {
+  uint2 size;
+  feedback.GetDimensions(size.x, size.y);  // error[dxil-resource]: it has no GetDimensions
+  return size;
+}
+//--- --target dxil -T ps_6_0
+Buffer<float> last[] : register(t4294967294);
+float main() : SV_Target { return last[5][0]; }  // error[dxil-index-range]: outside 'last'

@@ -1,5 +1,5 @@
 ; features: 0x2000000
-; parts: SFI0, ISG1, OSG1, PSV0, HASH, DXIL
+; parts: SFI0, ISG1, OSG1, PSV0, STAT, HASH, DXIL
 ; resources: b0 space0, u0 space0
 ; ModuleID = 'shader'
 source_filename = "shader"

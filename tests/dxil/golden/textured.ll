@@ -1,5 +1,5 @@
 ; features: 0x0
-; parts: SFI0, ISG1, OSG1, PSV0, RTS0, HASH, DXIL
+; parts: SFI0, ISG1, OSG1, PSV0, RTS0, STAT, HASH, DXIL
 ; inputs: SV_Position0 0.xyzw, TEXCOORD1 1.xy
 ; outputs: SV_Target0 0.x
 ; resources: b1 space0, s0 space0, t3 space0

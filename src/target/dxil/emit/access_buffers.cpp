@@ -37,6 +37,7 @@ Value* loadRegister(CodeBuilder& code, const Place& place, uint32_t position) {
   llvm::Type* type = code.storedType(place.type->scalar);
   const bool isConstant = place.handle.resource->shape == ResourceShape::CBuffer;
   Value* number = code.materialise(place.offset.at(position), kRegisterBytes);
+  const uint32_t start = position;
   position %= kRegisterBytes;
 
   // The components of a vector share one read.
@@ -52,6 +53,7 @@ Value* loadRegister(CodeBuilder& code, const Place& place, uint32_t position) {
     read = llvm::cast<llvm::CallInst>(code.operation(op, operands, overload));
     read->setDoesNotAccessMemory();
   }
+  if (place.offset.variable) code.program.indexedReads.emplace_back(read, start);
   if (isConstant) return code.CreateExtractValue(read, position / bytesOf(type));
 
   Value* word = code.CreateExtractValue(read, position / 4);
@@ -63,7 +65,7 @@ Value* loadRegister(CodeBuilder& code, const Place& place, uint32_t position) {
 Scalars loadRun(CodeBuilder& code, const Place& place, uint32_t position, llvm::Type* type, unsigned count) {
   const auto [first, second] = bufferAddress(code, place, position);
   Scalars operands = {place.handle.value, first, second};
-  const bool isRawLoad = code.program.shaderModel() >= 62;
+  const bool isRawLoad = code.program.shaderModel >= kShaderModel6_2;
   if (isRawLoad) operands.append({code.i8((1U << count) - 1), code.i32(alignmentOf(place, type))});
   auto* read =
       llvm::cast<llvm::CallInst>(code.operation(isRawLoad ? Op::RawBufferLoad : Op::BufferLoad, operands, type));
@@ -78,7 +80,7 @@ void storeRun(CodeBuilder& code, const Place& place, uint32_t position, ScalarLi
   Scalars operands = {place.handle.value, first, second};
   code.appendPadded(operands, values, 4, type);
   operands.push_back(code.i8((1U << values.size()) - 1));
-  const bool isRawStore = code.program.shaderModel() >= 62;
+  const bool isRawStore = code.program.shaderModel >= kShaderModel6_2;
   if (isRawStore) operands.push_back(code.i32(alignmentOf(place, type)));
   code.operation(isRawStore ? Op::RawBufferStore : Op::BufferStore, operands, type);
 }
@@ -100,7 +102,7 @@ Scalars loadBuffer(CodeBuilder& code, const Place& place) {
       loaded = code.represent(loadRegister(code, place, position), type);
     return values;
   }
-  const bool inWords = bytesOf(stored) == 8 && code.program.shaderModel() < 63;
+  const bool inWords = bytesOf(stored) == 8 && code.program.shaderModel < kShaderModel6_3;
   forEachRun(place, inWords ? 2 : 4, [&](uint32_t position, llvm::ArrayRef<unsigned> run) {
     const Scalars read =
         loadRun(code, place, position, inWords ? code.getInt32Ty() : stored, run.size() * (inWords ? 2 : 1));
@@ -112,7 +114,7 @@ Scalars loadBuffer(CodeBuilder& code, const Place& place) {
 
 void storeBuffer(CodeBuilder& code, const Place& place, ScalarList values) {
   llvm::Type* stored = code.storedType(place.type->scalar);
-  const bool inWords = bytesOf(stored) == 8 && code.program.shaderModel() < 63;
+  const bool inWords = bytesOf(stored) == 8 && code.program.shaderModel < kShaderModel6_3;
   forEachRun(place, inWords ? 2 : 4, [&](uint32_t position, llvm::ArrayRef<unsigned> run) {
     Scalars written;
     for (unsigned i : run)

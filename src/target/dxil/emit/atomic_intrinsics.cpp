@@ -44,7 +44,7 @@ Value* atomic(const IntrinsicContext& cx, const ir::Expr& use) {
   CodeBuilder& code = cx.code;
   const ir::Expr* destination = use.operand(0);
   const unsigned width = ir::bitWidth(use.type->scalar);
-  if (width == 64) code.requireModel(66, "a 64-bit atomic operation");
+  if (width == 64) code.requireModel(kShaderModel6_6, "a 64-bit atomic operation");
   const auto integerOperands = [&] {
     Scalars operands;
     for (const ir::Expr* operand : use.operands.drop_front())

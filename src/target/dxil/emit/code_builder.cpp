@@ -52,7 +52,7 @@ Instruction::BinaryOps opcodeOf(BinaryOp op, ScalarKind kind) {
 }
 
 Value* folded(Instruction* instruction) {
-  llvm::Constant* known = foldAsDirect3D(*instruction);
+  Value* known = foldAsDirect3D(*instruction);
   if (!known) return instruction;
   instruction->eraseFromParent();
   return known;
@@ -61,7 +61,7 @@ Value* folded(Instruction* instruction) {
 }  // namespace
 
 void CodeBuilder::requireModel(unsigned model, llvm::StringRef feature) {
-  if (program.shaderModel() < model) refuse(diag::NeedsModel, feature, model % 10);
+  if (!program.mayUse(model)) refuse(diag::NeedsModel, feature, model % 10);
 }
 
 void CodeBuilder::charge(uint64_t operations) {

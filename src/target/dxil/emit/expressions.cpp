@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "link/bindings.h"
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
 #include "target/dxil/emit/functions.h"
 #include "target/dxil/emit/intrinsics.h"
 #include "target/dxil/emit/statements.h"
@@ -19,7 +20,6 @@ using ir::Intrinsic;
 using ir::ScalarKind;
 using ir::UnaryOp;
 using llvm::Value;
-using Kind = Place::Kind;
 
 /// Whether an arm is harmless to evaluate when it is not chosen, and shorter than a branch around it.
 bool isCheap(const ir::Expr* expr, int& budget) {
@@ -53,6 +53,13 @@ bool isCheap(const ir::Expr* expr, int& budget) {
 }  // namespace
 
 Scalars Expressions::value(const ir::Expr* expr) {
+  HLSL2X_ENSURE_STACK(value(expr));
+  Scalars result = compute(expr);
+  if (expr->minPrecision) llvm::append_range(code_.program.minPrecisionValues, result);
+  return result;
+}
+
+Scalars Expressions::compute(const ir::Expr* expr) {
   code_.charge(expr->type->components());
   Scalars result;
   switch (expr->kind) {
@@ -101,6 +108,7 @@ Value* Expressions::index(const ir::Expr* expr) {
 }
 
 Place Expressions::place(const ir::Expr* expr) {
+  HLSL2X_ENSURE_STACK(place(expr));
   code_.charge(1);
   switch (expr->kind) {
     case ExprKind::Variable: return variables_.variablePlace(*expr->variable);
@@ -129,12 +137,7 @@ Place Expressions::place(const ir::Expr* expr) {
     case ExprKind::Sequence:
       for (const ir::Stmt* stmt : *expr->statements) statements_.statement(*stmt);
       return expr->operands.empty() ? places_.placeOf(expr->type, {}) : place(expr->operand(0));
-    case ExprKind::Zero: {
-      Place result{Kind::Zero};
-      result.isImmutable = true;
-      places_.enter(result, expr->type);
-      return result;
-    }
+    case ExprKind::Zero: return places_.zero(expr->type);
     case ExprKind::Assign:
       if (types_.infoOf(expr->type).hasArray && !ir::hasSideEffects(expr->operand(0))) {
         const Place source = place(expr->operand(1));
@@ -149,6 +152,7 @@ Place Expressions::place(const ir::Expr* expr) {
 }
 
 Handle Expressions::handle(const ir::Expr* expr) {
+  HLSL2X_ENSURE_STACK(handle(expr));
   if (expr->is(ExprKind::Sequence)) {
     for (const ir::Stmt* stmt : *expr->statements) statements_.statement(*stmt);
     return handle(expr->operand(0));

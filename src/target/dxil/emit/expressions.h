@@ -34,6 +34,7 @@ class Expressions {
   Scalars updated(const ir::Expr& update, ScalarList old, ScalarList operand);
 
  private:
+  Scalars compute(const ir::Expr* expr);
   Scalars assign(const ir::Expr& expr);
   Scalars unary(const ir::Expr& expr);
   Scalars binary(const ir::Expr& expr);

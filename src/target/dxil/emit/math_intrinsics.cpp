@@ -1,7 +1,10 @@
 // Mathematics, bits and waves.
+#include <bit>
+#include <cmath>
 #include <numbers>
 
 #include "target/dxil/emit/intrinsics.h"
+#include "target/dxil/fold.h"
 #include "target/dxil/messages.h"
 
 namespace hlsl2x::dxil {
@@ -71,9 +74,29 @@ LaneOperation laneOperation(Intrinsic intrinsic) {
 
 ScalarKind operandKind(const ir::Expr& use) { return (use.operands.empty() ? &use : use.operand(0))->type->scalar; }
 
+/// A power by squaring, where Direct3D's compilers do so, which lets the base be negative. Otherwise null.
+Value* wholePower(CodeBuilder& code, const ir::Expr& use, Value* base, Value* exponent) {
+  const auto* known = llvm::dyn_cast<llvm::ConstantFP>(exponent);
+  if (!known || !known->getValue().isInteger()) return nullptr;
+  const double power = known->getValue().convertToDouble();
+  if (power == 2) return code.CreateFMul(base, base);
+  // FXC multiplied whenever that took no more instructions, and HLSL 2016 follows it.
+  if (code.program.context.options.language.version > kHlsl2016 || std::abs(power) > INT32_MAX) return nullptr;
+  const auto bits = static_cast<uint32_t>(std::abs(power));
+  const int products = std::bit_width(bits) + std::popcount(bits) - 2;
+  if (products > static_cast<int>(use.type->components()) * (power < 0 ? 1 : 2) + 1) return nullptr;
+  Value* one = llvm::ConstantFP::get(base->getType(), 1);
+  Value* result = one;
+  for (uint32_t rest = bits; rest != 0; rest >>= 1, base = code.CreateFMul(base, base))
+    if (rest & 1) result = code.CreateFMul(result, base);
+  return power < 0 ? code.CreateFDiv(one, result) : result;
+}
+
 /// The functions of floats that are made of a few operations.
 Value* formula(CodeBuilder& code, const ir::Expr& use, ScalarList operands) {
   Value* a = operands.front();
+  // The parts would each round, and would turn a negative base into NaN.
+  if (Value* whole = foldIntrinsic(use.intrinsic, operands, a->getType(), false)) return whole;
   const auto number = [&](double value) { return llvm::ConstantFP::get(a->getType(), value); };
   const auto scaled = [&](Value* operand, double factor) { return code.CreateFMul(operand, number(factor)); };
   switch (use.intrinsic) {
@@ -82,7 +105,7 @@ Value* formula(CodeBuilder& code, const ir::Expr& use, ScalarList operands) {
     case Intrinsic::Exp: return code.operation(Op::Exp2, {scaled(a, std::numbers::log2e)});
     case Intrinsic::Log: return scaled(code.operation(Op::Log2, {a}), std::numbers::ln2);
     case Intrinsic::Pow:
-      if (operands[1] == number(2)) return code.CreateFMul(a, a);
+      if (Value* product = wholePower(code, use, a, operands[1])) return product;
       return code.operation(Op::Exp2, {code.CreateFMul(code.operation(Op::Log2, {a}), operands[1])});
     case Intrinsic::Lerp: return code.CreateFAdd(a, code.CreateFMul(operands[2], code.CreateFSub(operands[1], a)));
     case Intrinsic::Step: return code.select(code.CreateFCmpOLT(operands[1], a), number(0), number(1));

@@ -44,6 +44,13 @@ Place Places::placeOf(const ir::Type* type, ScalarList values) {
   return result;
 }
 
+Place Places::zero(const ir::Type* type) {
+  Place result{Kind::Zero};
+  result.isImmutable = true;
+  enter(result, type);
+  return result;
+}
+
 Place Places::memory(const ir::Type* type, ScalarList slots, bool inArray) {
   Place result;
   result.kind = Kind::Memory;

@@ -13,6 +13,7 @@ class Places {
   Places(CodeBuilder& code, TypeSlots& types, StageIo& stage) : code_(code), types_(types), stage_(stage) {}
 
   Place placeOf(const ir::Type* type, ScalarList values);
+  Place zero(const ir::Type* type);
   Place memory(const ir::Type* type, ScalarList slots, bool inArray = false);
   /// New locals. If `unset`, their scalars start with the marker for a value that was never assigned.
   Place allocate(const ir::Type* type, llvm::StringRef name, bool unset = false);

@@ -33,7 +33,7 @@ Op readerOf(SystemValue value) {
 
 void StageIo::beginWrapper() {
   helperFlag_ = nullptr;
-  if (!code_.tree().hasIntrinsic(ir::Intrinsic::IsHelperLane) || code_.program.shaderModel() >= 66 ||
+  if (!code_.tree().hasIntrinsic(ir::Intrinsic::IsHelperLane) || code_.program.shaderModel >= kShaderModel6_6 ||
       code_.shader().stage() != Stage::Pixel || code_.calls == Calls::Kept)
     return;
   helperFlag_ = code_.newLocal(code_.getInt1Ty(), "isHelper");
@@ -153,7 +153,8 @@ void StageIo::barrier(const ir::Expr& use) {
 }
 
 Value* StageIo::isHelperLane() {
-  if (code_.program.shaderModel() >= 66 || code_.calls == Calls::Kept) return code_.operation(Op::IsHelperLane, {});
+  if (code_.program.shaderModel >= kShaderModel6_6 || code_.calls == Calls::Kept)
+    return code_.operation(Op::IsHelperLane, {});
   if (helperFlag_) return code_.CreateLoad(code_.getInt1Ty(), helperFlag_);
   return code_.getFalse();
 }

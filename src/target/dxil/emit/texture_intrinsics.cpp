@@ -17,8 +17,6 @@ constexpr uint32_t kAllComponents = 0xF;
 /// The kind that the hardware gives and takes for a texture.
 ScalarKind hardwareKind(const Resource& texture) {
   switch (texture.elementType) {
-    case ElementType::UNormF16:
-    case ElementType::SNormF16:
     case ElementType::F16: return ScalarKind::Half;
     case ElementType::I16: return ScalarKind::Int16;
     case ElementType::U16: return ScalarKind::UInt16;
@@ -48,6 +46,9 @@ Scalars texelResult(const IntrinsicContext& cx, const TextureUse& use, Value* re
     cx.places.store(destination, code.statusOf(result));
   }
   const ir::Type* type = use.expr.type;
+  const ir::Variable* declared = use.texture.resource->variable->declared;
+  const ir::Type* texel = declared ? declared->type->withoutArrays()->element : nullptr;
+  if (texel && ir::hasMinPrecision(texel)) code.program.minPrecisionValues.emplace_back(result);
   Scalars values = code.extract(result, type->components());
   llvm::Type* wanted = code.typeOf(type->scalar);
   if (ir::bitWidth(type->scalar) == 64 && values.front()->getType() != wanted) {
@@ -64,7 +65,7 @@ Scalars sample(const IntrinsicContext& cx, const TextureUse& use) {
   const bool compares = use.has(Tex::Compare);
   if (!ir::isFloat(use.kind())) {
     if (compares) code.refuse(diag::Unsupported, "a comparison with a texture of integers");
-    code.requireModel(67, "sampling a texture of integers");
+    code.requireModel(kShaderModel6_7, "sampling a texture of integers");
   }
   Scalars operands = {use.texture.value, use[Tex::Sampler].front()};
   code.appendPadded(operands, use[Tex::Coordinate], 4, f32);
@@ -88,9 +89,9 @@ Scalars sample(const IntrinsicContext& cx, const TextureUse& use) {
     operands.append(use[Tex::Bias]);
   }
   if (!hasLevel) code.appendPadded(operands, use[Tex::MinLod], 1, f32);
-  if (op == Op::SampleCmpLevel) code.requireModel(67, "SampleCmpLevel");
+  if (op == Op::SampleCmpLevel) code.requireModel(kShaderModel6_7, "SampleCmpLevel");
   if (op == Op::SampleCmpGrad || op == Op::SampleCmpBias)
-    code.requireModel(68, "a comparison with gradients or a bias");
+    code.requireModel(kShaderModel6_8, "a comparison with gradients or a bias");
   return texelResult(cx, use, code.operation(op, operands, code.typeOf(use.kind())));
 }
 
@@ -198,7 +199,7 @@ Scalars textureIntrinsic(const IntrinsicContext& cx, const ir::Expr& expr) {
     case Intrinsic::TexelStore: storeTexel(cx, use); return {};
     case Intrinsic::WriteFeedback: writeFeedback(cx, use); return {};
     default: {
-      if (comparingSampler) code.requireModel(68, "a level of detail from a comparison sampler");
+      if (comparingSampler) code.requireModel(kShaderModel6_8, "a level of detail from a comparison sampler");
       Scalars operands = {use.texture.value, use[Tex::Sampler].front()};
       code.appendPadded(operands, use[Tex::Coordinate], 3, code.getFloatTy());
       operands.push_back(code.getInt1(expr.is(Intrinsic::CalculateLod)));

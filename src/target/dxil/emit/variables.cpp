@@ -73,15 +73,15 @@ Place Variables::variablePlace(const ir::Variable& variable) {
 
 Place Variables::staticPlace(const ir::Variable& variable) {
   Scalars values;
-  if (variable.initialiser) {
+  if (variable.initialiser && !variable.initialiser->is(ir::ExprKind::Zero)) {
+    code_.charge(types_.infoOf(variable.type).scalars());
     const std::optional<ir::Constant> known = ir::evaluate(variable.initialiser);
     require(known.has_value(), "a global's initialiser is not constant");
     types_.forEachKind(variable.type,
                        [&](ScalarKind kind) { values.push_back(code_.constant(kind, (*known)[values.size()])); });
   }
   if (!written_.contains(&variable) && !variable.type->withoutArrays()->isObject())
-    return places_.stabilise(
-        places_.placeOf(variable.type, variable.initialiser ? values : types_.zeros(variable.type)));
+    return values.empty() ? places_.zero(variable.type) : places_.stabilise(places_.placeOf(variable.type, values));
 
   Scalars slots;
   for (Constant* contents : types_.slotConstants(variable.type, values)) {

@@ -1,0 +1,81 @@
+// LLVM's ADCE works out the control dependences again whenever a branch turns out to be needed, which takes quadratic
+// time on a chain of `&&`. It also keeps every loop, and so the resources that only a useless loop reads.
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "target/dxil/control_dependence.h"
+#include "target/dxil/program.h"
+
+namespace hlsl2x::dxil {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+using llvm::Value;
+
+bool isStatic(const Value& memory) {
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&memory);
+  return global && global->hasInternalLinkage();
+}
+
+class Liveness {
+ public:
+  Liveness(llvm::Function& function, bool ownsStatics) : control(function), liveBlocks_(function.getMaxBlockNumber()) {
+    for (Instruction& instruction : llvm::instructions(function)) {
+      const Value* memory = llvm::isa<llvm::StoreInst>(instruction) ? accessedMemory(instruction) : nullptr;
+      if (memory && (llvm::isa<llvm::AllocaInst>(memory) || (ownsStatics && isStatic(*memory))))
+        storesTo_[memory].push_back(&instruction);
+      else if (instruction.isTerminator() ? !control.joinOf(*instruction.getParent())
+                                          : instruction.mayHaveSideEffects())
+        mark(&instruction);
+    }
+    while (!pending_.empty()) markCauses(*pending_.pop_back_val());
+  }
+
+  bool isLive(const Instruction& instruction) const { return live_.contains(&instruction); }
+
+  const ControlDependence control;
+
+ private:
+  void mark(const Value* value) {
+    const auto* instruction = llvm::dyn_cast<Instruction>(value);
+    if (instruction && live_.insert(instruction).second) pending_.push_back(instruction);
+  }
+
+  void markCauses(const Instruction& instruction) {
+    for (const Value* operand : instruction.operands()) mark(operand);
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction))
+      for (const BasicBlock* from : phi->blocks()) mark(from->getTerminator());
+    if (llvm::isa<llvm::LoadInst>(instruction))
+      for (const Instruction* store : std::exchange(storesTo_[accessedMemory(instruction)], {})) mark(store);
+    const BasicBlock& block = *instruction.getParent();
+    if (liveBlocks_[block.getNumber()]) return;
+    liveBlocks_[block.getNumber()] = true;
+    for (const Instruction* branch : control.branchesDeciding(block)) mark(branch);
+  }
+
+  llvm::DenseSet<const Instruction*> live_;
+  std::vector<bool> liveBlocks_;
+  llvm::SmallVector<const Instruction*, 64> pending_;
+  llvm::DenseMap<const Value*, llvm::SmallVector<const Instruction*, 4>>
+      storesTo_;  ///< Live only once something live reads the variable.
+};
+
+}  // namespace
+
+void removeDeadCode(llvm::Function& function, bool ownsStatics) {
+  const Liveness liveness(function, ownsStatics);
+  llvm::SmallVector<Instruction*, 64> dead;
+  for (Instruction& instruction : llvm::instructions(function))
+    if (!liveness.isLive(instruction) && (!instruction.isTerminator() || instruction.getNumOperands() > 1))
+      dead.push_back(&instruction);
+  for (Instruction* instruction : dead) {
+    instruction->dropAllReferences();
+    // Nothing live lies between a dead branch and its join, and no live phi node there tells the paths apart.
+    if (instruction->isTerminator())
+      llvm::BranchInst::Create(liveness.control.joinOf(*instruction->getParent()), instruction->getIterator());
+  }
+  for (Instruction* instruction : dead) instruction->eraseFromParent();
+}
+
+}  // namespace hlsl2x::dxil
