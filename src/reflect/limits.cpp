@@ -9,6 +9,7 @@
 #include "link/bindings.h"
 #include "link/layout.h"
 #include "reflect/requirements.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::reflect {
 namespace {
@@ -106,13 +107,19 @@ class LimitFinder {
       const bool isInput = variable->storage == Storage::Input;
       if (varying.systemValue == SystemValue::ClipDistance) need(count, "maxClipDistances", "GL_MAX_CLIP_DISTANCES");
       if (varying.systemValue == SystemValue::CullDistance) need(count, "maxCullDistances", "GL_MAX_CULL_DISTANCES");
-      if (varying.systemValue == SystemValue::Target)
+      if (varying.systemValue == SystemValue::Target && !(isOpenGl2_ && varying.location == 0))
         need(varying.location + count, "maxFragmentOutputAttachments", "GL_MAX_DRAW_BUFFERS");
       if (varying.systemValue != SystemValue::None) continue;
       if (isInput && entry.stage == Stage::Vertex)
         need(varying.location + count, "maxVertexInputAttributes", "GL_MAX_VERTEX_ATTRIBS");
       else
         add(varying.rate == ir::Rate::PerPatch ? patch : isInput ? inputs : outputs, varying.location, count);
+    }
+    // OpenGL 2 and OpenGL ES 2 have one limit for both sides.
+    if (isOpenGl2_) {
+      const bool isEs = shader_.options.target == Target::Essl;
+      return need((inputs + outputs) * (isEs ? 1 : kComponentsInLocation), "",
+                  isEs ? "GL_MAX_VARYING_VECTORS" : "GL_MAX_VARYING_FLOATS");
     }
     need(inputs * kComponentsInLocation, "max" + words_.vulkan + "InputComponents",
          "GL_MAX_" + words_.openGl + "_INPUT_COMPONENTS");
@@ -198,6 +205,7 @@ class LimitFinder {
 
   const FinishedShader& shader_;
   const Api api_;
+  const bool isOpenGl2_ = api_ == Api::OpenGl && isOneOf(shader_.options.openGl.version, 100u, 120u);
   StageWords words_;
 };
 

@@ -28,6 +28,8 @@ unsigned readDirectives(const FinishedShader& shader) {
   unsigned version = 0, depth = 0;
   llvm::StringRef pending;
   for (llvm::StringRef line : llvm::split(shader.output, '\n')) {
+    // The directives come before any comment of the source's, whose lines could look like them.
+    if (line.contains("/*")) break;
     if (line.consume_front("#version ")) line.consumeInteger(10, version);
     if (line.starts_with("#if")) ++depth;
     if (line.starts_with("#endif")) --depth;

@@ -130,6 +130,13 @@ TEST(OpenGlNeeds, NameExtensionsAsEachApiDoes) {
               Contains("GL_SUBGROUP_SUPPORTED_FEATURES_KHR=GL_SUBGROUP_FEATURE_ARITHMETIC_BIT_KHR"));
 }
 
+TEST(OpenGlNeeds, AreNotTakenFromComments) {
+  const std::string comment = "/*\n#extension GL_EXT_imagined : require\n#version 100\n*/\n";
+  const ReflectedRequirements needs = needsOf(comment + kPlainVertex, "--target glsl");
+  EXPECT_EQ(needs.version, "4.5");
+  EXPECT_THAT(needs.extensions, IsEmpty());
+}
+
 TEST(FixedState, IsWhatTheShaderLeavesToTheHost) {
   EXPECT_THAT(spell(needsOf(kPlainVertex).state), ElementsAre("frontFace=VK_FRONT_FACE_CLOCKWISE"));
   EXPECT_THAT(spell(needsOf(kPlainVertex, "--flip-y=false").state), Contains("height=negative"));
