@@ -34,6 +34,7 @@ struct BuildSummary {
   size_t compiled = 0, cached = 0, failed = 0;
   size_t filesWritten = 0;  ///< A file that already has the right bytes is left alone.
   double seconds = 0;
+  std::vector<std::string> changed;  ///< Those files, each once, in the manifest's order.
 };
 
 BuildSummary build(const BuildOptions& options);

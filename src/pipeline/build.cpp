@@ -5,16 +5,19 @@
 #include <mutex>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
 #include "driver/words.h"
 #include "driver/workers.h"
+#include "hlsl2x/reflection.h"
 #include "pipeline/cache.h"
 #include "pipeline/delivery.h"
 #include "pipeline/depfile.h"
 #include "pipeline/render.h"
 #include "pipeline/reproducer.h"
 #include "pipeline/shared_diagnostics.h"
+#include "pipeline/shared_header.h"
 #include "support/platform/threads.h"
 #include "support/source_manager.h"
 
@@ -58,14 +61,12 @@ class Round {
     for (const Variant& variant : variants_) total_ += variant.set->targets.size();
     const unsigned threads = options_.reproducer.empty() ? options_.threads : 1;
     driver::runOnWorkers(variants_.size(), threads, [this](size_t index) { buildVariant(index); });
-    const auto takeLooseReceipt = [this](Delivery::Receipt receipt) {
-      wasRefused_ |= receipt.systemRefused;
-      if (receipt.error) fail(std::move(*receipt.error));
-    };
     reproducers_.deliverRest(delivery_,
                              [&](size_t, Delivery::Receipt receipt) { takeLooseReceipt(std::move(receipt)); });
+    deliverSharedHeader();
     if (!options_.depfile.empty())
-      delivery_.add(variants_.size() * kMaxCompiles, {depfile()}, Delivery::Unchanged::Dated, takeLooseReceipt);
+      delivery_.add(variants_.size() * kMaxCompiles + 1, {depfile()}, Delivery::Unchanged::Dated,
+                    std::bind_front(&Round::takeLooseReceipt, this));
     delivery_.finish(threads);
     cache_.trim(options_.cacheBytes);
     const std::vector<Diagnostic> ofCompiles = diagnostics_.take(inputs_.folder());
@@ -122,7 +123,7 @@ class Round {
       std::vector<Outcome> outcomes = findInCache(planned);
       if (outcomes.empty()) outcomes = compile(session, planned);
       for (size_t stage = 0; stage < planned.size(); ++stage)
-        record(std::move(outcomes[stage]), (first + stage) * kMaxCompiles + position, planned[stage].label);
+        record(std::move(outcomes[stage]), (first + stage) * kMaxCompiles + position, planned[stage]);
     }
   }
 
@@ -146,7 +147,11 @@ class Round {
     for (auto& [result, files] : reproducers_.render(session, jobs, 0, unprinted)) {
       llvm::append_range(paths, result.dependencies);
       llvm::append_range(paths, session.sources(outcomes.size()).missingPaths());
+      const PlannedJob& own = planned[outcomes.size()];
       outcomes.push_back({.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}});
+      if (!result || own.headerPlace.set == nullptr) continue;
+      outcomes.back().products.reflection = toJson(*result.reflection);
+      if (own.job.embedInHeader) outcomes.back().products.code = std::move(result.output);
     }
     llvm::sort(paths);
     paths.erase(llvm::unique(paths), paths.end());
@@ -163,8 +168,11 @@ class Round {
     return outcomes;
   }
 
-  void record(Outcome outcome, size_t order, const std::string& label) {
+  void record(Outcome outcome, size_t order, const PlannedJob& planned) {
+    const std::string& label = planned.label;
     if (outcome.status == Status::Success) {
+      if (planned.headerPlace.set)
+        sharedHeader_.add(order, planned, outcome.products.reflection, std::move(outcome.products.code));
       std::vector<OutputFile>& files = outcome.products.files;
       for (OutputFile& file : files) file.path = pathIn(outputFolder_, file.path);
       delivery_.add(order, std::move(files), Delivery::Unchanged::LeftAlone,
@@ -179,11 +187,32 @@ class Round {
 
   void takeReceipt(size_t order, const std::string& label, bool wasCached, const Delivery::Receipt& receipt) {
     ++(receipt.error ? summary_.failed : wasCached ? summary_.cached : summary_.compiled);
-    summary_.filesWritten += receipt.filesWritten;
+    llvm::append_range(summary_.changed, receipt.written);
     wasRefused_ |= receipt.systemRefused;
     if (!receipt.error) return;
     summary_.status = std::max(summary_.status, Status::ShaderError);
     diagnostics_.add(*receipt.error, order, label);
+  }
+
+  /// Empty if there is none, and in a shard, which has only some of the compiles.
+  std::string sharedHeaderPath() const {
+    const bool isWanted = !sets_.empty() && !sets_.front().sharedHeader.text.empty() && options_.shards == 1;
+    return isWanted ? pathIn(outputFolder_, sets_.front().sharedHeader.text) : "";
+  }
+
+  void deliverSharedHeader() {
+    const std::string path = sharedHeaderPath();
+    if (path.empty() || summary_.status != Status::Success) return;
+    delivery_.add(variants_.size() * kMaxCompiles, {sharedHeader_.finish(path)}, Delivery::Unchanged::LeftAlone,
+                  [this](Delivery::Receipt receipt) {
+                    llvm::append_range(summary_.changed, receipt.written);
+                    takeLooseReceipt(std::move(receipt));
+                  });
+  }
+
+  void takeLooseReceipt(Delivery::Receipt receipt) {
+    wasRefused_ |= receipt.systemRefused;
+    if (receipt.error) fail(std::move(*receipt.error));
   }
 
   OutputFile depfile() {
@@ -197,6 +226,7 @@ class Round {
         }
       }
     }
+    if (const std::string path = sharedHeaderPath(); !path.empty()) outputs.push_back(path);
     if (!options_.depfileTarget.empty()) outputs = {options_.depfileTarget};
     if (outputs.empty()) outputs = {options_.depfile};
     return {options_.depfile, depfileRules(outputs, inputs, EmptyRules::Yes)};
@@ -211,6 +241,7 @@ class Round {
   size_t total_ = 0;
   Reproducers reproducers_{inputs_.files()};
   Delivery delivery_{inputs_.files()};
+  SharedHeader sharedHeader_;
   bool wasRefused_ = false;
 
   std::mutex mutex_;
@@ -224,18 +255,21 @@ class Round {
 BuildSummary buildUntilSettled(const BuildOptions& options, std::unique_ptr<Round>& round) {
   const Clock::time_point start = Clock::now();
   BuildSummary summary;
-  size_t filesWritten = 0;
+  std::vector<std::string> changed;
+  llvm::StringSet<> seen;
   for (unsigned count = 0; count < kMaxRounds; ++count) {
     round = std::make_unique<Round>(options);
     summary = round->run();
-    filesWritten += summary.filesWritten;
-    if (summary.filesWritten == 0 || !round->isOutdated()) break;
+    for (const std::string& path : summary.changed)
+      if (seen.insert(path).second) changed.push_back(path);
+    if (summary.changed.empty() || !round->isOutdated()) break;
     if (count + 1 == kMaxRounds) {
       summary.status = std::max(summary.status, Status::ShaderError);
       summary.diagnostics.push_back({.name = "unsettled", .message = "the inputs keep changing while they are built"});
     }
   }
-  summary.filesWritten = filesWritten;
+  summary.filesWritten = changed.size();
+  summary.changed = std::move(changed);
   summary.seconds = std::chrono::duration<double>(Clock::now() - start).count();
   return summary;
 }

@@ -23,7 +23,9 @@ void fields(auto& archive, Lookup& lookup) {
 }
 void fields(auto& archive, OutputFile& file) { archive(file.path, file.bytes); }
 void fields(auto& archive, SourcePlace& place) { archive(place.file, place.line, place.column); }
-void fields(auto& archive, Products& products) { archive(products.diagnostics, products.files); }
+void fields(auto& archive, Products& products) {
+  archive(products.diagnostics, products.files, products.reflection, products.code);
+}
 void fields(auto& archive, Diagnostic& diagnostic) {
   archive(diagnostic.severity, diagnostic.name, diagnostic.message, diagnostic.place, diagnostic.length,
           diagnostic.sourceLine, diagnostic.suggestion, diagnostic.includedFrom, diagnostic.notes);

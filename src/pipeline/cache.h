@@ -16,6 +16,7 @@ namespace hlsl2x::pipeline {
 struct Products {
   std::vector<Diagnostic> diagnostics;
   std::vector<OutputFile> files;
+  std::string reflection, code;  ///< For a shared header: the JSON, and the code if it is embedded.
 };
 
 /// A folder with a file for each compile. The file's name is a hash of the compiler, the options and the source; the

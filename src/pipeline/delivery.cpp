@@ -12,7 +12,9 @@ constexpr unsigned kWriters = 16;
 
 Delivery::Receipt write(llvm::MutableArrayRef<PlacedFile> files) {
   if (std::optional<Diagnostic> error = writeFiles(files)) return {.error = std::move(error), .systemRefused = true};
-  return {.filesWritten = files.size()};
+  Delivery::Receipt receipt;
+  for (const PlacedFile& placed : files) receipt.written.push_back(placed.file.path);
+  return receipt;
 }
 
 }  // namespace

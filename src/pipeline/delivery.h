@@ -23,7 +23,7 @@ class Delivery {
   enum class Unchanged : bool { LeftAlone, Dated };
 
   struct Receipt {
-    size_t filesWritten = 0;
+    std::vector<std::string> written;
     std::optional<Diagnostic> error;
     bool systemRefused = false;  ///< The error is the system's, so the same write may succeed later.
   };

@@ -68,8 +68,21 @@ void addSetting(const std::string& name, TextRange nameRange, const Node& value,
   settings.emplace_back(name, value.text);
 }
 
-void addSettings(const Node& object, Settings& settings) {
+/// It goes into paths.
+std::string readTargetName(const Node& member) {
+  const std::string name = textOf(member, "a target's name").text;
+  const auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '-' || c == '.'; };
+  if (name.empty() || name.front() == '.' || !llvm::all_of(name, isPlain))
+    manifestError(member.range, "a target's name is made of letters, digits, '_', '-' and '.', and starts with no '.'");
+  return name;
+}
+
+void addSettings(const Node& object, Settings& settings, bool isTarget = false) {
   for (const Node& member : object.items) {
+    if (isTarget && member.key == kTargetName) {
+      settings.emplace_back(kTargetName, readTargetName(member));
+      continue;
+    }
     for (const Node& value : listOf(member)) addSetting(member.key, member.keyRange, value, settings);
   }
 }
@@ -80,7 +93,7 @@ std::vector<Settings> readVariants(const Node& list, const std::string& setting)
   for (const Node& item : listOf(list)) {
     Settings& settings = variants.emplace_back();
     if (item.kind == Kind::Object)
-      addSettings(item, settings);
+      addSettings(item, settings, setting == "target");
     else
       addSetting(setting, item.range, item, settings);
     if (!llvm::is_contained(llvm::make_first_range(settings), setting))
@@ -136,6 +149,7 @@ bool readCommonKey(const Node& member, ShaderSet& set) {
     set.targets = readVariants(member, "target");
   } else if (member.key == "output") {
     set.output = pathOf(member);
+    set.hasDefaultOutput = false;
   } else if (member.key == "reflection") {
     set.reflection = pathOf(member);
   } else if (member.key == "header") {
@@ -183,7 +197,7 @@ bool readProgramKey(const Node& member, ShaderSet& set) {
 
 bool readShaderKey(const Node& member, ShaderSet& set) {
   if (member.key == "source") {
-    for (const Node& source : listOf(member)) set.sources.push_back(textOf(source, "a source"));
+    for (const Node& source : listOf(member)) set.sources.push_back(pathOf(source, "a source"));
   } else if (member.key == "entries") {
     set.entries = readVariants(member, "entry");
   } else {
@@ -217,7 +231,8 @@ ShaderSet readShaderSet(const Node& node, ShaderSet set, bool isProgram) {
                   isProgram ? "a program needs its stages, such as 'vertex' and 'pixel'" : "a shader needs a 'source'");
   if (isProgram && set.programName.empty()) manifestError(node.range, "a program needs a 'name'");
   if (set.targets.empty()) manifestError(node.range, "neither this " + noun + " nor the manifest has 'targets'");
-  if (set.output.text.empty() && set.reflection.text.empty() && set.header.text.empty())
+  if (set.output.text.empty() && set.reflection.text.empty() && set.header.text.empty() &&
+      set.sharedHeader.text.empty())
     manifestError(node.range, "this " + noun + " has no 'output', 'reflection' or 'header' to write");
   return set;
 }
@@ -238,10 +253,12 @@ std::vector<ShaderSet> readManifest(llvm::StringRef text) {
   for (const Node& member : root.items) {
     if (member.key == "shaders" || member.key == "programs")
       lists.push_back(&member);
+    else if (member.key == "shared-header")
+      defaults.sharedHeader = pathOf(member);
     else if (member.key == "$schema")
       expect(member, Kind::Scalar, "'$schema'");
     else if (member.key != "version" && !readCommonKey(member, defaults))
-      refuseKey(member, {"$schema", "version", "shaders", "programs"});
+      refuseKey(member, {"$schema", "version", "shaders", "programs", "shared-header"});
   }
   if (lists.empty()) manifestError(root.range, "a manifest needs 'shaders' or 'programs'");
 

@@ -10,8 +10,9 @@
 
 namespace hlsl2x::pipeline {
 
-/// Names and values that applySetting is known to take.
+/// Names and values that applySetting is known to take, and in a target perhaps kTargetName.
 using Settings = std::vector<std::pair<std::string, std::string>>;
+inline constexpr llvm::StringLiteral kTargetName = "name";
 
 /// A value of an Axis that leaves its macro undefined.
 inline constexpr llvm::StringLiteral kUndefined = "-";
@@ -25,6 +26,8 @@ struct PlacedText {
 struct Axis {
   std::string macro;
   std::vector<std::string> values;
+
+  bool operator==(const Axis&) const = default;
 };
 
 /// Leaves out the permutations in which each of some axes has one of some values.
@@ -48,7 +51,9 @@ struct ShaderSet {
   std::vector<Axis> axes;
   std::vector<Exclusion> exclusions;
   PlacedText output = {"out/{folder}/{name}{variant}.{extension}"};
+  bool hasDefaultOutput = true;
   PlacedText reflection, header;
+  PlacedText sharedHeader;  ///< The same in every set.
   bool embed = false;
 };
 

@@ -20,6 +20,12 @@ llvm::StringRef valueOf(const Settings& settings, llvm::StringRef name) {
   return {};
 }
 
+/// What the manifest calls it.
+llvm::StringRef nameOf(const Settings& target) {
+  const llvm::StringRef name = valueOf(target, kTargetName);
+  return name.empty() ? valueOf(target, "target") : name;
+}
+
 /// For each axis, which of its values the permutation has.
 llvm::SmallVector<size_t, 16> digitsOf(const ShaderSet& set, size_t permutation) {
   llvm::SmallVector<size_t, 16> digits(set.axes.size());
@@ -45,8 +51,18 @@ void appendAsFileName(llvm::StringRef value, std::string& path) {
 class PathMaker {
  public:
   PathMaker(const Variant& variant, const Settings& target)
-      : variant_(variant), axes_(variant.set->axes), digits_(digitsOf(*variant.set, variant.permutation)) {
+      : variant_(variant),
+        axes_(variant.set->axes),
+        digits_(digitsOf(*variant.set, variant.permutation)),
+        targetName_(nameOf(target)) {
     applySetting(options_, "target", valueOf(target, "target"));
+  }
+
+  /// By default, targets of one language that have names of their own do not meet in one file.
+  std::string makeOutput() const {
+    const ShaderSet& set = *variant_.set;
+    if (!set.hasDefaultOutput || targetName_ == llvm::StringRef(targetName(options_.target))) return make(set.output);
+    return make({"out/{folder}/{name}{variant}.{target}.{extension}"});
   }
 
   std::string make(const PlacedText& pattern) const {
@@ -78,7 +94,7 @@ class PathMaker {
     else if (placeholder == "entry")
       appendAsFileName(valueOf(*variant_.entry, "entry"), path);
     else if (placeholder == "target")
-      path += targetName(options_.target);
+      path += targetName_;
     else if (placeholder == "extension")
       path += targetExtension(options_.target);
     else if (placeholder == "index")
@@ -111,6 +127,7 @@ class PathMaker {
   const Variant& variant_;
   const std::vector<Axis>& axes_;
   llvm::SmallVector<size_t, 16> digits_;
+  llvm::StringRef targetName_;
   Options options_;
 };
 
@@ -160,12 +177,46 @@ uint64_t claimFiles(const Variant& variant, const std::string& outputFolder, Fil
       if (earlier && earlier->use == FileClaims::Use::Source)
         manifestError(variant.set->range, "'" + *path + "' would replace a source");
       if (earlier)
-        manifestError(variant.set->range, "two compiles would write '" + *path +
-                                              "'; tell them apart with {variant}, {target}, {folder} or {name}");
+        manifestError(
+            variant.set->range,
+            "two compiles would write '" + *path +
+                "'; tell them apart with {variant}, {target}, {folder} or {name}, or give a target a \"name\"");
       hash += digestOf(*path).low64;
     }
   }
   return hash;
+}
+
+void claimSharedHeader(const std::vector<ShaderSet>& sets, const std::string& outputFolder, FileClaims& claims) {
+  if (sets.empty() || sets.front().sharedHeader.text.empty()) return;
+  const auto& [path, range] = sets.front().sharedHeader;
+  if (path.find('{') != std::string::npos)
+    manifestError(range, "one header serves all compiles, so its path has no placeholders");
+  if (const std::optional<FileClaims::Claim> earlier = claims.addOutput(pathIn(outputFolder, path)))
+    manifestError(range, "'" + path +
+                             (earlier->use == FileClaims::Use::Source ? "' would replace a source"
+                                                                      : "' is also a compile's output"));
+  for (const ShaderSet& set : sets) {
+    llvm::StringSet<> names;
+    for (const Settings& target : set.targets)
+      if (!names.insert(nameOf(target)).second)
+        manifestError(set.range, "the shared header cannot tell two targets apart; give one '" + nameOf(target) +
+                                     "' another \"name\"");
+  }
+}
+
+HeaderPlace headerPlaceOf(const Variant& variant, const Settings& target) {
+  if (variant.linking != Linking::Alone)
+    return {variant.set,
+            "",
+            variant.set->programName,
+            variant.permutation,
+            nameOf(target).str(),
+            variant.linking == Linking::NextStage};
+  const SourceMatch& source = *variant.source;
+  std::string name = (source.folder.empty() ? "" : source.folder + "_") + llvm::sys::path::stem(source.path).str();
+  if (!variant.entry->empty()) name += "_" + valueOf(*variant.entry, "entry").str();
+  return {variant.set, source.path, name, variant.permutation, nameOf(target).str()};
 }
 
 /// The command line that does the same as a compile whose settings are `words`.
@@ -196,7 +247,8 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
     if (!reproducer.empty()) words.push_back(("--" + name + "=" + value).str());
   };
   for (const Settings* settings : {&set.options, variant.entry, &target}) {
-    for (const auto& [name, value] : *settings) apply(name, value);
+    for (const auto& [name, value] : *settings)
+      if (name != kTargetName) apply(name, value);
   }
   std::string details = valueOf(*variant.entry, "entry").str();
   for (const auto& [axis, digit] : llvm::zip(set.axes, digitsOf(set, variant.permutation))) {
@@ -211,9 +263,11 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
   for (const std::string* path : {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header})
     summarise(*path);
   summarise(set.embed ? "embed" : "");
+  job.request.reflect = !set.sharedHeader.text.empty();
+  summarise(job.request.reflect ? "shared-header" : "");
+  if (job.request.reflect) planned.headerPlace = headerPlaceOf(variant, target);
   if (!reproducer.empty()) job.commandLine = commandFor(job.files, std::move(words));
-  planned.label =
-      job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + valueOf(target, "target").str();
+  planned.label = job.request.path + (details.empty() ? "" : " (" + details + ")") + " for " + nameOf(target).str();
   return planned;
 }
 
@@ -222,7 +276,7 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
 JobFiles filesOf(const Variant& variant, const Settings& target) {
   const PathMaker paths(variant, target);
   const ShaderSet& set = *variant.set;
-  return {.code = paths.make(set.output), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
+  return {.code = paths.makeOutput(), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
 }
 
 std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,
@@ -257,6 +311,7 @@ std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& in
       for (const Settings& entry : set.entries) addPermutations({{&set, source, &entry, 0}});
     }
   }
+  claimSharedHeader(sets, outputFolder, claims);
   return variants;
 }
 

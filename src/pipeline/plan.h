@@ -22,10 +22,21 @@ struct Variant {
   Linking linking = Linking::Alone;  ///< The stages of a program are variants in a row.
 };
 
+/// Where a compile belongs in the manifest's shared header.
+struct HeaderPlace {
+  const ShaderSet* set = nullptr;  ///< Null if there is no such header.
+  std::string source;              ///< Empty for a stage of a program.
+  std::string name;
+  size_t permutation = 0;
+  std::string target;
+  bool isNextStage = false;
+};
+
 struct PlannedJob {
   Job job;              ///< Its source is relative to the manifest's folder, and its files to the output folder.
   std::string summary;  ///< All that decides its outputs, except for the contents of files.
   std::string label;    ///< For a message: "lit.hlsl (PixelMain, SHADOWS=1) for msl".
+  HeaderPlace headerPlace;
 };
 
 /// The variants of one shard, in the manifest's order. The sources and outputs of every shard are added to `claims`.

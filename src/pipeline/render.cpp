@@ -42,8 +42,8 @@ std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs,
     const JobFiles& paths = job.files;
     Request& request = requests.emplace_back(job.request);
     request.options.target = target.value_or(request.options.target);
-    request.reflect = !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
-                      (!paths.array.empty() && job.arrayName.empty());
+    request.reflect |= !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
+                       (!paths.array.empty() && job.arrayName.empty());
   }
   if (jobs.front().linking != Linking::Alone) return session.link(requests);
   std::vector<Result> results;

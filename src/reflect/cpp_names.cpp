@@ -115,7 +115,8 @@ bool isGlobalName(llvm::StringRef name) {
     return name.ends_with(suffix) && lists(kLibraryNames, name.drop_back(suffix.size()));
   };
   return name.ends_with("_t") || hasPrefix(name, kLibraryPrefixes) || llvm::any_of(kLibrarySuffixes, isVariant) ||
-         lists(kWindowsNames, name) || (name.starts_with("_") && lists(kLibraryNames, name.drop_front().lower()));
+         name == "hlsl2x" || lists(kWindowsNames, name) ||
+         (name.starts_with("_") && lists(kLibraryNames, name.drop_front().lower()));
 }
 
 bool mayBeMacro(llvm::StringRef name) {

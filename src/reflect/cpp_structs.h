@@ -47,8 +47,9 @@ class CppStructs {
 /// Declares `name` as an array of the code: words for SPIR-V, and otherwise bytes followed by a zero.
 void writeCodeArray(llvm::raw_ostream& out, llvm::StringRef name, std::string_view code, Target target);
 
-/// The whole header. `includes` are standard headers besides those that the structs need.
+/// The whole header. `includes` are standard headers besides those that the structs need, and `preamble`
+/// stands before the namespace.
 std::string finishHeader(llvm::StringRef namespaceName, const std::string& body, MacroGuard& guard,
-                         llvm::StringRef includes = "");
+                         llvm::StringRef includes = "", llvm::StringRef preamble = "");
 
 }  // namespace hlsl2x::reflect

@@ -7,7 +7,7 @@
 #include "link/layout.h"
 #include "reflect/cpp_names.h"
 #include "reflect/cpp_structs.h"
-#include "support/c_locale.h"
+#include "support/platform/c_locale.h"
 
 namespace hlsl2x {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "hlsl2x/reflection.h"
 #include "reflect/names.h"
-#include "support/c_locale.h"
+#include "support/platform/c_locale.h"
 
 namespace hlsl2x {
 namespace {

@@ -54,7 +54,11 @@ ExitStatus buildManifest(BuildArguments arguments) {
     printError(formatDiagnostics(summary.diagnostics, arguments.diagnosticFormat,
                                  arguments.colour.value_or(wantsColour(stderr))));
     const bool ran = summary.compiled + summary.cached + summary.failed > 0 || summary.status == Status::Success;
-    status = std::max(exitStatusOf(summary.status), print(ran && !arguments.quiet ? summaryLine(summary) : ""));
+    std::string lines;
+    if (arguments.watch)
+      for (const std::string& path : summary.changed) lines += "changed: " + path + "\n";
+    if (ran && !arguments.quiet) lines += summaryLine(summary);
+    status = std::max(exitStatusOf(summary.status), print(lines));
   };
   if (arguments.watch)
     watch(options, report, [] { return true; });
