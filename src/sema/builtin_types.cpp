@@ -189,7 +189,7 @@ class Instantiation {
     const int64_t second = valueAt(2, 4);
     for (const int64_t size : {first, second})
       if (size < 1 || size > 4) return {fail(BadSize, name_, size)};
-    result.isReference = false;
+    result.isReference = result.isConst = result.isVolatile = false;
     result.type = isMatrix ? ir::matrixType(result->scalar, first, second) : ir::vectorType(result->scalar, first);
     return result;
   }

@@ -12,6 +12,17 @@ namespace {
 
 using syntax::ExprKind;
 
+HLSL2X_ERROR(ScalarMember, "swizzle", "in a template's declaration, a '{0}' has no member '{1}'");
+
+/// Traits tell a vector from a scalar by asking for `decltype(value.x)`, which DXC refuses for a scalar in a template.
+ir::Expr* analyseOperand(Context& cx, const syntax::Expr& operand) {
+  if (!operand.is(ExprKind::Member) || cx.body || cx.scope->horizon == UINT32_MAX) return analyseExpr(cx, operand);
+  ir::Expr* object = analyseExpr(cx, *operand.operands[0]);
+  if (object->type->isScalar())
+    return cx.fail(operand.location, ScalarMember, settledType(object), operand.name->text());
+  return selectMember(cx, object, operand);
+}
+
 /// The field that a name or a member access means, or null.
 const Symbol* fieldNamed(Context& cx, const syntax::Expr& operand, const ir::Expr* value) {
   if (value->is(ir::ExprKind::BitField)) value = value->operand(0);
@@ -59,7 +70,7 @@ bool usesDecltype(const Context& cx) {
 
 QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
   const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
-  const ir::Expr* value = analyseExpr(cx, operand);
+  const ir::Expr* value = analyseOperand(cx, operand);
   QualType type{settledType(value)};
   // Unlike C++, HLSL makes an assignment a value.
   if (isError(value) || withoutParentheses(operand).is(ExprKind::Assign)) return type;

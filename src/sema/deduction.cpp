@@ -37,7 +37,6 @@ class Deducer {
     if (written.has(Modifier::Const)) actual.isConst = false;
     if (written.has(Modifier::Volatile)) actual.isVolatile = false;
     if (written.has(Modifier::Groupshared)) actual.groupshared = false;
-    if (written.has(Modifier::Snorm) || written.has(Modifier::Unorm)) actual.normalisation = ir::Normalisation::None;
     return written.kind != syntax::TypeKind::Named || fromName(written.name, {actual});
   }
 
@@ -67,7 +66,7 @@ class Deducer {
   bool deduce(size_t parameter, const TemplateValue& actual) {
     if (parameter < given_) return true;
     if (!deduced_[parameter]) deduced_[parameter] = actual;
-    return keyOf(*deduced_[parameter]) == keyOf(actual);
+    return identityOf(*deduced_[parameter]) == identityOf(actual);
   }
 
   bool fromInstance(const syntax::Name& name, const ir::Type* actual) {
@@ -149,7 +148,7 @@ std::optional<TemplateValues> matchSpecialisation(Context& cx, const Template& p
   std::optional<TemplateValues> substituted = resolveTemplateArguments(cx, written);
   if (substituted)
     substituted = completeArguments(cx, primary.first, Deduced(substituted->begin(), substituted->end()), {});
-  return substituted && !trial.failed() && keyOf(*substituted) == keyOf(actual) ? own : std::nullopt;
+  return substituted && !trial.failed() && identityOf(*substituted) == identityOf(actual) ? own : std::nullopt;
 }
 
 }  // namespace hlsl2x::sema

@@ -90,7 +90,7 @@ ir::Expr* analyseIsSame(Context& cx, const syntax::Name& name) {
     return nullptr;
   const std::optional<TemplateValues> types = resolveTemplateArguments(cx, name.parts[1].arguments);
   ir::Builder build = cx.at(name.range());
-  return types ? build.boolean(keyOf(types->front()) == keyOf(types->back())) : build.error();
+  return types ? build.boolean(identityOf(types->front()) == identityOf(types->back())) : build.error();
 }
 
 ir::Expr* analyseConstruct(Context& cx, const syntax::Expr& expr) {

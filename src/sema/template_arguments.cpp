@@ -130,12 +130,13 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
 
     // An instance is shared by all who name it, so it cannot depend on what does not tell types apart.
     const QualType& type = argument->type;
+    const bool isAlias = pattern.declaration->is(syntax::DeclKind::Typedef);
     argument->type = {.type = type.type,
                       .isConst = type.isConst,
                       .isVolatile = type.isVolatile,
                       .groupshared = type.groupshared,
                       .isReference = type.isReference,
-                      .normalisation = type.normalisation};
+                      .normalisation = isAlias ? type.normalisation : ir::Normalisation::None};
     bind(cx, parameter, *argument);
     arguments.push_back(*argument);
   }
@@ -160,6 +161,21 @@ std::string keyOf(llvm::ArrayRef<TemplateValue> arguments) {
                              type.isReference << 3 | type.isVolatile << 4 | static_cast<int>(type.normalisation) << 5);
   }
   return key;
+}
+
+std::string identityOf(llvm::ArrayRef<TemplateValue> arguments) {
+  std::string identity;
+  for (TemplateValue argument : arguments) {
+    argument.type.normalisation = ir::Normalisation::None;
+    const ir::Type* type = argument.type.type;
+    if (const ir::Type* resource = type->withoutArrays(); resource->isResource() && resource->element) {
+      // The spelling has the kind and the sizes, but neither `unorm` nor `row_major`.
+      identity += describe(type) + std::to_string(resource->object.parameter);
+      argument.type.type = resource->element;
+    }
+    identity += keyOf(argument);
+  }
+  return identity;
 }
 
 std::string spell(llvm::ArrayRef<TemplateValue> arguments) {

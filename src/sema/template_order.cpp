@@ -26,7 +26,7 @@ struct Comparison {
   }
 };
 
-enum Qualifier : uint8_t { kConst = 1, kGroupshared = 2, kUnorm = 4, kSnorm = 8, kReference = 16, kVolatile = 32 };
+enum Qualifier : uint8_t { kConst = 1, kGroupshared = 2, kReference = 4, kVolatile = 8 };
 
 /// A type or value that may mention the parameters of its pattern.
 struct Term {
@@ -51,8 +51,6 @@ using Terms = llvm::SmallVector<Term, 4>;
 Term fixedTerm(const TemplateValue& value) {
   const QualType& type = value.type;
   const unsigned qualifiers = (type.isConst ? kConst : 0) | (type.groupshared ? kGroupshared : 0) |
-                              (type.normalisation == ir::Normalisation::Unorm ? kUnorm : 0) |
-                              (type.normalisation == ir::Normalisation::Snorm ? kSnorm : 0) |
                               (type.isReference ? kReference : 0) | (type.isVolatile ? kVolatile : 0);
   return {Term::Kind::Fixed, qualifiers, {{type.type}, value.value}};
 }
@@ -91,7 +89,6 @@ class TermReader {
     const syntax::Type& type = *written.type;
     Term term = type.kind == syntax::TypeKind::Named ? readName(type.name) : Term();
     term.qualifiers |= (type.has(Modifier::Const) ? kConst : 0) | (type.has(Modifier::Groupshared) ? kGroupshared : 0) |
-                       (type.has(Modifier::Unorm) ? kUnorm : 0) | (type.has(Modifier::Snorm) ? kSnorm : 0) |
                        (type.has(Modifier::Volatile) ? kVolatile : 0);
     return inArrays(term, type.dimensions);
   }
@@ -187,7 +184,7 @@ class Matcher {
       element.qualifiers = special.qualifiers;
       return covers(general.parts[0], element) && covers(general.parts[1], special.parts[1]);
     }
-    return special.qualifiers == 0 && keyOf(general.fixed) == keyOf(special.fixed) &&
+    return special.qualifiers == 0 && identityOf(general.fixed) == identityOf(special.fixed) &&
            general.parameter == special.parameter && general.builtin == special.builtin &&
            covers(general.parts, special.parts);
   }

@@ -128,7 +128,8 @@ std::pair<const syntax::Decl*, Scope*> selectDefinition(Context& cx, const Templ
       pattern.scope = primary.symbol->scope;
     return std::pair(pattern.declaration, bindArguments(cx, pattern, own));
   };
-  if (const auto full = primary.fullSpecialisations.find(keyOf(arguments)); full != primary.fullSpecialisations.end())
+  if (const auto full = primary.fullSpecialisations.find(identityOf(arguments));
+      full != primary.fullSpecialisations.end())
     return select(full->second, {});
   const std::optional<Match> partial = bestPartialSpecialisation(cx, primary, arguments, where);
   return partial ? select(*partial->pattern, partial->arguments) : select(primary.definition, arguments);
@@ -267,7 +268,7 @@ void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
   std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, name.last().arguments);
   if (arguments) arguments = withDefaults(cx, primary, name.last(), *arguments);
   if (!arguments) return;
-  const auto [known, isNew] = primary.fullSpecialisations.try_emplace(keyOf(*arguments), pattern);
+  const auto [known, isNew] = primary.fullSpecialisations.try_emplace(identityOf(*arguments), pattern);
   if (!isNew && !known->second.declaration->isDefinition) known->second = pattern;
   if (!pattern.declaration->isDefinition) return;
 

@@ -48,6 +48,8 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
 Scope* bindArguments(Context& cx, const Pattern& pattern, llvm::ArrayRef<TemplateValue> arguments);
 /// Equal for equal arguments.
 std::string keyOf(llvm::ArrayRef<TemplateValue> arguments);
+/// The same, overlooking `unorm` and `row_major`, also in a resource's element. They never choose a specialisation.
+std::string identityOf(llvm::ArrayRef<TemplateValue> arguments);
 /// "<float, 3>"
 std::string spell(llvm::ArrayRef<TemplateValue> arguments);
 

@@ -91,3 +91,21 @@ void check(float4 v, const Thing thing, inout float changed, inout Thing other, 
   EXPECT(things[0], 1, 0);
   EXPECT(things[0].field, 0, 0);
 }
+
+//--- -T lib_6_8
+// `unorm` and `row_major` never choose a specialisation, and a scalar has no components to ask for.
+template <typename T> struct Texels { static const int count = 0; };
+template <typename T, int N> struct Texels<RWTexture2D<vector<T, N> > > { static const int count = N; };
+template <typename T> struct Texels<StructuredBuffer<T> > { static const int count = 5; };
+template <> struct Texels<float> { static const int count = 1; };
+_Static_assert(Texels<RWTexture2D<unorm float4> >::count == 4 && Texels<snorm float>::count == 1, "");
+_Static_assert(Texels<StructuredBuffer<row_major float2x2> >::count == 5, "");
+template <typename T> void put(RWTexture2D<T> image, T texel) { image[uint2(0, 0)] = texel; }
+RWTexture2D<unorm float4> image;
+void use(float4 colour) { put(image, colour); }
+
+template <typename T> T make();
+template <typename T> struct Void { using type = void; };
+template <typename T, typename = void> struct HasX { static const bool value = false; };
+template <typename T> struct HasX<T, typename Void<__decltype(make<T>().x)>::type> { static const bool value = true; };
+_Static_assert(HasX<float1>::value && !HasX<float>::value, "");
