@@ -100,8 +100,12 @@ constexpr llvm::StringLiteral kWindowsNames =
 
 constexpr llvm::StringLiteral kLibraryPrefixes[] = {"f32",    "f64",     "isw",   "posix_", "pthread_",
                                                     "sched_", "strfrom", "strto", "wcs"};
-constexpr llvm::StringLiteral kLibrarySuffixes[] = {"",   "f",  "l",  "f32",  "f32x",      "f64", "f64x", "f128",
-                                                    "64", "_l", "_r", "64_r", "_unlocked", "f_r", "l_r"};
+constexpr llvm::StringLiteral kLibrarySuffixes[] = {"f",    "l",  "f32", "f32x", "f64",      "f64x",
+                                                    "f128", "64", "_l",  "_r",   "_unlocked"};
+/// Of the C library's enumerators, which are in capitals.
+constexpr llvm::StringLiteral kEnumeratorPrefixes[] = {"BUS_",   "CLD_",    "FE_",   "FPE_",     "FP_",  "F_OWNER_",
+                                                       "ILL_",   "ITIMER_", "POLL_", "PTHREAD_", "REG_", "SEGV_",
+                                                       "SIGEV_", "SI_",     "SS_",   "TRAP_"};
 constexpr llvm::StringLiteral kMacroPrefixes[] = {"M_", "PRI", "SCN", "sa_", "si_", "sigev_", "st_"};
 
 bool lists(llvm::StringRef words, llvm::StringRef word) { return words.contains((" " + word + " ").str()); }
@@ -110,13 +114,19 @@ bool hasPrefix(llvm::StringRef name, llvm::ArrayRef<llvm::StringLiteral> prefixe
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
 }
 
-bool isGlobalName(llvm::StringRef name) {
+/// As `lgamma`, `lgammaf` and `lgammaf_r`.
+bool isLibraryName(llvm::StringRef name, unsigned suffixes = 2) {
   const auto isVariant = [&](llvm::StringRef suffix) {
-    return name.ends_with(suffix) && lists(kLibraryNames, name.drop_back(suffix.size()));
+    return name.ends_with(suffix) && isLibraryName(name.drop_back(suffix.size()), suffixes - 1);
   };
-  return name.ends_with("_t") || hasPrefix(name, kLibraryPrefixes) || llvm::any_of(kLibrarySuffixes, isVariant) ||
-         name == "hlsl2x" || lists(kWindowsNames, name) ||
-         (name.starts_with("_") && lists(kLibraryNames, name.drop_front().lower()));
+  return lists(kLibraryNames, name) || (suffixes != 0 && llvm::any_of(kLibrarySuffixes, isVariant));
+}
+
+bool isGlobalName(llvm::StringRef name) {
+  if (hasPrefix(name, kEnumeratorPrefixes) && llvm::none_of(name, llvm::isLower)) return true;
+  if (name.starts_with("_") && isLibraryName(name.drop_front().lower())) return true;
+  return name == "hlsl2x" || name.ends_with("_t") || hasPrefix(name, kLibraryPrefixes) || isLibraryName(name) ||
+         lists(kWindowsNames, name);
 }
 
 bool mayBeMacro(llvm::StringRef name) {

@@ -38,7 +38,7 @@ TEST(HeaderNames, OfTheNamespace) {
   std::string program;
   unsigned number = 0;
   for (const char* name :
-       {"main", "log", "logf",  "time", "gamma", "index", "y0",  "tm",        "FILE",      "size_t",  "stdin",
+       {"main", "log", "logf",  "time", "gamma", "index", "y0",  "tm",        "FILE",      "FP_NAN",  "size_t", "stdin",
         "EOF",  "std", "class", "2d",   "",      "__asm", "far", "Rectangle", "exit::log", "sky box", "lit"})
     program += "#include \"" + folder.write(std::to_string(++number) + ".h", toCppHeader(reflection, {name})) + "\"\n";
   expectCompiles(folder, program + "lit::B b; log_::B c; exit_::log::B d; int main() { return int(log(2.0)) + EOF; }");
