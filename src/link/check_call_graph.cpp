@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 
 #include <llvm/ADT/DenseMap.h>
@@ -25,6 +26,10 @@ struct Use {
   bool conditional;
 };
 
+bool readsSubpass(const Expr* expr) {
+  return expr->is(Intrinsic::TexelLoad) && expr->operand(Tex::Texture)->type->object.dimension == Dimension::Subpass;
+}
+
 bool isRestricted(const Expr* expr) {
   if (expr->is(ExprKind::Variable)) {
     const Variable& variable = *expr->variable;
@@ -32,7 +37,8 @@ bool isRestricted(const Expr* expr) {
   }
   if (!expr->is(ExprKind::Intrinsic)) return expr->is(ExprKind::Call);
   const IntrinsicInfo& info = infoOf(expr->intrinsic);
-  return info.stages != traits::AnyStage || info.shaderModel > kShaderModel6_0 || expr->is(Intrinsic::Barrier);
+  return info.stages != traits::AnyStage || info.shaderModel > kShaderModel6_0 || expr->is(Intrinsic::Barrier) ||
+         readsSubpass(expr);
 }
 
 /// Leaves out what extractEntry will: what a constant condition or a `return` rules out.
@@ -195,6 +201,7 @@ class CallGraphChecker {
     if (comparesLevel && context_.options.shaderModel < kShaderModel6_8)
       report(use, Unavailable, name() + " with a SamplerComparisonState", modelName(kShaderModel6_8));
     if (isExport()) return;
+    if (readsSubpass(&expr) && stage != Stage::Pixel) report(use, IntrinsicInWrongStage, "'SubpassLoad'", stage);
     if (!(info.stages & traits::bit(stage))) {
       Report& wrongStage = report(use, IntrinsicInWrongStage, name(), stage);
       if (expr.is(Intrinsic::Sample)) wrongStage.note(use.range, UseExplicitLevel);
@@ -255,6 +262,16 @@ class CallGraphChecker {
   bool checksExports_ = false;
 };
 
+/// DXC finds these before it looks at any signature, and a tool that shows a build's first error should show the same.
+void putCallErrorsFirst(std::deque<Report>& reports) {
+  const auto first = llvm::find_if(reports, [](const Report& each) { return each.kind->level == Level::Error; });
+  const auto call = std::find_if(first, reports.end(), [](const Report& each) {
+    return llvm::is_contained(
+        {&Recursion, &Unavailable, &GroupHasNoQuads, &BarrierMemoryMissing, &BarrierScopeWithoutMemory}, each.kind);
+  });
+  if (call != reports.end()) std::rotate(first, call, call + 1);
+}
+
 }  // namespace
 
 void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> entries) {
@@ -265,6 +282,7 @@ void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> ent
     for (Function* function : context.unit.functions)
       if (function->annotations->exported) checker.check({function->name, Stage::Library, function});
   }
+  if (context.options.convention == Convention::Dxc) putCallErrorsFirst(context.diagnostics.reports());
   // The shader's own mistakes come before what we lack.
   for (const EntryPoint& entry : entries)
     if (entry.stage == Stage::Node) context.report(entry.function->range, NoWorkGraphs, entry.name);

@@ -241,6 +241,26 @@ void checkRayParameters(const EntryContext& context, const Function& function, S
   }
 }
 
+void checkMeshAsDxc(const EntryContext& context, const Function& function) {
+  uint32_t vertices = 0, indices = 0, primitives = 0;
+  for (const Variable* parameter : function.parameters) {
+    const ParameterRole role = parameter->annotations->role;
+    const Type* element = role == ParameterRole::Payload ? parameter->type : parameter->type->withoutArrays();
+    if (role == ParameterRole::Vertices) vertices = lengthOf(parameter->type);
+    if (role == ParameterRole::Indices) indices = lengthOf(parameter->type);
+    if (role == ParameterRole::Primitives) primitives = lengthOf(parameter->type);
+    if (role == ParameterRole::Indices && element->scalar != ScalarKind::UInt)
+      context.report(parameter->range, RoleType, roleOf(*parameter).name, "made of uints");
+    if (isOneOf(role, ParameterRole::Vertices, ParameterRole::Primitives, ParameterRole::Payload) &&
+        !element->isStruct())
+      context.report(parameter->range, RoleType, roleOf(*parameter).name, "made of a struct");
+  }
+  if (vertices == 0 || indices == 0)
+    context.report(function.range, MeshOutputMissing, vertices == 0 ? "vertices" : "indices");
+  else if (primitives != 0 && primitives != indices)
+    context.report(function.range, MeshLengthsDiffer);
+}
+
 void checkParameters(const EntryContext& context, EntryPoint& entry) { ParameterChecker(context, entry).run(); }
 
 }  // namespace hlsl2x::link

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 
 #include <llvm/ADT/DenseSet.h>
@@ -41,6 +42,8 @@ class SemanticChecker {
   SemanticChecker(const EntryContext& context, const EntryPoint& entry) : context_(context), entry_(entry) {}
 
   void run() {
+    if (entry_.stage == Stage::Mesh && standsInForDxcSpirv(context_.options))
+      checkMeshAsDxc(context_, *entry_.function);
     const std::vector<Port> ports = signatureOf(entry_, context_.options, context_.diagnostics);
     for (const Port& port : ports) {
       for (const Element& element : port.elements) {
@@ -72,10 +75,25 @@ class SemanticChecker {
     } else {
       checkUserSemantic(port, element);
     }
+    if (port.point == SignaturePoint::PixelIn && standsInForDxcSpirv(context_.options)) checkInterpolation(element);
     const std::optional<uint32_t> blendIndex = element.annotations->index;
     if (blendIndex && (*blendIndex > 1 || port.point != SignaturePoint::PixelOut || element.location != 0U) &&
         !targetsDirect3D(context_.options))
       context_.report(element.range, BadBlendIndex);
+  }
+
+  /// For DXIL, its validator's rules cover these.
+  void checkInterpolation(const Element& element) {
+    const Interpolation& mode = element.annotations->interpolation;
+    const Type* leaf = element.type->withoutArrays();
+    if (!element.systemValue && leaf->isNumeric() && !isFloat(leaf->scalar) &&
+        (mode.linear || mode.centroid || mode.noPerspective || mode.sample))
+      context_.report(element.range, BadInterpolation, "an integer", "interpolated; mark it 'nointerpolation'");
+    if (!element.is(SystemValue::Barycentrics)) return;
+    if (mode.flat)
+      context_.report(element.range, BadInterpolation, "SV_Barycentrics", "'nointerpolation'");
+    else if (std::exchange(hasBarycentrics_[mode.noPerspective ? 1 : 0], true))
+      context_.report(element.range, BadInterpolation, "two SV_Barycentrics", "alike; mark just one 'noperspective'");
   }
 
   void checkUserSemantic(const Port& port, const Element& element) {
@@ -114,7 +132,9 @@ class SemanticChecker {
         info.components == 0 || (count <= info.components && fills && (count == 1 || element.type->isVector()));
     const ScalarKind scalar = element.type->withoutArrays()->scalar;
     const bool suits = isFloat(scalar) == isFloat(info.scalar) && bitWidth(scalar) <= 32;
-    if (!fits || (isThreadId(info.value) && !suits))
+    const bool isStrict = isThreadId(info.value) || isDistance(info.value) ||
+                          isOneOf(info.value, SystemValue::Position, SystemValue::InnerCoverage);
+    if (!fits || (isStrict && !suits))
       context_.report(element.range, WrongType, info.name, wantedType(info), element.type);
     else if (!suits)
       context_.report(element.range, WrongComponentType, info.name, wantedType(info), element.type);
@@ -127,9 +147,15 @@ class SemanticChecker {
     if (!isOutput(port.point) && !takesUserSemantics(port.point)) return;
     const std::string place = std::to_string(static_cast<unsigned>(port.point) * 8 + port.stream) + ":";
     for (Semantic each = element.semantic; each.index < element.semantic.index + element.rows(); ++each.index) {
-      const auto [other, isNew] = seen_.try_emplace(place + each.key(), element.range);
+      const auto [other, isNew] = seen_.try_emplace(place + each.key(), &element);
       if (isNew) continue;
-      context_.report(element.range, SemanticOverlaps, each).note(other->second, OtherHere);
+      // DXC's SPIR-V compares semantics as they are written, and not those of its own built-ins.
+      const Annotations& earlier = *other->second->annotations;
+      const bool isSameText = !earlier.semantic.empty() && earlier.semantic == element.annotations->semantic &&
+                              &earlier != element.annotations && earlier.builtin.empty() &&
+                              element.annotations->builtin.empty();
+      context_.report(element.range, isSameText ? SemanticRepeated : SemanticOverlaps(context_.options), each)
+          .note(other->second->range, OtherHere);
       return;
     }
   }
@@ -167,6 +193,15 @@ class SemanticChecker {
   }
 
   void checkTessFactors(llvm::ArrayRef<Port> ports) {
+    const auto hasFactor = [](const Port& port) {
+      return llvm::any_of(
+          port.elements, [](const Element& each) { return each.systemValue && isTessFactor(each.systemValue->value); });
+    };
+    if (context_.options.convention == Convention::Dxc && llvm::none_of(ports, hasFactor)) {
+      context_.report(findAttribute(*entry_.function, "patchconstantfunc")->range, NoTessFactors,
+                      entry_.patchConstantFunction->name);
+      return;
+    }
     const Primitive domain = entry_.inputPrimitive;
     const uint64_t inside = domain == Primitive::Quad ? 2 : domain == Primitive::Triangle ? 1 : 0;
     for (const auto& [value, wanted] :
@@ -182,7 +217,8 @@ class SemanticChecker {
 
   const EntryContext& context_;
   const EntryPoint& entry_;
-  llvm::StringMap<SourceRange> seen_;
+  llvm::StringMap<const Element*> seen_;
+  std::array<bool, 2> hasBarycentrics_ = {};  ///< With perspective, and without.
 };
 
 void checkTargetIndex(const EntryContext& context, const Annotations& declared, const Type* type, SourceRange range,
@@ -198,8 +234,12 @@ void checkTargetIndex(const EntryContext& context, const Annotations& declared, 
 
 void checkTargetIndices(const EntryContext& context) {
   llvm::DenseSet<const Type*> seen;
-  for (const Function* function : context.unit.functions)
+  for (const Function* function : context.unit.functions) {
     checkTargetIndex(context, *function->annotations, function->result, function->range, seen);
+    for (const Variable* parameter : function->parameters)
+      if (parameter->direction == Direction::Out)
+        checkTargetIndex(context, *parameter->annotations, parameter->type, parameter->range, seen);
+  }
 }
 
 void checkSemantics(const EntryContext& context, const EntryPoint& entry) { SemanticChecker(context, entry).run(); }

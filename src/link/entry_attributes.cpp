@@ -85,7 +85,6 @@ constexpr KnownAttribute kKnownAttributes[] = {
     {"rootsignature", traits::AnyStage, 1, 1, Takes::Strings},
     {"experimental", traits::AnyStage, 2, 2, Takes::Strings},
     {"noinline", traits::AnyStage, 0, 0},
-    {"waveopsincludehelperlanes", traits::AnyStage, 0, 0},
     {"nodelaunch", bit(Stage::Node), 1, 1, Takes::Strings},
     {"nodeisprogramentry", bit(Stage::Node), 0, 0},
     {"nodeid", bit(Stage::Node), 1, 2},
@@ -173,10 +172,11 @@ void checkWaveSize(const EntryContext& context, const Attribute& attribute) {
 }
 
 bool isClipPlane(const Expr* plane) {
+  if (!plane) return false;
   for (const Expr* part = plane; isAccess(part); part = part->operand(0))
     if (part->is(ExprKind::Index) && !evaluate(part->operand(1))) return false;
-  return plane->type->isVector() && plane->type->columns == 4 && isFloat(plane->type->scalar) &&
-         rootVariable(plane) != nullptr && isReadOnly(plane) && addressSpaceOf(plane) != AddressSpace::Texture;
+  return plane->type->isVector() && isFloat(plane->type->scalar) && rootVariable(plane) != nullptr &&
+         isReadOnly(plane) && addressSpaceOf(plane) != AddressSpace::Texture;
 }
 
 void checkArgumentKinds(const EntryContext& context, const Attribute& attribute, Takes takes) {
@@ -205,7 +205,9 @@ void checkArgumentValues(const EntryContext& context, const Attribute& attribute
   if (attribute.name == "outputcontrolpoints") readCount(context, &attribute, 1, 32, points);
   if (attribute.name != "clipplanes") return;
   for (const AttributeArgument& argument : attribute.arguments)
-    if (!argument.value || !isClipPlane(argument.value)) context.report(argument.range, BadClipPlane);
+    if (!isClipPlane(argument.value) ||
+        (context.options.convention != Convention::Dxc && argument.value->type->columns != 4))
+      context.report(argument.range, BadClipPlane);
 }
 
 /// The rules of a stage that DXC applies to each function with a `shader` attribute.
@@ -262,7 +264,12 @@ class AttributeReader {
   void readClipPlanes() {
     const Attribute* attribute = find("clipplanes");
     if (!attribute) return;
-    for (const AttributeArgument& argument : attribute->arguments) entry_.clipPlanes.push_back(argument.value);
+    for (const AttributeArgument& argument : attribute->arguments) {
+      if (argument.value && argument.value->type->components() == 4)
+        entry_.clipPlanes.push_back(argument.value);
+      else
+        context_.report(argument.range, BadClipPlane);
+    }
   }
 
   void readThreadGroup() {

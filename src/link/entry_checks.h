@@ -38,6 +38,8 @@ void readAttributes(const EntryContext& context, ir::EntryPoint& entry);
 /// Checks the parameters that have a role in the stage, and fills in what they say.
 void checkParameters(const EntryContext& context, ir::EntryPoint& entry);
 void checkRayParameters(const EntryContext& context, const ir::Function& function, Stage stage);
+/// DXC's SPIR-V asks more of a mesh shader's parameters than Direct3D does.
+void checkMeshAsDxc(const EntryContext& context, const ir::Function& function);
 void checkSemantics(const EntryContext& context, const ir::EntryPoint& entry);
 /// Warns of reads of what nothing has written. The result and `out` parameters of an entry point are outputs.
 void checkInitialisation(const EntryContext& context, const ir::Function& function, bool isEntry);

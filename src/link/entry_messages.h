@@ -7,12 +7,16 @@ namespace hlsl2x::link {
 
 inline bool targetsDirect3D(const Options& options) { return isDirect3D(options.target); }
 
+inline bool standsInForDxcSpirv(const Options& options) {
+  return options.convention == Convention::Dxc && !targetsDirect3D(options);
+}
+
 /// A rule of Direct3D's that `dxc -spirv` does not enforce, and that is therefore a warning when we stand in for that.
 struct Direct3DRule {
   DiagnosticKind error, warning;
 
   const DiagnosticKind& operator()(const Options& options) const {
-    return options.convention == Convention::Dxc && !targetsDirect3D(options) ? warning : error;
+    return standsInForDxcSpirv(options) ? warning : error;
   }
 };
 
@@ -75,6 +79,8 @@ HLSL2X_ERROR(PatchMismatch, "patch-size",
              "the patch constant function's {0} has {1} points, but the hull shader's has {2}");
 HLSL2X_ERROR(NotInControlPoint, "patch-type",
              "the hull shader's control points have no '{0}' that can be read as '{1}'");
+HLSL2X_ERROR(MeshOutputMissing, "parameter-missing", "a mesh shader needs an 'out {0}' parameter");
+HLSL2X_ERROR(MeshLengthsDiffer, "parameter-type", "'indices' and 'primitives' must be equally long");
 HLSL2X_ERROR(RayParameterCount, "ray-parameters", "a {0} shader takes {1}");
 HLSL2X_DIRECT3D_RULE(StreamsNeedPoints, "stream-topology", "with several streams, each must be a PointStream");
 
@@ -82,12 +88,15 @@ HLSL2X_DIRECT3D_RULE(StreamsNeedPoints, "stream-topology", "with several streams
 HLSL2X_ERROR(MissingSemantic, "missing-semantic", "{0} '{1}' of a {2} shader needs a semantic");
 HLSL2X_ERROR(MissingResultSemantic, "missing-semantic", "the result of '{0}' needs a semantic");
 HLSL2X_ERROR(WrongPlace, "semantic-stage", "semantic '{0}' cannot be used on {1}");
-HLSL2X_DIRECT3D_RULE(UnknownSystemValue, "unknown-semantic", "'{0}' is not a system value");
+HLSL2X_ERROR(UnknownSystemValue, "unknown-semantic", "'{0}' is not a system value");
 HLSL2X_ERROR(NotPassable, "semantic-type", "'{0}' has type '{1}', which cannot pass between stages");
 HLSL2X_ERROR(WrongType, "semantic-type", "'{0}' must be {1}, not '{2}'");
 HLSL2X_DIRECT3D_RULE(WrongComponentType, "semantic-type", "'{0}' must be {1}, not '{2}'");
 HLSL2X_ERROR(IndexTooLarge, "semantic-index", "the index of '{0}' must be at most {1}");
 HLSL2X_DIRECT3D_RULE(SemanticOverlaps, "semantic-repeated", "semantic '{0}' is used more than once");
+HLSL2X_ERROR(SemanticRepeated, "semantic-repeated", "semantic '{0}' is used more than once");
+HLSL2X_ERROR(BadInterpolation, "interpolation", "{0} cannot be {1}");
+HLSL2X_ERROR(NoTessFactors, "tess-factors", "patch constant function '{0}' must give SV_TessFactor");
 HLSL2X_DIRECT3D_RULE(TessFactorCount, "tess-factors", "this domain needs {0} values of {1}, not {2}");
 HLSL2X_DIRECT3D_RULE(TooManyDistances, "clip-distances", "there can be at most 8 clip and cull distances");
 HLSL2X_ERROR(SignatureTooLarge, "limit-signature", "the entry point passes the limit of {0} inputs and outputs");

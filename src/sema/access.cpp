@@ -3,6 +3,7 @@
 #include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -25,6 +26,7 @@ HLSL2X_ERROR(NotIndexable, "subscript", "a '{0}' cannot be subscripted");
 HLSL2X_ERROR(BadIndex, "subscript", "an index must be a number, not '{0}'");
 HLSL2X_ERROR(IndexOutOfRange, "index-out-of-range", "index {0} is outside '{1}'");
 HLSL2X_ERROR(HeapNeedsType, "heap-element", "assign an element of a descriptor heap to a resource before using it");
+HLSL2X_ERROR(HeapNeedsModel, "shader-model", "'{0}' needs shader model 6.6 or later");
 HLSL2X_WARNING(ToleratedIndex, "array-bounds", "index {0} is outside '{1}'");
 
 std::optional<Components> parseSwizzle(llvm::StringRef text) {
@@ -79,13 +81,13 @@ ir::Expr* convertIndex(Context& cx, ir::Expr* index) {
 }
 
 /// Where an index out of range is let pass, its result is undefined, and it becomes one that every target accepts.
-ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool beforeMember) {
+ir::Expr* checkRange(Context& cx, const ir::Type* type, ir::Expr* index, bool beforeMember, bool isField = true) {
   if (isError(index) || type->isObject() || (type->isArray() && type->length == 0)) return index;
   const int64_t size = type->isScalar() ? 1 : ir::partCount(type);
   const std::optional<int64_t> value = knownInteger(index);
   if (!value || (*value >= 0 && *value < size)) return index;
 
-  const bool unchecked = beforeMember || (type->isArray() && size == 1);
+  const bool unchecked = beforeMember || (type->isArray() && size == 1 && (isField || !followsDxc(cx)));
   const DiagnosticKind& kind =
       unchecked || (type->isArray() && cx.version() <= kHlsl2016) ? ToleratedIndex : IndexOutOfRange;
   if (!cx.isUnevaluated && (!unchecked || cx.options.convention == Convention::Native)) {
@@ -122,7 +124,7 @@ ir::Expr* subscript(Context& cx, ir::Expr* base, const syntax::Expr& expr, bool 
     return call ? call : cx.fail(expr.location, NotIndexable, settledType(base));
   }
 
-  index = checkRange(cx, base->type, convertIndex(cx, index), beforeMember);
+  index = checkRange(cx, base->type, convertIndex(cx, index), beforeMember, !base->is(ir::ExprKind::Variable));
   if (isError(index)) return index;
   if (!base->type->isScalar()) return build.index(base, index);
   if (ir::hasSideEffects(index)) base->operand(1) = build.binary(ir::BinaryOp::Comma, index, base->operand(1));
@@ -136,6 +138,7 @@ ir::Expr* indexHeap(Context& cx, const syntax::Expr& base, const syntax::Expr& e
   const bool isSampler = name == "SamplerDescriptorHeap";
   if ((!isSampler && name != "ResourceDescriptorHeap") || lookup(cx, *base.name).symbol) return nullptr;
 
+  if (followsDxc(cx) && cx.options.shaderModel < kShaderModel6_6) return cx.fail(base.range, HeapNeedsModel, name);
   const ir::Type*& type = isSampler ? cx.heapSampler : cx.heapResource;
   if (!type) type = cx.module.addStruct(cx.module.arena.save(name + "[]"))->type;
   ir::Expr* index = convert(cx, analyseExpr(cx, *expr.operands[1]), ir::uintType());

@@ -104,7 +104,8 @@ class AttributeReader {
   void finish() {
     annotations_.attributes = cx_.module.arena.copy<ir::Attribute>(passedOn_);
     const auto refuseBoth = [&](llvm::StringRef one, llvm::StringRef other) {
-      cx_.report(attribute_->range, ConflictingAttributes, one, other);
+      cx_.report(declared_.attributes.empty() ? attribute_->range : declared_.attributes.front().range,
+                 ConflictingAttributes, one, other);
     };
     if (annotations_.binding && declared_.role != ir::ResourceRole::Plain)
       refuseBoth("binding", declared_.role == ir::ResourceRole::PushConstant ? "push_constant" : "shader_record");
@@ -322,13 +323,16 @@ void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt
   for (const syntax::Attribute& attribute : written.attributes) {
     const Hint* hint =
         llvm::find_if(kHints, [&](const Hint& each) { return attribute.name.equals_insensitive(each.name); });
-    if (hint == std::end(kHints)) {
+    if (hint == std::end(kHints) && followsDxc(cx) && llvm::is_contained(kFunctionAttributes, fullName(attribute)) &&
+        attribute.scope.empty()) {
+      cx.report(attribute.range, MisplacedAttribute, attribute.name, "functions");
+    } else if (hint == std::end(kHints)) {
       cx.report(attribute.range, UnknownAttribute, attribute.name);
     } else if (!suits(*hint, stmt)) {
       cx.report(attribute.range, MisplacedHint, attribute.name, kSubjects[hint->subject]);
     } else if (hint->hint != ir::ControlHint::None) {
       if (stmt->isLoop() && stmt->hint != ir::ControlHint::None && stmt->hint != hint->hint)
-        cx.report(attribute.range, ConflictingHints);
+        cx.report(written.attributes.front().range, ConflictingHints);
       stmt->hint = hint->hint;
       if (hint->hint == ir::ControlHint::Unroll && !attribute.arguments.empty())
         stmt->unrollCount = unrollCount(cx, *attribute.arguments[0]);

@@ -58,7 +58,11 @@ ir::Expr* BuiltinCall::checked(ir::Expr* value) {
 
 ir::Expr* BuiltinCall::input(size_t index, const ir::Type* type) {
   ir::Expr* argument = call_.arguments[index];
-  if (canConvert(cx_, argument->type, type)) return convert(cx_, argument, type);
+  // DXC truncates a vector to a shorter one, but not to a scalar. A texture's coordinate may be a vector of one.
+  const bool isTexture = call_.object && call_.object->type->is(ir::ObjectKind::Texture);
+  const bool losesVector = followsDxc(cx_) && !isTexture && type->isScalar() && argument->type->isNumeric() &&
+                           argument->type->components() > 1;
+  if (!losesVector && canConvert(cx_, argument->type, type)) return convert(cx_, argument, type);
   return checked(failed_ ? build.error() : wrongArgument(cx_, call_, index, "'" + describe(type) + "'"));
 }
 

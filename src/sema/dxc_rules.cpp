@@ -19,7 +19,7 @@ using syntax::Modifier;
 HLSL2X_ERROR(MemberNamedAsStruct, "member-name", "member '{0}' has the name of its struct; rename it");
 HLSL2X_ERROR(QualifiedMember, "qualified-name", "inside its struct, declare '{0}' without a qualifier");
 HLSL2X_ERROR(StaticMemberInitialiser, "static-member",
-             "'{0}' is not const, so it cannot be initialised in its struct; define it after the struct");
+             "'{0}' is not a const scalar, so it cannot be initialised in its struct; define it after the struct");
 HLSL2X_ERROR(StaticMemberPlace, "static-member", "a struct that {0} cannot have a static variable; move it outside");
 HLSL2X_ERROR(AnonymousMethod, "misplaced-declaration", "a struct that is an unnamed member can hold only fields");
 HLSL2X_ERROR(InterfaceMember, "interface", "an interface can hold only methods that are not static");
@@ -40,6 +40,11 @@ HLSL2X_ERROR(BadValueParameter, "template-parameter",
 HLSL2X_ERROR(MethodRepeated, "conflicting-declaration", "'{0}' is already declared; {1}");
 HLSL2X_ERROR(StaticTooLate, "conflicting-declaration", "'{0}' was first declared without 'static'; add it there");
 HLSL2X_ERROR(StringArgument, "argument-type", "DXC passes a string only to 'printf'; pass its characters one by one");
+HLSL2X_ERROR(NotHere, "misplaced-declaration", "DXC does not take {0}; {1}");
+HLSL2X_ERROR(BuiltinRedefined, "redefinition", "'{0}' is a built-in type; choose another name");
+HLSL2X_ERROR(RepeatedMember, "redefinition", "redefinition of '{0}'");
+HLSL2X_ERROR(InterfaceObject, "interface",
+             "'{0}' is an interface, so nothing can have that type; use a struct that implements it");
 HLSL2X_ERROR(OperatorForm, "operator", "'{0}' {1}");
 HLSL2X_ERROR(HidesTemplateParameter, "template-parameter", "'{0}' hides a template parameter; rename one of them");
 HLSL2X_ERROR(TemplateDefaultMissing, "template-parameter",
@@ -71,7 +76,9 @@ class RuleChecker {
     for (const syntax::Declarator& declarator : decl.declarators)
       if (!decl.isScoped) checkName(decl, declarator, owner);
     if (decl.type && decl.type->definition) check(*decl.type->definition, owner);
-    if (decl.type) checkType(*decl.type);
+    if (decl.type) checkType(*decl.type, decl.is(DeclKind::Variables));
+    checkForm(decl, owner);
+    if (!templateParameters_.empty() && decl.is(DeclKind::Variables)) checkInTemplate(decl, owner);
     if (decl.is(DeclKind::Variables) && templateParameters_.empty()) checkGlobalOnly(decl);
     if (decl.is(DeclKind::Function)) checkFunction(decl, owner);
     if (decl.is(DeclKind::Struct)) checkStruct(decl, owner);
@@ -113,18 +120,78 @@ class RuleChecker {
                  "typename");
   }
 
-  void checkType(const syntax::Type& type) {
+  void checkType(const syntax::Type& type, bool makesObject) {
     if (type.kind != syntax::TypeKind::Named) return;
-    if (type.keyword == syntax::TypeKeyword::None) {
-      if (type.name.parts.size() > 1 && !templateParameters_.empty()) checkDependentName(type.name);
+    const bool isElaborated = type.keyword != syntax::TypeKeyword::None;
+    if (!templateParameters_.empty()) {
+      if (!isElaborated && type.name.parts.size() > 1) checkDependentName(type.name);
       return;
     }
-    const bool isPlainName = type.name.parts.size() == 1 && !type.name.last().hasArguments && structs_.empty() &&
-                             templateParameters_.empty();
-    const Symbol* symbol = isPlainName ? lookup(cx_, type.name, Want::Type).symbol : nullptr;
+    if (type.name.parts.size() != 1 || type.name.last().hasArguments || builtinOf(type)) return;
+    const Symbol* symbol = lookup(cx_, type.name, Want::Type).symbol;
+    if (!symbol || !symbol->is(SymbolKind::Type)) return;
+    if (const Record* record = cx_.recordOf(symbol->type.type); record && record->isInterface && makesObject)
+      cx_.report(type.range, InterfaceObject, type.name.text());
+    // A struct's own members, which may hide the name, are not declared yet.
     const bool wantsEnum = type.keyword == syntax::TypeKeyword::Enum;
-    if (symbol && symbol->is(SymbolKind::Type) && symbol->type->isEnum() != wantsEnum)
+    const Record* named = cx_.recordOf(symbol->type.type);
+    if (isElaborated && structs_.empty() && (!named || symbol->type->isEnum() != wantsEnum))
       cx_.report(type.range, WrongKeyword, type.name.text(), wantsEnum ? "enum" : "struct");
+  }
+
+  /// The forms of C++ that DXC leaves out, or that C++ itself does not have.
+  void checkForm(const Decl& decl, const Decl* owner) {
+    const auto refuseIf = [&](bool holds, llvm::StringRef what, llvm::StringRef remedy) {
+      if (holds)
+        cx_.report(decl.declarator.location ? decl.declarator.location : decl.range.begin, NotHere, what, remedy);
+    };
+    const syntax::Name& name = decl.declarator.name;
+    const auto has = [&](Modifier modifier) { return decl.type && decl.type->has(modifier); };
+    refuseIf(decl.is(DeclKind::Namespace) && name.empty(), "a namespace without a name", "name it, or remove it");
+    refuseIf(decl.is(DeclKind::Namespace) && name.isQualified(), "a qualified namespace", "nest the two");
+    refuseIf(decl.is(DeclKind::Enum) && !decl.isDefinition, "an enum before its definition", "define it here");
+    refuseIf(decl.is(DeclKind::UsingName) && !name.isQualified(), "'using' with a bare name", "qualify it");
+    refuseIf(decl.is(DeclKind::UsingNamespace) && owner, "'using namespace' in a struct", "move it outside");
+    if (decl.is(DeclKind::Function)) {
+      refuseIf(!owner && cx_.body && has(Modifier::Static), "a static function in a function", "move it outside");
+      refuseIf(owner && (has(Modifier::Export) || has(Modifier::Extern)), "a linkage on a method", "remove it");
+      refuseIf(owner && (has(Modifier::Linear) || has(Modifier::NoInterpolation)), "interpolation on a method",
+               "remove it");
+    }
+    if (decl.templates.empty()) return;
+    refuseIf(has(Modifier::Typedef), "a typedef as a template", "write 'using Name = Type;'");
+    refuseIf(has(Modifier::Export), "an exported template", "export a function that calls it");
+    refuseIf(owner && cx_.body, "a template in a local struct", "move the struct outside its function");
+    refuseIf(!owner && cx_.buffer, "a template in a buffer", "move it outside");
+    refuseIf(owner && decl.is(DeclKind::Variables) && !has(Modifier::Static), "a field as a template",
+             "make it static");
+    refuseIf(decl.is(DeclKind::Struct) && isSpecialisation(decl) && name.parts.size() == 1 && !name.last().hasArguments,
+             "'template <>' before a plain struct", "remove it");
+  }
+
+  /// What sema would check of a field or a local only in an instance.
+  void checkInTemplate(const Decl& decl, const Decl* owner) {
+    const bool isField = owner && !decl.type->has(Modifier::Static);
+    if (isField) checkModifiers(cx_, *decl.type, Site::Field);
+    if (!owner && decl.templates.empty()) checkModifiers(cx_, *decl.type, Site::Local);
+    for (const syntax::Declarator& declarator : decl.declarators)
+      if (isField && declarator.initialiser)
+        cx_.report(declarator.location, NotHere, "an initialiser on a field", "remove it, or make the field static");
+  }
+
+  /// DXC declares the numeric types in the global scope. Another alias of the same shape may well be the same type.
+  void checkBuiltinName(const Decl& decl, const syntax::Declarator& declarator) {
+    const syntax::BuiltinType hidden = declarator.name.identifier()->builtin;
+    if (!hidden || cx_.scope != cx_.globalScope || declarator.name.isQualified() || !structs_.empty() ||
+        !templateParameters_.empty() || decl.is(DeclKind::Buffer) || decl.is(DeclKind::Struct) != decl.isDefinition)
+      return;
+    const bool isAlways = isOneOf(hidden.kind, syntax::Builtin::Vector, syntax::Builtin::Matrix, syntax::Builtin::Float,
+                                  syntax::Builtin::Int, syntax::Builtin::UInt, syntax::Builtin::Half,
+                                  syntax::Builtin::Bool, syntax::Builtin::Double, syntax::Builtin::Texture2D);
+    const syntax::BuiltinType aliased = decl.is(DeclKind::Typedef) ? builtinOf(*decl.type) : syntax::BuiltinType();
+    const bool differs = aliased.isNumeric() && (aliased.columns != hidden.columns || aliased.rows != hidden.rows);
+    if (isAlways && (!decl.is(DeclKind::Typedef) || differs))
+      cx_.report(declarator.location, BuiltinRedefined, declarator.name.text());
   }
 
   /// Strings and subobjects.
@@ -162,6 +229,7 @@ class RuleChecker {
     const syntax::Name& name = declarator.name;
     if (name.empty() || isOneOf(decl.kind, DeclKind::UsingName, DeclKind::UsingNamespace)) return;
     checkHiding(declarator);
+    checkBuiltinName(decl, declarator);
     if (decl.is(DeclKind::Typedef) && declarator.initialiser) cx_.report(declarator.location, AliasInitialiser);
     if (name.last().hasArguments && decl.templates.empty() && !decl.isInstantiation &&
         (decl.isDefinition || decl.is(DeclKind::Function)))
@@ -179,12 +247,14 @@ class RuleChecker {
   }
 
   void checkStaticMember(const Decl& decl, const syntax::Declarator& declarator, const Decl& owner) {
+    const syntax::BuiltinType type = builtinOf(*decl.type);
+    const bool isConstScalar = decl.type->has(Modifier::Const) && type.columns == 0 && declarator.dimensions.empty();
     if (cx_.body)
       cx_.report(declarator.location, StaticMemberPlace, "is local to a function");
     else if (owner.declarator.name.empty())
       cx_.report(declarator.location, StaticMemberPlace, "has no name");
-    else if (declarator.initialiser && builtinOf(*decl.type) && !decl.type->has(Modifier::Const) &&
-             !decl.type->has(Modifier::Constexpr) && templateParameters_.empty())
+    else if (declarator.initialiser && type && !isConstScalar && !decl.type->has(Modifier::Constexpr) &&
+             templateParameters_.empty())
       cx_.report(declarator.location, StaticMemberInitialiser, declarator.name.text());
   }
 
@@ -197,7 +267,12 @@ class RuleChecker {
         cx_.report(base->range, RepeatedBase, name.text());
     }
     const bool isUnnamedMember = owner && decl.declarator.name.empty() && llvm::is_contained(owner->members, &decl);
+    llvm::SmallPtrSet<const syntax::Identifier*, 16> fields;
     for (const Decl* member : decl.members) {
+      if (member->is(DeclKind::Variables) && member->templates.empty() && !templateParameters_.empty())
+        for (const syntax::Declarator& field : member->declarators)
+          if (!field.name.empty() && !fields.insert(field.name.identifier()).second)
+            cx_.report(field.location, RepeatedMember, field.name.text());
       const bool isMethod = member->is(DeclKind::Function);
       if (isUnnamedMember && isMethod) cx_.report(member->declarator.location, AnonymousMethod);
       if (decl.isInterface && (!isMethod || member->type->has(Modifier::Static)))
@@ -227,7 +302,8 @@ class RuleChecker {
       if (!declarator.name.empty() && !decl.body && !names.insert(declarator.name.identifier()).second)
         cx_.report(declarator.location, RepeatedParameter, declarator.name.text());
       if (type->definition) cx_.report(type->range, TypeDefinedInSignature);
-      checkType(*type);
+      checkType(*type, decl.body != nullptr);
+      if (!templateParameters_.empty()) checkModifiers(cx_, *type, Site::Parameter);
       if (isSpecialisation(decl) && declarator.initialiser) cx_.report(declarator.location, DefaultInSpecialisation);
       if (!type->has(Modifier::Groupshared)) continue;
       if (decl.type->has(Modifier::Export)) cx_.report(decl.type->range, SharedParameterLinked, "export");
@@ -291,6 +367,30 @@ void checkRedeclarationAsDxc(Context& cx, const Callable& earlier, const Callabl
              !earlier.declaration->body) {
     cx.report(where, StaticTooLate, earlier.name);
   }
+}
+
+void checkControlAsDxc(Context& cx, const syntax::Stmt& stmt) {
+  const Decl* head = stmt.setup && cx.version() >= kHlsl2021 ? stmt.setup->declaration : stmt.declaration;
+  if (!head) return;
+  llvm::SmallPtrSet<const syntax::Identifier*, 4> names;
+  for (const syntax::Declarator& declarator : head->declarators) names.insert(declarator.name.identifier());
+  for (const syntax::Stmt* branch : {stmt.body, stmt.otherwise}) {
+    for (const syntax::Stmt* inner : branch ? branch->statements : syntax::List<syntax::Stmt>()) {
+      if (!inner->is(syntax::StmtKind::Declaration)) continue;
+      for (const syntax::Declarator& declarator : inner->declaration->declarators)
+        if (names.contains(declarator.name.identifier()))
+          reportRedefinition(cx, declarator.name.text(), declarator.location, head->range);
+    }
+  }
+}
+
+bool isRayShader(const Decl& function) {
+  return llvm::any_of(function.attributes, [](const syntax::Attribute& each) {
+    return each.name.equals_insensitive("shader") && each.arguments.size() == 1 &&
+           each.arguments[0]->is(syntax::ExprKind::String) &&
+           isOneOf(*each.arguments[0]->text, "raygeneration", "intersection", "anyhit", "closesthit", "miss",
+                   "callable");
+  });
 }
 
 void checkArgumentsAsDxc(Context& cx, const Call& call) {

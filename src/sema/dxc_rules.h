@@ -15,6 +15,10 @@ void checkAsDxc(Context& cx, const syntax::Decl& decl);
 /// For two declarations of one function.
 void checkRedeclarationAsDxc(Context& cx, const Callable& earlier, const Callable& later);
 
+/// For an `if` or a loop, whose body shares a scope with the variable that its head declares.
+void checkControlAsDxc(Context& cx, const syntax::Stmt& stmt);
+/// DXC gives such a function no uniform parameters.
+bool isRayShader(const syntax::Decl& function);
 /// For a call of one of the shader's own functions.
 void checkArgumentsAsDxc(Context& cx, const Call& call);
 

@@ -88,7 +88,7 @@ void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
 }
 
 bool isEntryPoint(const Context& cx, const Callable& callable) {
-  if (callable.owner || callable.inTemplate) return false;
+  if (callable.owner || callable.inTemplate || (followsDxc(cx) && isRayShader(*callable.declaration))) return false;
   return cx.options.stage == Stage::Library ? hasAttribute(callable.declaration->attributes, "shader")
                                             : callable.name == cx.entryName();
 }

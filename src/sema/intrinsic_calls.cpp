@@ -230,7 +230,7 @@ bool isDeclaredFlat(const ir::Expr* place) {
 const char* unmetDemand(const Context& cx, Intrinsic intrinsic, const ir::Expr* argument) {
   const ScalarKind kind = argument->type->scalar;
   if (isOneOf(intrinsic, Intrinsic::WaveBitAnd, Intrinsic::WaveBitOr, Intrinsic::WaveBitXor) &&
-      isOneOf(kind, ScalarKind::Float, ScalarKind::Double))
+      isOneOf(kind, ScalarKind::Float, ScalarKind::Double, ScalarKind::Bool, ScalarKind::Int))
     return "an unsigned integer";
   if (intrinsic == Intrinsic::AttributeAtVertex && !cx.targetsDirect3D() && !isDeclaredFlat(argument))
     return "declared 'nointerpolation'";

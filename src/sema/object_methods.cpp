@@ -1,6 +1,7 @@
 // The methods of buffers, streams and pointers.
 #include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/types.h"
 
 namespace hlsl2x::sema {
@@ -18,6 +19,9 @@ ir::Expr* getBufferDimensions(Context& cx, Call& call, llvm::ArrayRef<Intrinsic>
   BuiltinCall builder(cx, call);
   ir::Builder& build = builder.build;
   if (!requireArgumentCount(cx, call, queries.size(), queries.size())) return build.error();
+  for (const auto& [index, argument] : llvm::enumerate(call.arguments))
+    if (followsDxc(cx) && ir::isFloat(argument->type->scalar))
+      return wrongArgument(cx, call, index, "a 'uint' variable");
   const ir::Expr* buffer = builder.reusable(call.object);
   for (const auto& [index, query] : llvm::enumerate(queries))
     builder.run(builder.assignTo(index, build.intrinsic(query, ir::uintType(), {build.clone(buffer)})));

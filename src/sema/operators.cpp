@@ -1,6 +1,7 @@
 #include "ir/queries.h"
 #include "sema/calls.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
 #include "support/one_of.h"
@@ -44,7 +45,9 @@ ir::Expr* refuseVectorLogic(Context& cx, const syntax::Expr& expr, const ir::Typ
 }
 
 bool requireArithmetic(Context& cx, const syntax::Expr& expr, const ir::Expr* operand, bool integersOnly) {
-  if (!isArithmetic(operand->type))
+  const bool isEquality = expr.op == Operator::Equal || expr.op == Operator::NotEqual;
+  const bool isClosedEnum = followsDxc(cx) && !isEquality && isScopedEnum(cx, operand->type);
+  if (!isArithmetic(operand->type) || isClosedEnum)
     cx.report(expr.location, NotNumeric, operatorOf(expr), operand->type);
   else if (integersOnly && ir::isFloat(operand->type->scalar))
     cx.report(expr.location, NotInteger, operatorOf(expr), settledType(operand));
@@ -179,23 +182,25 @@ ir::Expr* analyseArithmetic(Context& cx, const syntax::Expr& expr, ir::Expr* lef
   return result;
 }
 
-/// The tree has one form for `buffer[i]` and `buffer.Load(i)`, but only the first names the element.
-bool refuseLoadedCopy(Context& cx, const syntax::Expr& written, const ir::Expr* place) {
+/// The tree has one form for `buffer[i]` and `buffer.Load(i)`, but only the first names the element. A write to the
+/// second is an error, except that DXC lets it change a copy.
+ir::Expr* placeToChange(Context& cx, const syntax::Expr& written, ir::Expr* place, ir::Block& before) {
   const syntax::Expr* root = &written;
   while (isOneOf(root->kind, syntax::ExprKind::Member, syntax::ExprKind::Index, syntax::ExprKind::Parentheses))
     root = root->operands[0];
   const ir::Expr* buffer = root->is(syntax::ExprKind::Call) ? ir::accessedBuffer(place) : nullptr;
-  if (!buffer || !buffer->type->is(ir::ObjectKind::StructuredBuffer)) return false;
+  if (!buffer || !buffer->type->is(ir::ObjectKind::StructuredBuffer)) return place;
   const syntax::Expr& callee = *root->operands[0];
   if (!callee.is(syntax::ExprKind::Member) || callee.name->text() != "Load" ||
       buffer->range.end != callee.operands[0]->range.end)
-    return false;
-  cx.report(callee.location, LoadIsCopy);
-  return true;
+    return place;
+  if (!followsDxc(cx)) return cx.fail(callee.location, LoadIsCopy);
+  ir::Builder build = cx.at(place->range);
+  return build.use(build.local(before, "loaded", place->type, place));
 }
 
 ir::Expr* analyseIncrement(Context& cx, const syntax::Expr& expr, ir::Expr* operand) {
-  if (refuseLoadedCopy(cx, *expr.operands[0], operand)) return cx.at(expr.range).error();
+  if (isError(operand)) return operand;
   if (operand->type->isEnum() || operand->type->scalar == ScalarKind::Bool)
     return cx.fail(expr.location, BadModifiedType, syntax::spellingOf(expr.op), operand->type);
   ir::Builder build = cx.at(expr.range);
@@ -220,7 +225,8 @@ ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* desti
   const BinaryOp op = binaryOpOf(expr.op);
   const std::optional<ScalarKind> kind = operationKind(cx, expr, destination, value);
   if (!kind) return build.error();
-  if (destination->type->scalar == ScalarKind::Bool && !isBitwise(op))
+  const bool leavesEnum = followsDxc(cx) && destination->type->isEnum() && value->type != destination->type;
+  if (leavesEnum || (destination->type->scalar == ScalarKind::Bool && !isBitwise(op)))
     return cx.fail(expr.location, BadModifiedType, (syntax::spellingOf(expr.op) + "=").str(), destination->type);
   if (!isShift(op) && value->type->isNumeric() && value->type->scalar == *kind)
     warnOfNarrowing(cx, value, destination->type);
@@ -230,8 +236,9 @@ ir::Expr* analyseCompound(Context& cx, const syntax::Expr& expr, ir::Expr* desti
 
 ir::Expr* assign(Context& cx, const syntax::Expr& expr, ir::Expr* destination, ir::Expr* value) {
   ir::Builder build = cx.at(expr.range);
-  if (isError(destination)) return destination;
   ir::Block before;
+  destination = placeToChange(cx, *expr.operands[0], destination, before);
+  if (isError(destination)) return destination;
   destination = placeAfterEffects(cx, destination, before);
   if (!requireWritable(cx, destination, expr.location) || isError(value)) return build.error();
   if (expr.op != Operator::None)
@@ -311,6 +318,7 @@ ir::Expr* analyseUnary(Context& cx, const syntax::Expr& expr) {
   if (isOneOf(expr.op, Operator::PreIncrement, Operator::PreDecrement, Operator::PostIncrement,
               Operator::PostDecrement)) {
     ir::Block before;
+    operand = placeToChange(cx, *expr.operands[0], operand, before);
     ir::Expr* result = analyseIncrement(cx, expr, placeAfterEffects(cx, operand, before));
     return build.sequence(std::move(before), result);
   }
@@ -345,7 +353,6 @@ ir::Expr* analyseAssignment(Context& cx, const syntax::Expr& expr) {
   const syntax::Expr& left = withoutParentheses(*expr.operands[0]);
   if (left.is(syntax::ExprKind::Cast)) return assignToCast(cx, expr, left);
   ir::Expr* destination = analyseExpr(cx, left);
-  if (refuseLoadedCopy(cx, left, destination)) destination = cx.at(left.range).error();
   return assign(cx, expr, destination, analyseExpr(cx, *expr.operands[1]));
 }
 

@@ -221,6 +221,7 @@ void analyseStatement(Context& cx, const syntax::Stmt& stmt, ir::Block& block) {
     case StmtKind::Return: analyseReturn(cx, stmt, block); break;
     case StmtKind::Discard: block.push_back(build.statement(ir::StmtKind::Discard)); break;
   }
+  if (control && followsDxc(cx)) checkControlAsDxc(cx, stmt);
   if (!stmt.attributes.empty()) applyStatementAttributes(cx, stmt, control);
 }
 

@@ -3,6 +3,7 @@
 
 #include "ir/fold.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/statements.h"
 #include "support/platform/stack.h"
@@ -16,6 +17,7 @@ using syntax::StmtKind;
 HLSL2X_ERROR(BadSelector, "condition", "'switch' needs a scalar, not '{0}'");
 HLSL2X_ERROR(SkipsInitialiser, "skipped-initialiser",
              "this label jumps over the initialiser of '{0}'; put the case before it in braces");
+HLSL2X_ERROR(LabelType, "conversion", "this label is a '{0}', but the 'switch' is on a '{1}'; add a cast");
 HLSL2X_ERROR(DuplicateLabel, "duplicate-case", "this 'switch' already has {0}");
 
 bool isLabel(const syntax::Stmt* stmt) { return stmt->is(StmtKind::Case) || stmt->is(StmtKind::Default); }
@@ -137,7 +139,8 @@ class LabelFinder {
 
 class SwitchBuilder {
  public:
-  SwitchBuilder(Context& cx, ir::Stmt& result) : cx_(cx), result_(result), finder_(cx, result.range) {}
+  SwitchBuilder(Context& cx, ir::Stmt& result, const ir::Type* selectorType)
+      : cx_(cx), result_(result), selectorType_(selectorType), finder_(cx, result.range) {}
 
   void add(syntax::List<syntax::Stmt> statements) {
     HLSL2X_ENSURE_STACK(add(statements));
@@ -177,12 +180,14 @@ class SwitchBuilder {
 
   void addStatement(const syntax::Stmt& stmt) {
     const size_t innerLabels = finder_.count();
+    const Symbol* const earlier = cx_.scope->newest;
     ir::Block analysed;
     analyseStatement(cx_, stmt, analysed);
     if (finder_.count() != innerLabels) finder_.enterAt(startCase(), innerLabels);
     llvm::append_range(result_.cases.empty() ? unreachable_ : result_.cases.back().body, analysed);
-    const Symbol* newest = stmt.is(StmtKind::Declaration) ? cx_.scope->newest : nullptr;
-    if (newest && newest->hasInitialiser && newest->variable && !newest->variable->isGlobal()) initialised_ = newest;
+    if (!stmt.is(StmtKind::Declaration)) return;
+    for (const Symbol* each = cx_.scope->newest; each != earlier; each = each->older)
+      if (each->hasInitialiser && each->variable && !each->variable->isGlobal()) initialised_ = each;
   }
 
   /// A case with only this label.
@@ -193,7 +198,11 @@ class SwitchBuilder {
       if (std::exchange(hasDefault_, true)) cx_.report(label.range, DuplicateLabel, "a 'default'");
       return {.isDefault = true};
     }
-    const std::optional<int64_t> value = constantInteger(cx_, *label.expr, "a 'case'");
+    ir::Expr* written = analyseExpr(cx_, *label.expr);
+    if (followsDxc(cx_) && !isError(written) && !selectorType_->isError() && written->type != selectorType_ &&
+        (isScopedEnum(cx_, written->type) || isScopedEnum(cx_, selectorType_)))
+      cx_.report(written->range, LabelType, settledType(written), selectorType_);
+    const std::optional<int64_t> value = constantInteger(cx_, written, "a 'case'");
     if (!value || isError(result_.expr)) return {};
     const ir::Scalar converted =
         ir::convertScalar(ir::Scalar::ofInt(*value), ir::ScalarKind::Int64, result_.expr->type->scalar);
@@ -204,6 +213,7 @@ class SwitchBuilder {
 
   Context& cx_;
   ir::Stmt& result_;
+  const ir::Type* selectorType_;  ///< Before it is converted to an integer.
   LabelFinder finder_;
   ir::Block unreachable_;
   std::set<uint64_t> values_;
@@ -213,9 +223,10 @@ class SwitchBuilder {
 };
 
 ir::Stmt* analyseCases(Context& cx, const syntax::Stmt& stmt, ir::Expr* selector, ir::Block& before) {
+  const ir::Type* selectorType = settledType(selector);
   ir::Stmt* result = cx.at(stmt.range).statement(ir::StmtKind::Switch, convertSelector(cx, selector));
   const InScope inner(cx);
-  SwitchBuilder builder(cx, *result);
+  SwitchBuilder builder(cx, *result, selectorType);
   const llvm::SaveAndRestore innermost(cx.body->innermostSwitch, &builder);
   builder.add(stmt.body->is(StmtKind::Block) ? stmt.body->statements : syntax::List<syntax::Stmt>(stmt.body));
   builder.finish(before);

@@ -16,7 +16,7 @@ constexpr llvm::StringLiteral kMistakes[] = {
     "not-assignable", "operand-type",   "redefinition",        "return-value",      "static-assert",
     "swizzle",        "vector-logic",   "undeclared-name",     "unknown-member",    "unknown-type",
     "condition",      "duplicate-case", "misplaced-statement", "component-count",   "array-size",
-    "constructor"};
+    "constructor",    "subscript"};
 
 /// Without a place, it clashes with nothing.
 void declareDependent(Context& cx, const syntax::Identifier* name) { declareName(cx, SymbolKind::Dependent, name, {}); }

@@ -5,6 +5,7 @@
 #include "sema/annotations.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
@@ -75,6 +76,8 @@ class VariableDeclaration {
 
     const bool valid = checkType();
     symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);
+    if (const Symbol* earlier = symbol_->hidden; earlier && earlier->endedLoop && followsDxc(cx_))
+      reportRedefinition(cx_, name_, declarator_.location, earlier->location);
     symbol_->type = declared_.type;
     symbol_->hasInitialiser = declarator_.initialiser != nullptr;
     if (!valid) {

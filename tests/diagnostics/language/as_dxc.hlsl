@@ -2,7 +2,7 @@
 // What DXC refuses although its meaning is clear.
 struct Light {
   static int Light;  // error[member-name]: has the name of its struct
-  static int count = 1;  // error[static-member]: 'count' is not const
+  static int count = 1;  // error[static-member]: 'count' is not a const scalar
   float power() const { return 1; }  // error[modifier]: no 'const' after
   void reset();
   void reset() {}  // error[conflicting-declaration]: already declared
@@ -76,3 +76,48 @@ struct Finder { void find(out uint address) { address = 4; } };
 struct Light { float power() const { return 1; } static int count = 1; };
 void late(float out value) { value = 1; }
 template <typename T> struct Shelf { T::Item item; };
+
+//--- dxc -T lib_6_5 -spirv
+interface Shape { float area(); };
+Shape any_shape;  // error[interface]: nothing can have that type
+struct Limits { static const float2 size = float2(1, 2); };  // error[static-member]: not a const scalar
+namespace { static int hidden; }  // error[misplaced-declaration]: a namespace without a name
+enum Later : int;  // error[misplaced-declaration]: an enum before its definition
+static int float4;  // error[redefinition]: 'float4' is a built-in type
+template <typename T> struct Unused {
+  const T fixed;  // error[modifier]: a field cannot be 'const'
+  T twice, twice;  // error[redefinition]: 'twice'
+};
+enum class Side { Left, Right };
+ByteAddressBuffer bytes;
+RWStructuredBuffer<float2> points;
+
+void statements(Side side, uint2 pair) {
+  for (int i = 0; i < 2; ++i) { int i = 3; }  // error[redefinition]: 'i' // note: previous
+  switch (side) { case 0: break; }  // error[conversion]: the 'switch' is on a 'Side'
+  bool before = side < Side::Right;  // error[operand-type]: not 'Side'
+  bytes.Load(pair);  // error[argument-type]: must be 'uint', not 'uint2'
+  Texture2D image = ResourceDescriptorHeap[0];  // error[shader-model]: 6.6
+  float one[1];
+  one[1] = 0;  // error[index-out-of-range]: index 1
+  points.Load(0).x = 1;
+}
+
+//--- dxc -T ps_6_1 -spirv
+void main(float first : SIZE,  // note: the other one
+          float second : SIZE,  // error[semantic-repeated]: 'SIZE
+          linear int count : COUNT,  // error[interpolation]: an integer cannot be interpolated
+          nointerpolation float3 weights : SV_Barycentrics,  // error[interpolation]: 'nointerpolation'
+          int4 position : SV_Position) {}  // error[semantic-type]: a float4
+
+//--- dxc -T ms_6_5 -spirv
+[numthreads(1, 1, 1)] [outputtopology("line")]
+void main(  // error[parameter-missing]: 'out vertices'
+    out indices int2 lines[1]) {}  // error[parameter-type]: made of uints
+
+//--- dxc -T lib_6_5 -spirv
+[shader("raygeneration")] void trace(RWBuffer<int> hits) {}  // error[ray-parameters]: no parameters
+
+//--- dxc -T vs_6_0 -spirv
+[[vk::input_attachment_index(0)]] SubpassInput colour;
+void main() { colour.SubpassLoad(); }  // error[intrinsic-stage]: 'SubpassLoad' cannot be used in a vertex shader
