@@ -35,6 +35,13 @@ inline bool differOnlyInMissingSize(const ir::Type* one, const ir::Type* other) 
 
 /// The kind in which an operator computes with these two.
 ir::ScalarKind commonKind(ir::ScalarKind left, ir::ScalarKind right);
+/// The kind with which an operand counts. Beside another type, DXC takes an enum as signed whatever is under it.
+inline ir::ScalarKind kindBeside(const ir::Type* type, const ir::Type* other) {
+  return type->isEnum() && type->scalar == ir::ScalarKind::UInt && type != other ? ir::ScalarKind::Int : type->scalar;
+}
+inline ir::ScalarKind commonKind(const ir::Type* left, const ir::Type* right) {
+  return commonKind(kindBeside(left, right), kindBeside(right, left));
+}
 /// Whichever of two numeric types has the shape that both convert to, or null.
 const ir::Type* commonShape(const ir::Type* left, const ir::Type* right);
 

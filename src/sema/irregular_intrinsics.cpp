@@ -49,7 +49,7 @@ ir::Expr* callMul(Context& cx, Call& call, unsigned) {
   if (!requireNumbers(cx, call, 2)) return builder.build.error();
   const ir::Type* left = withoutEnum(call.arguments[0]->type);
   const ir::Type* right = withoutEnum(call.arguments[1]->type);
-  ScalarKind kind = commonKind(left->scalar, right->scalar);
+  ScalarKind kind = commonKind(call.arguments[0]->type, call.arguments[1]->type);
   if (kind == ScalarKind::Bool) kind = ScalarKind::Float;
 
   if (left->isScalar() || right->isScalar()) {
