@@ -4,6 +4,7 @@
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -78,6 +79,7 @@ class TermReader {
   }
 
   Term read(const syntax::TemplateArgument& written) {
+    HLSL2X_ENSURE_STACK(read(written));
     comparison_.step();
     if (!written.type && !written.value) return {};
     if (const std::optional<TemplateValues> known = resolveTemplateArguments(cx_, written))
@@ -86,11 +88,13 @@ class TermReader {
       const syntax::Expr& bare = withoutParentheses(*written.value);
       return bare.is(syntax::ExprKind::Name) ? readName(*bare.name) : Term();
     }
-    const syntax::Type& type = *written.type;
+    syntax::Type type = *written.type;
+    if (const syntax::List<syntax::Expr> dimensions = std::exchange(type.dimensions, {}); !dimensions.empty())
+      return inArrays(read({&type}), dimensions);
     Term term = type.kind == syntax::TypeKind::Named ? readName(type.name) : Term();
     term.qualifiers |= (type.has(Modifier::Const) ? kConst : 0) | (type.has(Modifier::Groupshared) ? kGroupshared : 0) |
                        (type.has(Modifier::Volatile) ? kVolatile : 0);
-    return inArrays(term, type.dimensions);
+    return term;
   }
 
   /// As in a QualType, the qualifiers of the element are those of the whole.
@@ -170,6 +174,7 @@ class Matcher {
 
  private:
   bool covers(Term general, Term special) {
+    HLSL2X_ENSURE_STACK(covers(general, special));
     comparison_.step();
     if (general.kind == Term::Kind::Computed && !isComparing_) return true;
     if ((general.qualifiers & ~special.qualifiers) != 0) return false;

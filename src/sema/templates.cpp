@@ -286,6 +286,15 @@ bool replacesMemberTemplate(const syntax::Decl& decl) {
   return decl.templates.size() > 1 && decl.templates.front().parameters.empty();
 }
 
+/// Each declaration of a template may add defaults.
+Pattern withEarlierDefaults(Context& cx, Pattern later, const Pattern& earlier) {
+  const auto parameters = cx.arena.copy<syntax::TemplateParameter>(later.header->parameters);
+  for (const auto& [parameter, known] : llvm::zip(parameters, earlier.header->parameters))
+    if (!hasDefault(parameter)) parameter.fallback = known.fallback;
+  later.header = cx.arena.make<syntax::TemplateHeader>(parameters, later.header->location);
+  return later;
+}
+
 void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarator& declarator) {
   const syntax::Decl& decl = *pattern.declaration;
   const Symbol* earlier =
@@ -296,7 +305,8 @@ void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarato
     if (known.is(DeclKind::Struct) && (!known.isDefinition || !decl.isDefinition || replacesMemberTemplate(decl)) &&
         primary.first.header->parameters.size() == pattern.header->parameters.size()) {
       if (decl.isDefinition) primary.definition = pattern;
-      if (llvm::any_of(pattern.header->parameters, hasDefault)) primary.first = pattern;
+      if (llvm::any_of(pattern.header->parameters, hasDefault))
+        primary.first = withEarlierDefaults(cx, pattern, primary.first);
       return;
     }
   }

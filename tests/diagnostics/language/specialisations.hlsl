@@ -14,13 +14,14 @@ template <typename T, int N> struct Pick<n::Pair<vector<T, N>, int> > { static c
 template <typename T, int N> struct Pick<const T[N]> { static const int which = 7; };
 template <typename T> struct Pick<const T> { static const int which = 8; };
 template <typename T, int N> struct Pick<T[N]> { static const int which = 9; };
+template <int N> struct Pick<bool[N]> { static const int which = 12; };
 template <typename U> struct Pick<int2, U> { static const int which = 10; };
 template <typename T, typename U> struct Pick<vector<T, 2>, U> { static const int which = 11; };
 _Static_assert(Pick<n::Size<1, 6> >::which == 1 && Pick<n::Size<2, 6> >::which == 2, "");
 _Static_assert(Pick<n::Pair<float, float> >::which == 3 && Pick<n::Pair<float> >::which == 4, "");
 _Static_assert(Pick<n::Pair<float3> >::which == 5 && Pick<n::Pair<float2> >::which == 6, "");
 _Static_assert(Pick<const int[2]>::which == 7 && Pick<const int>::which == 8 && Pick<int[2]>::which == 9, "");
-_Static_assert(Pick<int2>::which == 10 && Pick<float2>::which == 11, "");
+_Static_assert(Pick<int2>::which == 10 && Pick<float2>::which == 11 && Pick<bool[2]>::which == 12, "");
 
 template <uint W> int2 take(n::Size<1, W>);
 template <uint N, uint W> int3 take(n::Size<N, W>);
@@ -109,3 +110,24 @@ template <typename T> struct Void { using type = void; };
 template <typename T, typename = void> struct HasX { static const bool value = false; };
 template <typename T> struct HasX<T, typename Void<__decltype(make<T>().x)>::type> { static const bool value = true; };
 _Static_assert(HasX<float1>::value && !HasX<float>::value, "");
+
+//--- -T lib_6_8
+// What an instance holds is made when it is needed, so it can still be replaced.
+template <typename T> struct Outer {
+  struct Unused { typename T::missing field; };
+  struct Holder { Outer<T> whole; };
+  struct Plain { static const int which = 0; };
+  template <typename U> struct Inner { static const int which = 0; };
+  T value;
+};
+template <> struct Outer<int>::Plain { static const int which = 1; };
+template <> template <typename U> struct Outer<int>::Inner { static const int which = 2; };
+_Static_assert(Outer<int>::Plain::which == 1 && Outer<int>::Inner<bool>::which == 2, "");
+_Static_assert(Outer<float>::Inner<bool>::which == 0 && sizeof(Outer<float2>::Holder) == 8, "");
+
+template <typename A, typename B = int> struct Defaults;
+template <typename A = float2, typename B> struct Defaults { A a; B b; using First = A; };
+static Defaults bare;
+static __decltype(bare)::First first;
+template <typename T> T second(T a, __decltype(a) b) { return b; }
+_Static_assert(sizeof(bare) == 12 && sizeof(second(first, 1)) == 8, "");
