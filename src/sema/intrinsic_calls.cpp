@@ -202,7 +202,11 @@ std::optional<Signature> match(const Context& cx, Intrinsic intrinsic, llvm::Arr
     if (slot.sharesShape()) shape = narrowestShape(shape, withoutEnum(argument->type));
     if (!shape) return std::nullopt;
     if (!slot.sharesKind()) continue;
-    kind = commonKind(kind.value_or(argument->type->scalar), argument->type->scalar);
+    const auto differs = [&](const ir::Expr* other) {
+      return other->type != argument->type && other->type->scalar != ScalarKind::Bool;
+    };
+    const ScalarKind own = kindBeside(argument->type, llvm::any_of(arguments, differs) ? nullptr : argument->type);
+    kind = commonKind(kind.value_or(own), own);
     const ScalarKind settled = settledType(argument)->scalar;
     settledKind = commonKind(settledKind.value_or(settled), settled);
   }

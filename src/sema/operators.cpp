@@ -83,12 +83,7 @@ std::optional<ScalarKind> operationKind(Context& cx, const syntax::Expr& expr, c
     return std::nullopt;
   }
 
-  // Beside another type, DXC takes an enum as signed whatever is under it.
-  const auto kindOf = [&](const ir::Type* type) {
-    return type->isEnum() && type->scalar == ScalarKind::UInt && left->type != right->type ? ScalarKind::Int
-                                                                                           : type->scalar;
-  };
-  ScalarKind kind = isShift(op) ? left->type->scalar : commonKind(kindOf(left->type), kindOf(right->type));
+  ScalarKind kind = isShift(op) ? left->type->scalar : commonKind(left->type, right->type);
   if (isShift(op) && isLiteral(kind) && !isLiteral(right->type)) {
     cx.report(expr.location, AmbiguousShift);
     kind = right->type->scalar == ScalarKind::UInt ? ScalarKind::UInt : ScalarKind::Int;
@@ -288,8 +283,7 @@ ir::Expr* chooseNumbers(Context& cx, const syntax::Expr& expr, ir::Expr* conditi
     return cx.fail(expr.location, Mismatch, "?:", tested, shape);
   }
   const bool sameEnum = then->type->isEnum() && then->type == otherwise->type && shape->isScalar();
-  const ir::Type* type =
-      sameEnum ? then->type : ir::withScalar(shape, commonKind(then->type->scalar, otherwise->type->scalar));
+  const ir::Type* type = sameEnum ? then->type : ir::withScalar(shape, commonKind(then->type, otherwise->type));
   then = convert(cx, then, type);
   otherwise = convert(cx, otherwise, type);
   if (isError(then) || isError(otherwise)) return build.error();

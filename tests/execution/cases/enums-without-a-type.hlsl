@@ -1,6 +1,6 @@
 // buffer seed: 3 -1
-// buffer result: 0*7
-// expect result: 3 -1 1 1 1 8 1
+// buffer result: 0*9
+// expect result: 3 -1 1 1 1 8 1 3 1
 StructuredBuffer<int> seed;
 RWStructuredBuffer<int> result;
 
@@ -24,4 +24,6 @@ void main() {
   result[5] = sizeof(Wide);
   static const uint kHigh = (uint)((uint64_t)First64 >> 32);
   result[6] = kHigh;
+  result[7] = max(item.kind, seed[1]);
+  result[8] = (float)(seed[0] == 0 ? item.kind : seed[1]) < 0;
 }
