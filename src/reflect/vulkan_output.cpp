@@ -12,7 +12,6 @@
 namespace hlsl2x::reflect {
 namespace {
 
-using ir::Storage;
 using ir::SystemValue;
 
 SpirvDeclarations readModule(llvm::StringRef module) {
