@@ -26,6 +26,9 @@ struct JobFiles {
   std::string depfile;     ///< For Make and Ninja.
   std::string messages;    ///< The diagnostics. Written even if the compile fails.
   std::string reproducer;  ///< The shader as one file, for a bug report. Written before the compile starts.
+  std::string dxilReflection, rootSignature, hash;  ///< See DxilParts.
+
+  bool hasDxilParts() const { return !dxilReflection.empty() || !rootSignature.empty() || !hash.empty(); }
 };
 
 /// The jobs of a program are a FirstStage and the NextStages after it, which join it. See Compiler::link.

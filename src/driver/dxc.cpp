@@ -100,7 +100,7 @@ void settleFiles(DxcFlags& flags) {
   if (!job.arrayName.empty() && files.array.empty()) usageError("-Vn needs -Fh");
   if (flags.writeDependencies && files.depfile.empty()) files.depfile = withExtension(job.request.path, "d");
   const bool writesNothing = files.code.empty() && files.listing.empty() && files.array.empty() &&
-                             files.reflection.empty() && files.header.empty();
+                             files.reflection.empty() && files.header.empty() && !files.hasDxilParts();
 
   if (flags.preprocess) {
     task = Task::Preprocess;

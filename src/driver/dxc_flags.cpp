@@ -82,6 +82,12 @@ void setFile(F flags, U use) {
   flags.job().files.*file = nativePath(use.values[0]);
 }
 
+template <std::string JobFiles::* file>
+void setDxilFile(F flags, U use) {
+  setFile<file>(flags, use);
+  lackingForSpirv(flags, use);
+}
+
 void setRootSignatureVersion(F flags, U use) {
   flags.options().dxil.rootSignatureVersion = 10 + use.value("rootsig_1_0|rootsig_1_1").index();
 }
@@ -115,6 +121,9 @@ constexpr Flag kFlags[] = {
     {"Fc", Either, nullptr, setFile<&JobFiles::listing>},
     {"Fh", Either, nullptr, setFile<&JobFiles::array>},
     {"Fe", Either, nullptr, setFile<&JobFiles::messages>},
+    {"Fre", Separate, nullptr, setDxilFile<&JobFiles::dxilReflection>},
+    {"Frs", Separate, nullptr, setDxilFile<&JobFiles::rootSignature>},
+    {"Fsh", Separate, nullptr, setDxilFile<&JobFiles::hash>},
     {"MF", Either, nullptr, setFile<&JobFiles::depfile>},
     {"Vn", Either, nullptr, [](F f, U u) { f.job().arrayName = u.values[0]; }},
     {"Fi", Either, nullptr, [](F f, U u) { f.preprocessedFile = nativePath(u.values[0]); }},
@@ -233,7 +242,6 @@ constexpr Flag kFlags[] = {
     {"binding-table-define", Separate, nullptr, lackingForDxil},
     {"fspv-use-descriptor-heap", Switch, nullptr, lackingForSpirv},
     {"Oconfig=", Joined, nullptr, lackingForSpirv},
-    {"Fre", Separate, nullptr, lacking}, {"Frs", Separate, nullptr, lacking}, {"Fsh", Separate, nullptr, lacking},
     {"Fd", Either, nullptr, lacking}, {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
     {"dumpbin", Switch, nullptr, lacking}, {"link", Switch, nullptr, lacking}, {"recompile", Switch, nullptr, lacking},
     {"setrootsignature", Either, nullptr, lacking}, {"extractrootsignature", Switch, nullptr, lacking},

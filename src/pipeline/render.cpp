@@ -21,6 +21,8 @@ std::string nameIn(const Job& job, const Result& result, const std::string& give
 
 std::string arrayName(const Job& job, const Result& result) {
   std::string name = nameIn(job, result, job.arrayName);
+  if (const DxilOptions& dxil = job.request.options.dxil; name.empty() && dxil.onlyRootSignature)
+    name = "g_" + dxil.rootSignatureMacro;
   if (name.empty()) {
     const std::vector<ReflectedEntryPoint>& entries = result.reflection->entryPoints;
     name = "g_" + (entries.size() == 1 ? entries[0].name : llvm::sys::path::stem(job.request.path).str());
@@ -41,6 +43,7 @@ std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs,
   for (const Job& job : jobs) {
     const JobFiles& paths = job.files;
     Request& request = requests.emplace_back(job.request);
+    request.dxilParts |= paths.hasDxilParts() || !paths.listing.empty();
     request.options.target = target.value_or(request.options.target);
     request.reflect |= !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
                        (!paths.array.empty() && job.arrayName.empty());
@@ -55,6 +58,7 @@ std::string listing(driver::Session& session, std::span<const Job> jobs, size_t 
   const Target target = jobs[index].request.options.target;
   if (target == Target::Spirv) return routes::disassemble(code);
   if (target != Target::Dxil) return code;
+  if (jobs[index].request.options.dxil.onlyRootSignature) return "; This container has only a root signature.\n";
   Result result = std::move(compile(session, jobs, Target::Llvm)[index]);
   require(result.status == Status::Success, "a shader that compiles to DXIL has no listing");
   return std::move(result.output);
@@ -96,11 +100,15 @@ void addFiles(driver::Session& session, std::span<const Job> jobs, size_t index,
   };
   if (job.request.task != Task::Check) add(paths.code, [&] { return result.output; });
   if (job.request.task != Task::Compile) return;
-  add(paths.listing, [&] { return listing(session, jobs, index, result.output); });
+  add(paths.listing, [&] { return result.dxilParts.tables + listing(session, jobs, index, result.output); });
   add(paths.array, [&] { return cArray(arrayName(job, result), result.output); });
   add(paths.reflection, [&] { return toJson(*result.reflection); });
   add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
   add(paths.header, [&] { return header(job, result); });
+  add(paths.dxilReflection, [&] { return result.dxilParts.reflection; });
+  // As in DXC, a shader without one gives no file.
+  if (!result.dxilParts.rootSignature.empty()) add(paths.rootSignature, [&] { return result.dxilParts.rootSignature; });
+  add(paths.hash, [&] { return result.dxilParts.hash; });
 }
 
 }  // namespace
@@ -110,7 +118,8 @@ std::vector<std::string> outputPaths(const Job& job) {
   std::vector<std::string> paths = {files.depfile, files.messages};
   if (job.request.task != Task::Check) paths.push_back(files.code);
   if (job.request.task == Task::Compile)
-    paths.insert(paths.end(), {files.listing, files.array, files.reflection, files.table, files.header});
+    paths.insert(paths.end(), {files.listing, files.array, files.reflection, files.table, files.header,
+                               files.dxilReflection, files.rootSignature, files.hash});
   std::erase_if(paths, [](const std::string& path) { return path.empty() || path == kPrinted; });
   return paths;
 }

@@ -101,6 +101,18 @@ TEST_F(Command, TakesDxcsFlagsUnderItsOtherName) {
   EXPECT_THAT(read("a.d"), HasSubstr("include/lighting.hlsli"));
 }
 
+TEST_F(Command, WritesDxilsPartsAsFiles) {
+  write("rooted.hlsl",
+        "#define ROOT \"CBV(b0)\"\nfloat4 tint; [RootSignature(ROOT)] float4 main() : SV_Target { return tint; }");
+  succeed("hlsl2x dxc -T ps_6_0 rooted.hlsl -Fo a.dxil -Fre a.reflection -Frs a.root -Fsh a.hash -Fc a.txt");
+  EXPECT_THAT(read("a.reflection"), StartsWith("STAT"));
+  EXPECT_EQ(read("a.hash").size(), 20);
+  EXPECT_THAT(read("a.txt"), StartsWith(";\n; Input signature:"));
+  succeed("hlsl2x dxc -T rootsig_1_1 -E ROOT rooted.hlsl -Fo alone.root -Fh alone.h");
+  EXPECT_TRUE(read("alone.root") == read("a.root"));
+  EXPECT_THAT(read("alone.h"), HasSubstr("g_ROOT[]"));
+}
+
 TEST_F(Command, RunsTheRestOfABatchAfterAFailure) {
   write("batch",
         "lit.hlsl -T vs_6_0 -E Absent -Fo a\nlit.hlsl -T vs_6_0 -E VertexMain -Fo b\nblur.hlsl -T cs_6_0 -Fo c\n");

@@ -23,7 +23,6 @@ void runOrThrow(const std::vector<std::string>& words) {
 std::string translate(const std::string& container) {
   const test::TemporaryFolder folder;
   const std::string path = folder.write("shader.dxil", container);
-  if (test::findProgram("dxv")) runOrThrow({"dxv", path});
   runOrThrow({"dxil-spirv", path, "--ssbo-uav", "--ssbo-srv", "--uav-counter-force-ssbo", "--enable-shader-demote",
               "--output", folder.path("spv")});
   return folder.read("spv");

@@ -66,8 +66,8 @@ TEST(DxcArguments, NameWhatIsWrong) {
   EXPECT_THAT(refusal({"-spriv"}), HasSubstr("did you mean '-spirv'"));
   EXPECT_EQ(refusal({"-spriv", "-Qunused-arguments"}), "accepted");
   EXPECT_THAT(refusal({"-Fd", "a.pdb"}), HasSubstr("does not support DXC's flag '-Fd'"));
-  EXPECT_THAT(refusal({"-flegacy-resource-reservation"}), HasSubstr("for DXIL"));
-  EXPECT_EQ(refusal({"-flegacy-resource-reservation", "-spirv"}), "accepted");
+  EXPECT_THAT(refusal({"-precise-output", "A"}), HasSubstr("for DXIL"));
+  EXPECT_EQ(refusal({"-precise-output", "A", "-spirv"}), "accepted");
   EXPECT_THAT(refusal({"-fvk-b-shift", "1"}), HasSubstr("needs 2 values"));
   EXPECT_THAT(refusal({"-HV", "2020"}), HasSubstr("2016, 2017, 2018, 2021, 202x"));
   EXPECT_THAT(refusal({"-Zpr", "-Zpc"}), HasSubstr("contradict"));

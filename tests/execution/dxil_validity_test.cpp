@@ -1,0 +1,44 @@
+// Running DXIL needs a translator that few machines have, so here every case at least meets Microsoft's validator.
+#include <gtest/gtest.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "support/parts.h"
+#include "tests/execution/case.h"
+#include "tests/support/compile.h"
+#include "tests/support/dxil_validator.h"
+#include "tests/support/files.h"
+#include "tests/support/tools.h"
+
+namespace hlsl2x::execution {
+namespace {
+
+TEST(CasesAsDxil, CompileAndAreValid) {
+  if (!kHasDxil) GTEST_SKIP() << "this build has no DXIL";
+  const std::string folder = test::sourcePath("tests/execution/cases");
+  std::vector<std::string> names, containers;
+  for (const std::string& file : test::listFiles(folder, ".hlsl")) {
+    const Case parsed = parseCase(test::readFile(folder + "/" + file));
+    const auto stages =
+        parsed.isDraw ? std::vector{"-T vs -E vertexMain", "-T ps -E pixelMain"} : std::vector{"-T cs -E main"};
+    bool isRefused = false;
+    for (const char* stage : stages) {
+      Result result = test::compile(parsed.source, parsed.arguments + " --target dxil " + stage);
+      isRefused |= result.status == Status::ShaderError;
+      if (!llvm::is_contained(parsed.refusedBy, "dxil")) {
+        EXPECT_TRUE(result) << file << formatDiagnostics(result.diagnostics);
+      }
+      if (!result) continue;
+      names.push_back(file + " " + stage);
+      containers.push_back(std::move(result.output));
+    }
+    EXPECT_EQ(isRefused, llvm::is_contained(parsed.refusedBy, "dxil")) << file;
+  }
+  ASSERT_FALSE(containers.empty());
+
+  REQUIRE_TOOL(test::hasDxilValidator(), "validate-dxil");
+  const std::vector<std::string> faults = test::validateDxil(containers);
+  for (const auto [name, fault] : llvm::zip_equal(names, faults)) EXPECT_EQ(fault, "") << name;
+}
+
+}  // namespace
+}  // namespace hlsl2x::execution
