@@ -176,7 +176,8 @@ class Matcher {
   bool covers(Term general, Term special) {
     HLSL2X_ENSURE_STACK(covers(general, special));
     comparison_.step();
-    if (general.kind == Term::Kind::Computed && !isComparing_) return true;
+    // Both patterns fit the same arguments, so what is computed agrees. It only demands more than a bare parameter.
+    if (general.kind == Term::Kind::Computed && !isComparing_) return special.kind != Term::Kind::Parameter;
     if ((general.qualifiers & ~special.qualifiers) != 0) return false;
     special.qualifiers &= ~general.qualifiers;
     if (general.kind == Term::Kind::Parameter && !isComparing_) return deduce(general.parameter, special);

@@ -131,3 +131,18 @@ static Defaults bare;
 static __decltype(bare)::First first;
 template <typename T> T second(T a, __decltype(a) b) { return b; }
 _Static_assert(sizeof(bare) == 12 && sizeof(second(first, 1)) == 8, "");
+
+//--- -T lib_6_8
+// A computed argument is more specialised than a parameter.
+template <bool> struct If {};
+template <> struct If<true> { using type = void; };
+template <typename T, typename = void> struct Size { int get(); };
+template <typename T, typename U> struct Size<vector<T, 2>, U> { static const int which = 1; };
+template <typename T> struct Size<vector<T, 2>, typename If<sizeof(T) == 4>::type> {
+  static const int which = 2;
+  int get();
+};
+template <typename T, typename U> int Size<T, U>::get() { return 0; }
+template <typename T> int Size<vector<T, 2>, typename If<sizeof(T) == 4>::type>::get() { return which; }
+_Static_assert(Size<double2>::which == 1 && Size<int2>::which == 2, "");
+int use(Size<int> one, Size<int2> two) { return one.get() + two.get(); }
