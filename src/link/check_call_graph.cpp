@@ -33,6 +33,7 @@ bool readsSubpass(const Expr* expr) {
 bool isRestricted(const Expr* expr) {
   if (expr->is(ExprKind::Variable)) {
     const Variable& variable = *expr->variable;
+    if (variable.binding) return variable.binding->role == ResourceRole::PushConstant;
     return variable.storage == Storage::Groupshared || (variable.storage == Storage::Static && variable.initialiser);
   }
   if (!expr->is(ExprKind::Intrinsic)) return expr->is(ExprKind::Call);
@@ -109,6 +110,7 @@ class CallGraphChecker {
       globals_.clear();
     }
     dispatches_ = false;
+    pushConstant_ = nullptr;
     visit(*entry.function, false);
     if (entry.patchConstantFunction) visit(*entry.patchConstantFunction, false);
     for (const Expr* plane : entry.clipPlanes) visitValue(plane);
@@ -176,6 +178,12 @@ class CallGraphChecker {
   void visitGlobal(const Use& use) {
     const Variable& variable = *use.expr->variable;
     if (!globals_.insert(&variable).second) return;
+    if (variable.binding) {
+      const Variable* first = std::exchange(pushConstant_, &variable);
+      const bool isVulkan = context_.options.target == Target::Spirv || context_.options.target == Target::VulkanGlsl;
+      if (first && !isExport() && isVulkan) report(use, SecondPushConstant, first->name, variable.name);
+      return;
+    }
     if (variable.storage == Storage::Groupshared) {
       if (!hasThreadGroup(entry_->stage) && !isExport())
         report(use, GroupsharedInWrongStage, variable.name, entry_->stage).note(variable.range, GroupsharedStages);
@@ -258,9 +266,20 @@ class CallGraphChecker {
   llvm::DenseMap<const Function*, State> states_;
   llvm::DenseSet<const Variable*> globals_;
   const Expr* outermostCall_ = nullptr;
+  const Variable* pushConstant_ = nullptr;
   bool dispatches_ = false;
   bool checksExports_ = false;
 };
+
+/// An application finds an entry point of a library by its name.
+void checkNamesDiffer(const EntryContext& context, llvm::ArrayRef<EntryPoint> entries) {
+  llvm::DenseMap<std::pair<llvm::StringRef, unsigned>, SourceRange> places;
+  for (const EntryPoint& entry : entries) {
+    const auto [other, isNew] =
+        places.try_emplace({entry.name, static_cast<unsigned>(entry.stage)}, entry.function->range);
+    if (!isNew) context.report(entry.function->range, EntryOverloaded, entry.name).note(other->second, OtherHere);
+  }
+}
 
 /// DXC finds these before it looks at any signature, and a tool that shows a build's first error should show the same.
 void putCallErrorsFirst(std::deque<Report>& reports) {
@@ -279,6 +298,7 @@ void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> ent
   for (const EntryPoint& entry : entries)
     if (entry.stage != Stage::Node) checker.check(entry);
   if (context.options.stage == Stage::Library) {
+    checkNamesDiffer(context, entries);
     for (Function* function : context.unit.functions)
       if (function->annotations->exported) checker.check({function->name, Stage::Library, function});
   }

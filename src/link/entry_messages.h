@@ -122,6 +122,8 @@ HLSL2X_ERROR(GroupHasNoQuads, "derivative-group",
              "'{0}' needs derivatives: numthreads must be (4n, 1, 1), or even in both x and y");
 HLSL2X_ERROR(GroupsharedInWrongStage, "groupshared-stage", "groupshared variable '{0}' is used by a {1} shader");
 HLSL2X_NOTE(GroupsharedStages, "only compute, mesh and amplification shaders have group memory");
+HLSL2X_ERROR(SecondPushConstant, "push-constant",
+             "a Vulkan shader can use only one push constant, but this uses '{0}' and '{1}'; put both in one struct");
 HLSL2X_NOTE(ReachedFrom, "reached from entry point '{0}' through this call");
 HLSL2X_ERROR(ConditionalDispatch, "dispatch-mesh", "DispatchMesh must run exactly once, outside any branch or loop");
 HLSL2X_DIRECT3D_RULE(NoDispatch, "dispatch-mesh", "amplification shader '{0}' never calls DispatchMesh");

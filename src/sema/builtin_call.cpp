@@ -15,6 +15,13 @@ HLSL2X_ERROR(WrongArgument, "argument-type", "argument {0} of '{1}' must be {2},
 HLSL2X_ERROR(TakesNoTemplateArguments, "template-arguments", "'{0}' takes no template arguments");
 HLSL2X_ERROR(NeedsOneType, "template-arguments", "'{0}' takes one type between its angle brackets");
 
+/// Whether DXC declares this parameter as a scalar, which takes no vector. A coordinate that is a vector of one does,
+/// and so does a value of a buffer's element type.
+bool hasFixedScalar(const Call& call, size_t index) {
+  if (!call.object) return !call.name.starts_with("RawBuffer");
+  return call.object->type->is(ir::ObjectKind::ByteAddressBuffer) && (index == 0 || !call.name.starts_with("Store"));
+}
+
 }  // namespace
 
 bool requireArgumentCount(Context& cx, const Call& call, size_t least, size_t most) {
@@ -58,10 +65,8 @@ ir::Expr* BuiltinCall::checked(ir::Expr* value) {
 
 ir::Expr* BuiltinCall::input(size_t index, const ir::Type* type) {
   ir::Expr* argument = call_.arguments[index];
-  // DXC truncates a vector to a shorter one, but not to a scalar. A texture's coordinate may be a vector of one.
-  const bool isTexture = call_.object && call_.object->type->is(ir::ObjectKind::Texture);
-  const bool losesVector = followsDxc(cx_) && !isTexture && type->isScalar() && argument->type->isNumeric() &&
-                           argument->type->components() > 1;
+  const bool losesVector = followsDxc(cx_) && type->isScalar() && argument->type->isNumeric() &&
+                           argument->type->components() > 1 && hasFixedScalar(call_, index);
   if (!losesVector && canConvert(cx_, argument->type, type)) return convert(cx_, argument, type);
   return checked(failed_ ? build.error() : wrongArgument(cx_, call_, index, "'" + describe(type) + "'"));
 }

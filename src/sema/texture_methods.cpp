@@ -2,6 +2,7 @@
 #include "ir/queries.h"
 #include "sema/builtins.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -16,6 +17,8 @@ using ir::Tex;
 HLSL2X_ERROR(UnsupportedElement, "texture-element", "'{0}' cannot read a texture of '{1}'{2}");
 HLSL2X_ERROR(NoSubscript, "subscript", "a '{0}' has no {1}");
 HLSL2X_ERROR(LongSubscript, "subscript", "this subscript of a '{0}' has {1} components, so '{2}' is too long");
+HLSL2X_ERROR(ScalarSubscript, "subscript",
+             "this subscript of a '{0}' has {1} components; cast the scalar to 'uint{1}'");
 HLSL2X_ERROR(WrongDimensionCount, "argument-count", "'GetDimensions' of a '{0}' takes {1} arguments, not {2}");
 
 bool hasMips(const ir::Object& texture) {
@@ -284,6 +287,8 @@ ir::Expr* selectTexel(Context& cx, ir::Expr* texture, ir::Expr* position, llvm::
     const ir::Type* type = ir::scalarOrVectorType(isSigned ? ScalarKind::Int : ScalarKind::UInt, size);
     if (value->type->isNumeric() && value->type->components() > size)
       return cx.fail(value->range, LongSubscript, texture->type, size, value->type);
+    if (followsDxc(cx) && value->type->isScalar() && size > 1)
+      return cx.fail(value->range, ScalarSubscript, texture->type, size);
     return convert(cx, isArithmetic(value->type) ? coerce(cx, value, type->scalar) : value, type);
   };
   ir::Builder build = cx.at(where);

@@ -21,6 +21,14 @@ TEST(Values, AConstantTableIsNotCopiedToBeIndexed) {
   EXPECT_THAT(text, Not(HasSubstr("OpVariable %_ptr_Function__arr")));
 }
 
+TEST(Values, ANegativeConstantIndexIsUnsigned) {
+  const std::string text = assembly(R"(
+      RWStructuredBuffer<float> taps;
+      [numthreads(1, 1, 1)] void main() { taps[0] = taps[-1]; })",
+                                    "dxc -spirv -T cs_6_0");
+  EXPECT_THAT(text, HasSubstr("%taps %int_0 %uint_4294967295"));
+}
+
 TEST(Values, SharedVectorsAreStoredAComponentAtATime) {
   const std::string text = assembly(R"(
       groupshared float4 cell;

@@ -38,3 +38,12 @@ void launch(Payload payload) { DispatchMesh(1, 1, 1, payload); }
   launch((Payload)0);
   launch((Payload)1);  // error[dispatch-mesh]: exactly once
 }
+//--- -T lib_6_8
+struct Settings { float scale; };
+[[vk::push_constant]] Settings near;
+[[vk::push_constant]] Settings far;
+[shader("vertex")] float4 alone() : SV_Position { return far.scale; }
+[shader("vertex")] float4 both() : SV_Position {  // note: the other one
+  return near.scale + far.scale;  // error[push-constant]: 'near' and 'far'
+}
+[shader("vertex")] float4 both(float x : X) : SV_Position { return x; }  // error[entry-ambiguous]: 'both' is overloaded

@@ -121,3 +121,11 @@ void main(  // error[parameter-missing]: 'out vertices'
 //--- dxc -T vs_6_0 -spirv
 [[vk::input_attachment_index(0)]] SubpassInput colour;
 void main() { colour.SubpassLoad(); }  // error[intrinsic-stage]: 'SubpassLoad' cannot be used in a vertex shader
+
+//--- dxc -T lib_6_5 -spirv
+AppendStructuredBuffer<uint> list;
+RWTexture2D<float> image;
+void store(uint2 pair) {
+  list.Append(pair);  // warning[conversion]: truncation
+  image[0] = 1;       // error[subscript]: cast the scalar to 'uint2'
+}
