@@ -4,6 +4,7 @@
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
+#include "support/platform/stack.h"
 #include "syntax/parse.h"
 #include "syntax/token.h"
 
@@ -35,6 +36,7 @@ const Symbol* fieldNamed(Context& cx, const syntax::Expr& operand, const ir::Exp
 /// The place that an expression names, or null. The tree drops what changes nothing, such as `+x`, so the syntax
 /// counts.
 const ir::Expr* placeNamed(const syntax::Expr& written, const ir::Expr* value) {
+  HLSL2X_ENSURE_STACK(placeNamed(written, value));
   const syntax::Expr& bare = withoutParentheses(written);
   if (bare.is(ExprKind::Conditional) && value->is(ir::ExprKind::Conditional))
     return placeNamed(*bare.operands[2], value->operand(2)) ? placeNamed(*bare.operands[1], value->operand(1))

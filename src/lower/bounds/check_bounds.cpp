@@ -34,6 +34,7 @@ bool isRepeatable(const Expr* expr, int& budget) {
 
 /// For the kinds of node that a test of bounds is made of.
 bool areSame(const Expr* a, const Expr* b) {
+  HLSL2X_ENSURE_STACK(areSame(a, b));
   if (a->kind != b->kind || a->type != b->type || !llvm::equal(a->operands, b->operands, areSame)) return false;
   switch (a->kind) {
     case ExprKind::Literal: return a->value == b->value;
@@ -57,6 +58,7 @@ bool needsReadInPlace(const Expr* part, const Expr* whole) {
 
 /// Whether the destination is in a buffer, behind statements that an earlier pass has put in its chain of accesses.
 bool hidesBuffer(const Expr* place) {
+  HLSL2X_ENSURE_STACK(hidesBuffer(place));
   if (accessedBuffer(place) != nullptr) return false;
   const Expr* root = accessRoot(place);
   if (!root->is(ExprKind::Sequence) && !root->is(BinaryOp::Comma)) return false;
@@ -150,6 +152,7 @@ class BoundsChecker {
   }
 
   void visitWrite(Expr*& write, bool used) {
+    HLSL2X_ENSURE_STACK(visitWrite(write, used));
     if (hidesBuffer(write->operand(0))) {
       Block setup;
       if (write->is(ExprKind::Assign)) write->operand(1) = b_.at(write).save(setup, write->operand(1));

@@ -5,6 +5,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "lower/buffers/buffer_elements.h"
+#include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -18,6 +19,7 @@ bool isZero(const Expr* value) {
 }
 
 void addResource(ResourceAccess& access, Expr* resource) {
+  HLSL2X_ENSURE_STACK(addResource(access, resource));
   if (resource->is(ExprKind::Index)) {
     addResource(access, resource->operand(0));
     access.operands.push_back({&resource->operand(1), Role::Resource, "which"});

@@ -135,6 +135,7 @@ class PrecisionSettler {
 
   /// A constructor keeps the precision of its operand, so only a variable or a function can change it.
   void convert(Expr*& value, Precision precision) {
+    HLSL2X_ENSURE_STACK(convert(value, precision));
     if (value->is(ExprKind::Splat)) return convert(value->operand(0), precision);
     const bool narrows = precision == Precision::Medium;
     Function*& function = conversions_[{value->type, narrows ? 1 : 0}];
