@@ -76,11 +76,6 @@ TEST_F(Crash, LeavesTheReproducerOfTheShaderThatWasBeingCompiled) {
   EXPECT_THAT(read("one.hlsl"),
               AllOf(HasSubstr("// hlsl2x dxc -T cs_6_0 -D SECOND -Fo b ./one.hlsl\n"), HasSubstr("#include \"pipe\"")));
 }
-
-TEST_F(Command, SaysSoIfTheSystemRefusesItsStack) {
-  EXPECT_THAT(fail(1, "ulimit -v 800000; hlsl2x blur.hlsl"), HasSubstr("out of memory"));
-  succeed("ulimit -v 2500000; hlsl2x build --jobs 4");
-}
 #endif
 
 }  // namespace

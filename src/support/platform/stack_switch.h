@@ -7,7 +7,12 @@
 
 namespace hlsl2x::platform {
 
-inline constexpr size_t kStackBytes = size_t{1} << 30;
+#ifdef HLSL2X_SANITIZED
+// Their frames are several times as large.
+inline constexpr size_t kStackBytes = size_t{64} << 20;
+#else
+inline constexpr size_t kStackBytes = size_t{8} << 20;
+#endif
 /// What is left when a stack counts as low. Recursion that a small limit bounds runs in this without a check.
 inline constexpr size_t kStackReserve = kStackBytes / 4;
 
