@@ -63,6 +63,13 @@ TEST_F(Command, WorksInLittleAddressSpaceWithAnyNumberOfJobs) {
       "ulimit -v 262144; hlsl2x blur.hlsl -o a.spv -o a.dxil && hlsl2x build --jobs 1000 && "
       "hlsl2x dxc -spirv -T cs_6_0 --batch batch --jobs 1000 && cmp out/1 out/200");
 }
+
+TEST_F(Command, SaysSoWhenMemoryRunsOut) {
+  write("wide.hlsl", shader(numbered("x += data[@];", 400'000)));
+  write("a.spv", "earlier");
+  EXPECT_THAT(fail(1, "ulimit -v 100000; hlsl2x wide.hlsl -o a.spv"), HasSubstr("error: out of memory"));
+  EXPECT_EQ(read("a.spv"), "earlier");
+}
 #endif
 
 }  // namespace

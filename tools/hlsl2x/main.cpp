@@ -16,6 +16,7 @@ constexpr std::string_view kCrash =
     "hlsl2x: note: this is a fault in hlsl2x, not in the shader; run the same command with '--reproducer FILE' to get "
     "one file that shows it, and report that\n";
 constexpr std::string_view kOurFault = kCrash.substr(kCrash.find('\n') + 1);
+constexpr const char* kOutOfMemory = "hlsl2x: error: out of memory\n";
 
 ExitStatus fail(ExitStatus status, const std::string& message) {
   printError("hlsl2x: error: " + message + "\n");
@@ -35,6 +36,7 @@ ExitStatus run(std::string_view program, std::span<const std::string> words) {
 int main(int count, char** arguments) {
   using namespace hlsl2x::tool;
   hlsl2x::platform::catchCrashes(kCrash, OurFault);
+  hlsl2x::platform::catchLlvmOutOfMemory(kOutOfMemory, ShaderFailed);
   hlsl2x::platform::keepFreedMemory();
   try {
     return run(arguments[0], std::vector<std::string>(arguments + 1, arguments + count));
@@ -43,7 +45,8 @@ int main(int count, char** arguments) {
   } catch (const std::system_error& error) {
     return fail(ShaderFailed, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(ShaderFailed, "out of memory");
+    printError(kOutOfMemory);
+    return ShaderFailed;
   } catch (const std::exception& error) {
     return fail(OurFault, "internal error: " + std::string(error.what()));
   }

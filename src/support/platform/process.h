@@ -23,6 +23,9 @@ bool isTerminal(std::FILE* stream);
 /// Under a sanitizer it does nothing, since that has a better report.
 void catchCrashes(std::string_view report, int status);
 
+/// The same for when LLVM's containers get no memory, which they would otherwise answer by aborting.
+void catchLlvmOutOfMemory(const char* report, int status);
+
 /// Runs a new thread's work, so that a crash is reported even if it comes of using up the stack.
 void runWithRoomForCrashReport(llvm::function_ref<void()> work);
 

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -27,6 +28,18 @@ std::optional<uint64_t> addressSpaceLimit() {
 }
 
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void catchLlvmOutOfMemory(const char* report, int status) {
+  static struct Ending {
+    const char* report;
+    int status;
+  } ending;
+  ending = {report, status};
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) {
+    std::fputs(ending.report, stderr);
+    _exit(ending.status);
+  });
+}
 
 #ifdef HLSL2X_SANITIZED
 void catchCrashes(std::string_view /*report*/, int /*status*/) {}
