@@ -11,4 +11,6 @@ float4 vertexMain(uint id : SV_VertexID, out float2 uv : TEXCOORD) : SV_Position
   return float4(uv * float2(2, -2) + float2(-1, 1), 0.5, 1);
 }
 
-float2 pixelMain(float2 uv : TEXCOORD) : SV_Target { return float2(levels.Sample(nearest, uv), ddx(uv.x)); }
+float2 pixelMain(float4 position : SV_Position, float2 uv : TEXCOORD) : SV_Target {
+  return float2(levels.Sample(nearest, uv), ddx(uv.x));
+}
