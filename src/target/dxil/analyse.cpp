@@ -89,7 +89,7 @@ class Analysis {
     if (op == Op::SampleLevel || op == Op::SampleCmpLevelZero || op == Op::SampleCmpLevel) return;
     const auto* clamp = llvm::dyn_cast<llvm::Constant>(call.getOperand(call.getNumOperands() - 2));
     flags_.set(Flag::TiledResources, !clamp || !(llvm::isa<llvm::UndefValue>(clamp) || clamp->isZeroValue()));
-    // The validator lets the last sample of a function decide.
+    // The validator sets this flag from the last sample of a function alone.
     comparesWithGradientOrBias_ = op == Op::SampleCmpGrad || op == Op::SampleCmpBias;
   }
 

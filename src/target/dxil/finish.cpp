@@ -1,4 +1,4 @@
-// What has to wait until the code is final: registers, and the handles that name them.
+// What depends on the final code: registers, and the handles that name them.
 #include <llvm/IR/InstIterator.h>
 
 #include "link/register_order.h"
@@ -44,7 +44,7 @@ Value* createHandle(Program& program, Instruction& pending) {
   return operations.call(builder, Op::AnnotateHandle, {handle, properties});
 }
 
-/// As DXC spells it, since drivers know not to fold a load of this name.
+/// As DXC spells it, since drivers do not fold a load of this name.
 Value* loadOpaqueTrue(llvm::Module& module, Instruction& marker) {
   llvm::IRBuilder<> builder(&marker);
   llvm::Type* type = llvm::ArrayType::get(builder.getInt32Ty(), 1);

@@ -100,7 +100,7 @@ llvm::Value* foldAsFastMath(const llvm::Instruction& instruction) {
   const auto zeroIf = [&](bool holds) { return holds ? llvm::Constant::getNullValue(instruction.getType()) : nullptr; };
   if (const Op op = operationOf(&instruction); op == Op::FMad || op == Op::IMad || op == Op::UMad)
     return isZero(operandOf(instruction, 0)) || isZero(operandOf(instruction, 1)) ? operandOf(instruction, 2) : nullptr;
-  // IEEE decides between two constants.
+  // Two constants are folded by IEEE's rules, elsewhere.
   if (!instruction.isBinaryOp() || llvm::all_of(instruction.operands(), llvm::IsaPred<llvm::Constant>)) return nullptr;
   llvm::Value* left = instruction.getOperand(0);
   llvm::Value* right = instruction.getOperand(1);

@@ -1,4 +1,4 @@
-// What Direct3D 12 would refuse to load. The container's digest promises that none of it is there.
+// What Direct3D 12 would refuse to load. A signed container must have none of it.
 #pragma once
 
 #include "support/diagnostics.h"

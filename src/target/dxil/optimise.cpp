@@ -74,7 +74,7 @@ bool simplify(llvm::Function& function, Folder fold) {
   bool again = false;
   for (BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     if (!live.contains(block)) {
-      // Cut off now, so that the phi nodes after it fold in this sweep.
+      // Its edges go now, so that the phi nodes after it fold in this sweep.
       for (BasicBlock* successor : llvm::successors(block)) successor->removePredecessor(block, true);
       block->getTerminator()->eraseFromParent();
       new llvm::UnreachableInst(function.getContext(), block);
@@ -179,7 +179,7 @@ void optimiseFunction(Program& program, llvm::Function& function) {
   // After that, since of two equal instructions the first is kept, whichever had the mark.
   const bool hasPrecise = spreadPrecise(function);
 
-  // Sharing learns constants from stores and from the branches taken so far, and now `precise` is known.
+  // EarlyCSE finds constants from stores and branch conditions, and fast math needs the marks for `precise`.
   const Folder fold = options.language.strictIeee ? foldAsDirect3D : foldAsFastMath;
   const bool canFold =
       hadUnset || llvm::any_of(llvm::instructions(function), [&](Instruction& i) { return isDecided(i) || fold(i); });

@@ -91,7 +91,7 @@ class Grid {
   std::array<Register, kSignatureRows> registers_;
 };
 
-/// Clip and cull distances share two registers of their own, each claimed when a distance first needs it.
+/// Clip and cull distances share two registers of their own, each reserved when a distance first needs it.
 class DistanceRegisters {
  public:
   void place(Element& element, Grid& grid) {

@@ -35,7 +35,7 @@ void describeTexel(Resource& resource, const ir::Type* texture) {
   resource.elementType = elementTypeOf(carried ? ScalarKind::UInt : leaf->scalar);
   if (carried || texture->object.normalisation == ir::Normalisation::None) return;
   const bool isUnsigned = texture->object.normalisation == ir::Normalisation::Unorm;
-  // The validator knows no normalised halves.
+  // The validator refuses normalised halves.
   if (ir::isFloat(leaf->scalar)) resource.elementType = isUnsigned ? ElementType::UNormF32 : ElementType::SNormF32;
 }
 

@@ -253,7 +253,7 @@ std::optional<Scalars> geometric(CodeBuilder& code, const ir::Expr& use, llvm::A
   }
 }
 
-/// The intrinsics that see several numbers in one word, or one number in several.
+/// The intrinsics on numbers that are packed into one word.
 std::optional<Scalars> packed(CodeBuilder& code, const ir::Expr& use, llvm::ArrayRef<Scalars> operands) {
   Scalars result;
   const auto pack = [&](uint32_t mode) {

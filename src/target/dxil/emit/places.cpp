@@ -298,9 +298,9 @@ Place Places::stabilise(const Place& place) {
     // Copied once here, and not at each use with an index that is only known at run time.
     return info.hasArray ? spill(place) : place;
   }
-  const bool isWorthWaiting =
+  const bool readsLater =
       place.kind == Kind::Zero || isInRegisters(place) || info.hasArray || info.scalars() > kMaxEagerScalars;
-  if (place.isImmutable && isAggregate(place.type) && isWorthWaiting) return place;
+  if (place.isImmutable && isAggregate(place.type) && readsLater) return place;
   if (!info.hasArray) return placeOf(place.type, load(place));
   Place own = allocate(place.type, "copy");
   copy(own, place);

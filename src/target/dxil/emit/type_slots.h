@@ -18,7 +18,7 @@ using SlotCounts = std::array<uint32_t, 3>;
 
 inline SlotForm memoryForm(bool inArray) { return inArray ? kInArray : kInMemory; }
 
-/// A ray query is known by a number.
+/// A ray query is represented by a uint.
 inline ir::ScalarKind kindOf(const ir::Type* leaf) { return leaf->isNumeric() ? leaf->scalar : ir::ScalarKind::UInt; }
 
 struct TypeInfo {

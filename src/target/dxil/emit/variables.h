@@ -5,7 +5,7 @@
 
 namespace hlsl2x::dxil {
 
-/// Knows where each variable of the tree is. A global gets its place when it is first used.
+/// Maps each variable of the tree to its place. A global gets its place when it is first used.
 class Variables {
  public:
   Variables(CodeBuilder& code, TypeSlots& types, Places& places, StageIo& stage);
