@@ -11,7 +11,7 @@ option(HLSL2X_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_
 option(HLSL2X_WERROR "Treat compiler warnings as errors" OFF)
 option(HLSL2X_PRECOMPILE_HEADERS "Precompile the standard and LLVM headers" ON)
 option(HLSL2X_STATIC "Link the program statically, which saves most of its start-up time" ${LINUX})
-option(HLSL2X_DEFER_START "In a static program, start LLVM, glslang and SPIRV-Tools only when a compile needs them" ON)
+option(HLSL2X_DEFER_START "Leave out start-up work that a compile may not need; it changes only the speed" ON)
 option(HLSL2X_THREADS "Compile on several threads; without it, nothing starts a thread" ON)
 set(HLSL2X_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 

@@ -7,7 +7,8 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(
   OUTPUT ${generated}/HlslParser.cpp ${generated}/HlslParser.h
   COMMAND ${CMAKE_COMMAND} -DANTLR=${HLSL2X_ANTLR} -DGRAMMAR=${grammar}/HlslParser.g4
-          -DTOKENS=${CMAKE_CURRENT_SOURCE_DIR}/tokens.def -DOUTPUT=${generated} -P ${grammar}/generate.cmake
+          -DTOKENS=${CMAKE_CURRENT_SOURCE_DIR}/tokens.def -DOUTPUT=${generated}
+          -DKEEP_TABLES=$<NOT:$<BOOL:${HLSL2X_DEFER_START}>> -P ${grammar}/generate.cmake
   DEPENDS ${grammar}/HlslParser.g4 ${grammar}/generate.cmake tokens.def
   COMMENT "Generating the parser")
 add_custom_target(hlsl2x_grammar DEPENDS ${generated}/HlslParser.cpp)
