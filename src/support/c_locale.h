@@ -1,3 +1,0 @@
-#pragma once
-
-#include "support/platform/c_locale.h"  // IWYU pragma: export

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "support/platform/deferred_start.h"  // IWYU pragma: export
