@@ -72,6 +72,18 @@ VkBool32 collect(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageType
   return VK_FALSE;
 }
 
+VkInstance instanceWithLayer(uint32_t version) {
+  // Vulkan 1.0 needs the second to enable any feature of an extension.
+  const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                              VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME};
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = version};
+  const VkInstanceCreateInfo info{
+      VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application, 1, &kLayer, std::size(extensions), extensions};
+  VkInstance instance = {};
+  check(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
+  return instance;
+}
+
 }  // namespace
 
 bool hasValidationLayers() {
@@ -109,13 +121,9 @@ void ValidatedDevice::throwComplaints() const {
 }
 
 void ValidatedDevice::makeInstance(uint32_t version) {
-  // Vulkan 1.0 needs the second to enable any feature of an extension.
-  const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-                              VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME};
-  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = version};
-  const VkInstanceCreateInfo info{
-      VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application, 1, &kLayer, std::size(extensions), extensions};
-  check(vkCreateInstance(&info, nullptr, &instance_), "vkCreateInstance");
+  // While one instance lives, the driver and the layer stay loaded, and LeakSanitizer can see what they keep.
+  [[maybe_unused]] static volatile const VkInstance kKept = instanceWithLayer(VK_API_VERSION_1_0);
+  instance_ = instanceWithLayer(version);
   const VkDebugUtilsMessengerCreateInfoEXT listener{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                     .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                                                     .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
