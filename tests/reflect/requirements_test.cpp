@@ -193,6 +193,28 @@ TEST(Resources, NeedANearestSamplerWhereOpenGlWouldReadZero) {
   EXPECT_EQ(reflection.findResource("row")->view, TextureView::Texture2D);
 }
 
+TEST(Resources, HaveTheFormatThatTheOutputDeclares) {
+  const auto formatsFor = [](const char* target) {
+    const Reflection reflection = reflect(R"(
+      RWTexture2D<uint> counted;
+      [[vk::image_format("rg8snorm")]] RWTexture2D<float2> stated;
+      RWTexture2D<float4> updated, written;
+      [numthreads(1, 1, 1)] void main(uint2 at : SV_DispatchThreadID) {
+        InterlockedAdd(counted[at], 1);
+        stated[at] = 1;
+        updated[at] += 1;
+        written[at] = 1;
+      })",
+                                          target);
+    std::vector<std::string> formats;
+    for (const ReflectedResource& resource : reflection.resources) formats.push_back(resource.format);
+    return formats;
+  };
+  for (const char* target : {"--target spirv", "--target vulkan-glsl"})
+    EXPECT_THAT(formatsFor(target), ElementsAre("VK_FORMAT_R32_UINT", "VK_FORMAT_R8G8_SNORM", "", "")) << target;
+  EXPECT_THAT(formatsFor("--target glsl"), ElementsAre("GL_R32UI", "GL_RG8_SNORM", "GL_RGBA32F", ""));
+}
+
 TEST(Tessellation, IsTheHullShadersState) {
   const Reflection reflection = reflect(R"(
     struct Point { float4 p : P; };
