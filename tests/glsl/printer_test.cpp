@@ -250,6 +250,14 @@ TEST(Meaning, WhatWouldGoWrongUnseenIsAnErrorWithASwitch) {
   }
 }
 
+TEST(Meaning, OnlyVulkanCanPromiseThatHelperLanesCount) {
+  const char* source = "[WaveOpsIncludeHelperLanes] float main(float x : X) : SV_Target { return WaveActiveSum(x); }";
+  EXPECT_THAT(compileOrThrow(source, "-T ps_6_7 --target vulkan-glsl"),
+              testing::AllOf(HasSubstr("SPV_KHR_quad_control"), HasSubstr("SPV_KHR_maximal_reconvergence")));
+  EXPECT_TRUE(compile(source, "-T ps_6_7 --via glslang"));
+  EXPECT_EQ(compile(source, "-T ps_6_7 --target glsl").status, Status::ShaderError);
+}
+
 TEST(Minifying, KeepsTokensApart) {
   EXPECT_EQ(
       target::withoutWhiteSpace("#version 300 es\n\n// note\nint a = b - -c + +d;  // more\n#if X\nf(\"a  // b\");\n"),

@@ -100,6 +100,9 @@ void checkMeaning(lower::Context& context, const Dialect& dialect) {
   const ir::EntryPoint& entry = *context.module.entryPoints.front();
   if (!dialect.allows(Feature::Precise)) checkPrecise(context, dialect, entry);
   if (dialect.isEs() && dialect.version == 300) WebGlLimits(context).check();
+  if (entry.stage == Stage::Pixel && entry.waveOpsIncludeHelperLanes &&
+      context.module.hasIntrinsic(ir::Family::WaveVote | ir::Family::WaveValue | ir::Family::WavePartition))
+    context.diagnostics.report(entry.function->range, Inexpressible, "[WaveOpsIncludeHelperLanes]", dialect);
   if (entry.stage == Stage::Domain && entry.outputPrimitive == ir::Primitive::None)
     context.diagnostics.report(entry.function->range, TessellatorUnknown, entry.name)
         .note(entry.function->range, DescribeTessellator);

@@ -42,8 +42,8 @@ inline constexpr lower::Contract spreadPreciseContract = {.needs = lower::Form::
 /// Whether `precise` makes a difference to the node.
 bool isFloatOperation(const ir::Expr* expr);
 
-/// Refuses what would print as valid text and then go wrong: `precise` where the dialect lacks it, a domain shader for
-/// OpenGL whose tessellator nothing describes, and what is too large for WebGL. Each error has a -Wno- switch.
+/// Refuses what would print as valid text for OpenGL and then go wrong: `precise` where the dialect lacks it, a domain
+/// shader whose tessellator nothing describes, helper lanes that must count, and what is too large for WebGL.
 void checkMeaning(lower::Context& context, const Dialect& dialect);
 inline constexpr lower::Contract checkMeaningContract = {.needs = lower::Form::NoSequences | lower::Form::Pruned};
 

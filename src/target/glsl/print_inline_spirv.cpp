@@ -160,7 +160,12 @@ void Printer::writeExecutionMode(llvm::ArrayRef<uint32_t> words, llvm::StringRef
 }
 
 void Printer::writeSpirvExecutionModes() {
-  if (context.options.vulkan.maximalReconvergence && dialect_.isVulkan()) {
+  const bool includesHelpers = entry_.stage == Stage::Pixel && entry_.waveOpsIncludeHelperLanes && dialect_.isVulkan();
+  if (includesHelpers) {
+    writeExecutionMode(vulkan::kModeRequireFullQuads, "full_quads",
+                       {.capabilities = {vulkan::kCapabilityQuadControl}, .extensions = {"SPV_KHR_quad_control"}});
+  }
+  if (includesHelpers || (context.options.vulkan.maximalReconvergence && dialect_.isVulkan())) {
     writeExecutionMode(vulkan::kModeMaximallyReconverges, "maximally_reconverges",
                        {.extensions = {"SPV_KHR_maximal_reconvergence"}});
   }
