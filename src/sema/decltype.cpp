@@ -74,8 +74,7 @@ QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
   const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
   const ir::Expr* value = analyseOperand(cx, operand);
   QualType type{settledType(value)};
-  // Unlike C++, HLSL makes an assignment a value.
-  if (isError(value) || withoutParentheses(operand).is(ExprKind::Assign)) return type;
+  if (isError(value)) return type;
   if (const Symbol* field = fieldNamed(cx, operand, value)) return {.type = type.type, .isConst = field->type.isConst};
 
   const ir::Expr* place = placeNamed(operand, value);

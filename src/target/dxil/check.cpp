@@ -96,8 +96,6 @@ class Checker {
     const uint64_t groupShared = !shader_.hasThreadGroup() ? 0 : entry.stage == Stage::Mesh ? 28 * kKiB : 32 * kKiB;
     limit(entryRange(), "the size of the groupshared memory", shader_.groupSharedBytes, groupShared);
     limit(entryRange(), "the size of the payload", shader_.payloadBytes, 16 * kKiB);
-    if (entry.stage == Stage::Hull && entry.outputControlPoints == 0)
-      diagnostics_.report(entryRange(), diag::NoControlPoints);
     if (entry.stage == Stage::Geometry)
       limit(entryRange(), "maxvertexcount times the components of a vertex", entry.maxVertices * scalarsOf(outputs),
             1024);

@@ -23,8 +23,6 @@ HLSL2X_ERROR(SemanticLength, "dxil-semantic-length", "a semantic may have at mos
 HLSL2X_ERROR(PositionNotCentroid, "dxil-position-interpolation",
              "a pixel shader that writes conservative depth must declare SV_Position 'centroid' or 'sample'");
 HLSL2X_ERROR(BadSystemValue, "dxil-system-value", "in Direct3D, {0} {1}");
-HLSL2X_ERROR(NoControlPoints, "dxil-control-points",
-             "in Direct3D, a hull shader has at least one output control point");
 HLSL2X_ERROR(OutputNotWritten, "dxil-output-unwritten", "not every component of output '{0}' is written");
 HLSL2X_ERROR(OutputRead, "dxil-output-read", "output '{0}' can only be written");
 HLSL2X_ERROR(PartialIndices, "dxil-partial-indices", "a primitive's indices must be written all at once");

@@ -52,7 +52,7 @@ void main() { InterlockedAdd(counts.sample[1][uint2(0, 0)], 1); }  // error[dxil
 struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
 Factors factors() { return (Factors)1; }
 [domain("tri")] [partitioning("integer")] [outputtopology("point")] [outputcontrolpoints(0)] [patchconstantfunc("factors")]
-void main() {}  // error[dxil-control-points]: at least one output control point
+void main() {}  // error@-1[attribute-arguments]: from 1 to 32
 //--- --target dxil -T ds_6_0
 [domain("quad")]
 float4 main(float edges[3] : SV_TessFactor,  // error[dxil-system-value]: SV_TessFactor must be one 'float[4]'
