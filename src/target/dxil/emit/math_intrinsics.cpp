@@ -107,14 +107,7 @@ Value* formula(CodeBuilder& code, const ir::Expr& use, ScalarList operands) {
     case Intrinsic::Pow:
       if (Value* product = wholePower(code, use, a, operands[1])) return product;
       return code.operation(Op::Exp2, {code.CreateFMul(code.operation(Op::Log2, {a}), operands[1])});
-    case Intrinsic::Lerp: return code.CreateFAdd(a, code.CreateFMul(operands[2], code.CreateFSub(operands[1], a)));
     case Intrinsic::Step: return code.select(code.CreateFCmpOLT(operands[1], a), number(0), number(1));
-    case Intrinsic::SmoothStep: {
-      Value* range = code.CreateFSub(operands[1], a);
-      Value* t = code.operation(Op::Saturate, {code.CreateFDiv(code.CreateFSub(operands[2], a), range)});
-      Value* falloff = code.CreateFSub(number(3), scaled(t, 2));
-      return code.CreateFMul(code.CreateFMul(t, t), falloff);
-    }
     case Intrinsic::Fwidth: {
       Value* across = code.operation(Op::FAbs, {code.operation(Op::DdxCoarse, {a})});
       return code.CreateFAdd(across, code.operation(Op::FAbs, {code.operation(Op::DdyCoarse, {a})}));
