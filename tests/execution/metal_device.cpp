@@ -1,4 +1,5 @@
 // Runs MSL on the CPU: tools/check-msl checks each, and builds it against our own Metal library.
+#include <cstring>
 #include <deque>
 #include <map>
 #include <stdexcept>
@@ -18,14 +19,25 @@ namespace {
 class Bindings {
  public:
   Bindings(Job& job, const Reflection& reflection) {
+    for (Resource& resource : job.resources) {
+      for (const Address& address : resource.addresses) {
+        const uint8_t* target = job.resource(address.target).bytes.data();
+        std::memcpy(&resource.bytes[address.offset], static_cast<const void*>(&target), sizeof target);
+      }
+    }
     for (const ReflectedResource& reflected : reflection.resources) {
       if (!reflected.used || !reflected.slot) continue;
-      if (reflected.kind == ResourceKind::BufferSizes) sizeTables_.push_back(reflected.slot->binding);
       for (Resource& resource : job.resources)
         if (resource.name == reflected.name) bind(reflected, resource);
     }
+    for (const ReflectedResource& table : reflection.resources) {
+      if (table.kind != ResourceKind::BufferSizes) continue;
+      const bool isOfArray = table.name != "bufferSizes";
+      const bool isOfHeap = isOfArray && !sizes_.contains(table.name);
+      put<void*>(runtime.buffer, table.inArgumentBuffer, *table.slot, 0,
+                 sizes_[isOfHeap ? "ResourceDescriptorHeap_sizes" : table.name].data());
+    }
     for (auto& [index, entries] : argumentBuffers_) runtime.buffer[index] = entries.data();
-    for (const uint32_t index : sizeTables_) runtime.buffer[index] = sizes_.data();
     addTextureFunctions(runtime);
   }
 
@@ -60,13 +72,15 @@ class Bindings {
     put<void*>(runtime.buffer, isIndirect, *reflected.slot, element, resource.bytes.data());
     if (reflected.counterSlot)
       put<void*>(runtime.buffer, isIndirect, *reflected.counterSlot, element, &resource.counter);
-    if (reflected.sizeIndex) grownTo(sizes_, *reflected.sizeIndex + element) = resource.bytes.size();
+    if (!reflected.sizeIndex) return;
+    std::vector<uint32_t>& sizes = sizes_[reflected.count == 0 ? reflected.name + "_sizes" : "bufferSizes"];
+    grownTo(sizes, *reflected.sizeIndex + element) = resource.bytes.size();
   }
 
   std::deque<metal_cpu::Texture> textures_;
   std::deque<metal_cpu::Sampler> samplers_;
   std::map<uint32_t, std::vector<void*>> argumentBuffers_;
-  std::vector<uint32_t> sizes_, sizeTables_;
+  std::map<std::string, std::vector<uint32_t>> sizes_;  ///< By the name of the table.
 };
 
 /// A shader that check-msl has accepted and built.
@@ -94,9 +108,7 @@ class MetalDevice : public Device {
  public:
   void configure(Options& options) const override { options.target = Target::Msl; }
 
-  bool has(std::string_view feature) const override {
-    return feature != "double" && feature != "int64-atomics" && feature != "heaps" && feature != "buffer-pointers";
-  }
+  bool has(std::string_view feature) const override { return feature != "double" && feature != "int64-atomics"; }
 
   void run(Job& job) override {
     const Shader& shader = job.shaders.front();

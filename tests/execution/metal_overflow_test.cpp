@@ -38,6 +38,11 @@ TEST(MetalOverflow, ArraysOfBuffers) {
   checkSum(33, "// buffer b{0}[0]: 0\n// buffer b{0}[1]: {0}\nByteAddressBuffer b{0}[2];", "b{0}[1].Load(0)");
 }
 
+TEST(MetalOverflow, SizesOfUnboundedArrays) {
+  checkSum(20, "// buffer b{0}[0]: 0\n// buffer b{0}[1]: {0}\nByteAddressBuffer b{0}[] : register(t0, space{0});",
+           "b{0}[1].Load(0) + b{0}[1].Load(4)");
+}
+
 TEST(MetalOverflow, TexturesAndSamplers) {
   checkSum(130, "// texture t{0} r32f 1x1: {0}.0\n// sampler s{0}:\nTexture2D<float> t{0}; SamplerState s{0};",
            "uint(t{0}.SampleLevel(s{0}, 0.5, 0))");

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "support/one_of.h"
+
 namespace hlsl2x::execution {
 namespace {
 
@@ -13,7 +15,9 @@ using metal_cpu::Texel;
 using Colour = std::array<float, 4>;
 using Point = std::array<int, 3>;
 
-bool holdsFloats(Format format) { return format <= Format::RgbaFloat || format == Format::Depth; }
+bool holdsFloats(Format format) {
+  return isOneOf(format, Format::RFloat, Format::RgFloat, Format::RgbaFloat, Format::Depth);
+}
 
 unsigned axesOf(const Resource& texture) {
   if (texture.kind == Resource::Kind::TypedBuffer || texture.shape == Shape::Texture1D) return 1;

@@ -165,6 +165,14 @@ TEST(MetalIndices, TheViewsOfAHeapShareOneBuffer) {
   EXPECT_THAT(text, testing::Not(HasSubstr("[[buffer(3)]]")));
 }
 
+TEST(MetalIndices, AnArrayThatIsAlsoComparedAgainstHasOneIndex) {
+  const std::string source =
+      kernel("Texture2D<float> maps[] : register(t5); SamplerComparisonState less; RWStructuredBuffer<float> result;",
+             "result[0] = maps[1].SampleCmpLevelZero(less, 0, 0) + maps[2][uint2(0, 0)];");
+  EXPECT_EQ(slotsOf(source), "maps=0:0 less=0 result=1");
+  EXPECT_EQ(slotsOf(source, "--metal-indices registers"), "maps=5:0 less=0 result=0");
+}
+
 constexpr std::string_view kSeventeenSamplers = R"(
 SamplerState first[16], last;
 Texture2D<float4> source;

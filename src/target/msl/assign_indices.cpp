@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include "link/binding_support.h"
 #include "link/bindings.h"
@@ -75,7 +76,10 @@ class Placement {
   Placement(const Program& program, SdlGpuRule& sdl, std::optional<uint32_t> directBuffers)
       : program_(program), options_(program.context.options), sdl_(sdl), directBuffers_(directBuffers) {
     for (const Companion& companion : program.companions) {
-      if (companion.kind == Companion::Kind::Sizes) continue;
+      if (companion.kind == Companion::Kind::Sizes) {
+        if (link::descriptorCount(companion.owner->type) == 0) sizesOfArrays_.insert(companion.variable);
+        continue;
+      }
       owners_[companion.variable] = companion.owner;
       companionKinds_[companion.owner] = companion.kind;
     }
@@ -92,7 +96,7 @@ class Placement {
 
   void apply(Program& program) const {
     for (Variable* resource : program.bound) {
-      Slot slot = slots_.lookup(resource);
+      Slot slot = slots_.lookup(resource->binding);
       if (slot.overflow != nullptr) slot.numbers.set = *slot.overflow->index;
       link::setSlot(*resource->binding, slot.numbers);
       resource->binding->inArgumentBuffer = slot.inArgumentBuffer;
@@ -124,11 +128,11 @@ class Placement {
   bool isPlaced(const Variable& resource) {
     const Variable* heap =
         resource.binding->role == ir::ResourceRole::Heap ? heaps_[isSampler(resource.type)] : nullptr;
-    if (heap != nullptr) slots_[&resource] = slots_.lookup(heap);
-    return slots_.contains(&resource);
+    if (heap != nullptr) slots_[resource.binding] = slots_.lookup(heap->binding);
+    return slots_.contains(resource.binding);
   }
 
-  /// One for each register space that is used, in order. A companion joins its owner.
+  /// One for each register space that is used, in order. A companion goes in its owner's.
   void fillArgumentBuffers() {
     std::map<uint32_t, DescriptorSlot> nextInSpace;
     for (const Variable* resource : program_.bound) {
@@ -143,13 +147,13 @@ class Placement {
         claim(*resource, kBuffers, nextInSpace[source.space].set = index, 1);
       }
       DescriptorSlot& next = nextInSpace[source.space];
-      slots_[resource] = {next, true};
+      slots_[resource->binding] = {next, true};
       next.binding += indexCount(resource->type);
     }
   }
 
   std::optional<uint32_t> overriddenIndexOf(const Variable& resource) const {
-    // A DXC command line has these for Vulkan's sets, which the default rule knows nothing of.
+    // A DXC command line has these for Vulkan's sets, which do not apply under the default rule.
     if (options_.convention == Convention::Dxc && options_.metal.indices == Indices::Default) return std::nullopt;
     const Binding& binding = *resource.binding;
     const BindingOptions& chosen = options_.bindings;
@@ -175,7 +179,7 @@ class Placement {
   void placeInFirstFree(const Variable& resource) {
     if (isPlaced(resource)) return;
     // Reflection says once where a resource and its counter or sampler are.
-    if (const Variable* owner = owners_.lookup(&resource); owner && slots_.lookup(owner).overflow)
+    if (const Variable* owner = owners_.lookup(&resource); owner && slots_.lookup(owner->binding).overflow)
       return putInOverflow(resource);
     placeOrOverflow(resource, firstFree(tableOf(resource.type), indexCount(resource.type)));
   }
@@ -184,9 +188,9 @@ class Placement {
     const auto companion = companionKinds_.find(&resource);
     const bool hasCompanion = companion != companionKinds_.end();
     const bool hasSamplers = hasCompanion && companion->second == Companion::Kind::Sampler;
-    const bool canMove = directBuffers_ && resource.binding->registerClass != 0 &&
-                         link::descriptorCount(resource.type) != 0 &&
-                         !(hasSamplers && isDescriptorTable(resource.type));
+    const bool canMove =
+        directBuffers_ && (resource.binding->registerClass != 0 || sizesOfArrays_.contains(&resource)) &&
+        link::descriptorCount(resource.type) != 0 && !(hasSamplers && isDescriptorTable(resource.type));
     if (!canMove) return placeAt(resource, index);
     const Table table = tableOf(resource.type);
     const uint32_t end = table == kBuffers ? *directBuffers_ : kTableSizes[table];
@@ -199,7 +203,7 @@ class Placement {
   void putInOverflow(const Variable& resource) {
     Overflow& overflow = isDescriptorTable(resource.type) ? overflows_.back() : overflows_.front();
     if (overflow.first == nullptr) overflow.first = &resource;
-    slots_[&resource] = {{0, overflow.idCount}, true, &overflow};
+    slots_[resource.binding] = {{0, overflow.idCount}, true, &overflow};
     overflow.idCount += link::descriptorCount(resource.type);
   }
 
@@ -237,7 +241,7 @@ class Placement {
   void placeAt(const Variable& resource, uint32_t index) {
     claim(resource, tableOf(resource.type), index, indexCount(resource.type));
     const bool isTable = isDescriptorTable(resource.type);
-    slots_[&resource] = {isTable ? DescriptorSlot{index, 0} : DescriptorSlot{0, index}, isTable};
+    slots_[resource.binding] = {isTable ? DescriptorSlot{index, 0} : DescriptorSlot{0, index}, isTable};
     if (resource.binding->role == ir::ResourceRole::Heap) heaps_[isSampler(resource.type)] = &resource;
   }
 
@@ -247,7 +251,8 @@ class Placement {
   const std::optional<uint32_t> directBuffers_;
   llvm::SmallDenseMap<const Variable*, const Variable*> owners_;
   llvm::SmallDenseMap<const Variable*, Companion::Kind> companionKinds_;  ///< By owner.
-  llvm::SmallDenseMap<const Variable*, Slot, 32> slots_;
+  llvm::SmallPtrSet<const Variable*, 4> sizesOfArrays_;  ///< The tables that belong to unbounded arrays.
+  llvm::SmallDenseMap<const Binding*, Slot, 32> slots_;  ///< An array and its view as depth textures share one.
   std::array<Overflow, 2> overflows_;  ///< For single resources and small arrays, and for descriptor tables.
   std::array<std::array<const Variable*, kTableSizes[kTextures]>, 3> users_ = {};
   std::array<const Variable*, 2> heaps_ = {};  ///< Of resources, and of samplers.

@@ -22,8 +22,8 @@ inline bool isPromoted(const ir::Type* type) {
 /// Whether the operation can be undefined in MSL, where Direct3D wraps around.
 bool canOverflow(ir::BinaryOp op, const ir::Type* type);
 
-/// The same bits as unsigned integers. It sees through casts, and converts the parts of a constructor, which are often
-/// unsigned already.
+/// The same bits as unsigned integers. It drops casts that this undoes, and converts the parts of a constructor, which
+/// are often unsigned already.
 ir::Expr* toUnsigned(ir::Builder& build, ir::Expr* value);
 
 /// Whether the node selects from a vector that other threads can write too.

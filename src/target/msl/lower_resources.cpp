@@ -105,7 +105,7 @@ class ResourceLowering {
     return variable;
   }
 
-  /// What stands to the handle's companion as the handle does to its variable. It takes over the handle's index.
+  /// A use of the handle's companion. If the handle is an element of an array, its index moves to the companion.
   Expr* companionOf(Expr* handle, Kind kind, llvm::StringRef suffix, const ir::Type* element) {
     Variable* owner = ir::rootVariable(handle);
     const ir::Type* type = owner->type->isArray() ? module_.arrayType(element, owner->type->length) : element;

@@ -11,7 +11,7 @@ namespace {
 void nameEntryPoint(lower::Context& context, const ir::EntryPoint& entry) {
   const std::string& chosen = context.options.vulkan.entryPointName;
   std::string name = chosen.empty() ? entry.name.substr(entry.name.rfind(':') + 1).str() : chosen;
-  // SPIRV-Cross has taught engines to look for `main0`.
+  // Engines look for `main0`, which is SPIRV-Cross's name.
   if (isReserved(name) || isLibraryName(name)) name += '0';
   for (ir::Function* function : context.module.functions)
     if (function->name == entry.name) function->name = context.module.arena.save(entry.name + "_body");

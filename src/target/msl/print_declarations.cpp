@@ -47,6 +47,7 @@ llvm::StringRef dimensionName(ir::Dimension dimension) {
 Printer::Printer(Program& program) : SourcePrinter(program.context), program_(program) {
   ir::forEachVariable(context.module, [&](const ir::Variable& variable) {
     if (isLibraryName(variable.name)) hiddenNames_.insert(variable.name);
+    hasCoherentResources_ |= variable.binding != nullptr && variable.annotations->globallyCoherent;
   });
 }
 

@@ -170,7 +170,10 @@ void Printer::writeResourceLocal(const ir::Variable& resource) {
 }
 
 void Printer::writeEntryLocals() {
-  for (const ir::Variable* resource : program_.bound) writeResourceLocal(*resource);
+  // A checked buffer is made from its size.
+  for (const bool isSizes : {true, false})
+    for (const ir::Variable* resource : program_.bound)
+      if ((resource->binding->role == ir::ResourceRole::BufferSizes) == isSizes) writeResourceLocal(*resource);
   for (const ir::Variable* global : context.module.globals) {
     const bool isStatic = global->storage == Storage::Static && !global->isConst && global != program_.input.variable;
     if (!isStatic && global->storage != Storage::Groupshared) continue;
@@ -215,7 +218,7 @@ void Printer::writeMeshType() {
                                                             : "triangle>;");
 }
 
-/// HLSL writes a vertex member by member and Metal all at once, so the outputs wait in threadgroup memory till the end.
+/// HLSL writes a vertex member by member and Metal all at once, so the outputs are copied from threadgroup memory.
 void Printer::writeMeshEpilogue() {
   const llvm::StringRef counts = program_.meshCounts->name;
   const llvm::StringRef thread = program_.builtin("thread_index_in_threadgroup", "", ir::uintType())->name;

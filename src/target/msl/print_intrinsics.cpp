@@ -100,8 +100,7 @@ void Printer::writeBarrier(const Expr& barrier) {
   };
   if (!syncs) return writeFence();
   // A barrier orders memory only for its own threadgroup.
-  const auto isCoherent = [](const ir::Variable* resource) { return resource->annotations->globallyCoherent; };
-  if ((scope & ir::kDeviceScope) && llvm::any_of(program_.bound, isCoherent)) {
+  if ((scope & ir::kDeviceScope) && hasCoherentResources_) {
     writeFence();
     out << ", ";
   }
@@ -181,10 +180,11 @@ void Printer::writeTextureOperation(const Expr& use) {
 void Printer::writeTextureArguments(const Expr& use) {
   const ir::Object& texture = use.operand(Tex::Texture)->type->object;
   llvm::StringRef separator;
+  // `$1` is the second gradient.
   const auto writeGiven = [&](Tex which, llvm::StringRef pattern = "$0") {
     if (!use.given(which)) return;
     out << std::exchange(separator, ", ");
-    writeSpelling(pattern, use.operands.drop_front(static_cast<unsigned>(which)), use.type, Precedence::Assignment);
+    writeSpelling(pattern, {use.operand(which), use.operand(Tex::GradientY)}, use.type, Precedence::Assignment);
   };
   for (const Tex which : {Tex::Value, Tex::Sampler, Tex::Coordinate, kLayer, Tex::SampleIndex, Tex::Compare})
     writeGiven(which);

@@ -87,6 +87,7 @@ class Printer final : public target::SourcePrinter {
 
   Program& program_;
   HelperSet helpers_;
+  bool hasCoherentResources_ = false;
   llvm::DenseSet<llvm::StringRef> hiddenNames_;  ///< Names of the library's that some variable has too.
   const ir::Expr* keptPacked_ = nullptr;         ///< The operand that is written next, if it must stay an l-value.
   const ir::Expr* initialiser_ = nullptr;        ///< Of the variable that was declared last.

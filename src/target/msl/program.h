@@ -20,7 +20,7 @@ namespace hlsl2x::msl {
 /// After lowerTextures, the operand of a texture operation that holds the array layer, as a uint.
 inline constexpr ir::Tex kLayer = ir::Tex::Offset1;
 
-/// A variable that stands for something which Metal's resource or ray query does not hold itself.
+/// A variable that holds what Metal's resource or ray query does not hold itself.
 struct Companion {
   enum class Kind : uint8_t { Counter, Sampler, Sizes, RayFlags };
 
@@ -29,7 +29,7 @@ struct Companion {
   ir::Variable* variable = nullptr;  ///< Has the owner's array. The views of a heap share one, as do most sizes.
 };
 
-/// A struct through which the entry point meets the pipeline.
+/// A struct of the entry point's inputs or outputs.
 struct StageStruct {
   struct Member {
     std::string attributes;
@@ -146,7 +146,7 @@ inline ir::Dimension dimensionOf(const ir::Object& texture) {
 const ir::Type* linearType(ir::Module& module, const ir::Type* array);
 /// Whether an array of resources is bound as a buffer of its descriptors.
 bool isDescriptorTable(const ir::Type* type);
-/// Whether a global is declared at program scope. The rest live in the entry point.
+/// Whether a global is declared at program scope. The rest are declared in the entry point.
 bool isProgramConstant(const ir::Variable& variable);
 
 }  // namespace hlsl2x::msl

@@ -41,6 +41,15 @@ void recordResources(const ir::Module& module, const Program& program) {
 void recordInterface(const ir::Module& module, const Program& program) {
   if (module.hasIntrinsic(ir::Intrinsic::CalculateLod) || module.hasIntrinsic(ir::Intrinsic::CalculateLodUnclamped))
     ir::needFeature(module, "MTLDevice.supportsQueryTextureLOD");
+  if (module.hasIntrinsic(ir::Intrinsic::SamplePosition))
+    ir::needState(module, "MTLRenderPassDescriptor.samplePositions", "default");
+  // The GPU chooses it, so the application can only check.
+  if (const uint32_t least = program.entry.waveSizeMin, most = program.entry.waveSizeMax; least != 0)
+    ir::needFeature(module, "MTLComputePipelineState.threadExecutionWidth",
+                    std::to_string(least) + (most > least ? " to " + std::to_string(most) : ""));
+  // Vertices are captured by their id alone.
+  if (program.entry.stage == Stage::Vertex && program.context.options.metal.tessellated)
+    ir::needState(module, "MTLRenderCommandEncoder.instanceCount", "1");
   for (const StageStruct::Member& input : program.input.members) {
     if (!input.interpolant.empty()) ir::needFeature(module, "MTLDevice.supportsPullModelInterpolation");
     if (input.attributes.starts_with("barycentric"))
