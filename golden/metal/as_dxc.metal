@@ -5,6 +5,12 @@
 #include <metal_stdlib>
 using namespace metal;
 
+// Direct3D clamps a float to the integer's range. Metal's conversion promises nothing outside it.
+template <typename To, typename From>
+static To toUint(From x) {
+    return select(select(To(x), To(UINT_MAX), x >= From(4294967296.0)), To(0u), x <= From(0.0));
+}
+
 struct Globals {
     float4x4 left;
     float4x4 right;
@@ -34,6 +40,6 @@ fragment FragmentOut main0(
     float2 at = in.at;
     uint2 tile = in.tile;
     float4x4 grading = at.x < 0.0 ? float4x4(globals.left) : float4x4(globals.right);
-    out.target = grading * tints[hlsl_umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), uint(rint(precise::max(at.y, 0.0))), 0.5, int2(1, 0));
+    out.target = grading * tints[hlsl_umod(tile.x, tile.y)] * shadowRows.sample_compare(nearer, float2(at.x, 0.5), toUint<uint>(rint(precise::max(at.y, 0.0))), 0.5, int2(1, 0));
     return out;
 }

@@ -1,4 +1,4 @@
-// Resources past Metal's limits, bound from the reflection alone. Other devices have limits of their own.
+// What only the Metal device runs: resources past its limits, bound from the reflection alone, and numbers past theirs.
 #include <gtest/gtest.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -51,6 +51,22 @@ TEST(MetalOverflow, TexturesAndSamplers) {
 TEST(MetalOverflow, RegistersPastTheLastIndex) {
   checkSum(3, "// texture t{0} r32u 1x1: {0}\nTexture2D<uint> t{0} : register(t{0}00);", "t{0}[uint2(0, 0)]",
            "--metal-indices registers");
+}
+
+TEST(MetalOverflow, FloatsOutsideAnIntegersRange) {
+  checkCase(parseCase(R"(
+// buffer values: 5000000000.0 -5000000000.0 -2.5 2.5
+// expect result: 0x7fffffff 0x80000000 -2 2  0xffffffff 0 0 2  0x7fffffff 0 3 0
+StructuredBuffer<float4> values;
+RWStructuredBuffer<uint4> result;
+static const float kScale = 1.75;
+static const int kWhole = kScale * 2;
+[numthreads(1, 1, 1)] void main() {
+  result[0] = int4(values[0]);
+  result[1] = values[0];
+  result[2] = uint4(int(values[0].x), uint(values[0].z), kWhole, 0);
+})"),
+            "metal");
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ std::vector<std::string> needsOf(std::string_view source, const std::string& arg
   const ReflectedRequirements& needs = result.reflection->requirements;
   std::vector<std::string> all;
   for (const auto* list : {&needs.features, &needs.state})
-    for (const ReflectedSetting& setting : *list) all.push_back(setting.name + "=" + setting.value);
+    for (const ReflectedSetting& setting : *list)
+      all.push_back(setting.owner + "." + setting.name + "=" + setting.value);
   return all;
 }
 

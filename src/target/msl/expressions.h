@@ -14,6 +14,12 @@ inline bool narrowsDouble(const ir::Expr& expr) {
          expr.type->scalar == ir::ScalarKind::Float;
 }
 
+/// Whether it converts floats to 32-bit integers, which must stop at the ends of their range.
+inline bool truncatesFloat(const ir::Expr& expr) {
+  return expr.is(ir::ExprKind::Convert) && ir::isFloat(expr.operand(0)->type->scalar) &&
+         ir::isInteger(expr.type->scalar) && ir::bitWidth(expr.type->scalar) == 32;
+}
+
 /// C++ does arithmetic on these as ints. On vectors it does not.
 inline bool isPromoted(const ir::Type* type) {
   return type->isScalar() && ir::isInteger(type->scalar) && ir::bitWidth(type->scalar) == 16;

@@ -101,6 +101,16 @@ template <typename T>
 static T remainderOf(T a, T b) {
     return T(a - a / b * b);
 })"},
+    {"toInt", R"(// Direct3D clamps a float to the integer's range. Metal's conversion promises nothing outside it.
+template <typename To, typename From>
+static To toInt(From x) {
+    return select(select(To(x), To(INT_MAX), x >= From(2147483648.0)), To(INT_MIN), x <= From(-2147483648.0));
+})"},
+    {"toUint", R"(// Direct3D clamps a float to the integer's range. Metal's conversion promises nothing outside it.
+template <typename To, typename From>
+static To toUint(From x) {
+    return select(select(To(x), To(UINT_MAX), x >= From(4294967296.0)), To(0u), x <= From(0.0));
+})"},
     {"cubeLevel", R"(// Apple's GPUs misread the gradients of a cube, so this gives the level that they stand for.
 static float cubeLevel(uint size, float3 direction, float3 across, float3 down) {
     float3 reach = abs(direction);

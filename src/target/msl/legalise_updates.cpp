@@ -2,6 +2,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
+#include "support/one_of.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -25,13 +26,24 @@ bool storesSharedComponents(const Expr* expr, Stage stage) {
   return isPartOfSharedVector(place, stage) && place->type->columns < place->operand(0)->type->columns;
 }
 
+bool readsSharedMemory(Expr* value) {
+  bool found = false;
+  ir::forEachExpr(value, [&](Expr*& part) {
+    found |= !isOneOf(ir::addressSpaceOf(part), ir::AddressSpace::Thread, ir::AddressSpace::Constant);
+  });
+  return found;
+}
+
 Expr* storeEachComponent(ir::Builder& build, Expr* store, bool isUsed) {
   ir::Block steps;
   Expr* value = store->operand(1);
-  const bool isUnchanged = ir::isSimple(value) && ir::addressSpaceOf(value) == ir::AddressSpace::Thread &&
-                           !ir::hasSideEffects(store->operand(0));
-  if (!isUnchanged) value = build.save(steps, value);
-  Expr* place = build.pinPlace(steps, store->operand(0));
+  // The first store must not change what the later ones read.
+  if (!ir::isSimple(value) || readsSharedMemory(value) || ir::hasSideEffects(store->operand(0)))
+    value = build.save(steps, value);
+  bool hasSharedIndex = false;
+  for (const Expr* part = store->operand(0); ir::isAccess(part); part = part->operand(0))
+    hasSharedIndex |= part->is(ir::ExprKind::Index) && readsSharedMemory(part->operand(1));
+  Expr* place = build.pinPlace(steps, store->operand(0), /*keepSimpleIndices=*/!hasSharedIndex);
   for (unsigned i = 0; i < place->type->columns; ++i)
     steps.push_back(
         build.run(build.assign(build.part(build.clone(place), i), build.part(build.clone(value), i), store->binary)));

@@ -17,6 +17,7 @@ using ir::ExprKind;
 bool foldsInMetal(const Expr* expr) {
   HLSL2X_ENSURE_STACK(foldsInMetal(expr));
   if (expr->type->isNumeric() && expr->type->scalar == ir::ScalarKind::Double) return false;
+  if (truncatesFloat(*expr)) return false;
   const bool isOperator = expr->is(ExprKind::Unary) || expr->is(ExprKind::Convert) || expr->is(ExprKind::Splat) ||
                           (expr->is(ExprKind::Binary) && expr->binary != ir::BinaryOp::Remainder);
   const bool isPlain = expr->is(ExprKind::Literal) || expr->is(ExprKind::Zero) || expr->is(ExprKind::Construct);

@@ -90,7 +90,9 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Assign: return writeAssignment(expr, place);
     case ExprKind::Convert:
       if (narrowsDouble(expr)) return writeSpelling("doubleToFloat($0)", expr.operands, expr.type, place);
-      break;
+      if (!truncatesFloat(expr)) break;
+      return writeSpelling(ir::isSigned(expr.type->scalar) ? "toInt<$R>($0)" : "toUint<$R>($0)", expr.operands,
+                           expr.type);
     case ExprKind::Conditional: return writePattern(patternOfChoice(expr), expr, place);
     case ExprKind::Zero:
     case ExprKind::Construct:

@@ -65,7 +65,7 @@ void Printer::writeIntrinsic(const Expr& use, Precedence place) {
 
 void Printer::writeSpelling(llvm::StringRef pattern, llvm::ArrayRef<Expr*> operands, const ir::Type* result,
                             Precedence place) {
-  helpers_.add(pattern.split('(').first);
+  helpers_.add(pattern.substr(0, pattern.find_first_of("(<")));
   if (hiddenNames_.empty()) return writePattern(pattern, operands, result, place);
   const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == ':'; };
   std::string qualified;

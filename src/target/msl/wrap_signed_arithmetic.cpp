@@ -28,6 +28,8 @@ class Wrapper {
     build_.at(expr);
     if (expr->is(ExprKind::Binary))
       expr = rewriteBinary(expr);
+    else if (expr->is(Intrinsic::Mad) && canOverflow(BinaryOp::Multiply, expr->type))
+      expr = rewriteMad(expr);
     else if (expr->is(ExprKind::Convert) && expr->operand(0) == lastWrapped_ && !ir::isSigned(expr->type->scalar))
       expr = lastWrapped_->operand(0)->type == expr->type ? lastWrapped_->operand(0) : expr;
     else if (!ir::isSigned(expr->type->scalar))
@@ -36,10 +38,6 @@ class Wrapper {
       expr = rewriteUpdate(expr, used);
     else if (expr->is(ExprKind::Unary) && expr->unary == ir::UnaryOp::Negate && mayBeLeast(expr->operand(0)))
       expr = wrapped(build_.unary(expr->unary, toUnsigned(build_, expr->operand(0))), expr->type);
-    else if (expr->is(Intrinsic::Mad))
-      expr = rewriteBinary(build_.binary(
-          BinaryOp::Add, rewriteBinary(build_.binary(BinaryOp::Multiply, expr->operand(0), expr->operand(1))),
-          expr->operand(2)));
   }
 
   bool addedSequences = false;
@@ -68,6 +66,11 @@ class Wrapper {
       return isNarrow ? build_.convert(value, ScalarKind::UInt) : toUnsigned(build_, value);
     };
     return wrapped(build_.binary(expr->binary, bitsOf(left), bitsOf(right)), expr->type);
+  }
+
+  Expr* rewriteMad(const Expr* mad) {
+    Expr* product = rewriteBinary(build_.binary(BinaryOp::Multiply, mad->operand(0), mad->operand(1)));
+    return rewriteBinary(build_.binary(BinaryOp::Add, product, mad->operand(2)));
   }
 
   Expr* rewriteUpdate(Expr* update, bool used) {
