@@ -2,26 +2,12 @@
 #include <gmock/gmock.h>
 
 #include "tests/command/shell.h"
+#include "tests/support/generated.h"
 
 namespace hlsl2x::test {
 namespace {
 
 using testing::HasSubstr;
-
-/// Copies of the text for 1 to `count`, in which `@` is that number and `$` the one before.
-std::string numbered(std::string_view text, size_t count) {
-  std::string all;
-  for (size_t number = 1; number <= count; ++number) {
-    for (const char next : text)
-      all += next == '@' || next == '$' ? std::to_string(number - (next == '$' ? 1 : 0)) : std::string(1, next);
-  }
-  return all;
-}
-
-std::string shader(const std::string& body, const std::string& before = "") {
-  return "RWStructuredBuffer<int> data;\n" + before + "\n[numthreads(1, 1, 1)] void main() {\nint x = data[0];\n" +
-         body + "\ndata[0] = x;\n}";
-}
 
 /// Each needs more stack than a compile starts with.
 class DeepShader : public Command, public testing::WithParamInterface<std::string> {
