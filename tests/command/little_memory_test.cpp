@@ -32,6 +32,11 @@ TEST_P(DeepShader, WithDeepCalls) {
 INSTANTIATE_TEST_SUITE_P(Targets, DeepShader, testing::Values("spirv", "glsl", "msl", "dxil"),
                          [](const auto& target) { return target.param; });
 
+TEST_F(Command, GivesOtherLibrariesTheStackThatTheirInputNeeds) {
+  write("sum.hlsl", shader("x = x" + numbered(" + x", 50'000) + ";"));
+  succeed("hlsl2x sum.hlsl -o a.spv --via glslang --minify && hlsl2x sum.hlsl -o a.glsl --via spirv-cross");
+}
+
 TEST_F(Command, TakesTypesAsDeepAsTheLimitAndNoDeeper) {
   const auto nested = [](size_t pairs) {
     return shader("T" + std::to_string(pairs) + " deep = (T" + std::to_string(pairs) + ")x; x = (int)deep;",

@@ -122,7 +122,7 @@ std::string generateThroughGlslang(lower::Context& context) {
   bool hasInlineSpirv = false;
   for (const auto& [text, entry] : llvm::zip_equal(texts, context.module.entryPoints)) {
     hasInlineSpirv |= llvm::StringRef(text).contains("\n#extension GL_EXT_spirv_intrinsics ");
-    runWithStackFor(text.size(), [&] { modules.push_back(compileWithGlslang(text, *entry, context)); });
+    runWithStackForText(text, [&] { modules.push_back(compileWithGlslang(text, *entry, context)); });
   }
   context.passEnded("glslang");
   return finishModule(context, {joinModules(std::move(modules), context), hasInlineSpirv});
@@ -137,8 +137,8 @@ void checkForeignText(const std::string& text, lower::Context& context) {
   const TBuiltInResource limits = resourceLimits();
   constexpr int kVersionWithoutDirective = 100;
   bool isValid = false;
-  runWithStackFor(text.size(),
-                  [&] { isValid = shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings); });
+  runWithStackForText(
+      text, [&] { isValid = shader.parse(&limits, kVersionWithoutDirective, false, EShMsgSuppressWarnings); });
   if (isValid) return;
   const llvm::StringRef firstError = llvm::StringRef(shader.getInfoLog()).split('\n').first.trim();
   context.diagnostics.fatal(entry.function->range, CrossRefused, firstError);
