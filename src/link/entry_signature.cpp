@@ -189,6 +189,15 @@ bool isUniformParameter(const Variable* parameter) {
   return parameter->annotations->uniform || parameter->type->withoutArrays()->isResource();
 }
 
+std::vector<uint32_t> fieldsOnPath(const Type* type, llvm::ArrayRef<uint32_t> path) {
+  std::vector<uint32_t> fields;
+  for (const uint32_t index : path) {
+    if (type->isStruct()) fields.push_back(index);
+    type = partType(type, index);
+  }
+  return fields;
+}
+
 uint32_t lengthOf(const Type* type) { return type->isArray() ? type->length : type->object.parameter; }
 
 uint32_t verticesOf(Primitive primitive) {

@@ -51,6 +51,9 @@ std::vector<Port> signatureOf(const ir::EntryPoint& entry, const Options& option
 /// Whether the application supplies the parameter if its function is the entry point.
 bool isUniformParameter(const ir::Variable* parameter);
 
+/// A path without its steps into arrays, which one field has in all the structs of an array.
+std::vector<uint32_t> fieldsOnPath(const ir::Type* type, llvm::ArrayRef<uint32_t> path);
+
 /// The length of an array or patch.
 uint32_t lengthOf(const ir::Type* type);
 /// 0 for what is no primitive of a geometry or mesh shader.

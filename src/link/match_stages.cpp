@@ -18,21 +18,12 @@ HLSL2X_ERROR(NotWritten, "input-not-written", "the {0} shader reads '{1}', which
 HLSL2X_NOTE(WritesSimilar, "did you mean '{0}', which '{1}' writes here?");
 HLSL2X_NOTE(WritesThese, "'{0}' writes {1}");
 HLSL2X_ERROR(OtherType, "input-type", "the {0} shader reads '{1}' as '{2}', but the {3} shader writes it as '{4}'");
-HLSL2X_NOTE(WrittenHere, "'{0}' writes it here");
-constexpr DiagnosticKind OtherPosition{
-    .level = Level::Warning,
-    .name = "varying-location",
-    .text = "'{0}' is at location {1} here and at {2} in '{3}', since stages that are compiled apart match by position",
-    .failsByDefault = true};
 constexpr DiagnosticKind OnlyWhenLinked{
     .level = Level::Warning,
     .name = "varying-location",
     .text =
         "for this target, '{0}' reaches a {1} shader only if it is compiled with the stage before it, by 'hlsl2x link'",
     .failsByDefault = true};
-HLSL2X_NOTE(UseLink,
-            "compile both with 'hlsl2x link', which matches by semantic, or declare the same varyings in the same "
-            "order; -Wno-varying-location says that '{0}' never comes before '{1}'");
 
 SourceRange rangeOf(const Channel& channel) {
   const SourceRange semantic = channel.element->annotations->semanticRange;
@@ -218,8 +209,8 @@ std::unique_ptr<Boundary> connectWithinSource(const Module& unit, const Reader& 
     if (const Channel* input = byPosition ? matcher.findMisplacedInput() : nullptr) {
       if (misplaced) continue;
       const Channel& output = *boundary->read.lookup(input->key());
-      misplaced =
-          makeReport(rangeOf(*input), OtherPosition, input->semantic, input->location, output.location, writer.name);
+      misplaced = makeReport(rangeOf(*input), OtherPosition, input->semantic,
+                             "location " + std::to_string(input->location), output.location, writer.name);
       misplaced->note(rangeOf(output), WrittenHere, writer.name)
           .note(reader.entry.function->range, UseLink, writer.name, reader.entry.name);
     } else if (!chosen) {

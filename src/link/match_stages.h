@@ -10,6 +10,16 @@
 
 namespace hlsl2x::link {
 
+inline constexpr DiagnosticKind OtherPosition{
+    .level = Level::Warning,
+    .name = "varying-location",
+    .text = "'{0}' is at {1} here and at {2} in '{3}', since stages that are compiled apart match by position",
+    .failsByDefault = true};
+HLSL2X_NOTE(WrittenHere, "'{0}' writes it here");
+HLSL2X_NOTE(UseLink,
+            "compile both with 'hlsl2x link', which matches by semantic, or declare the same varyings in the same "
+            "order; -Wno-varying-location says that '{0}' never comes before '{1}'");
+
 /// An error about two stages, whose sources may differ.
 struct Mismatch {
   Report error;  ///< In the later stage.

@@ -50,6 +50,25 @@ TEST(Locations, GoInOrderOfDeclaration) {
   EXPECT_EQ(locationsOf(pixel.outputs), (Locations{{"SV_Target1", 1}}));
 }
 
+TEST(Registers, MustBeThoseOfAnEarlierStageInTheSource) {
+  const auto messagesFor = [](const std::string& inputs, const std::string& arguments = "") {
+    const std::string source = R"(
+        struct Varyings { float4 position : SV_Position; float2 uv : UV; uint id : ID; half2 wind : WIND; };
+        Varyings vertex(float4 position : POSITION) { return (Varyings)position.x; }
+        float4 pixel()" + inputs +
+                               ") : SV_Target { return 1; }";
+    return formatDiagnostics(test::compile(source, arguments + " -T ps_6_0 -E pixel --target dxil").diagnostics);
+  };
+  EXPECT_EQ(messagesFor("Varyings input, bool front : SV_IsFrontFace"), "");
+  // The integer has a register to itself, so leaving it out moves nothing.
+  EXPECT_EQ(messagesFor("float4 position : SV_Position, float2 uv : UV, half2 wind : WIND"), "");
+  EXPECT_THAT(messagesFor("float2 uv : UV"),
+              AllOf(HasSubstr("is at register 0.x here and at 1.x in 'vertex'"), HasSubstr("hlsl2x link")));
+  EXPECT_THAT(messagesFor("float4 position : SV_Position, half2 wind : WIND"), HasSubstr("1.x here and at 1.z"));
+  EXPECT_EQ(messagesFor("float2 other : FROM_ANOTHER_FILE"), "");
+  EXPECT_EQ(messagesFor("float2 uv : UV", "dxc"), "");
+}
+
 TEST(Locations, OfVertexInputsGoInOrderWithAColumnInEach) {
   EXPECT_EQ(locationsOf(entryOf(kPair, "-E vertex").inputs),
             (Locations{{"POSITION0", 0}, {"SKIN0", 1}, {"SKIN1", 2}, {"SKIN2", 3}}));

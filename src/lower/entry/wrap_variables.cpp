@@ -32,16 +32,6 @@ std::string systemKey(SystemValue value, bool output) {
   return (output ? ">" : "<") + std::to_string(static_cast<unsigned>(value));
 }
 
-/// A path without its steps into arrays.
-std::vector<uint32_t> fieldsOnPath(const Type* type, llvm::ArrayRef<uint32_t> path) {
-  std::vector<uint32_t> fields;
-  for (const uint32_t index : path) {
-    if (type->isStruct()) fields.push_back(index);
-    type = partType(type, index);
-  }
-  return fields;
-}
-
 /// SV_DispatchThreadID as dispatchThreadID.
 std::string nameFromSemantic(llvm::StringRef semantic) {
   semantic.consume_front_insensitive("SV_");
@@ -96,7 +86,8 @@ std::vector<Wire> StageVariables::wireAsDeclared(const Port& port) {
     Variable* variable = variableFor(piece);
     if (!variable) continue;
     wires.push_back({element.path, variable});
-    const Variable* first = firstOfField.try_emplace(fieldsOnPath(port.type, element.path), variable).first->second;
+    const Variable* first =
+        firstOfField.try_emplace(link::fieldsOnPath(port.type, element.path), variable).first->second;
     if (first != variable && entry_.interface.size() > known) variable->varying->continues = first;
   }
   return wires;

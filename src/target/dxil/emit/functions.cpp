@@ -2,6 +2,7 @@
 
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "target/dxil/check_earlier_stages.h"
 #include "target/dxil/messages.h"
 
 namespace hlsl2x::dxil {
@@ -30,6 +31,7 @@ void Functions::emitEntry(const ir::EntryPoint& entry) {
   emitted.shader.entry = &entry;
   emitted.shader.signatures = buildSignatures(entry, context.options, context.diagnostics);
   if (context.diagnostics.hasErrors()) throw CompilationStopped{};
+  checkEarlierStages(context, entry, emitted.shader.signatures[SignatureKind::Input]);
   for (const ir::Variable* variable : entry.interface) {
     if (variable->storage != ir::Storage::TaskPayload) continue;
     code_.range = variable->range;
