@@ -9,6 +9,7 @@
 #include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
 #include "support/internal_error.h"
+#include "support/parts.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
 
 namespace hlsl2x::pipeline {
@@ -38,6 +39,14 @@ std::string cArray(const std::string& name, llvm::StringRef code) {
   return text + "\n};\n";
 }
 
+[[maybe_unused]] void refuseSpirvListing(const Job& job, Result& result) {
+  if (!result || job.files.listing.empty() || job.request.options.target != Target::Spirv) return;
+  result.status = Status::ShaderError;
+  result.diagnostics.push_back(
+      {.name = LeftOut.name,
+       .message = formatDiagnostic(LeftOut, {"a listing of SPIR-V needs SPIRV-Tools", "HLSL2X_SPIRV_TOOLS"})});
+}
+
 std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs, std::optional<Target> target = {}) {
   std::vector<Request> requests;
   for (const Job& job : jobs) {
@@ -56,7 +65,8 @@ std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs,
 
 std::string listing(driver::Session& session, std::span<const Job> jobs, size_t index, const std::string& code) {
   const Target target = jobs[index].request.options.target;
-  if (target == Target::Spirv) return routes::disassemble(code);
+  if constexpr (kHasSpirvTools)
+    if (target == Target::Spirv) return routes::disassemble(code);
   if (target != Target::Dxil) return code;
   if (jobs[index].request.options.dxil.onlyRootSignature) return "; This container has only a root signature.\n";
   Result result = std::move(compile(session, jobs, Target::Llvm)[index]);
@@ -127,6 +137,8 @@ std::vector<std::string> outputPaths(const Job& job) {
 std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> jobs) {
   std::vector<RenderedJob> rendered;
   for (Result& result : compile(session, jobs)) rendered.push_back({std::move(result)});
+  if constexpr (!kHasSpirvTools)
+    for (const auto& [job, each] : llvm::zip(jobs, rendered)) refuseSpirvListing(job, each.result);
   if (!llvm::all_of(rendered, [](const RenderedJob& each) { return each.result.status == Status::Success; }))
     return rendered;
   for (size_t index = 0; index < jobs.size(); ++index) addFiles(session, jobs, index, rendered[index]);
