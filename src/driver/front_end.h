@@ -11,7 +11,7 @@
 
 namespace hlsl2x::driver {
 
-/// A source on its way to a typed tree, which any number of targets may then copy from.
+/// Turns a source into a typed tree, which any number of targets may then copy from.
 struct FrontEnd {
   FrontEnd(FileCache& files, Request original) : request(std::move(original)), sources(files) {}
 

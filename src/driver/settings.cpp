@@ -54,7 +54,7 @@ void setProfile(Options& options, V value) {
   if (olderModel)
     options.shaderModel = {60, ShaderModelOption::Origin::OlderProfile};
   else if (!model.empty())
-    options.shaderModel = 60 + (model == "6_x" ? 9 : value.part(model.take_back()).number());
+    options.shaderModel = kShaderModel6_0 + (model == "6_x" ? 9 : value.part(model.take_back()).number());
 }
 
 void define(Options& options, V value) {
@@ -127,7 +127,7 @@ constexpr Row kShader[] = {
 
 constexpr Row kLanguage[] = {
     {"hlsl-version", 0, "2016|2017|2018|2021|202x", "The language version; 2021 by default",
-     [](Options& o, V v) { o.language.version = v.version() == 202 ? 2029 : v.version(); }},
+     [](Options& o, V v) { o.language.version = v.text == "202x" ? kHlsl202x : v.version(); }},
     {"enable-16bit-types", 0, "", "Make half and the min-precision types 16 bits wide",
      [](Options& o, V v) { o.language.enable16BitTypes = v.on(); }},
     {"row-major", 0, "", "Store matrices by row unless they say otherwise",

@@ -78,7 +78,7 @@ struct Variable {
   Direction direction = Direction::In;  ///< Of a parameter.
   bool isConst = false;
   bool minPrecision = false;  ///< Was of a min-precision type. Set by extractEntry.
-  bool generated = false;     ///< Made by the compiler, so its name yields to those of the source.
+  bool generated = false;     ///< Made by the compiler, so it is the one that is renamed in a clash.
   uint32_t id = 0;            ///< Dense within the module, for side tables.
   /// After extractEntry, a global's is constant (see `evaluate`) or null, and the prologue does the rest.
   Expr* initialiser = nullptr;

@@ -44,7 +44,7 @@ VariableSet writtenVariables(const Block& block);
 /// The local scalar that a `for` loop's step changes, if the header changes nothing else and the body leaves it alone.
 const Variable* counterOf(const Stmt& loop);
 
-/// The functions that the roots can call, themselves included, callees first. Recursion does not trap it.
+/// The functions that the roots can call, themselves included, callees first. It ends on recursive code too.
 std::vector<Function*> reachableFunctions(llvm::ArrayRef<Function*> roots);
 /// An entry point's function, patch constant function and prologue.
 llvm::SmallVector<Function*, 3> rootsOf(const EntryPoint& entry);

@@ -36,7 +36,7 @@ bool holdsBuffers(const Declaration& declaration) {
   });
 }
 
-/// A sampler that is combined with a texture follows the texture's class, so that they meet.
+/// A sampler that is combined with a texture follows the texture's class, so that both get one binding.
 char shiftClassOf(const Declaration& declaration, char registerClass) {
   return registerClass == 's' && declaration.annotations->combinedImageSampler ? 't' : registerClass;
 }
@@ -107,7 +107,7 @@ class DxcAllocator : DescriptorAllocator {
             llvm::any_of(module.resources, [](const ir::Variable* each) { return each->binding->aggregate; })) {}
 
   void run() {
-    // A cbuffer that holds only resources is nothing to DXC.
+    // DXC gives no binding to a cbuffer that holds only resources.
     llvm::erase_if(declarations_, [&](const Declaration& each) {
       const ir::Variable& first = *each.resources.front();
       return first.binding->role == ResourceRole::Block && first.type->element->record->fields.empty() &&
@@ -120,7 +120,7 @@ class DxcAllocator : DescriptorAllocator {
       for (const Declaration& declaration : declarations_) placeByOverride(declaration);
       requireHeapOptions();
     }
-    // The counter of an RWStructuredBuffer comes into being where it is first used.
+    // The counter of an RWStructuredBuffer gets its binding where it is first used.
     for (ir::Variable* buffer : counted_)
       if (buffer->binding->role != ResourceRole::Heap && (!alwaysHasCounter(*buffer) || !options_.overrides.empty()))
         placeCounter(*buffer);
@@ -287,7 +287,7 @@ class NativeAllocator : DescriptorAllocator {
 
     const ir::Variable* other = users_.lookup({slot.set, slot.binding});
     if (declaration.annotations->combinedImageSampler) {
-      // It is meant to meet its partner.
+      // The texture and sampler of a combined pair share a binding.
     } else if (!written) {
       slot.binding = static_cast<uint32_t>(taken_[slot.set].findFree(1, slot.binding));
     } else if (other && binding.used && !aliases(*other->binding, binding)) {

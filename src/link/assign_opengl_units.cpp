@@ -19,7 +19,7 @@ std::optional<UnitKind> unitKindOf(const ir::Type* type) {
   return std::nullopt;
 }
 
-/// OpenGL has few units and no spaces, so not every wish can be met. Lower ranks have the first pick.
+/// OpenGL has few units and no spaces, so some resources cannot have the number they ask for. Lower ranks choose first.
 auto rankOf(const ir::Variable* resource) {
   const ir::Binding& binding = *resource->binding;
   return std::tuple(!binding.used, binding.space, binding.registerClass == 't', resource->id);

@@ -37,7 +37,7 @@ ScalarKind commonFloatKind(ScalarKind left, ScalarKind right) {
     if (!ir::isFloat(kind) || isLiteral(kind)) return 0U;
     return 2 * nominalBits(kind) + (ir::isMinPrecision(kind) || kind == ScalarKind::WideHalf ? 0 : 1);
   };
-  // A `half` that is really a float survives only beside what has no width of its own.
+  // A `half` that is really a float keeps its kind only if the other operand is a bool or a literal.
   const ScalarKind wider = rank(left) >= rank(right) ? left : right;
   const ScalarKind other = wider == left ? right : left;
   if (wider == ScalarKind::WideHalf && nominalBits(other) != 0) return ScalarKind::Float;

@@ -1,4 +1,4 @@
-// Finds a template's arguments by laying its syntax over actual types.
+// Finds a template's arguments by matching its syntax against actual types.
 #include "sema/conversions.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
@@ -16,7 +16,7 @@ const syntax::Name* nameIn(const syntax::TemplateArgument& argument) {
   return bare && bare->is(syntax::ExprKind::Name) ? bare->name : nullptr;
 }
 
-/// Where the syntax does not show a parameter plainly, nothing is deduced: substitution checks the rest.
+/// Where a parameter does not appear directly in the syntax, nothing is deduced: substitution checks the rest.
 class Deducer {
  public:
   Deducer(Context& cx, const Pattern& pattern, Deduced& deduced, size_t given = 0)

@@ -38,7 +38,7 @@ ir::Expr* useOwnField(Context& cx, const Symbol& field, SourceRange where) {
   return selectField(cx, self, field, where);
 }
 
-/// Whether a method of a local struct reaches for a variable of the function around it.
+/// Whether a method of a local struct uses a variable of the function around it.
 bool crossesRecord(const Context& cx, const Symbol& symbol) {
   for (const Scope* scope = cx.scope; scope && scope != symbol.scope; scope = scope->parent)
     if (scope->kind == ScopeKind::Record) return true;

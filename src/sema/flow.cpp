@@ -26,7 +26,7 @@ struct Exits {
   bool continues = false;
 };
 
-/// Follows control as a shader's author does, who knows constant conditions and the values of an enum.
+/// Follows control flow, taking into account constant conditions and the values of an enum.
 class FlowFollower {
  public:
   using Visitor = llvm::function_ref<void(const ir::Expr*)>;

@@ -74,7 +74,7 @@ ir::Expr* assembleFlat(Context& cx, const ir::Type* type, Operands operands, Sou
   appendLeaves(type, target);
   if (!leavesConvert(source, target)) return cx.fail(where, LeafMismatch, type);
 
-  // A literal takes the kind of the leaf that it lands on.
+  // A literal takes the kind of the leaf that it initialises.
   const LeafRun* run = target.begin();
   uint64_t position = 0;
   for (ir::Expr*& operand : operands) {

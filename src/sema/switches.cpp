@@ -31,8 +31,8 @@ ir::Expr* convertSelector(Context& cx, ir::Expr* value) {
   return coerce(cx, value, becomesInt ? ir::intType() : ir::scalarType(kind));
 }
 
-/// Leads control to the labels that stand inside an `if`, a loop or a block. They are numbered from 1. A variable holds
-/// the number of the one that is sought, and everything on the way is skipped until that label sets it to 0.
+/// Makes control reach the labels that stand inside an `if`, a loop or a block. They are numbered from 1. A variable
+/// holds the number of the one that is sought, and everything on the way is skipped until that label sets it to 0.
 class LabelFinder {
  public:
   LabelFinder(Context& cx, SourceRange where) : cx_(cx), build_(cx.at(where)) {}
@@ -58,7 +58,8 @@ class LabelFinder {
     }
   }
 
-  /// Opens a way to each label, and sets the variable in `before`. `outer` are the values of the other labels.
+  /// Widens the conditions around each label, and sets the variable in `before`. `outer` are the values of the other
+  /// labels.
   void finish(ir::Stmt& whole, std::vector<ir::Scalar> outer, ir::Block& before) {
     for (ir::SwitchCase& each : whole.cases) open(each.body);
     if (!outer.empty()) labels_.push_back({std::move(outer), false, {build_.statement(ir::StmtKind::Break)}});
@@ -78,7 +79,7 @@ class LabelFinder {
     return build_.binary(op, build_.use(sought_), build_.i32(static_cast<int64_t>(number)));
   }
 
-  /// Appends statements that run only when no label is sought. Their variables stay in sight of what follows.
+  /// Appends statements that run only when no label is sought. Their variables stay in scope for what follows.
   void appendSkippable(ir::Block& block, llvm::ArrayRef<ir::Stmt*> statements, SourceRange label) {
     ir::Block skipped;
     for (ir::Stmt* stmt : statements) {

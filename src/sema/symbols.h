@@ -142,7 +142,7 @@ struct Scope {
   Symbol* newest = nullptr;
   uint64_t filter = 0;  ///< A bit for each name's id modulo 64, which rules out most searches.
   uint32_t size = 0;
-  uint32_t horizon = UINT32_MAX;  ///< In a template, its position. What namespaces declare after that is out of sight.
+  uint32_t horizon = UINT32_MAX;  ///< In a template, its position. What namespaces declare after that is not visible.
   llvm::DenseMap<const syntax::Identifier*, Symbol*>* index = nullptr;  ///< Only in large scopes.
 
   static uint64_t filterBit(const syntax::Identifier* name) { return uint64_t{1} << (name->id % 64); }

@@ -38,7 +38,7 @@ inline bool hasDefault(const syntax::TemplateParameter& parameter) {
 /// An argument that may not be known yet, for each parameter of a header.
 using Deduced = llvm::SmallVector<std::optional<TemplateValue>, 4>;
 
-/// A template that is itself an argument travels as an instance without arguments, which is never completed.
+/// A template that is itself an argument is represented by an instance without arguments, which is never completed.
 TemplateValue templateAsArgument(Context& cx, Template& pattern);
 std::optional<TemplateValues> resolveTemplateArguments(Context& cx, llvm::ArrayRef<syntax::TemplateArgument> written);
 /// Checks the arguments against the parameters, converts the values and adds the defaults.

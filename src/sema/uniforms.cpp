@@ -52,7 +52,7 @@ ir::Variable* bindToStatic(Context& cx, Symbol& symbol, const ir::Type* type) {
              cx.module.addVariable(cx.qualify(symbol.name->text), type, ir::Storage::Static, symbol.location);
 }
 
-/// Splits a struct that holds resources into one resource for each, and a twin with its numbers.
+/// Splits a struct that holds resources into one resource for each, and a struct of its numbers.
 class Splitter {
  public:
   Splitter(Context& cx, SourceRange where) : cx_(cx), build_(cx.at(where)) {}
@@ -85,7 +85,7 @@ class Splitter {
     return twins_[type] = twin->type;
   }
 
-  /// Declares the resources, and gives the whole value. `data` is its twin, or null.
+  /// Declares the resources, and gives the whole value. `data` holds its numbers, or is null.
   ir::Expr* reassemble(const ir::Type* type, const std::string& name, const ir::Annotations* annotations,
                        ir::Expr* data) {
     if (!containsResource(type)) return data;
@@ -116,7 +116,7 @@ class Splitter {
   llvm::DenseMap<const ir::Type*, const ir::Type*> twins_;
 };
 
-/// Makes the symbol stand for a struct of this type. `declareData` gives the twin its place, and returns its value.
+/// Makes the symbol stand for a struct of this type. `declareData` declares its numbers, and returns their value.
 void bindAggregate(Context& cx, Symbol& symbol, const ir::Type* type, const ir::Annotations* annotations,
                    llvm::function_ref<ir::Expr*(const ir::Type* twin)> declareData) {
   Splitter splitter(cx, symbol.location);

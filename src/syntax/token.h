@@ -52,7 +52,7 @@ enum TokenFlag : uint8_t {
   kGlobalName = 128,  ///< The `::` before it has been skipped.
 };
 
-/// A token on its way through the preprocessor and the parser.
+/// A token as the preprocessor and the parser hold it.
 struct Token {
   TokenKind kind = TokenKind::None;
   uint8_t flags = 0;

@@ -253,7 +253,7 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
   }
 }
 
-/// A method may call a member template that its struct declares further down, so the first doubt looks ahead.
+/// A method may call a member template that its struct declares further down, so the first unknown name scans ahead.
 bool TokenReader::mayBeMemberTemplate(const Identifier& name, const Token* at) {
   if (name.namesMemberTemplate || sawAllTemplates_ || !scopes_.isInRecord()) return name.namesMemberTemplate;
   sawAllTemplates_ = true;

@@ -1,4 +1,4 @@
-// Which globals each handle can be. The analysis tells calls apart by their arguments, but not statements by order.
+// Which globals each handle can be. Calls with different arguments are analysed apart; statement order is ignored.
 #pragma once
 
 #include <map>

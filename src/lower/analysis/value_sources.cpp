@@ -14,7 +14,7 @@ void ValueSources::take(const Variable* variable, std::vector<Expr*>& sources) {
   if (variable->initialiser != nullptr) sources.push_back(variable->initialiser);
   for (const auto [write, innermost] : writes_.lookup(variable)) {
     sources.push_back(write);
-    // A condition around the declaration has no say in the value.
+    // A condition around the declaration does not affect the value.
     takeConditions(innermost, declaredUnder_.lookup(variable), sources);
   }
 }

@@ -32,8 +32,8 @@ bool hasRowMajorMatrix(const Layout& outer) {
          llvm::any_of(layout.members, [](const Layout::Member& member) { return hasRowMajorMatrix(*member.layout); });
 }
 
-/// Whether a member that lies in this one's tail has somewhere to go inside it.
-bool canLodge(const Layout& layout) {
+/// Whether a member that lies in this one's unused tail can be declared inside it.
+bool canHoldTail(const Layout& layout) {
   return layout.type->isStruct() || layout.type->isArray() || (layout.type->isMatrix() && layout.count > 1);
 }
 
@@ -189,18 +189,18 @@ const Stored* StoragePlanner::plan(const Layout& layout, Demands demands) {
   return known_[key] = demands.stride != 0 ? planElement(layout, demands, {}) : planAnew(layout, demands, {});
 }
 
-const Stored* StoragePlanner::planAnew(const Layout& layout, Demands demands, Tenants lodgers) {
-  HLSL2X_ENSURE_STACK(planAnew(layout, demands, lodgers));
+const Stored* StoragePlanner::planAnew(const Layout& layout, Demands demands, PendingMembers inTail) {
+  HLSL2X_ENSURE_STACK(planAnew(layout, demands, inTail));
   const Type* type = layout.type;
   const Stored* stored = nullptr;
   if (!link::hasBytes(layout))
     return module_.arena.make<Stored>(Stored{.shape = Shape::Nothing, .source = &layout, .fieldCount = 0});
   if (type->isStruct())
-    stored = planStruct(layout, demands, lodgers, false);
+    stored = planStruct(layout, demands, inTail, false);
   else if (type->isArray())
-    stored = planSequence(layout, demands, lodgers);
+    stored = planSequence(layout, demands, inTail);
   else if (type->isMatrix())
-    stored = planMatrix(layout, demands, lodgers);
+    stored = planMatrix(layout, demands, inTail);
   else if (type->isVector())
     stored = planVector(layout, demands);
   else
@@ -221,9 +221,9 @@ const Stored* StoragePlanner::planVector(const Layout& layout, Demands demands) 
   return finish({.shape = Shape::Components, .source = &layout, .type = module_.arrayType(scalar, layout.count)});
 }
 
-const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, Tenants lodgers) {
+const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, PendingMembers inTail) {
   const Type* type = layout.type;
-  if (isNativeMatrix(type) && lodgers.empty()) {
+  if (isNativeMatrix(type) && inTail.empty()) {
     Stored matrix{.source = &layout, .type = type, .rowMajor = layout.rowMajor};
     if (!layout.rowMajor && !demands.columnMajor) {
       matrix.shape = Shape::Transposed;
@@ -236,7 +236,7 @@ const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, 
     if (natural.stride == layout.stride && (exact_ || natural.alignment <= demands.maxAlignment))
       return finish(std::move(matrix));
   }
-  if (layout.count > 1) return planSequence(layout, demands, lodgers);
+  if (layout.count > 1) return planSequence(layout, demands, inTail);
 
   const Stored* line = plan(*layout.element, {.maxAlignment = demands.maxAlignment});
   if (!line) return nullptr;
@@ -249,16 +249,16 @@ const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, 
 }
 
 /// For an array, or a matrix of several lines.
-const Stored* StoragePlanner::planSequence(const Layout& layout, Demands demands, Tenants lodgers) {
+const Stored* StoragePlanner::planSequence(const Layout& layout, Demands demands, PendingMembers inTail) {
   const uint32_t last = std::max(layout.count, 1u) - 1;
-  std::vector<Tenant> inLast(lodgers.begin(), lodgers.end());
-  for (Tenant& lodger : inLast) lodger.offset -= last * layout.stride;
+  std::vector<PendingMember> inLast(inTail.begin(), inTail.end());
+  for (PendingMember& member : inLast) member.offset -= last * layout.stride;
 
   const Demands ofElement{alignmentAt(layout.stride, demands.maxAlignment), layout.stride, demands.columnMajor};
   const Stored* element =
-      lodgers.empty() ? plan(*layout.element, ofElement) : planElement(*layout.element, ofElement, inLast);
+      inTail.empty() ? plan(*layout.element, ofElement) : planElement(*layout.element, ofElement, inLast);
   if (!element) return nullptr;
-  for (const Tenant& lodger : lodgers) lodger.result->path.insert(lodger.result->path.begin(), last);
+  for (const PendingMember& member : inTail) member.result->path.insert(member.result->path.begin(), last);
 
   const Shape shape = layout.type->isMatrix() ? Shape::Lines : element->keepsType() ? Shape::Direct : Shape::Array;
   Stored sequence{.shape = shape,
@@ -271,7 +271,7 @@ const Stored* StoragePlanner::planSequence(const Layout& layout, Demands demands
   return finish(std::move(sequence));
 }
 
-const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands, Tenants lodgers) {
+const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands, PendingMembers inTail) {
   const auto ifStrideFits = [&](const Stored* stored) {
     return stored && stored->fieldCount == 1 && strideOf(*stored) == demands.stride &&
                    stored->alignment <= demands.maxAlignment
@@ -280,15 +280,15 @@ const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands,
   };
   const Demands alone{alignmentAt(demands.stride, demands.maxAlignment), 0, demands.columnMajor};
   const Type* type = layout.type;
-  if (lodgers.empty())
+  if (inTail.empty())
     if (const Stored* plain = ifStrideFits(plan(layout, alone))) return plain;
 
   demands.maxAlignment = alone.maxAlignment;
-  if (type->isStruct()) return ifStrideFits(planStruct(layout, demands, lodgers, false));
-  if (!lodgers.empty() && canLodge(layout)) return ifStrideFits(planAnew(layout, alone, lodgers));
+  if (type->isStruct()) return ifStrideFits(planStruct(layout, demands, inTail, false));
+  if (!inTail.empty() && canHoldTail(layout)) return ifStrideFits(planAnew(layout, alone, inTail));
 
   // Only constant and texture buffers have registers, so nothing is ever stored into a widened vector.
-  if (lodgers.empty() && (type->isScalar() || type->isVector()) && link::usesRegisters(sourceRule_)) {
+  if (inTail.empty() && (type->isScalar() || type->isVector()) && link::usesRegisters(sourceRule_)) {
     const uint32_t width = demands.stride / (ir::bitWidth(type->scalar) / 8);
     if (width > 1 && width <= 4) {
       const Type* wide = ir::vectorType(carrierOf(type)->scalar, width);
@@ -296,42 +296,42 @@ const Stored* StoragePlanner::planElement(const Layout& layout, Demands demands,
         return widened;
     }
   }
-  return ifStrideFits(planWrapper(layout, demands, lodgers));
+  return ifStrideFits(planWrapper(layout, demands, inTail));
 }
 
-const Stored* StoragePlanner::planWrapper(const Layout& layout, Demands demands, Tenants lodgers) {
+const Stored* StoragePlanner::planWrapper(const Layout& layout, Demands demands, PendingMembers inTail) {
   Stored wrapper{.shape = Shape::Wrapped, .source = &layout};
   Stored::Member value;
-  std::vector<Tenant> tenants = {{{.name = "value"}, &layout, 0, &value}};
-  llvm::append_range(tenants, lodgers);
+  std::vector<PendingMember> members = {{{.name = "value"}, &layout, 0, &value}};
+  llvm::append_range(members, inTail);
   FieldList fields(*this, demands.maxAlignment, declaresOffsets(false));
-  if (!houseTenants(tenants, demands, false, fields, wrapper)) return nullptr;
+  if (!placeMembers(members, demands, false, fields, wrapper)) return nullptr;
 
   wrapper.inner = value.stored;
   const std::string name = describe(layout.type->withoutArrays());
-  wrapper.type = lodgers.empty() ? fields.finish(name + "_padded", nullptr, demands.stride)
-                                 : fields.finish(name + "_with_" + lodgers.front().field.name, nullptr, demands.stride);
+  wrapper.type = inTail.empty() ? fields.finish(name + "_padded", nullptr, demands.stride)
+                                : fields.finish(name + "_with_" + inTail.front().field.name, nullptr, demands.stride);
   wrapper.padded |= fields.padded();
   return finish(std::move(wrapper));
 }
 
-const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, Tenants lodgers, bool isBlock) {
+const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, PendingMembers inTail, bool isBlock) {
   const ir::Struct& record = *layout.type->record;
   Stored stored{.shape = Shape::Struct, .source = &layout, .type = layout.type};
   stored.members.resize(record.fields.size());
-  std::vector<Tenant> tenants;
+  std::vector<PendingMember> members;
   for (unsigned index : link::membersByOffset(layout)) {
     const Layout::Member& member = layout.members[index];
     if (link::hasBytes(*member.layout))
-      tenants.push_back({record.fields[index], member.layout, member.offset, &stored.members[index]});
+      members.push_back({record.fields[index], member.layout, member.offset, &stored.members[index]});
     else
       stored.members[index].stored = plan(*member.layout, {.maxAlignment = kAnyAlignment});
   }
-  llvm::append_range(tenants, lodgers);
+  llvm::append_range(members, inTail);
 
   FieldList fields(*this, demands.maxAlignment, declaresOffsets(isBlock));
-  if (!houseTenants(tenants, demands, isBlock, fields, stored)) return nullptr;
-  if (lodgers.empty() && canKeep(stored, demands, isBlock)) {
+  if (!placeMembers(members, demands, isBlock, fields, stored)) return nullptr;
+  if (inTail.empty() && canKeep(stored, demands, isBlock)) {
     if (!isBlock) stored.shape = Shape::Direct;
     return finish(std::move(stored));
   }
@@ -341,24 +341,26 @@ const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, 
   return finish(std::move(stored));
 }
 
-bool StoragePlanner::houseTenants(Tenants tenants, Demands demands, bool isBlock, FieldList& fields, Stored& host) {
-  while (!tenants.empty()) {
-    const Tenant& first = tenants.front();
+bool StoragePlanner::placeMembers(PendingMembers members, Demands demands, bool isBlock, FieldList& fields,
+                                  Stored& record) {
+  while (!members.empty()) {
+    const PendingMember& first = members.front();
     if (isBlock) demands.columnMajor = allowsColumnMajor(*first.layout);
-    const size_t housed = houseTenant(tenants, demands, host);
-    if (housed == 0) return false;
-    absorb(host, *first.result->stored, first.offset);
+    const size_t placed = placeFirst(members, demands, record);
+    if (placed == 0) return false;
+    absorb(record, *first.result->stored, first.offset);
     const uint32_t field = fields.add(first.field, *first.result->stored, first.offset);
-    for (const Tenant& tenant : tenants.take_front(housed))
-      tenant.result->path.insert(tenant.result->path.begin(), field);
-    tenants = tenants.drop_front(housed);
+    for (const PendingMember& member : members.take_front(placed))
+      member.result->path.insert(member.result->path.begin(), field);
+    members = members.drop_front(placed);
   }
   return true;
 }
 
-/// Plans the first tenant, and those that must lodge in it. Returns how many that is, or 0 if it cannot be done.
-size_t StoragePlanner::houseTenant(Tenants tenants, Demands demands, Stored& host) {
-  const Tenant& first = tenants.front();
+/// Plans the first member, with those that lie in its unused tail and must therefore be declared inside it. Returns how
+/// many members that is, or 0 if the rule cannot place them.
+size_t StoragePlanner::placeFirst(PendingMembers members, Demands demands, Stored& record) {
+  const PendingMember& first = members.front();
   const Layout& layout = *first.layout;
   Demands own{alignmentAt(first.offset, demands.maxAlignment), 0, demands.columnMajor};
   // A relaxed vector may lie anywhere within a register, provided that we know where the registers are.
@@ -367,26 +369,26 @@ size_t StoragePlanner::houseTenant(Tenants tenants, Demands demands, Stored& hos
     if (natural.alignment > own.maxAlignment && natural.alignment <= kRegisterSize &&
         link::placeMember(first.offset, natural, rule_) == first.offset) {
       own.maxAlignment = kAnyAlignment;
-      host.alignment = std::max(host.alignment, kRegisterSize);
+      record.alignment = std::max(record.alignment, kRegisterSize);
     }
   }
 
   const Stored*& stored = first.result->stored = plan(layout, own);
   size_t count = 1;
-  while (stored && count < tenants.size() && tenants[count].offset < first.offset + stored->extent) ++count;
+  while (stored && count < members.size() && members[count].offset < first.offset + stored->extent) ++count;
   if (!stored || count == 1) return stored ? 1 : 0;
 
-  if (sourceRule_ == LayoutRule::Direct3DConstant && canLodge(layout)) {
-    std::vector<Tenant> lodgers(tenants.begin() + 1, tenants.begin() + count);
-    for (Tenant& lodger : lodgers) lodger.offset -= first.offset;
-    stored = planAnew(layout, own, lodgers);
+  if (sourceRule_ == LayoutRule::Direct3DConstant && canHoldTail(layout)) {
+    std::vector<PendingMember> inTail(members.begin() + 1, members.begin() + count);
+    for (PendingMember& member : inTail) member.offset -= first.offset;
+    stored = planAnew(layout, own, inTail);
   } else {
     // A smaller alignment leaves less padding at the end.
     count = 1;
-    own.maxAlignment = alignmentAt(tenants[1].offset - first.offset, own.maxAlignment);
+    own.maxAlignment = alignmentAt(members[1].offset - first.offset, own.maxAlignment);
     stored = plan(layout, own);
   }
-  const bool fits = stored && (count == tenants.size() || first.offset + stored->extent <= tenants[count].offset);
+  const bool fits = stored && (count == members.size() || first.offset + stored->extent <= members[count].offset);
   return fits ? count : 0;
 }
 

@@ -24,7 +24,7 @@ struct Stored {
     Transposed,  ///< A column-major matrix, as the row-major matrix of its columns.
     Lines,       ///< A matrix, as an array of `inner` lines; a single line is not put in an array.
     Array,       ///< Of `inner` elements.
-    Wrapped,     ///< `inner`, as the first field of a struct that pads it or lodges others.
+    Wrapped,     ///< `inner`, as the first field of a struct that pads it or also holds the members in its tail.
     Struct,      ///< `members`
     Words,       ///< A whole constant buffer, as one array of uint4.
   };
@@ -32,7 +32,7 @@ struct Stored {
   struct Member {
     const Stored* stored = nullptr;
     /// Fields and elements, from the storage struct down. A member that lies in the unused tail of an earlier one
-    /// lodges in that one's last element, since no target lets two declarations share a register.
+    /// is declared in that one's last element, since no target lets two declarations share a register.
     llvm::SmallVector<uint32_t, 2> path;
   };
 
@@ -73,25 +73,25 @@ class StoragePlanner {
     bool columnMajor = false;  ///< Such a matrix can be declared here.
   };
   /// A member that is to be given a field, at an offset from the start of what is being planned.
-  struct Tenant {
+  struct PendingMember {
     ir::Field field;
     const link::Layout* layout = nullptr;
     uint32_t offset = 0;
     Stored::Member* result = nullptr;
   };
-  using Tenants = llvm::ArrayRef<Tenant>;
+  using PendingMembers = llvm::ArrayRef<PendingMember>;
   class FieldList;
 
   const Stored* plan(const link::Layout& layout, Demands demands);
-  const Stored* planAnew(const link::Layout& layout, Demands demands, Tenants lodgers);
+  const Stored* planAnew(const link::Layout& layout, Demands demands, PendingMembers inTail);
   const Stored* planVector(const link::Layout& layout, Demands demands);
-  const Stored* planMatrix(const link::Layout& layout, Demands demands, Tenants lodgers);
-  const Stored* planSequence(const link::Layout& layout, Demands demands, Tenants lodgers);
-  const Stored* planElement(const link::Layout& layout, Demands demands, Tenants lodgers);
-  const Stored* planWrapper(const link::Layout& layout, Demands demands, Tenants lodgers);
-  const Stored* planStruct(const link::Layout& layout, Demands demands, Tenants lodgers, bool isBlock);
-  bool houseTenants(Tenants tenants, Demands demands, bool isBlock, FieldList& fields, Stored& host);
-  size_t houseTenant(Tenants tenants, Demands demands, Stored& host);
+  const Stored* planMatrix(const link::Layout& layout, Demands demands, PendingMembers inTail);
+  const Stored* planSequence(const link::Layout& layout, Demands demands, PendingMembers inTail);
+  const Stored* planElement(const link::Layout& layout, Demands demands, PendingMembers inTail);
+  const Stored* planWrapper(const link::Layout& layout, Demands demands, PendingMembers inTail);
+  const Stored* planStruct(const link::Layout& layout, Demands demands, PendingMembers inTail, bool isBlock);
+  bool placeMembers(PendingMembers members, Demands demands, bool isBlock, FieldList& fields, Stored& record);
+  size_t placeFirst(PendingMembers members, Demands demands, Stored& record);
   bool canKeep(const Stored& stored, Demands demands, bool isBlock);
 
   bool declaresOffsets(bool isBlock) const;

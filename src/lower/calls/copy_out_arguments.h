@@ -14,8 +14,8 @@ namespace hlsl2x::lower {
 /// A local that the call names only once is passed as it is, and so is a field or array element of one: no callee can
 /// see the difference. Such a place, and a method's object, is read after all the other arguments.
 ///
-/// It leaves each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or a
-/// matrix's row.
+/// Afterwards: each Out and InOut argument is such a place, of the parameter's type, and never a vector's component or
+/// a matrix's row.
 void copyOutArguments(Context& context);
 inline constexpr Contract copyOutArgumentsContract = {
     .needs = Form::MachineTypes, .leaves = Form::PlainOutArguments, .undoes = Form::NoSequences};

@@ -325,7 +325,7 @@ class Specialiser {
     return value;
   }
 
-  /// Finds the pattern's holes, and spells out the rest of it as a key.
+  /// Finds the pattern's run-time parts, and spells out the rest of it as a key.
   static void describePattern(Expr*& expr, Pattern& pattern, std::string& key, std::string& purpose) {
     key += static_cast<char>('a' + static_cast<unsigned>(expr->kind));
     if (expr->is(ExprKind::Variable) && expr->variable->isGlobal()) {

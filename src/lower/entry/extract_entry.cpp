@@ -91,7 +91,7 @@ Block separateInitialisers(Module& module) {
     }
     forEachExpr(initialiser, [&](Expr*& expr) { addNamedGlobals(expr, entered, named); });
     assignments.push_back(b.store(b.use(global), initialiser));
-    // What reads a static before its turn finds zero.
+    // A static that is read before its initialiser has run is zero.
     initialiser = named.contains(global) && !containsHandle(global->type) ? b.zero(global->type) : nullptr;
     global->isConst = false;
   }

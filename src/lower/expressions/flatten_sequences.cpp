@@ -27,7 +27,7 @@ struct Split {
   }
 };
 
-/// An operand that has its own turn in the order of evaluation.
+/// An operand that is evaluated apart from its neighbours, at a fixed point in the order.
 struct Step {
   Expr** operand;
   bool isPlace;    ///< It must stay the place that it names.

@@ -18,8 +18,8 @@ struct OperatorSupport {
 /// Restates an operator whose meaning in GLSL, Metal or SPIR-V is not Direct3D's. `finishIntrinsic` may replace the
 /// Intrinsic node that this makes.
 ///
-/// Needs:  lowerMatrices, and operands that are legal. expandIntrinsics applies it to every node.
-/// Leaves: Remainder of floats as Intrinsic::Fmod. No arithmetic, increment or ordering on bools. May add Sequence
+/// The operands must be legal already: expandIntrinsics applies it to every node, from the leaves up.
+/// Afterwards: Remainder of floats as Intrinsic::Fmod. No arithmetic, increment or ordering on bools. May add Sequence
 ///         nodes.
 void legaliseOperator(ir::Builder& b, ir::Expr*& expr, bool used, const OperatorSupport& support,
                       ir::ExprVisitor finishIntrinsic);

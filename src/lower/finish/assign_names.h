@@ -7,7 +7,7 @@
 namespace hlsl2x::lower {
 
 /// Gives every struct, field, function and variable a C identifier that the target does not reserve, and that hides
-/// nothing which its scope uses. Names that already qualify stay, and the source's own have the first claim.
+/// nothing which its scope uses. Names that already qualify stay, and the source's own are assigned first.
 /// With `blockMembersAreGlobal`, members of cbuffers and of $Globals count as globals, as they do in GLSL.
 ///
 /// The wrapper of an entry point is named by the caller, and keeps its name even if reserved.

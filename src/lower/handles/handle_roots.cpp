@@ -79,7 +79,7 @@ void cloneQueryMakers(Context& context) {
   if (module.functions.size() != originals) module.functions = reachableFunctions(rootsOf(module));
 }
 
-/// Every iteration has the same global for a query, so the elements would all be one.
+/// Every iteration has the same global for a query, so all elements would be the same query.
 void refuseQueriesKeptFromLoops(Context& context, const Function& function) {
   forEachStmt(function.body, [&](Stmt& loop) {
     if (!loop.isLoop()) return;

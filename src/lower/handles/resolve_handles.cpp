@@ -58,7 +58,7 @@ class Rewriter final : public Cloner {
       copy.body.pop_back();
   }
 
-  /// A handle that stands as a value is on its way into a struct or an array.
+  /// A handle that is used as a value is being put into a struct or an array.
   Expr* clone(const Expr* expr) override {
     HLSL2X_ENSURE_STACK(clone(expr));
     if (expr == nullptr) return nullptr;

@@ -13,7 +13,7 @@ struct TexelOptions {
 ///
 ///     image[p].x += 1   =>   (float2 texel = load(image, p).xy; texel.x += 1; store(image, p, texel.xyyy))
 ///
-/// It leaves a Texel only as the whole destination of an atomic.
+/// Afterwards: a Texel only as the whole destination of an atomic.
 void lowerTexels(Context& context, const TexelOptions& options);
 inline constexpr Contract lowerTexelsContract = {.needs = Form::ResolvedHandles | Form::PlainOutArguments,
                                                  .leaves = Form::NoTexelSubscripts,

@@ -65,7 +65,7 @@ class Pairer {
   explicit Pairer(Context& context) : context_(context), b_(context.module), usual_(context.module) {}
 
   void run() {
-    // An operation without a sampler can borrow any pair that the others need, so it comes after them.
+    // An operation without a sampler can use any pair that the others need, so it comes after them.
     std::vector<Expr*> uses, borrowers;
     forEachExpr(context_.module, [&](Expr*& expr) {
       if (expr->is(ExprKind::Intrinsic) && !expr->operands.empty() && isSampledTexture(expr->operand(0)->type))

@@ -10,7 +10,7 @@ namespace hlsl2x::glsl {
 ///
 ///     select(c, a, b)  =>  c ? a : b, where nothing can tell that only one arm runs; `and` and `or` likewise
 ///
-/// It leaves switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, no
+/// Afterwards: switches on 32-bit integers, no compound assignment of bools, no constant index out of bounds, no
 /// index into a swizzle, and only whole float variables as interpolants.
 void legaliseExpressions(lower::Context& context);
 inline constexpr lower::Contract legaliseExpressionsContract = {

@@ -14,7 +14,8 @@ inline constexpr lower::Contract checkStageContract = {};
 ///
 ///     static const float2x2 m = ...;  mul(v, m)   =>   static const float2 m[2] = ...;  mul(v, float2x2(m[0], m[1]))
 void placeConstants(lower::Context& context);
-inline constexpr lower::Contract placeConstantsContract = {.needs = lower::Form::ResolvedHandles, .undoes = lower::Form::NoSequences};
+inline constexpr lower::Contract placeConstantsContract = {.needs = lower::Form::ResolvedHandles,
+                                                           .undoes = lower::Form::NoSequences};
 
 /// Fits Direct3D's tessellation stages to Metal's: a hull shader is a kernel with a threadgroup for each patch, and a
 /// domain shader a post-tessellation vertex function. What feeds either is an attribute, and what comes before either
@@ -33,8 +34,8 @@ inline constexpr lower::Contract checkSupportContract = {.needs = lower::Form::R
 ///     queue.IncrementCounter()   =>   InterlockedAdd(queue_counter[0], 1)
 ///     data.GetDimensions(n)      =>   n = bufferSizes[0] / 16
 ///
-/// It leaves no BufferLength, counter operation, QueryRayFlags, NonUniformIndex or subpass input. Every sampling has a
-/// Sampler operand, and every QueryTrace all its flags. Arrays of handles have one dimension.
+/// Afterwards: no BufferLength, counter operation, QueryRayFlags, NonUniformIndex or subpass input. Every sampling has
+/// a Sampler operand, and every QueryTrace all its flags. Arrays of handles have one dimension.
 void lowerResources(lower::Context& context, Program& program);
 inline constexpr lower::Contract lowerResourcesContract = {
     .needs = lower::Form::NoRawAccesses,
@@ -54,7 +55,7 @@ inline constexpr lower::Contract lowerDerivativesContract = {
 
 /// Gives texture operations the operands and results of Metal's functions, and fills `Program::textureUses`.
 ///
-/// It leaves the layer in `kLayer`, unsigned texel coordinates, no offset on a load, one at most on a gather, and a
+/// Afterwards: the layer in `kLayer`, unsigned texel coordinates, no offset on a load, one at most on a gather, and a
 /// scalar result where a depth texture is sampled or loaded. A Texel is [texture, coordinate, layer or Absent].
 void lowerTextures(lower::Context& context, Program& program);
 inline constexpr lower::Contract lowerTexturesContract = {
@@ -63,11 +64,13 @@ inline constexpr lower::Contract lowerTexturesContract = {
 /// Gives groupshared variables Direct3D's size where it can: vectors of three and those in padded structs are packed,
 /// and bools are stored as uints. Sets `Field::packed`, and fills `Program::packedVariables`.
 void packGroupshared(lower::Context& context, Program& program);
-inline constexpr lower::Contract packGroupsharedContract = {.needs = lower::Form::StorageTypes | lower::Form::NativeMatrices};
+inline constexpr lower::Contract packGroupsharedContract = {.needs = lower::Form::StorageTypes |
+                                                                     lower::Form::NativeMatrices};
 
 /// Copies out-arguments that are packed vectors, to which a reference to a vector cannot bind. Turns `++` and `--` on
 /// vectors into assignments, and a subscript or swizzle of a swizzle into one of its vector. Narrows doubles one at
-/// a time. Splits a store to some components of a vector that other threads can write, so that it leaves the rest alone.
+/// a time. Splits a store to some components of a vector that other threads can write, so that it leaves the rest
+/// alone.
 ///
 ///     shared.xy = v   =>   shared.x = v.x; shared.y = v.y
 void legaliseUpdates(lower::Context& context, const Program& program);
@@ -80,7 +83,8 @@ inline constexpr lower::Contract legaliseUpdatesContract = {.needs = lower::Form
 ///     data[i].x = data[j].y   =>   if (i < data.length()) data[i].x = data[j].y
 ///
 /// It needs the accesses in their last form, so only flattenSequences may still move them.
-/// It leaves BufferLength, which counts what the buffer is declared to hold. No use of the value of a `storesElement`.
+/// Afterwards: BufferLength, which counts what the buffer is declared to hold. No use of the value of a
+/// `storesElement`.
 void guardBuffers(lower::Context& context, Program& program);
 inline constexpr lower::Contract guardBuffersContract = {
     .needs = lower::Form::StorageTypes | lower::Form::ExpandedIntrinsics, .undoes = lower::Form::NoSequences};
@@ -91,11 +95,12 @@ inline constexpr lower::Contract guardBuffersContract = {
 ///
 /// A scalar's compound assignment stays, for the printer. A remainder that may have a negative operand becomes an Fmod.
 void wrapSignedArithmetic(lower::Context& context);
-inline constexpr lower::Contract wrapSignedArithmeticContract = {.needs = lower::Form::ExpandedIntrinsics | lower::Form::NoSequences};
+inline constexpr lower::Contract wrapSignedArithmeticContract = {.needs = lower::Form::ExpandedIntrinsics |
+                                                                          lower::Form::NoSequences};
 
 /// Turns the Input and Output variables into `Program::builtins` and the members of its stage structs.
 ///
-/// It leaves no WaveLaneIndex, WaveLaneCount, SetMeshOutputCounts or DispatchMesh. An interpolant is read only by an
+/// Afterwards: no WaveLaneIndex, WaveLaneCount, SetMeshOutputCounts or DispatchMesh. An interpolant is read only by an
 /// Evaluate operation, whose operand is the whole member. WaveBallot is given the number of lanes too.
 void lowerInterface(lower::Context& context, Program& program);
 inline constexpr lower::Contract lowerInterfaceContract = {.needs = lower::Form::NoSequences | lower::Form::Pruned};

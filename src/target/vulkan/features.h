@@ -27,7 +27,7 @@ class Features {
   Features(const Options& options, Diagnostics& diagnostics);
 
   const unsigned version;  ///< Of SPIR-V: 10 to 16.
-  SourceRange where;       ///< The source that is being written, which gets the blame for what is not allowed.
+  SourceRange where;       ///< The source that is being written, where errors about what is not allowed point.
   bool hasInlineSpirv = false;
 
   /// Also asks for the extension that brings the capability to this version.
