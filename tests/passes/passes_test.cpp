@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include "support/parts.h"
 #include "tests/support/compile.h"
 #include "tests/support/files.h"
 
@@ -86,6 +87,7 @@ TEST_P(Passes, ChangeTheTreeAsTheirCasesSay) {
   const std::string text = readFile(caseFile(GetParam()));
   const std::string source = llvm::StringRef(text).split(kOpening).first.str();
   Request request = makeRequest(source, directive(source, "args"));
+  if (!kHasDxil && isDirect3D(request.options.target)) GTEST_SKIP() << "this build leaves DXIL out";
   // A whole compile checks the forms after each pass, and that what this one leaves can be printed.
   const Result whole = Compiler().compile(request);
   ASSERT_NE(whole.status, Status::InternalError) << formatDiagnostics(whole.diagnostics);

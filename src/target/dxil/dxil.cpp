@@ -1,19 +1,16 @@
 #include "target/dxil/dxil.h"
 
-#include <cmath>
 #include <utility>
 
 #include <llvm/IR/Verifier.h>
 
-#include "ir/builder.h"
-#include "ir/fold.h"
-#include "ir/walk.h"
 #include "lower/common_passes.h"
 #include "lower/entry/wrap_entry.h"
 #include "lower/expressions/expand_intrinsics.h"
 #include "support/internal_error.h"
 #include "support/platform/deferred_start.h"
 #include "target/dxil/container.h"
+#include "target/dxil/fold_before_expansion.h"
 #include "target/dxil/messages.h"
 #include "target/dxil/program.h"
 #include "target/dxil/root_signature.h"
@@ -39,24 +36,6 @@ std::string missingIntrinsic(const ir::Expr& use, unsigned shaderModel) {
   }
 }
 
-/// DXC works these out from constants as a whole. Expanded, each part would round.
-void foldBeforeExpansion(lower::Context& context) {
-  ir::Module& module = context.module;
-  // Before HLSL 2017, a constant half rounds away from zero.
-  const bool roundsAway = context.options.language.version <= kHlsl2016 && module.hasIntrinsic(Intrinsic::Round);
-  if (!roundsAway && !module.hasIntrinsic(Intrinsic::Atan2) && !module.hasIntrinsic(Intrinsic::Log10)) return;
-  ir::Builder build(module);
-  ir::forEachExpr(module, [&](ir::Expr*& use) {
-    const bool rounds = roundsAway && use->is(Intrinsic::Round);
-    if (!rounds && !use->is(Intrinsic::Atan2) && !use->is(Intrinsic::Log10)) return;
-    std::optional<ir::Constant> known = ir::evaluate(rounds ? use->operand(0) : use);
-    if (!known) return;
-    for (ir::Scalar& component : *known)
-      component = rounds ? ir::Scalar::ofFloat(std::round(component.asFloat())) : component;
-    use = build.at(use).constant(use->type, *known);
-  });
-}
-
 /// Returns the shader model to translate for first. Matrices, buffer layouts and sequences need no passes: the emitter
 /// works on scalars and keeps the order itself.
 unsigned lowerTree(lower::Context& context) {
@@ -67,7 +46,7 @@ unsigned lowerTree(lower::Context& context) {
   const bool isChosen =
       options.target == Target::Dxil && options.shaderModel.origin == ShaderModelOption::Origin::Default;
   const unsigned model = isChosen ? firstShaderModel(context.module, options) : options.shaderModel.number;
-  context.run("foldBeforeExpansion", {}, foldBeforeExpansion);
+  HLSL2X_RUN(context, foldBeforeExpansion);
   const auto choose = [&](const ir::Expr& use) { return missingIntrinsic(use, model); };
   HLSL2X_RUN(context, expandIntrinsics, choose,
              OperatorSupport{.maskedShifts = true, .signedRemainder = true, .vectorLogic = true, .zeroDivisors = true});
