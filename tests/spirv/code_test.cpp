@@ -4,6 +4,12 @@
 namespace hlsl2x::test {
 namespace {
 
+TEST(SpirvStatics, MayBeLongerThanAnyConstant) {
+  const char* source = R"(static float samples[5000000];
+                          float4 main(uint i : I) : SV_Target { samples[i] = 1; return samples[i + 1]; })";
+  EXPECT_THAT(assembly(source, "-T ps_6_0"), HasSubstr("OpConstantNull %_arr_float_uint_5000000"));
+}
+
 TEST(Values, NeedNoMemoryUnlessTheyChange) {
   const std::string text = assembly(R"(
       float shade(float3 n, float3 l) { float facing = dot(n, l); float twice = facing * 2; twice += 1; return twice; }

@@ -14,6 +14,12 @@ namespace {
 
 bool isOpaque(const ir::Type* type) { return type->isObject() && !type->is(ir::ObjectKind::BufferPointer); }
 
+/// A zero is not evaluated, since an array may have more elements than a constant can.
+Id initialValueOf(Types& types, const Variable& variable) {
+  if (variable.initialiser->is(ir::ExprKind::Zero)) return types.zero(variable.type);
+  return types.constant(variable.type, types.evaluate(variable.initialiser));
+}
+
 }  // namespace
 
 Globals::Globals(lower::Context& context, Assembler& assembler, Types& types, llvm::ArrayRef<VariableUse> uses,
@@ -63,7 +69,7 @@ Global Globals::declarePlain(const Variable& variable, uint32_t storage) {
   const Id type = types_.of(variable.type);
   Id initialiser = 0;
   if (storage == SpvStorageClassPrivate && variable.initialiser)
-    initialiser = types_.constant(variable.type, types_.evaluate(variable.initialiser));
+    initialiser = initialValueOf(types_, variable);
   else if (storage == SpvStorageClassPrivate && !ir::contains(variable.type, isOpaque))
     initialiser = types_.zero(variable.type);
 
@@ -91,7 +97,7 @@ Global Globals::declareStatic(const Variable& variable) {
   }
   if (attributes) return declarePlain(variable, attributes->storageClass.value_or(SpvStorageClassPrivate));
   if (!variable.initialiser || uses_[variable.id].written) return declarePlain(variable, SpvStorageClassPrivate);
-  return {.id = types_.constant(variable.type, types_.evaluate(variable.initialiser)), .inMemory = false};
+  return {.id = initialValueOf(types_, variable), .inMemory = false};
 }
 
 Global Globals::declareSpecConstant(const Variable& variable) {
