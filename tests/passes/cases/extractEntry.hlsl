@@ -6,7 +6,7 @@ float4 main(float2 uv : UV) : SV_Target { if (Dim == Bright) return 0; float1 le
 /* The pass:
 - float unused()
 -   return 1:float
--   if (==:bool 0:int 1:int)
+-   if (==:bool 0:uint 1:uint)
 -     return (splat:float4 0:float)
 -   float1 level = (splat:float1 (.x:float uv))
 -   return (splat:float4 (.x:float level))
