@@ -21,8 +21,8 @@ struct UnitClaim {
   const ir::Variable* resource = nullptr;  ///< For messages.
   DescriptorSlot* slot = nullptr;          ///< Where the first unit goes.
   uint32_t width = 1;
-  std::string identity;                   ///< In a program, equal for the stages that claim one thing.
-  std::optional<uint32_t> chosen;         ///< By an option, which nothing overrules.
+  std::string identity;                  ///< In a program, equal for the stages that claim one thing.
+  std::optional<uint32_t> chosen;        ///< By an option, which nothing overrules.
   llvm::SmallVector<int64_t, 3> wishes;  ///< Counted from the stage's first unit. The first that the stage has counts.
 };
 

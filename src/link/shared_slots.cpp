@@ -62,7 +62,8 @@ std::string ResourceIdentities::of(const ir::Variable& resource) {
   std::string identity = declared.name.str() + " " + std::to_string(hashOf(declared.type));
   for (const ir::Register& written : annotations.registers)
     if (written.number || written.space)
-      identity += " " + std::to_string(written.number.value_or(UINT32_MAX)) + ":" + std::to_string(written.space.value_or(0));
+      identity +=
+          " " + std::to_string(written.number.value_or(UINT32_MAX)) + ":" + std::to_string(written.space.value_or(0));
   if (annotations.binding)
     identity += " " + std::to_string(annotations.binding->set) + "=" + std::to_string(annotations.binding->binding);
   return identity;

@@ -10,7 +10,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kPaint = "#include \"tint.hlsli\"\nfloat4 main(float2 uv : TEXCOORD) : SV_Target { return uv.x * TINT; }";
+constexpr const char* kPaint =
+    "#include \"tint.hlsli\"\nfloat4 main(float2 uv : TEXCOORD) : SV_Target { return uv.x * TINT; }";
 
 TEST_F(Command, LinksStagesIntoFilesNamedAfterThem) {
   write("paint.hlsl", kPaint);
@@ -19,10 +20,13 @@ TEST_F(Command, LinksStagesIntoFilesNamedAfterThem) {
   EXPECT_THAT(read("vertex.spvasm"), AllOf(HasSubstr("TEXCOORD0 Location 0"), Not(HasSubstr("out_var_NORMAL"))));
   EXPECT_THAT(read("a.pixel.metal"), HasSubstr("fragment"));
 
-  succeed("hlsl2x link paint.hlsl:main:pixel lit.hlsl:VertexMain -o 'b.{stage}.spv' --header '{stage}.h' --depfile b.d");
+  succeed(
+      "hlsl2x link paint.hlsl:main:pixel lit.hlsl:VertexMain -o 'b.{stage}.spv' --header '{stage}.h' --depfile b.d");
   EXPECT_THAT(read("pixel.h"), HasSubstr("namespace paint_pixel"));
-  EXPECT_THAT(read("b.d"), AllOf(HasSubstr("b.pixel.spv"), HasSubstr("b.vertex.spv"), HasSubstr("tint.hlsli"), HasSubstr("lighting.hlsli")));
-  EXPECT_THAT(succeed("hlsl2x link -t dxil -- -:VertexMain -:PixelMain", read("lit.hlsl")), HasSubstr("dx.op.storeOutput"));
+  EXPECT_THAT(read("b.d"), AllOf(HasSubstr("b.pixel.spv"), HasSubstr("b.vertex.spv"), HasSubstr("tint.hlsli"),
+                                 HasSubstr("lighting.hlsli")));
+  EXPECT_THAT(succeed("hlsl2x link -t dxil -- -:VertexMain -:PixelMain", read("lit.hlsl")),
+              HasSubstr("dx.op.storeOutput"));
 }
 
 TEST_F(Command, WritesNoStageOfAProgramThatFails) {
@@ -36,7 +40,8 @@ TEST_F(Command, WritesNoStageOfAProgramThatFails) {
   EXPECT_THAT(fail(2, link + "-E VertexMain"), HasSubstr("its own entry point"));
   EXPECT_THAT(fail(1, link + "-o '{stage}.glsl' --depfile pixel.glsl"), HasSubstr("two outputs have this name"));
   write("pixel.hlsl", read("lit.hlsl"));
-  EXPECT_THAT(fail(1, "hlsl2x link pixel.hlsl:VertexMain pixel.hlsl:PixelMain -t glsl -o '{stage}.hlsl'"), HasSubstr("input"));
+  EXPECT_THAT(fail(1, "hlsl2x link pixel.hlsl:VertexMain pixel.hlsl:PixelMain -t glsl -o '{stage}.hlsl'"),
+              HasSubstr("input"));
   EXPECT_EQ(read("pixel.hlsl"), read("lit.hlsl"));
 }
 

@@ -4,8 +4,8 @@
 #include "link/layout.h"
 #include "lower/buffers/lower_buffer_layout.h"
 #include "support/internal_error.h"
-#include "target/glsl/passes.h"
 #include "support/platform/stack.h"
+#include "target/glsl/passes.h"
 #include "target/glsl/printer.h"
 
 namespace hlsl2x::glsl {
