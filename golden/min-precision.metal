@@ -19,6 +19,10 @@ struct FragmentOut {
     float4 target [[color(0)]];
 };
 
+static half hlsl_saturate(half a) {
+    return half(precise::saturate(float(a)));
+}
+
 fragment FragmentOut main0(
         FragmentIn in [[stage_in]],
         constant Light& light [[buffer(0)]],
@@ -27,7 +31,7 @@ fragment FragmentOut main0(
     FragmentOut out = {};
     float2 uv = in.uv;
     half shade = half(in.shade);
-    half3 colour = half3(albedo.sample(smooth, uv).rgb) * half3(light.tint) * saturate(shade);
+    half3 colour = half3(albedo.sample(smooth, uv).rgb) * half3(light.tint) * hlsl_saturate(shade);
     out.target = float4(float3(colour) * 100000.0 * light.exposure, 1.0);
     return out;
 }

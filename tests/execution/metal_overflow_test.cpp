@@ -69,5 +69,41 @@ static const int kWhole = kScale * 2;
             "metal");
 }
 
+TEST(MetalOverflow, FloatsOutsideANarrowOrWideIntegersRange) {
+  checkCase(parseCase(R"(
+// args: -T cs_6_2 -enable-16bit-types
+// buffer values: 100000000000000000000.0 -100000000000000000000.0 -2.5 2.5
+// expect narrow: 32767 -32768 -2 2  65535 0 0 2  32767 -32768 65535 0
+// expect wide: -1 0x7fffffff 0 0x80000000 -2 -1 2 0  -1 -1 0 0 0 0 2 0
+StructuredBuffer<float4> values;
+RWStructuredBuffer<int4> narrow;
+RWStructuredBuffer<uint64_t4> wide;
+[numthreads(1, 1, 1)] void main() {
+  float4 v = values[0];
+  narrow[0] = int16_t4(v);
+  narrow[1] = uint16_t4(v);
+  narrow[2] = int4(int16_t(v.x), int16_t(half(v.y)), uint16_t(half(v.x)), uint64_t(v.y));
+  wide[0] = int64_t4(v);
+  wide[1] = uint64_t4(v);
+})"),
+            "metal");
+}
+
+TEST(MetalOverflow, HalvesPassOverNan) {
+  checkCase(parseCase(R"(
+// args: -T cs_6_2 -enable-16bit-types
+// buffer values: 0x7fc00000 1
+// expect result: 0.0 2.0 3.0 0.5
+StructuredBuffer<uint> values;
+RWStructuredBuffer<float4> result;
+static const half kLimits[] = {1.0, 2.0, 3.0};
+half limit(uint i) { return kLimits[i]; }
+[numthreads(1, 1, 1)] void main() {
+  half nan = half(asfloat(values[0]));
+  result[0] = half4(saturate(nan), min(nan.xx, limit(values[1])).y, max(limit(2), nan), clamp(nan, 0.5h, 1.0h));
+})"),
+            "metal");
+}
+
 }  // namespace
 }  // namespace hlsl2x::execution

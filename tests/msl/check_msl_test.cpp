@@ -122,6 +122,11 @@ constexpr Fault kFaults[] = {
     {"ConstantMatrix", kKernel, "constant float kScale", "constant Light kSun = {}; constant float kScale", "global constructor"},
     {"SharedBool", kKernel, "clear(tile);", "threadgroup bool done;", "bool in threadgroup memory"},
     {"NarrowTarget", kFragment, "float4 colour", "float3 colour", "fewer components"},
+    {"ReturnFromCase", kKernel, "clear(tile);", "switch (id.x) { case 1u: return; default: break; }", "past the code"},
+    {"DividedProduct", kKernel, "clear(tile);", "tile[0] = (id.x * id.x >> 16u) % 3u;", "upper bits"},
+    {"NestedWaveLimits", kKernel, "simd_sum(count)", "simd_min(simd_max(count))", "AMD"},
+    {"VolatileInFragment", kFragment, "struct In {", "volatile constexpr constant uint z = 0u; struct In {", "disturbs"},
+    {"EarlyStencil", kFragment, "float depth [[depth(any)]]; };", "uint s [[stencil]]; }; [[early_fragment_tests]]", "cannot write stencil"},
     {"CubeGradients", kKernel, "clear(tile);", "gradientcube(float3(0.0), float3(0.0));", "misread"},
     {"AliasedWords", kKernel, "clear(tile);", "((device ushort*)result)[0] = 1;", "aliasing"},
 };

@@ -6,9 +6,12 @@ from typing import Iterable, Iterator
 from rules import Fault, has, threadgroup_variables
 from source import Unit
 
+WAVE_LIMITS = ("simd_min", "simd_max")
+
 
 def check(unit: Unit) -> list[Fault]:
-    return sorted({*check_math_mode(unit), *check_variables(unit), *check_targets(unit), *check_words(unit)})
+    return sorted({*check_math_mode(unit), *check_variables(unit), *check_targets(unit), *check_words(unit),
+                   *check_switches(unit), *check_divisions(unit)})
 
 
 def check_math_mode(unit: Unit) -> Iterator[Fault]:
@@ -47,11 +50,55 @@ def check_targets(unit: Unit) -> Iterator[Fault]:
                 yield member.token, "a colour output with fewer components than its attachment fails pipeline creation"
 
 
+def check_switches(unit: Unit) -> Iterator[Fault]:
+    words = unit.words
+    for function in unit.functions:
+        for token in function.tokens:
+            if words[token] != "switch":
+                continue
+            body = unit.closers.get(token + 1, token) + 1
+            end = unit.closers.get(body, body)
+            rest = words[end + 1:function.tokens.stop]
+            if set(rest) <= {"}"} or (rest[0] == "return" and rest.count(";") == 1):
+                continue
+            for inner in unit.outer(body + 1, end):
+                if words[inner] == "return" and words[inner - 1] not in (")", "else"):
+                    yield inner, "a case that returns past the code after its switch can crash Apple's compiler"
+
+
+def check_divisions(unit: Unit) -> Iterator[Fault]:
+    """Finds the fault only where it is written as one expression, in a file whose integers all have 32 bits."""
+    words = unit.words
+    if any(re.fullmatch(r"u?(long|short)\d?", word) for word in words):
+        return
+    for start in (token for function in unit.functions for token in function.tokens if words[token] == "("):
+        end = unit.closers.get(start, start)
+        is_call = words[start - 1].isidentifier() and words[start - 1] != "return"
+        if is_call or words[end + 1] not in ("/", "%") or not needs_division(words[end + 2]):
+            continue
+        if re.fullmatch(r"\(+[\w.]+\*[\w.]+\)?>>\w+\)", unit.join(range(start, end + 1))):
+            yield start, "Apple's GPUs divide the upper bits of a product wrongly"
+
+
+def needs_division(word: str) -> bool:
+    """Whether it is a number other than a power of two."""
+    number = re.fullmatch(r"(0x[\dA-Fa-f]+|[1-9]\d*)u?", word)
+    return number is not None and bin(int(number[1], 0)).count("1") > 1
+
+
+def ends_with_parent(unit: Unit, bracket: int) -> bool:
+    return unit.words[unit.closers.get(bracket, bracket) + 1] == ")"
+
+
 def check_words(unit: Unit) -> Iterator[Fault]:
     words = unit.words
     for token, word in enumerate(words):
         if word == "gradientcube":
             yield token, "Apple's GPUs misread the gradients of a cube"
+        elif word in WAVE_LIMITS and words[token + 2] in WAVE_LIMITS and ends_with_parent(unit, token + 3):
+            yield token, "a SIMD group's minimum or maximum of another crashes AMD's compiler"
+        elif word == "volatile" and "constant" in words[token:token + 3] and "fragment" in words:
+            yield token, "a volatile constant disturbs the derivatives of a fragment function"
         elif word in ("short", "ushort", "half") and words[token - 2:token + 3] == ["(", "device", word, "*", ")"]:
             if words[token + 3] != "&":
                 yield token, "a 16-bit access through a pointer to words breaks C++'s aliasing rule"

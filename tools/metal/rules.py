@@ -189,8 +189,9 @@ def check_entry_point(unit: Unit, entry: Function, version: int) -> Iterator[Fau
             yield start, "a vertex function must return a position, or void"
         if entry.stage == "vertex" and version < 220 and any("write" in each.type for each in entry.parameters):
             yield start, "before MSL 2.2, a vertex function that writes a texture must return void"
-        if any(has(member, "depth") for member in members) and has(entry, "early_fragment_tests"):
-            yield start, "a function with early fragment tests cannot write depth"
+        for output in ("depth", "stencil"):
+            if any(has(member, output) for member in members) and has(entry, "early_fragment_tests"):
+                yield start, f"a function with early fragment tests cannot write {output}"
 
     attributed = [parameter for parameter in entry.parameters if parameter.attributes]
     yield from check_interface(attributed, entry.stage, version)

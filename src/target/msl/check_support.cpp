@@ -174,6 +174,7 @@ void checkSupport(lower::Context& context, Program& program) {
   ir::forEachExpr(context.module, [&](Expr*& expr) {
     if (expr->type != std::exchange(checked, expr->type)) checkType(program, expr->type, expr->range);
     hasDoubles |= isDouble(expr->type);
+    program.hasWordDivision |= dividesWords(*expr);
     if (hasDoubles && computesWithDoubles(*expr))
       program.refuse(expr->range, "'double': one can only be copied, or converted to 'float'");
     if (expr->is(ExprKind::Intrinsic)) checkIntrinsic(program, *expr);

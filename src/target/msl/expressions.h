@@ -14,10 +14,25 @@ inline bool narrowsDouble(const ir::Expr& expr) {
          expr.type->scalar == ir::ScalarKind::Float;
 }
 
-/// Whether it converts floats to 32-bit integers, which must stop at the ends of their range.
+/// Whether it converts floats to integers, which must stop at the ends of their range.
 inline bool truncatesFloat(const ir::Expr& expr) {
   return expr.is(ir::ExprKind::Convert) && ir::isFloat(expr.operand(0)->type->scalar) &&
-         ir::isInteger(expr.type->scalar) && ir::bitWidth(expr.type->scalar) == 32;
+         ir::isInteger(expr.type->scalar);
+}
+
+/// The operator of a Binary or Assign node on 32-bit integers, and None for any other node.
+inline ir::BinaryOp operationOnWords(const ir::Expr& expr) {
+  if (!expr.is(ir::ExprKind::Binary) && !expr.is(ir::ExprKind::Assign)) return ir::BinaryOp::None;
+  const bool onWords =
+      expr.type->isNumeric() && ir::isInteger(expr.type->scalar) && ir::bitWidth(expr.type->scalar) == 32;
+  return onWords ? expr.binary : ir::BinaryOp::None;
+}
+
+/// Whether it is `/` or `%` on 32-bit integers, in any of their forms.
+inline bool dividesWords(const ir::Expr& expr) {
+  if (expr.is(ir::Intrinsic::Fmod)) return expr.type->scalar == ir::ScalarKind::Int;
+  const ir::BinaryOp op = operationOnWords(expr);
+  return op == ir::BinaryOp::Divide || op == ir::BinaryOp::Remainder || expr.is(ir::Family::Division);
 }
 
 /// C++ does arithmetic on these as ints. On vectors it does not.

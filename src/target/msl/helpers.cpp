@@ -111,6 +111,26 @@ template <typename To, typename From>
 static To toUint(From x) {
     return select(select(To(x), To(UINT_MAX), x >= From(4294967296.0)), To(0u), x <= From(0.0));
 })"},
+    {"toShort", R"(template <typename To, typename From>
+static To toShort(From x) {
+    To belowTop = select(To(x), To(32767), x >= From(32768.0));
+    return select(belowTop, To(-32768), x <= From(-32768.0));
+})"},
+    {"toUshort", R"(template <typename To, typename From>
+static To toUshort(From x) {
+    To belowTop = select(To(x), To(65535), x >= From(65536.0));
+    return select(belowTop, To(0), x <= From(0.0));
+})"},
+    {"toLong", R"(template <typename To, typename From>
+static To toLong(From x) {
+    To belowTop = select(To(x), To(~0ul >> 1), x >= From(9223372036854775808.0));
+    return select(belowTop, To(1ul << 63), x <= From(-9223372036854775808.0));
+})"},
+    {"toUlong", R"(template <typename To, typename From>
+static To toUlong(From x) {
+    To belowTop = select(To(x), To(~0ul), x >= From(18446744073709551616.0));
+    return select(belowTop, To(0ul), x <= From(0.0));
+})"},
     {"cubeLevel", R"(// Apple's GPUs misread the gradients of a cube, so this gives the level that they stand for.
 static float cubeLevel(uint size, float3 direction, float3 across, float3 down) {
     float3 reach = abs(direction);

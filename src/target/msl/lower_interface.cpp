@@ -233,8 +233,9 @@ class InterfaceLowering {
       default: break;
     }
     if (attribute.empty()) return program_.refuse(output->range, nameInMessages(output));
-    if (entry_.earlyDepthStencil && attribute.starts_with("depth"))
-      program_.refuse(output->range, "depth output with [earlydepthstencil]");
+    if (entry_.earlyDepthStencil && (attribute.starts_with("depth") || attribute == "stencil"))
+      program_.refuse(output->range,
+                      llvm::Twine(attribute == "stencil" ? "stencil" : "depth") + " output with [earlydepthstencil]");
     if (attribute.starts_with("depth")) depth_ = output;
     addMember(owner, output, {attribute});
   }

@@ -16,6 +16,7 @@
 #include "lower/lanes/defer_discards.h"
 #include "lower/lanes/exclude_helper_lanes.h"
 #include "lower/textures/infer_depth_textures.h"
+#include "target/msl/avoid_compiler_faults.h"
 #include "target/msl/passes.h"
 #include "target/msl/printer.h"
 #include "target/msl/spellings.h"
@@ -96,6 +97,7 @@ std::string generate(lower::Context& context) {
     HLSL2X_RUN(context, lower::mergeEntry, /*onlyMain=*/false);
   context.run("prune", lower::pruneContract, [&](lower::Context&) { pruneAllButBound(context, program); });
   HLSL2X_RUN(context, wrapSignedArithmetic);
+  HLSL2X_RUN(context, avoidCompilerFaults, program);
   program.preciseExprs = lower::findPreciseExprs(context.module);
   HLSL2X_RUN(context, lowerInterface, program);
   HLSL2X_RUN(context, checkThreadgroupMemory, program);

@@ -78,6 +78,12 @@ void removeMatrices(ir::Module& module) {
   if (!matrices.empty()) storeAsRows(module, matrices);
 }
 
+/// Intel's GPUs misread halves in an array or struct at program scope.
+bool isTableOfHalves(const ir::Type* type) {
+  const auto isHalves = [](const ir::Type* part) { return part->isNumeric() && part->scalar == ir::ScalarKind::Half; };
+  return !type->isScalar() && !type->isVector() && ir::contains(type, isHalves);
+}
+
 }  // namespace
 
 void placeConstants(lower::Context& context) {
@@ -90,6 +96,9 @@ void placeConstants(lower::Context& context) {
     if (const std::optional<ir::Constant> value = ir::evaluate(global->initialiser))
       global->initialiser = ir::Builder(module, global->range).constant(global->type, *value);
   }
+  if (context.options.metal.platform != MetalOptions::Platform::Ios)
+    for (ir::Variable* global : module.globals)
+      if (global->storage == ir::Storage::Static && isTableOfHalves(global->type)) global->isConst = false;
   removeMatrices(module);
 }
 

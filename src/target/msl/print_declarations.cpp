@@ -243,8 +243,10 @@ void Printer::writeConstant(const ir::Variable& constant) {
     writeType(constant.type);
     writeLine(" " + function->name + " [[function_constant(" + llvm::Twine(*constant.annotations->constantId) + ")]];");
   }
+  const bool isOpaque = &constant == program_.opaqueZero;
+  if (isOpaque) writeLine("// Keeps Apple's compiler from optimisations that it gets wrong.");
   writeCommented(*constant.annotations, [&] {
-    out << "constant ";
+    out << (isOpaque ? "volatile constexpr constant " : "constant ");
     writeType(constant.type);
     out << ' ' << constant.name << " = ";
     if (function != nullptr)

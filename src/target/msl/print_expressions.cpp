@@ -44,6 +44,15 @@ llvm::StringRef patternOfChoice(const Expr& choice) {
   return isElsewhere(choice.operand(2)) ? "$0 ? $1 : $R($2)" : "$0 ? $1 : $2";
 }
 
+llvm::StringRef patternOfTruncation(ScalarKind kind) {
+  const bool isSigned = ir::isSigned(kind);
+  switch (ir::bitWidth(kind)) {
+    case 16: return isSigned ? "toShort<$R>($0)" : "toUshort<$R>($0)";
+    case 64: return isSigned ? "toLong<$R>($0)" : "toUlong<$R>($0)";
+    default: return isSigned ? "toInt<$R>($0)" : "toUint<$R>($0)";
+  }
+}
+
 /// Whether C++ could take the expression, as a statement, for a declaration such as `int(f());`.
 bool mayLookLikeDeclaration(const Expr& expr) {
   if (expr.is(ExprKind::Intrinsic)) return ir::infoOf(expr.intrinsic).effects != ir::Effects::Writes;
@@ -91,8 +100,7 @@ void Printer::writeExpr(const Expr& expr, Precedence place) {
     case ExprKind::Convert:
       if (narrowsDouble(expr)) return writeSpelling("doubleToFloat($0)", expr.operands, expr.type, place);
       if (!truncatesFloat(expr)) break;
-      return writeSpelling(ir::isSigned(expr.type->scalar) ? "toInt<$R>($0)" : "toUint<$R>($0)", expr.operands,
-                           expr.type);
+      return writeSpelling(patternOfTruncation(expr.type->scalar), expr.operands, expr.type);
     case ExprKind::Conditional: return writePattern(patternOfChoice(expr), expr, place);
     case ExprKind::Zero:
     case ExprKind::Construct:

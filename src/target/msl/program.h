@@ -90,6 +90,8 @@ struct Program {
   lower::Context& context;
   ir::EntryPoint& entry;
   unsigned version = 21;  ///< The oldest that has all that the shader uses.
+  bool hasWordDivision = false;
+  ir::Variable* opaqueZero = nullptr;  ///< See avoidCompilerFaults. At program scope it is volatile.
 
   std::vector<Companion> companions;
   /// The resources that have an index, in the order of the entry point's parameters.

@@ -209,6 +209,17 @@ llvm::StringRef quadDerivativeBody(const Expr& use) {
   }
 }
 
+/// Only the `precise` functions are sure to pass over a NaN, and they take no halves.
+llvm::StringRef widenedBody(const Expr& use) {
+  switch (use.intrinsic) {
+    case Min: return "return (T)min((F)a, (F)b);";
+    case Max: return "return (T)max((F)a, (F)b);";
+    case Clamp: return "return (T)min(max((F)a, (F)b), (F)c);";
+    case Saturate: return "return (T)saturate((F)a);";
+    default: return "";
+  }
+}
+
 /// Combines the active lanes one at a time. `step` takes the `next` lane's value into the `total`.
 std::string laneLoopBody(llvm::StringRef start, const llvm::Twine& step) {
   return ("T total = " + start + R"(;
@@ -281,6 +292,8 @@ std::string withPreciseFunctions(llvm::StringRef pattern, const Expr& use, const
 
 std::string bodyOf(const Expr& use, const Program& program) {
   if (program.entry.stage != Stage::Pixel && use.is(ir::Family::Derivative)) return quadDerivativeBody(use).str();
+  if (use.is(ir::Family::Math) && use.type->scalar == ScalarKind::Half && !program.context.options.language.finiteMath)
+    if (const llvm::StringRef body = widenedBody(use); !body.empty()) return body.str();
   if (use.is(SamplePosition)) return lower::standardBody(use);
   constexpr ir::Family kOnValues = ir::Family::Math | ir::Family::Geometric | ir::Family::Division | ir::Family::Bits |
                                    ir::Family::Packed | ir::Family::PixelState | ir::kLaneFamilies;
