@@ -20,9 +20,12 @@ TEST(CasesAsDxil, CompileAndAreValid) {
     const Case parsed = parseCase(test::readFile(folder + "/" + file));
     const auto stages =
         parsed.isDraw ? std::vector{"-T vs -E vertexMain", "-T ps -E pixelMain"} : std::vector{"-T cs -E main"};
+    std::vector<Request> requests;
+    for (const char* stage : stages)
+      requests.push_back(test::makeRequest(parsed.source, parsed.arguments + " --target dxil " + stage));
+    std::vector<Result> results = parsed.isLinked ? Compiler().link(requests) : Compiler().compile(requests);
     bool isRefused = false;
-    for (const char* stage : stages) {
-      Result result = test::compile(parsed.source, parsed.arguments + " --target dxil " + stage);
+    for (auto [stage, result] : llvm::zip_equal(stages, results)) {
       isRefused |= result.status == Status::ShaderError;
       if (!llvm::is_contained(parsed.refusedBy, "dxil")) {
         EXPECT_TRUE(result) << file << formatDiagnostics(result.diagnostics);
