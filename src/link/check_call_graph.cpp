@@ -46,6 +46,7 @@ bool isRestricted(const Expr* expr) {
 class UseFinder {
  public:
   std::vector<Use> uses;
+  bool skippedCode = false;
 
   /// Gives whether the block returns for certain, as far as `Importer` sees that.
   bool visit(const Block& block, bool conditional) {
@@ -55,6 +56,7 @@ class UseFinder {
       if (!stmt->is(StmtKind::If)) visit(stmt->variable ? stmt->variable->initialiser : stmt->expr, conditional);
       visit(stmt->step, true);
       const std::optional<bool> known = stmt->is(StmtKind::If) ? decide(stmt->expr, conditional) : std::nullopt;
+      skippedCode |= known.has_value() || (stmt->is(StmtKind::Return) && stmt != block.back());
       if (!known && !stmt->is(StmtKind::Block))
         forEachChildBlock(*stmt, [&](Block& child) { visit(child, true); });
       else if (visit(known.value_or(true) ? stmt->body : stmt->otherwise, conditional))
@@ -73,8 +75,10 @@ class UseFinder {
       return;
     }
     const bool chooses = expr->is(ExprKind::Conditional);
-    if (const std::optional<bool> known = chooses ? decide(expr->operand(0), conditional) : std::nullopt)
+    if (const std::optional<bool> known = chooses ? decide(expr->operand(0), conditional) : std::nullopt) {
+      skippedCode = true;
       return visit(expr->operand(*known ? 1 : 2), conditional);
+    }
     for (const Expr* operand : expr->operands.drop_front(chooses ? 1 : 0)) visit(operand, conditional);
     if (isRestricted(expr)) uses.push_back({expr, expr->range, conditional});
   }
@@ -90,6 +94,7 @@ class UseFinder {
     }
     const bool decisive = condition->is(BinaryOp::LogicalOr);
     const std::optional<bool> left = decide(condition->operand(0), conditional);
+    skippedCode |= left == decisive;
     if (left == decisive) return decisive;
     const std::optional<bool> right = decide(condition->operand(1), conditional);
     if (right == decisive && !hasSideEffects(condition->operand(0))) return decisive;
@@ -104,6 +109,7 @@ class CallGraphChecker {
 
   void check(const EntryPoint& entry) {
     entry_ = &entry;
+    const unsigned errors = context_.diagnostics.errorCount();
     // Exports share their rules, so what one reaches need not be seen again.
     if (!isExport() || !std::exchange(checksExports_, true)) {
       states_.clear();
@@ -116,6 +122,8 @@ class CallGraphChecker {
     for (const Expr* plane : entry.clipPlanes) visitValue(plane);
     for (const Variable* global : mustRun_)
       if (globals_.insert(global).second) visitValue(global->initialiser);
+    if (skippedCode_ && context_.options.convention == Convention::Dxc && context_.diagnostics.errorCount() == errors)
+      findDeadRecursion(*entry.function);
     if (entry.stage == Stage::Amplification && !dispatches_)
       context_.report(entry.function->range, NoDispatch, entry.name);
   }
@@ -126,6 +134,21 @@ class CallGraphChecker {
   /// An exported function has no stage, so only the rules that hold in all of them apply.
   bool isExport() const { return entry_->stage == Stage::Library; }
 
+  /// DXC follows every call, also one that a constant condition rules out.
+  void findDeadRecursion(const Function& function) {
+    HLSL2X_ENSURE_STACK(findDeadRecursion(function));
+    deadStates_[&function] = State::Running;
+    forEachExpr(function.body, [&](Expr*& call) {
+      if (!call->is(ExprKind::Call)) return;
+      const Function& callee = *call->function;
+      const State state = deadStates_.lookup(&callee);
+      if (state == State::Running)
+        context_.report(callee.range, Recursion, callee.name).note(call->range, RecursiveCall);
+      if (state == State::Unseen) findDeadRecursion(callee);
+    });
+    deadStates_[&function] = State::Done;
+  }
+
   const std::vector<Use>& usesOf(const Function& function) {
     const std::vector<Use>*& uses = uses_[&function];
     if (!uses) {
@@ -133,6 +156,7 @@ class CallGraphChecker {
                           !isExport() && (&function == entry_->function || &function == entry_->patchConstantFunction));
       UseFinder finder;
       finder.visit(function.body, false);
+      skippedCode_ |= finder.skippedCode;
       uses = &storage_.emplace_back(std::move(finder.uses));
     }
     return *uses;
@@ -261,6 +285,8 @@ class CallGraphChecker {
   const std::vector<Variable*> mustRun_;
   llvm::DenseMap<const Function*, const std::vector<Use>*> uses_;
   std::deque<std::vector<Use>> storage_;
+  llvm::DenseMap<const Function*, State> deadStates_;
+  bool skippedCode_ = false;
 
   const EntryPoint* entry_ = nullptr;
   llvm::DenseMap<const Function*, State> states_;

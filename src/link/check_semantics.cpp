@@ -132,7 +132,7 @@ class SemanticChecker {
         info.components == 0 || (count <= info.components && fills && (count == 1 || element.type->isVector()));
     const ScalarKind scalar = element.type->withoutArrays()->scalar;
     const bool suits = isFloat(scalar) == isFloat(info.scalar) && bitWidth(scalar) <= 32;
-    const bool isStrict = isThreadId(info.value) || isDistance(info.value) ||
+    const bool isStrict = isThreadId(info.value) || isDistance(info.value) || !element.annotations->builtin.empty() ||
                           isOneOf(info.value, SystemValue::Position, SystemValue::InnerCoverage);
     if (!fits || (isStrict && !suits))
       context_.report(element.range, WrongType, info.name, wantedType(info), element.type);

@@ -4,6 +4,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/types.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -20,6 +21,7 @@ HLSL2X_ERROR(WrongRegisterClass, "register-class", "'{0}' needs a '{1}' register
 HLSL2X_ERROR(ConflictingRegisters, "register-conflict", "'{0}' already has another '{1}' register");
 HLSL2X_ERROR(MisplacedPackOffset, "packoffset", "only the members of a cbuffer or tbuffer can have a packoffset");
 HLSL2X_ERROR(LateModifier, "modifier", "'{0}' must come before the type");
+HLSL2X_ERROR(SignedReserved, "modifier", "DXC reserves the word 'signed'; remove it");
 HLSL2X_ERROR(BufferRegisterForStage, "register-class", "the register of a buffer cannot name a stage; remove '{0}'");
 HLSL2X_WARNING(OverriddenPackOffset, "packoffset-override", "a later packoffset overrides this one");
 HLSL2X_WARNING(RepeatedModifier, "ignored-attributes", "'{0}' is repeated");
@@ -104,15 +106,21 @@ void checkPair(Context& cx, Modifier earlier, const syntax::WrittenModifier& lat
 }
 
 void checkModifiersAsDxc(Context& cx, const syntax::Type& written, Site site) {
-  constexpr uint64_t kLeading = kReads | kWrites | kPrimitives |
-                                maskOf({Modifier::Shared, Modifier::Uniform, Modifier::Export, Modifier::Linear,
-                                        Modifier::NoInterpolation, Modifier::NoPerspective, Modifier::Centroid,
-                                        Modifier::RowMajor, Modifier::ColumnMajor, Modifier::Snorm, Modifier::Unorm});
+  constexpr uint64_t kLeading =
+      kReads | kWrites | kPrimitives |
+      maskOf({Modifier::Shared, Modifier::Groupshared, Modifier::Uniform, Modifier::Export, Modifier::Linear,
+              Modifier::NoInterpolation, Modifier::NoPerspective, Modifier::Centroid, Modifier::RowMajor,
+              Modifier::ColumnMajor, Modifier::Snorm, Modifier::Unorm});
   const syntax::WrittenModifier& last = written.modifiers.back();
   if (last.location == written.range.end && (maskOf({last.modifier}) & kLeading) != 0)
     cx.report(last.location, LateModifier, syntax::spellingOf(last.modifier));
   if (written.has(Modifier::Constexpr) && cx.version() <= kHlsl2021)
     cx.report(written.range, MisplacedModifier, rulesOf(site).description, "constexpr");
+  if (written.has(Modifier::Signed) && cx.version() <= kHlsl2021) cx.report(written.range, SignedReserved);
+  if (written.has(Modifier::Groupshared) &&
+      (written.has(Modifier::Typedef) ||
+       (written.has(Modifier::Static) && isOneOf(site, Site::Local, Site::StaticMember))))
+    cx.report(written.range, MisplacedModifier, rulesOf(site).description, "groupshared");
   if (site == Site::Global && written.has(Modifier::Inline))
     cx.report(written.range, MisplacedModifier, rulesOf(site).description, "inline");
 }

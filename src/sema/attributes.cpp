@@ -5,6 +5,9 @@
 #include "sema/conversions.h"
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
+#include "sema/lookup.h"
+#include "sema/types.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -15,10 +18,13 @@ HLSL2X_ERROR(MisplacedAttribute, "attribute", "attribute '{0}' applies only to {
 HLSL2X_ERROR(WrongArgumentCount, "attribute", "attribute '{0}' takes {1}");
 HLSL2X_ERROR(NeedsString, "attribute", "this argument of '{0}' must be a string");
 HLSL2X_ERROR(UnknownImageFormat, "attribute", "'{0}' is not an image format");
+HLSL2X_ERROR(FormatAgainstTexel, "attribute", "the format '{0}' does not hold texels of type '{1}'");
 HLSL2X_ERROR(ConflictingHints, "attribute", "a loop cannot have both 'loop' and 'unroll'");
 HLSL2X_ERROR(CountNotConstant, "not-constant",
              "the count of 'unroll' must be a constant; leave it out if it is not known");
 HLSL2X_ERROR(ConflictingAttributes, "attribute", "attributes '{0}' and '{1}' cannot be used together");
+HLSL2X_ERROR(SecondPushConstant, "attribute",
+             "DXC takes only one push constant in a file; merge them, or choose one with #if");
 HLSL2X_WARNING(UnknownAttribute, "unknown-attributes", "unknown attribute '{0}' is ignored");
 HLSL2X_WARNING(VulkanAttribute, "ignored-attributes", "attribute 'vk::{0}' means nothing to Direct3D, and is ignored");
 HLSL2X_WARNING(BadUnrollCount, "attribute-type",
@@ -68,6 +74,12 @@ constexpr llvm::StringLiteral kImageFormats[] = {
     "rg8i",     "r16i",     "r8i",     "rgba32ui", "rgba16ui", "rgba8ui",    "r32ui", "rgb10a2ui",   "rg32ui",
     "rg16ui",   "rg8ui",    "r16ui",   "r8ui",     "r64ui",    "r64i"};
 
+bool suitsFormat(const ir::Type* texel, llvm::StringRef format) {
+  if (format.empty() || format == "unknown" || !texel || !texel->isNumeric()) return true;
+  if (!format.ends_with("i")) return ir::isFloat(texel->scalar);
+  return texel->scalar == ir::integerKind(format.starts_with("r64") ? 64 : 32, !format.ends_with("ui"));
+}
+
 std::string fullName(const syntax::Attribute& attribute) {
   return (attribute.scope.empty() ? "" : attribute.scope.str() + "::") + attribute.name.lower();
 }
@@ -96,6 +108,8 @@ class AttributeReader {
       if (cx_.options.convention == Convention::Dxc) cx_.report(attribute.range, VulkanAttribute, attribute.name);
     } else if (llvm::is_contained(kFunctionAttributes, name)) {
       if (appliesTo(isAt({Site::Function}), "functions")) passOn(name);
+    } else if (const llvm::StringRef subjects = followsDxc(cx_) ? subjectsMissed(name) : ""; !subjects.empty()) {
+      appliesTo(false, subjects);
     } else if (attribute.scope != "vk" || !(readResource(name) || readVarying(name) || readInlineSpirv(name))) {
       cx_.report(attribute.range, UnknownAttribute, attribute.name);
     }
@@ -103,6 +117,7 @@ class AttributeReader {
 
   void finish() {
     annotations_.attributes = cx_.module.arena.copy<ir::Attribute>(passedOn_);
+    if (followsDxc(cx_)) finishAsDxc();
     const auto refuseBoth = [&](llvm::StringRef one, llvm::StringRef other) {
       cx_.report(declared_.attributes.empty() ? attribute_->range : declared_.attributes.front().range,
                  ConflictingAttributes, one, other);
@@ -115,6 +130,50 @@ class AttributeReader {
 
  private:
   bool isAt(std::initializer_list<Site> sites) const { return llvm::is_contained(sites, declared_.site); }
+
+  /// Where DXC is narrower than an attribute's meaning and this declaration is outside that, what it does apply to.
+  llvm::StringRef subjectsMissed(llvm::StringRef name) const {
+    const ir::Type* type = declared_.type.type;
+    const ir::Object& object = element_->object;
+    const bool isTexture = element_->is(ObjectKind::Texture),
+               isBuffer = isTexture && object.dimension == ir::Dimension::Buffer;
+    const bool isMember =
+        isAt({Site::Field}) || (isAt({Site::Parameter, Site::Local}) && !declared_.has(syntax::Modifier::Static));
+    const auto unless = [](bool holds, llvm::StringRef subjects) { return holds ? "" : subjects; };
+    if (name == "vk::push_constant")
+      return unless(!isAt({Site::Buffer}) && (type->isStruct() || type->isObject()), "global structs");
+    if (name == "vk::shader_record_ext" || name == "vk::shader_record_nv")
+      return unless(type->is(ObjectKind::ConstantBuffer) || cx_.buffer, "a cbuffer or a ConstantBuffer");
+    if (name == "vk::counter_binding")
+      return unless(!isMember && object.access != ir::Access::RasterizerOrdered,
+                    "global structured buffers that have a counter");
+    if (name == "vk::input_attachment_index")
+      return unless(!isMember && !type->isArray(), "a single global subpass input");
+    if (name == "vk::image_format")
+      return unless(!isMember && (object.writable() || isBuffer), "global writable textures and typed buffers");
+    if (name == "vk::combinedimagesampler")
+      return unless(!isMember && !type->isArray() && !object.writable() && !isBuffer,
+                    "a single global read-only texture or sampler");
+    if (name == "vk::offset") return unless(isAt({Site::Field}), "the fields of structs");
+    if (name == "vk::aliased_pointer" || name == "vk::ext_builtin_input" || name == "vk::ext_builtin_output")
+      return unless(!isAt({Site::Function, Site::Field, Site::Alias, Site::Buffer}), "variables");
+    return {};
+  }
+
+  /// Another push constant is refused even if no entry point uses both.
+  void finishAsDxc() {
+    const auto isPushConstant = [](const ir::Variable* each) {
+      return each->binding->role == ir::ResourceRole::PushConstant;
+    };
+    if (declared_.role == ir::ResourceRole::PushConstant && llvm::any_of(cx_.module.resources, isPushConstant))
+      cx_.report(attribute_->range, SecondPushConstant);
+    const bool isLoose = isAt({Site::Global}) && !cx_.buffer && !declared_.has(syntax::Modifier::Static) &&
+                         !declared_.type.groupshared && declared_.role == ir::ResourceRole::Plain &&
+                         !annotations_.constantId && !spirv_;
+    if (annotations_.binding && isLoose && !element_->isObject() && !element_->isError() && isPlainData(element_))
+      cx_.report(attribute_->range, MisplacedAttribute, "binding",
+                 "resources and buffers; this variable is a member of $Globals");
+  }
 
   bool appliesTo(bool holds, llvm::StringRef subjects) {
     if (!holds && !declared_.type->isError())
@@ -159,6 +218,8 @@ class AttributeReader {
     annotations_.imageFormat = text(0);
     if (!annotations_.imageFormat.empty() && !llvm::is_contained(kImageFormats, annotations_.imageFormat))
       cx_.report(attribute_->range, UnknownImageFormat, annotations_.imageFormat);
+    else if (followsDxc(cx_) && declared_.type->isObject() && !suitsFormat(element_->element, annotations_.imageFormat))
+      cx_.report(declared_.declarator.location, FormatAgainstTexel, annotations_.imageFormat, element_->element);
   }
 
   bool readResource(llvm::StringRef name) {
@@ -190,6 +251,7 @@ class AttributeReader {
           appliesTo(element_->isResource() && isOneOf(element_->object.kind, ObjectKind::Texture, ObjectKind::Sampler,
                                                       ObjectKind::ComparisonSampler),
                     "textures and samplers");
+      if (followsDxc(cx_)) takes(0, 0);
     } else if (name != "vk::aliased_pointer") {  // Any pointer may alias.
       return false;
     }
@@ -291,6 +353,12 @@ constexpr Hint kHints[] = {
 };
 
 uint32_t unrollCount(Context& cx, const syntax::Expr& written) {
+  // A macro that is not defined leaves a bare name, which DXC lets pass.
+  if (followsDxc(cx) && written.is(syntax::ExprKind::Name) && !written.name->isQualified() &&
+      !lookup(cx, *written.name).symbol) {
+    cx.report(written.range, BadUnrollCount);
+    return 0;
+  }
   const ir::AttributeArgument argument = evaluateArgument(cx, written);
   const std::optional<double> count = argument.number;
   if (count && *count >= 0 && *count <= UINT32_MAX && std::trunc(*count) == *count)
@@ -326,6 +394,9 @@ void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt
     if (hint == std::end(kHints) && followsDxc(cx) && llvm::is_contained(kFunctionAttributes, fullName(attribute)) &&
         attribute.scope.empty()) {
       cx.report(attribute.range, MisplacedAttribute, attribute.name, "functions");
+    } else if (followsDxc(cx) && !cx.targetsDirect3D() &&
+               isOneOf(fullName(attribute), "vk::location", "vk::binding", "vk::builtin")) {
+      cx.report(attribute.range, MisplacedAttribute, attribute.name, "declarations");
     } else if (hint == std::end(kHints)) {
       cx.report(attribute.range, UnknownAttribute, attribute.name);
     } else if (!suits(*hint, stmt)) {

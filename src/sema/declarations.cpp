@@ -5,6 +5,7 @@
 #include "sema/conversions.h"
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
+#include "sema/instantiations.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
@@ -16,6 +17,7 @@ using syntax::DeclKind;
 
 HLSL2X_ERROR(NotANamespace, "not-a-scope", "'{0}' is not a namespace");
 HLSL2X_ERROR(MemberTypedef, "misplaced-declaration", "a struct cannot hold a typedef; write 'using Name = Type;'");
+HLSL2X_ERROR(UsesMember, "misplaced-declaration", "outside a struct, 'using' cannot name the member '{0}'");
 HLSL2X_ERROR(AliasBitField, "bit-field", "a typedef cannot be a bit-field");
 HLSL2X_ERROR(AssertionNotConstant, "not-constant", "the condition of a static assertion must be a constant");
 HLSL2X_ERROR(AssertionFailed, "static-assert", "static assertion failed{0}");
@@ -39,7 +41,9 @@ void declareAliases(Context& cx, const syntax::Decl& decl) {
       record->type->record->name = cx.qualify(declarator.name.text());
     }
     const Symbol* earlier = cx.scope->find(declarator.name.identifier());
-    if (earlier && earlier->is(SymbolKind::Type) && earlier->type.type == declared.type.type) continue;
+    if (earlier && earlier->is(SymbolKind::Type) && earlier->type.type == declared.type.type &&
+        (earlier->type.isConst == declared.type.isConst || !followsDxc(cx)))
+      continue;
     declareName(cx, SymbolKind::Type, declarator.name.identifier(), declarator.location)->type = declared.type;
   }
 }
@@ -85,6 +89,9 @@ void useName(Context& cx, const syntax::Declarator& declarator) {
       reportUnknown(cx, name, found, Want::Anything);
     return;
   }
+  if (const Record* owner = found.qualifier ? found.qualifier->record : nullptr;
+      owner && owner->type->isStruct() && cx.scope->kind == ScopeKind::Namespace && followsDxc(cx))
+    cx.report(name.range(), UsesMember, name.text());
   if (found.symbol->is(SymbolKind::Functions)) {
     for (const Overload& overload : Overloads(found.symbol->overloads->all()))
       declareOverload(cx, declarator, overload);
@@ -134,7 +141,7 @@ void analyseDeclaration(Context& cx, const syntax::Decl& decl, ir::Block* block)
 
 void analyseUnderHeaders(Context& cx, const syntax::Decl& decl, size_t boundHeaders, ir::Block* block) {
   if (boundHeaders == 0) checkAsDxc(cx, decl);
-  if (decl.isInstantiation) return;
+  if (decl.isInstantiation) return followsDxc(cx) ? instantiateExplicitly(cx, decl) : void();
   if (decl.is(DeclKind::Struct)) refuseMemberTypedefs(cx, decl);
   if (decl.templates.size() > boundHeaders) return declareTemplate(cx, decl, boundHeaders);
   if ((decl.is(DeclKind::Buffer) || decl.is(DeclKind::Namespace)) && cx.scope->kind != ScopeKind::Namespace) {

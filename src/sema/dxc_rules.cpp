@@ -152,6 +152,7 @@ class RuleChecker {
     refuseIf(decl.is(DeclKind::Enum) && !decl.isDefinition, "an enum before its definition", "define it here");
     refuseIf(decl.is(DeclKind::UsingName) && !name.isQualified(), "'using' with a bare name", "qualify it");
     refuseIf(decl.is(DeclKind::UsingNamespace) && owner, "'using namespace' in a struct", "move it outside");
+    refuseIf(decl.is(DeclKind::Namespace) && !decl.attributes.empty(), "an attribute on a namespace", "remove it");
     if (decl.is(DeclKind::Function)) {
       refuseIf(!owner && cx_.body && has(Modifier::Static), "a static function in a function", "move it outside");
       refuseIf(owner && (has(Modifier::Export) || has(Modifier::Extern)), "a linkage on a method", "remove it");
@@ -185,11 +186,14 @@ class RuleChecker {
     if (!hidden || cx_.scope != cx_.globalScope || declarator.name.isQualified() || !structs_.empty() ||
         !templateParameters_.empty() || decl.is(DeclKind::Buffer) || decl.is(DeclKind::Struct) != decl.isDefinition)
       return;
-    const bool isAlways = isOneOf(hidden.kind, syntax::Builtin::Vector, syntax::Builtin::Matrix, syntax::Builtin::Float,
-                                  syntax::Builtin::Int, syntax::Builtin::UInt, syntax::Builtin::Half,
-                                  syntax::Builtin::Bool, syntax::Builtin::Double, syntax::Builtin::Texture2D);
+    const bool isAlways =
+        isOneOf(hidden.kind, syntax::Builtin::Vector, syntax::Builtin::Matrix, syntax::Builtin::Float,
+                syntax::Builtin::Int, syntax::Builtin::UInt, syntax::Builtin::Half, syntax::Builtin::Bool,
+                syntax::Builtin::Double, syntax::Builtin::Texture2D, syntax::Builtin::String) ||
+        (hidden.kind == syntax::Builtin::RayDesc && decl.is(DeclKind::Struct));
     const syntax::BuiltinType aliased = decl.is(DeclKind::Typedef) ? builtinOf(*decl.type) : syntax::BuiltinType();
-    const bool differs = aliased.isNumeric() && (aliased.columns != hidden.columns || aliased.rows != hidden.rows);
+    const bool differs = aliased.isNumeric() &&
+                         (!hidden.isNumeric() || aliased.columns != hidden.columns || aliased.rows != hidden.rows);
     if (isAlways && (!decl.is(DeclKind::Typedef) || differs))
       cx_.report(declarator.location, BuiltinRedefined, declarator.name.text());
   }
@@ -265,6 +269,7 @@ class RuleChecker {
       const syntax::Name& name = base->name;
       if (name.parts.size() == 1 && !name.last().hasArguments && !bases.insert(name.identifier()).second)
         cx_.report(base->range, RepeatedBase, name.text());
+      if (base->has(Modifier::Const)) cx_.report(base->range, NotHere, "'const' on a base", "remove it");
     }
     const bool isUnnamedMember = owner && decl.declarator.name.empty() && llvm::is_contained(owner->members, &decl);
     llvm::SmallPtrSet<const syntax::Identifier*, 16> fields;
@@ -391,6 +396,12 @@ bool isRayShader(const Decl& function) {
            isOneOf(*each.arguments[0]->text, "raygeneration", "intersection", "anyhit", "closesthit", "miss",
                    "callable");
   });
+}
+
+void checkCastAsDxc(Context& cx, const syntax::Expr& cast) {
+  // Only a `static_cast` goes on past its operand.
+  if (followsDxc(cx) && cast.range.end != cast.operands[0]->range.end)
+    cx.report(cast.range, NotHere, "'static_cast'", "write '(Type)value'");
 }
 
 void checkArgumentsAsDxc(Context& cx, const Call& call) {

@@ -19,6 +19,7 @@ void checkRedeclarationAsDxc(Context& cx, const Callable& earlier, const Callabl
 void checkControlAsDxc(Context& cx, const syntax::Stmt& stmt);
 /// DXC gives such a function no uniform parameters.
 bool isRayShader(const syntax::Decl& function);
+void checkCastAsDxc(Context& cx, const syntax::Expr& cast);
 /// For a call of one of the shader's own functions.
 void checkArgumentsAsDxc(Context& cx, const Call& call);
 

@@ -4,6 +4,7 @@
 #include "sema/builtins.h"
 #include "sema/calls.h"
 #include "sema/conversions.h"
+#include "sema/dxc_rules.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
@@ -168,7 +169,7 @@ ir::Expr* analyseExpr(Context& cx, const syntax::Expr& expr) {
     case ExprKind::Index: return analyseIndex(cx, expr);
     case ExprKind::Call: return analyseCall(cx, expr);
     case ExprKind::Construct: return analyseConstruct(cx, expr);
-    case ExprKind::Cast: return analyseCast(cx, expr);
+    case ExprKind::Cast: checkCastAsDxc(cx, expr); return analyseCast(cx, expr);
     case ExprKind::Unary: return analyseUnary(cx, expr);
     case ExprKind::Binary: return analyseBinary(cx, expr);
     case ExprKind::Assign: return analyseAssignment(cx, expr);

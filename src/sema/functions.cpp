@@ -7,9 +7,11 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/ray_payloads.h"
 #include "sema/statements.h"
 #include "sema/templates.h"
 #include "sema/types.h"
+#include "sema/work_graphs.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -20,13 +22,14 @@ using State = Callable::State;
 
 HLSL2X_ERROR(BadParameterType, "parameter-type", "a parameter cannot be of type '{0}'");
 HLSL2X_ERROR(BadResultType, "result-type", "a function cannot return '{0}'");
-HLSL2X_ERROR(GroupsharedParameter, "groupshared", "groupshared parameters need HLSL 202x");
+HLSL2X_WARNING(GroupsharedParameter, "hlsl-groupshared-202x", "groupshared parameters belong to HLSL 202x");
 HLSL2X_ERROR(StreamNotInOut, "parameter-modifier", "a stream must be an 'inout' parameter");
 HLSL2X_ERROR(DefaultMissing, "default-argument", "this parameter needs a default value, since one before it has one");
 HLSL2X_ERROR(DefaultRepeated, "default-argument",
              "an earlier declaration already gives this parameter a default value");
 HLSL2X_ERROR(ConflictingDeclaration, "conflicting-declaration", "'{0}' was declared with {1}");
 HLSL2X_ERROR(NoSuchDeclaration, "conflicting-declaration", "'{0}' declares no '{1}' with these parameters");
+HLSL2X_ERROR(DefinedElsewhere, "qualified-name", "'{0}' must be defined in a namespace around its declaration");
 HLSL2X_ERROR(FixedOperator, "operator", "{0} cannot be overloaded");
 HLSL2X_ERROR(FreeOperator, "operator", "before HLSL 202x an operator must be a member of a struct");
 HLSL2X_ERROR(UndeducedResult, "auto", "'{0}' is called before its body has decided its result");
@@ -58,7 +61,8 @@ Parameter resolveParameter(Context& cx, const syntax::Parameter& written) {
     type = {};
   }
   if (type.groupshared && cx.version() <= kHlsl2021) cx.report(where, GroupsharedParameter);
-  if (type->isStream() && direction != Direction::InOut) cx.report(written.type->range, StreamNotInOut);
+  if (type->withoutArrays()->isStream() && direction != Direction::InOut)
+    cx.report(written.type->range, StreamNotInOut);
 
   return {.type = type, .direction = direction, .defaultSource = written.declarator.initialiser};
 }
@@ -234,6 +238,7 @@ bool skipWorkGraphFunction(Context& cx, const syntax::Decl& decl) {
         return each.name == "shader" && !each.arguments.empty() && each.arguments[0].text == "node";
       }))
     return false;
+  if (followsDxc(cx) && decl.body) checkNodeAsDxc(cx, decl, attributes);
   ir::Function* node =
       cx.module.addFunction(cx.qualify(decl.declarator.name.text()), ir::voidType(), decl.declarator.location);
   node->annotations = declared.annotations;
@@ -319,6 +324,8 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
   if (skipWorkGraphFunction(cx, decl)) return;
   Scope* home = name.isQualified() ? lookup(cx, name).qualifier : cx.scope;
   if (!home) return;
+  if (followsDxc(cx) && cx.scope->kind == ScopeKind::Namespace && !home->prefix.starts_with(cx.scope->prefix))
+    cx.report(decl.declarator.location, DefinedElsewhere, name.text());
   while (home->kind != ScopeKind::Namespace && (home->kind != ScopeKind::Record || cx.body)) home = home->parent;
   const Elsewhere inside(cx, name.isQualified() ? outOfLineScope(cx, home) : home);
 
@@ -336,6 +343,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
 
   if (!callable->inTemplate || callable->function) describeFunction(cx, *callable);
   if (callable->inTemplate || !decl.body) return;
+  if (followsDxc(cx) && !decl.attributes.empty()) checkNodeAsDxc(cx, decl, callable->function->annotations->attributes);
   if (cx.recordDepth != 0 && home->record)
     cx.pendingMethods.push_back(callable);
   else
@@ -395,6 +403,7 @@ void analyseBody(Context& cx, Callable& callable) {
   const Elsewhere inside(cx, cx.newScope(ScopeKind::Block, callable.scope), &body);
   if (!requireComplete(cx, callable.result.type, decl.declarator.location)) callable.result = {};
   declareParameters(cx, callable);
+  if (!function.annotations->attributes.empty()) checkIncomingPayload(cx);
   analyseStatements(cx, decl.body->statements, function.body);
   // Any condition in a template may turn out to be a constant.
   if (!callable.isPattern) reportReachedFaults(cx, body);

@@ -2,6 +2,7 @@
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/expressions.h"
+#include "sema/ray_payloads.h"
 #include "sema/types.h"
 
 namespace hlsl2x::sema {
@@ -95,6 +96,7 @@ ir::Expr* callTraceRay(Context& cx, Call& call, unsigned) {
   ir::ExprList operands;
   appendTraceOperands(cx, builder, 5, operands);
   operands.push_back(userStruct(cx, call, true));
+  checkTracedPayload(cx, operands.back());
   return isError(operands.back()) ? operands.back() : builder.finish(Intrinsic::TraceRay, ir::voidType(), operands);
 }
 

@@ -3,8 +3,11 @@
 #include "sema/annotations.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_constants.h"
+#include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/ray_payloads.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 #include "syntax/parse.h"
@@ -170,7 +173,8 @@ class FieldList {
   std::optional<int64_t> checkedWidth(const Declared& declared) {
     const syntax::Declarator& declarator = declared.declarator;
     const ir::Type* type = declared.type.type;
-    const std::optional<int64_t> width = constantInteger(cx_, *declarator.bitWidth, "the width of a bit-field");
+    const std::optional<int64_t> width =
+        strictConstant(cx_, analyseExpr(cx_, *declarator.bitWidth), "the width of a bit-field", MayRead::FloatsToo);
     if (!withoutEnum(type)->isScalar() || ir::isFloat(type->scalar))
       cx_.report(declarator.location, BitFieldType, type);
     else if (!declarator.bindings->semantics.empty() || !declarator.bindings->registers.empty())
@@ -232,7 +236,7 @@ void defineEnumerators(Context& cx, Record& record, const syntax::Decl& decl) {
   for (const syntax::Declarator& declarator : decl.declarators) {
     if (declarator.initialiser) {
       ir::Expr* written = analyseExpr(cx, *declarator.initialiser);
-      const std::optional<int64_t> given = constantInteger(cx, written, "an enumerator");
+      const std::optional<int64_t> given = strictConstant(cx, written, "an enumerator", MayRead::FloatsToo);
       if (given && !isFixed) kind = settledType(written)->scalar;
       next = given.value_or(next);
     }
@@ -240,7 +244,8 @@ void defineEnumerators(Context& cx, Record& record, const syntax::Decl& decl) {
     const unsigned bits = ir::bitWidth(kind);
     if (!isFixed && convert().asInt() != next)
       kind = ir::ScalarKind::Int64;
-    else if (!llvm::isIntN(bits, next) && !llvm::isUIntN(bits, next))
+    else if ((!llvm::isIntN(bits, next) && !llvm::isUIntN(bits, next)) ||
+             (followsDxc(cx) && !declarator.initialiser && convert().asInt() != next))
       cx.report(declarator.location, EnumeratorRange, next, ir::scalarType(kind));
 
     // Until the closing brace an enumerator is a plain integer, so that later ones can compute with it.
@@ -296,6 +301,7 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
     else
       analyseDeclaration(cx, *member);
   }
+  markRayPayload(cx, definition, decl);
   record.state = State::Complete;
   checkSize(cx, record);
   if (--cx.recordDepth != 0) return;

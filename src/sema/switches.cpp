@@ -3,6 +3,7 @@
 
 #include "ir/fold.h"
 #include "sema/conversions.h"
+#include "sema/dxc_constants.h"
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/statements.h"
@@ -203,7 +204,7 @@ class SwitchBuilder {
     if (followsDxc(cx_) && !isError(written) && !selectorType_->isError() && written->type != selectorType_ &&
         (isScopedEnum(cx_, written->type) || isScopedEnum(cx_, selectorType_)))
       cx_.report(written->range, LabelType, settledType(written), selectorType_);
-    const std::optional<int64_t> value = constantInteger(cx_, written, "a 'case'");
+    const std::optional<int64_t> value = strictConstant(cx_, written, "a 'case'");
     if (!value || isError(result_.expr)) return {};
     const ir::Scalar converted =
         ir::convertScalar(ir::Scalar::ofInt(*value), ir::ScalarKind::Int64, result_.expr->type->scalar);

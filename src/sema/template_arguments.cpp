@@ -2,6 +2,7 @@
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_constants.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -18,7 +19,7 @@ HLSL2X_WARNING(ValueOutOfRange, "constant-conversion",
                "template argument {0} does not fit in '{1}', and loses its high bits");
 
 std::optional<TemplateValue> valueArgument(Context& cx, ir::Expr* expr) {
-  const std::optional<int64_t> value = constantInteger(cx, expr, "a template argument");
+  const std::optional<int64_t> value = strictConstant(cx, expr, "a template argument");
   if (!value) return std::nullopt;
   return TemplateValue{{settledType(expr)}, ir::Scalar::ofInt(*value)};
 }

@@ -3,6 +3,8 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "sema/declarations.h"
+#include "sema/dxc_rules.h"
+#include "sema/instantiations.h"
 #include "sema/lookup.h"
 #include "sema/types.h"
 #include "support/platform/stack.h"
@@ -15,6 +17,9 @@ using syntax::DeclKind;
 HLSL2X_ERROR(LocalTemplate, "misplaced-declaration", "a template cannot be declared in a function");
 HLSL2X_ERROR(NotTemplatable, "template", "only a function, a struct, an alias or a variable can be a template");
 HLSL2X_ERROR(NothingToSpecialise, "specialisation", "no template '{0}' fits this specialisation");
+HLSL2X_ERROR(NothingToInstantiate, "specialisation", "no template '{0}' fits this explicit instantiation");
+HLSL2X_ERROR(ParameterRedeclared, "template-parameter", "an earlier declaration of the template {0}");
+HLSL2X_ERROR(NotSpecialised, "specialisation", "this specialises none of the arguments of '{0}'");
 HLSL2X_ERROR(LateSpecialisation, "specialisation",
              "'{0}' is already defined or in use, so it cannot be specialised now");
 HLSL2X_ERROR(PartialFunction, "specialisation", "a function template cannot be partly specialised; overload it");
@@ -204,6 +209,55 @@ void specialiseMethod(Context& cx, const syntax::Decl& decl, const Symbol& symbo
   cx.report(decl.declarator.location, NothingToSpecialise, symbol.name->text);
 }
 
+/// The instance that a specialisation or an explicit instantiation names, or null.
+Callable* instanceWithSignature(Context& cx, const Symbol& symbol, llvm::ArrayRef<TemplateValue> given,
+                                const Callable& signature) {
+  llvm::SmallVector<const ir::Type*> types;
+  for (const Parameter& parameter : signature.parameters) types.push_back(parameter.type.type);
+
+  const auto resultsDiffer = [&](const Callable& instance) {
+    return followsDxc(cx) && !instance.result->isError() && !signature.result->isError() &&
+           instance.result.type != signature.result.type;
+  };
+  Callable* best = nullptr;
+  for (const Overload& overload : Overloads(symbol.overloads->all())) {
+    if (!overload.pattern || overload.pattern->outOfLine) continue;
+    Callable* instance =
+        instantiateFunction(cx, *overload.pattern, given, types, signature.declaration->declarator.location);
+    if (instance && haveSameParameters(*instance, signature) && !resultsDiffer(*instance) &&
+        (!best || compareFunctionTemplates(cx, *instance->origin, *best->origin) > 0))
+      best = instance;
+  }
+  return best;
+}
+
+void instantiateFunctionExplicitly(Context& cx, const syntax::Decl& decl, const Found& found) {
+  const std::optional<TemplateValues> given = resolveTemplateArguments(cx, decl.declarator.name.last().arguments);
+  if (!given) return;
+  const Elsewhere inside(cx, found.qualifier ? outOfLineScope(cx, found.qualifier) : cx.scope);
+  const Callable& signature = *resolveSignature(cx, decl, *found.symbol->scope);
+  Callable* instance = instanceWithSignature(cx, *found.symbol, *given, signature);
+  for (const Overload& overload : found.symbol->overloads->all())
+    if (!instance && overload.callable && overload.callable->inTemplate &&
+        haveSameParameters(*overload.callable, signature))
+      instance = overload.callable;
+  if (instance)
+    useCallable(cx, *instance, decl.declarator.location);
+  else
+    cx.report(decl.declarator.location, NothingToInstantiate, found.symbol->name->text);
+}
+
+void instantiateStructExplicitly(Context& cx, Template& pattern, const syntax::NamePart& part) {
+  const Symbol* instance = instantiate(cx, pattern, part);
+  const Record* record = instance ? cx.recordOf(instance->type.type) : nullptr;
+  if (!record || !requireComplete(cx, record->type, part.location)) return;
+  for (const Symbol* member = record->members->newest; member; member = member->older) {
+    if (!member->is(SymbolKind::Functions)) continue;
+    for (const Overload& overload : Overloads(member->overloads->all()))
+      if (overload.callable && overload.callable->declaration->body) useCallable(cx, *overload.callable, part.location);
+  }
+}
+
 void specialiseFunction(Context& cx, const Pattern& pattern) {
   const syntax::Decl& decl = *pattern.declaration;
   const InScope header(cx, bindArguments(cx, pattern, {}));
@@ -217,19 +271,11 @@ void specialiseFunction(Context& cx, const Pattern& pattern) {
   }
   const Elsewhere inside(cx, found.qualifier ? outOfLineScope(cx, found.qualifier) : cx.scope);
   const Callable& signature = *resolveSignature(cx, decl, *found.symbol->scope);
-  llvm::SmallVector<const ir::Type*> types;
-  for (const Parameter& parameter : signature.parameters) types.push_back(parameter.type.type);
-
-  Callable* best = nullptr;
-  for (const Overload& overload : Overloads(found.symbol->overloads->all())) {
-    if (!overload.pattern || overload.pattern->outOfLine) continue;
-    Callable* instance = instantiateFunction(cx, *overload.pattern, *given, types, decl.declarator.location);
-    if (instance && haveSameParameters(*instance, signature) &&
-        (!best || compareFunctionTemplates(cx, *instance->origin, *best->origin) > 0))
-      best = instance;
-  }
+  Callable* best = instanceWithSignature(cx, *found.symbol, *given, signature);
   if (!best) return specialiseMethod(cx, decl, *found.symbol, signature);
-  if (best->declaration != best->origin->first.declaration && best->declaration->body && decl.body) {
+  const bool isSpecialised = best->declaration != best->origin->first.declaration;
+  const bool wasCalled = best->state == Callable::State::Wanted && best->depth == 1;
+  if (isSpecialised ? best->declaration->body && decl.body : wasCalled && followsDxc(cx)) {
     cx.report(decl.declarator.location, LateSpecialisation, best->name);
     return;
   }
@@ -257,6 +303,17 @@ void declareFunctionTemplate(Context& cx, const Pattern& pattern) {
   made->symbol->overloads->add({.pattern = made, .position = cx.position});
 }
 
+/// As in `template <typename A, typename B> struct Pair<A, B>`.
+bool repeatsParameters(const Pattern& pattern, const Template& primary) {
+  const auto isParameter = [](const syntax::TemplateArgument& argument, const syntax::TemplateParameter& parameter) {
+    const syntax::Type* type = argument.type;
+    return type && !parameter.type && type->modifiers.empty() && type->dimensions.empty() &&
+           type->name.parts.size() == 1 && !type->name.last().hasArguments && type->name.identifier() == parameter.name;
+  };
+  return pattern.header->parameters.size() == primary.first.header->parameters.size() &&
+         llvm::equal(specialisedArguments(pattern), pattern.header->parameters, isParameter);
+}
+
 void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
   const Found found = lookup(cx, name);
   if (!found.symbol || !found.symbol->pattern) {
@@ -264,6 +321,7 @@ void specialise(Context& cx, const Pattern& pattern, const syntax::Name& name) {
     return;
   }
   Template& primary = *found.symbol->pattern;
+  if (followsDxc(cx) && repeatsParameters(pattern, primary)) cx.report(name.range(), NotSpecialised, name.text());
   if (!pattern.header->parameters.empty()) return primary.partialSpecialisations.push_back(pattern);
   std::optional<TemplateValues> arguments = resolveTemplateArguments(cx, name.last().arguments);
   if (arguments) arguments = withDefaults(cx, primary, name.last(), *arguments);
@@ -295,6 +353,15 @@ Pattern withEarlierDefaults(Context& cx, Pattern later, const Pattern& earlier) 
   return later;
 }
 
+void checkParametersAgree(Context& cx, const syntax::TemplateHeader& earlier, const syntax::TemplateHeader& later) {
+  for (const auto& [known, parameter] : llvm::zip(earlier.parameters, later.parameters)) {
+    if (!known.type != !parameter.type)
+      cx.report(parameter.location, ParameterRedeclared, known.type ? "has a value here" : "has a type here");
+    else if (hasDefault(known) && hasDefault(parameter))
+      cx.report(parameter.location, ParameterRedeclared, "already gives this parameter a default");
+  }
+}
+
 void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarator& declarator) {
   const syntax::Decl& decl = *pattern.declaration;
   const Symbol* earlier =
@@ -304,6 +371,8 @@ void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarato
     const syntax::Decl& known = *primary.definition.declaration;
     if (known.is(DeclKind::Struct) && (!known.isDefinition || !decl.isDefinition || replacesMemberTemplate(decl)) &&
         primary.first.header->parameters.size() == pattern.header->parameters.size()) {
+      if (followsDxc(cx) && !replacesMemberTemplate(decl))
+        checkParametersAgree(cx, *primary.first.header, *pattern.header);
       if (decl.isDefinition) primary.definition = pattern;
       if (llvm::any_of(pattern.header->parameters, hasDefault))
         primary.first = withEarlierDefaults(cx, pattern, primary.first);
@@ -405,6 +474,19 @@ void declareTemplate(Context& cx, const syntax::Decl& decl, size_t boundHeaders)
     pattern.scope = outOfLineScope(cx, owner);
   if (declarator.name.last().hasArguments) return specialise(cx, pattern, declarator.name);
   declarePrimary(cx, pattern, declarator);
+}
+
+void instantiateExplicitly(Context& cx, const syntax::Decl& decl) {
+  const syntax::Name& name = decl.declarator.name;
+  if (name.empty() || (!decl.is(DeclKind::Function) && !decl.is(DeclKind::Struct))) return;
+  const Found found = lookup(cx, name);
+  if (found.failed || (!found.symbol && name.identifier()->builtin)) return;
+  if (found.symbol && found.symbol->is(SymbolKind::Functions) && decl.is(DeclKind::Function))
+    instantiateFunctionExplicitly(cx, decl, found);
+  else if (found.symbol && found.symbol->is(SymbolKind::TypeTemplate) && decl.is(DeclKind::Struct))
+    instantiateStructExplicitly(cx, *found.symbol->pattern, name.last());
+  else
+    cx.report(decl.declarator.location, NothingToInstantiate, name.text());
 }
 
 Symbol* instantiate(Context& cx, Template& pattern, const syntax::NamePart& part) {

@@ -3,6 +3,7 @@
 #include "ir/queries.h"
 #include "sema/conversions.h"
 #include "sema/declarations.h"
+#include "sema/dxc_constants.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
@@ -219,7 +220,8 @@ QualType applyDimensions(Context& cx, QualType element, syntax::List<syntax::Exp
       cx.report(where, ArrayOfReferences);
       return {};
     }
-    const std::optional<int64_t> length = dimension ? constantInteger(cx, *dimension, "the size of an array") : 0;
+    const std::optional<int64_t> length =
+        dimension ? strictConstant(cx, analyseExpr(cx, *dimension), "the size of an array") : 0;
     if (!length) return {};
     if (dimension && *length < 1) {
       cx.report(dimension->range, ArraySizeNotPositive, *length);

@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "support/one_of.h"
 #include "syntax/messages.h"
 #include "syntax/syntax_limits.h"
 #include "syntax/tree_builder.h"
@@ -115,6 +116,9 @@ void TreeBuilder::typeAlone(Decl* decl) {
     decl->kind = DeclKind::Struct;
     nameDeclaration(decl, type.name);
     scopes_.declareWithMembers(type.name.identifier(), Symbol::Kind::Type);
+  } else if (!type.modifiers.empty() && type.modifiers.back().location == type.range.end &&
+             !isOneOf(type.modifiers.back().modifier, Modifier::Const, Modifier::Volatile, Modifier::Static)) {
+    diagnostics_.report(type.range.end, diag::ModifierAsName, spellingOf(type.modifiers.back().modifier));
   } else if (!decl->isInstantiation) {
     diagnostics_.report(type.range, diag::DeclaresNothing);
   }

@@ -67,6 +67,7 @@ HLSL2X_ERROR(NestedTooDeeply, "limit-nesting", "nesting is deeper than the limit
 HLSL2X_ERROR(ChainTooLong, "limit-chain", "{0} is longer than the limit of {1}");
 HLSL2X_ERROR(TooManyUsedNamespaces, "limit-using", "'using namespace' passes the limit of {0} different namespaces");
 HLSL2X_WARNING(EffectSyntax, "effects-syntax", "{0} ignored: effect syntax is deprecated");
+HLSL2X_ERROR(ModifierAsName, "modifier", "'{0}' is a modifier, so it cannot be a name; choose another");
 HLSL2X_WARNING(DeclaresNothing, "missing-declarations", "declaration does not declare anything");
 HLSL2X_ERROR(BadRegisterClass, "register-syntax", "'{0}' is not a register: expected b, t, s, u or c, and a number");
 HLSL2X_ERROR(BadRegisterSpace, "register-syntax", "expected 'space' and a number, as in 'space1'");
