@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "support/payload_qualifiers.h"
+
 namespace hlsl2x::driver {
 namespace {
 
@@ -92,6 +94,9 @@ void showReports(const Diagnostics& reports, const SourceManager& sources, const
     diagnostic.severity = Severity::Error;
     diagnostic.message += (report.kind->failsByDefault ? " [-W" : " [-Werror,-W") + diagnostic.name + "]";
   }
+  // DXC looks at payloads only in a unit that has no other mistake, so a build's first error is never about one.
+  if (reports.errorCount() != 0)
+    std::erase_if(shown, [](const Diagnostic& each) { return each.name == kPayloadQualifiers; });
 }
 
 }  // namespace hlsl2x::driver

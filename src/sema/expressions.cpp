@@ -21,6 +21,7 @@ HLSL2X_ERROR(ForeignLocal, "foreign-local", "'{0}' is local to another function"
 HLSL2X_ERROR(MisplacedList, "misplaced-list", "a list in braces can only initialise a variable");
 HLSL2X_ERROR(NotConstant, "not-constant", "{0} must be an integer constant");
 HLSL2X_ERROR(OutOfRange, "out-of-range", "{0} must be from 0 to 4294967295, not {1}");
+HLSL2X_ERROR(BitFieldSize, "bit-field", "a bit-field has no size in bytes; take the size of its type");
 HLSL2X_ERROR(NoSize, "sizeof", "'{0}' has no size");
 HLSL2X_ERROR(LiteralSize, "sizeof", "a number without a suffix has no size; add one, or a cast");
 
@@ -73,7 +74,9 @@ ir::Expr* analyseSizeOf(Context& cx, const syntax::Expr& expr) {
              symbol && (symbol->namesType() || symbol->is(SymbolKind::Field))) {
     type = symbol->namesType() ? resolveTypeName(cx, *operand->name).type : symbol->type.type;
   } else {
-    type = analyseExpr(cx, *operand)->type;
+    const ir::Expr* value = analyseExpr(cx, *operand);
+    if (value->is(ir::ExprKind::BitField) && followsDxc(cx)) cx.report(expr.range, BitFieldSize);
+    type = value->type;
   }
   if (operand && operand->is(ExprKind::String))
     return cx.at(expr.range).u32(static_cast<int64_t>(operand->text->size() + 1));

@@ -1,23 +1,24 @@
 #include "sema/ray_payloads.h"
 
 #include "sema/dxc_rules.h"
+#include "support/payload_qualifiers.h"
 
 namespace hlsl2x::sema {
 namespace {
 
-/// DXC's two flags for payload qualifiers are switches of this warning, which fails by default.
-constexpr const char* kSwitch = "payload-qualifiers";
 constexpr DiagnosticKind UnmarkedPayload{
-    Level::Warning, kSwitch, "DXC needs 'struct [raypayload] {0}' here; mark it, or pass -disable-payload-qualifiers",
-    true};
-constexpr DiagnosticKind UnqualifiedField{
-    Level::Warning, kSwitch, "field '{0}' of a [raypayload] struct needs 'read' and 'write' qualifiers", true};
+    Level::Warning, kPayloadQualifiers,
+    "DXC needs 'struct [raypayload] {0}' here; mark it, or pass -disable-payload-qualifiers", true};
+constexpr DiagnosticKind UnqualifiedField{Level::Warning, kPayloadQualifiers,
+                                          "field '{0}' of a [raypayload] struct needs 'read' and 'write' qualifiers",
+                                          true};
 
 constexpr llvm::StringLiteral kMark = "raypayload";
 
 bool wantsQualifiers(const Context& cx) {
   return followsDxc(cx) && cx.options.stage == Stage::Library &&
-         (cx.options.shaderModel >= kShaderModel6_7 || llvm::is_contained(cx.options.warnings.switches, kSwitch));
+         (cx.options.shaderModel >= kShaderModel6_7 ||
+          llvm::is_contained(cx.options.warnings.switches, kPayloadQualifiers));
 }
 
 /// Its arguments are the fields that have no qualifiers.

@@ -1,6 +1,7 @@
 // DXC's rules for a node shader's attributes and parameters. They hold even where another function is the entry point.
 #include "sema/work_graphs.h"
 
+#include "ir/queries.h"
 #include "sema/types.h"
 #include "support/one_of.h"
 
@@ -42,7 +43,7 @@ class NodeChecker {
   void run() {
     const unsigned errors = cx_.diagnostics.errorCount();
     for (const ir::Attribute& attribute : attributes_) checkValues(attribute);
-    if (textOf("shader") != "node" || cx_.diagnostics.errorCount() != errors) return;
+    if (!isOnlyNode() || cx_.diagnostics.errorCount() != errors) return;
     if (find("nodelaunch")) launch_ = textOf("nodelaunch");
     checkLaunch();
     if (decl_.type->kind == syntax::TypeKind::Named && !resolveType(cx_, *decl_.type)->isVoid())
@@ -58,7 +59,31 @@ class NodeChecker {
 
   std::string textOf(llvm::StringRef name) const {
     const ir::Attribute* attribute = find(name);
-    return attribute && !attribute->arguments.empty() ? attribute->arguments[0].text.lower() : "";
+    return attribute && !attribute->arguments.empty() ? attribute->arguments[0].text.str() : "";
+  }
+
+  /// Link reports stages that disagree.
+  bool isOnlyNode() const {
+    return find("shader") && llvm::all_of(attributes_, [](const ir::Attribute& each) {
+             return each.name != "shader" || (!each.arguments.empty() && each.arguments[0].text == "node");
+           });
+  }
+
+  bool holdsGrid(const syntax::Parameter& parameter) const {
+    if (launchOfInput(typeOf(parameter)).empty()) return false;
+    const llvm::ArrayRef<syntax::TemplateArgument> arguments = parameter.type->name.last().arguments;
+    if (arguments.empty() || !arguments[0].type) return false;
+    return ir::contains(resolveCompleteType(cx_, *arguments[0].type).type, [](const ir::Type* part) {
+      return part->isError() || (part->isStruct() && llvm::any_of(part->record->fields, [](const ir::Field& field) {
+                                   return field.annotations->semantic.starts_with_insensitive("SV_DispatchGrid");
+                                 }));
+    });
+  }
+
+  bool provides(llvm::StringRef semantic) const {
+    const std::string name = semantic.lower();
+    if (isOneOf(name, "sv_groupid", "sv_dispatchthreadid")) return launch_ == "broadcasting";
+    return !isOneOf(name, "sv_groupindex", "sv_groupthreadid") || launch_ != "thread";
   }
 
   Builtin typeOf(const syntax::Parameter& parameter) const {
@@ -101,6 +126,9 @@ class NodeChecker {
       refuse(*largestGrid, "cannot be used with 'nodedispatchgrid'");
     } else if (!grid && !largestGrid) {
       need("the attribute 'nodedispatchgrid' or 'nodemaxdispatchgrid'");
+    } else if (largestGrid &&
+               llvm::none_of(decl_.parameters, [&](const syntax::Parameter& each) { return holdsGrid(each); })) {
+      need("an SV_DispatchGrid in its input record");
     }
   }
 
@@ -113,6 +141,8 @@ class NodeChecker {
       if (launch != launch_) report("is the input of a " + launch.str() + " node, not of a " + launch_ + " one");
       if (std::exchange(hasInput_, true)) report("is a second input, but a node has only one");
     }
+    for (const syntax::Semantic& semantic : parameter.declarator.bindings->semantics)
+      if (!provides(semantic.text)) report("cannot be " + semantic.text.str() + " in a " + launch_ + " node");
     if (type != Builtin() && !parameter.declarator.dimensions.empty()) report("cannot be an array");
     for (const syntax::Attribute& attribute : parameter.attributes) checkPlace(attribute, type);
   }

@@ -29,6 +29,11 @@ RaytracingAccelerationStructure scene;
   TraceRay(scene, 0, 0, 0, 0, 0, (RayDesc)0, payload);
 }
 
+//--- dxc -T lib_6_7 -spirv
+// Other mistakes come first.
+struct Plain { float depth; };
+[shader("miss")] int plain(inout Plain payload) { return 0; }  // error[entry-result]
+
 //--- dxc -T lib_6_6 -spirv -enable-payload-qualifiers
 struct Plain { float depth; };
 [shader("miss")] void plain(inout Plain payload) {}  // error[payload-qualifiers]
@@ -56,6 +61,9 @@ void single([MaxRecords(2)] ThreadNodeInputRecord<Item> item,  // error[node-att
             [NodeArraySize(2)] NodeOutput<Item> next,  // error[node-attribute]: an array of outputs
             [MaxRecordsSharedWith(item)] NodeOutput<Item> other,  // error[node-attribute]: must name an output
             RWThreadNodeInputRecord<Item> again) {}  // error[node-signature]: a second input
+[shader("node")] [NodeLaunch("thread")] void lone(uint id : SV_GroupIndex) {}  // error[node-signature]: in a thread node
+[shader("node")] [numthreads(1, 1, 1)] [NodeMaxDispatchGrid(4, 1, 1)]
+void unsized(DispatchNodeInputRecord<Item> item) {}  // error[node-attribute]: SV_DispatchGrid
 [shader("node")] [NodeLaunch("thread")]
 int wrong(  // error[node-signature]: must return void
     DispatchNodeInputRecord<Item> item) { return 0; }  // error[node-signature]: of a broadcasting node

@@ -11,6 +11,8 @@ static vector<float, kTable[1]> pair;  // error[not-constant]: a template argume
 enum Level { Scaled = (int)kScale, Last = kSize.x };  // error[not-constant]: an enumerator
 enum Full : int { Most = 0x7fffffff, Over };  // error[enum-value]: 2147483648
 struct Bits { uint low : (kSize.x); };  // error[not-constant]: a bit-field
+struct Flags { uint low : 3; };
+uint size(Flags flags) { return sizeof(flags.low); }  // error[bit-field]: no size
 void choose(uint value) {
   switch (value) { case kTable[0]: break; }  // error[not-constant]: a 'case'
 }
