@@ -10,7 +10,6 @@ namespace hlsl2x::routes {
 namespace {
 
 using namespace spirv;
-using ir::BinaryOp;
 using ir::Expr;
 using ir::ExprKind;
 using ir::Intrinsic;
