@@ -106,20 +106,17 @@ void checkPair(Context& cx, Modifier earlier, const syntax::WrittenModifier& lat
 }
 
 void checkModifiersAsDxc(Context& cx, const syntax::Type& written, Site site) {
-  constexpr uint64_t kLeading =
-      kReads | kWrites | kPrimitives |
-      maskOf({Modifier::Shared, Modifier::Groupshared, Modifier::Uniform, Modifier::Export, Modifier::Linear,
-              Modifier::NoInterpolation, Modifier::NoPerspective, Modifier::Centroid, Modifier::RowMajor,
-              Modifier::ColumnMajor, Modifier::Snorm, Modifier::Unorm});
+  constexpr uint64_t kLeading = kReads | kWrites | kPrimitives |
+                                maskOf({Modifier::Shared, Modifier::Uniform, Modifier::Export, Modifier::Linear,
+                                        Modifier::NoInterpolation, Modifier::NoPerspective, Modifier::Centroid,
+                                        Modifier::RowMajor, Modifier::ColumnMajor, Modifier::Snorm, Modifier::Unorm});
   const syntax::WrittenModifier& last = written.modifiers.back();
   if (last.location == written.range.end && (maskOf({last.modifier}) & kLeading) != 0)
     cx.report(last.location, LateModifier, syntax::spellingOf(last.modifier));
   if (written.has(Modifier::Constexpr) && cx.version() <= kHlsl2021)
     cx.report(written.range, MisplacedModifier, rulesOf(site).description, "constexpr");
   if (written.has(Modifier::Signed) && cx.version() <= kHlsl2021) cx.report(written.range, SignedReserved);
-  if (written.has(Modifier::Groupshared) &&
-      (written.has(Modifier::Typedef) ||
-       (written.has(Modifier::Static) && isOneOf(site, Site::Local, Site::StaticMember))))
+  if (written.has(Modifier::Groupshared) && written.has(Modifier::Typedef))
     cx.report(written.range, MisplacedModifier, rulesOf(site).description, "groupshared");
   if (site == Site::Global && written.has(Modifier::Inline))
     cx.report(written.range, MisplacedModifier, rulesOf(site).description, "inline");

@@ -22,7 +22,7 @@ using State = Callable::State;
 
 HLSL2X_ERROR(BadParameterType, "parameter-type", "a parameter cannot be of type '{0}'");
 HLSL2X_ERROR(BadResultType, "result-type", "a function cannot return '{0}'");
-HLSL2X_WARNING(GroupsharedParameter, "hlsl-groupshared-202x", "groupshared parameters belong to HLSL 202x");
+HLSL2X_ERROR(GroupsharedParameter, "groupshared", "groupshared parameters need HLSL 202x");
 HLSL2X_ERROR(StreamNotInOut, "parameter-modifier", "a stream must be an 'inout' parameter");
 HLSL2X_ERROR(DefaultMissing, "default-argument", "this parameter needs a default value, since one before it has one");
 HLSL2X_ERROR(DefaultRepeated, "default-argument",

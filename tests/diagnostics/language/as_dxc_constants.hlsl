@@ -44,12 +44,12 @@ template <int N> struct Kind {};  // error[template-parameter]: has a type here
 //--- dxc -T lib_6_5 -spirv
 float widen(int value) { return static_cast<float>(value) + (float)(value); }  // error: 'static_cast'
 static signed int whole;  // error[modifier]: 'signed'
-void local() { static groupshared int tile; }  // error[modifier]: cannot be 'groupshared'
+typedef groupshared int Tile;  // error[modifier]: cannot be 'groupshared'
 struct Light { void shine(); static const int kCount = 1; };
 namespace sky { void Light::shine() {} }  // error[qualified-name]: a namespace around
 using Light::kCount;  // error[misplaced-declaration]: cannot name the member
 struct Lamp : const Light {};  // error[misplaced-declaration]: 'const' on a base
-void add(groupshared int total) {}  // warning[hlsl-groupshared-202x]
+void add(groupshared int total) {}  // error[groupshared]
 
 //--- dxc -T ps_6_0 -spirv
 void again() { if (false) again(); }  // error[recursion] // note: the call is here
