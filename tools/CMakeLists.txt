@@ -20,7 +20,8 @@ if(HLSL2X_STATIC)
     # as long as a small compile. With these weak references null, the unwinder uses the linker's sorted table.
     target_link_options(hlsl2x PRIVATE
       LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
-    if(HLSL2X_DEFER_START)
+    # With nothing to defer the section would be empty, and lld would not count it as read-only after relocation.
+    if(HLSL2X_DEFER_START AND (HLSL2X_DXIL OR HLSL2X_GLSLANG OR HLSL2X_SPIRV_TOOLS))
       set(script ${CMAKE_CURRENT_BINARY_DIR}/deferred_start.ld)
       configure_file(${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld.in ${script}.in @ONLY)
       file(GENERATE OUTPUT ${script} INPUT ${script}.in)
