@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include "support/parts.h"
 #include "tests/support/compile.h"
 #include "tests/support/generated.h"
 
@@ -49,7 +50,13 @@ TEST_P(GeneratedCode, NestingNearTheLimit) {
                         repeat("}", 200)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, GeneratedCode, testing::Values("spirv", "glsl", "msl", "dxil"));
+auto builtTargets() {
+  std::vector targets = {"spirv", "glsl", "msl"};
+  if (kHasDxil) targets.push_back("dxil");
+  return targets;
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, GeneratedCode, testing::ValuesIn(builtTargets()));
 
 TEST(Limits, FunctionsThatEachCallTheNextTwice) {
   const std::string source = shader(
@@ -57,6 +64,7 @@ TEST(Limits, FunctionsThatEachCallTheNextTwice) {
   for (const std::string target : {"spirv", "glsl", "msl"})
     EXPECT_TRUE(test::compile(source, "-T cs_6_0 --target " + target)) << target;
   // DXIL has no calls.
+  if (!kHasDxil) return;
   EXPECT_THAT(formatDiagnostics(test::compile(source, "-T cs_6_0 --target dxil").diagnostics),
               testing::HasSubstr("2000000 operations"));
 }
