@@ -14,7 +14,7 @@ function(hlsl2x_configure target)
   endif()
   if(HLSL2X_BUILD_LIBRARY AND NOT MSVC)
     # Spelled out, because CMake would give programs -fPIE, and they could then not share the precompiled header.
-    target_compile_options(${target} PRIVATE -fPIC -fvisibility-inlines-hidden
+    target_compile_options(${target} PRIVATE -fPIC -fvisibility=hidden -fvisibility-inlines-hidden
                                              $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   endif()

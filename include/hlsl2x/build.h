@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "hlsl2x/api.h"
 #include "hlsl2x/compiler.h"
 
 namespace hlsl2x {
@@ -37,11 +38,11 @@ struct BuildSummary {
   std::vector<std::string> changed;  ///< Those files, each once, in the manifest's order.
 };
 
-BuildSummary build(const BuildOptions& options);
+HLSL2X_API BuildSummary build(const BuildOptions& options);
 
 /// Builds, and builds again whenever an input changes, telling `built` each time. Between looks at the files, up to ten
 /// a second, it asks `keepWatching`.
-void watch(const BuildOptions& options, const std::function<void(const BuildSummary&)>& built,
-           const std::function<bool()>& keepWatching);
+HLSL2X_API void watch(const BuildOptions& options, const std::function<void(const BuildSummary&)>& built,
+                      const std::function<bool()>& keepWatching);
 
 }  // namespace hlsl2x

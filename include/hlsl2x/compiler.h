@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hlsl2x/api.h"
 #include "hlsl2x/diagnostic.h"
 #include "hlsl2x/options.h"
 
@@ -17,7 +18,7 @@ namespace hlsl2x {
 struct Reflection;
 
 /// As in "1.2.3".
-std::string_view version();
+HLSL2X_API std::string_view version();
 
 enum class Task : uint8_t {
   Compile,
@@ -75,7 +76,7 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 /// Compiles shaders, from any number of threads at once. It never prints or exits, and throws for no shader.
 ///
 /// A Compiler reads each file once and remembers it: keep one for a batch, and make another to see later edits.
-class Compiler {
+class HLSL2X_API Compiler {
  public:
   /// Without a reader, files come from the disk.
   explicit Compiler(FileReader reader = {});

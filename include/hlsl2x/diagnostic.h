@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hlsl2x/api.h"
+
 namespace hlsl2x {
 
 enum class Severity : uint8_t { Note, Warning, Error };
@@ -37,7 +39,7 @@ enum class DiagnosticFormat : uint8_t {
   Json,   ///< One object a line.
 };
 
-std::string formatDiagnostics(std::span<const Diagnostic> diagnostics,
-                              DiagnosticFormat format = DiagnosticFormat::Clang, bool colour = false);
+HLSL2X_API std::string formatDiagnostics(std::span<const Diagnostic> diagnostics,
+                                         DiagnosticFormat format = DiagnosticFormat::Clang, bool colour = false);
 
 }  // namespace hlsl2x

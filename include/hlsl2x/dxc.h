@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hlsl2x/api.h"
 #include "hlsl2x/job.h"
 
 namespace hlsl2x {
@@ -21,13 +22,13 @@ struct DxcCommand {
 };
 
 /// Reads DXC's flags, and any setting as `--name value`, with DXC's defaults. `@FILE` stands for the words in FILE.
-DxcCommand parseDxcArguments(std::span<const std::string> words);
+HLSL2X_API DxcCommand parseDxcArguments(std::span<const std::string> words);
 
 /// The jobs of a file that has one command line on each line, quoted as for a POSIX shell. Each comes after the words
 /// of `common`. Empty lines, and those that start with '#', are skipped.
-std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common = {});
+HLSL2X_API std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common = {});
 
 /// The words as a line of such a file, or as a command for a POSIX shell.
-std::string joinShellWords(std::span<const std::string> words);
+HLSL2X_API std::string joinShellWords(std::span<const std::string> words);
 
 }  // namespace hlsl2x

@@ -6,6 +6,8 @@
 
 #include <stddef.h>
 
+#include "hlsl2x/api.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -24,38 +26,38 @@ typedef enum hlsl2x_format { HLSL2X_FORMAT_CLANG, HLSL2X_FORMAT_MSVC, HLSL2X_FOR
 typedef const char* (*hlsl2x_file_reader)(void* context, const char* path, size_t* size);
 /* NOLINTEND(modernize-use-using, readability-identifier-naming) */
 
-const char* hlsl2x_version(void);
+HLSL2X_API const char* hlsl2x_version(void);
 
 /* With a NULL reader, files come from the disk. A compiler reads each file once, and remembers it.
  * Every function that makes an object returns NULL if memory runs out. */
-hlsl2x_compiler* hlsl2x_compiler_create(hlsl2x_file_reader reader, void* context);
-void hlsl2x_compiler_destroy(hlsl2x_compiler* compiler);
+HLSL2X_API hlsl2x_compiler* hlsl2x_compiler_create(hlsl2x_file_reader reader, void* context);
+HLSL2X_API void hlsl2x_compiler_destroy(hlsl2x_compiler* compiler);
 
 /* With NULL for `source`, the file at `path` is read. */
-hlsl2x_request* hlsl2x_request_create(hlsl2x_task task, const char* path, const char* source, size_t size);
+HLSL2X_API hlsl2x_request* hlsl2x_request_create(hlsl2x_task task, const char* path, const char* source, size_t size);
 /* Takes a long option of the command line without its dashes, such as "target" and "msl". A switch takes "true",
  * "false" or NULL for true. Returns NULL, or what is wrong; that text lasts until the next call with this request. */
-const char* hlsl2x_request_set(hlsl2x_request* request, const char* name, const char* value);
-void hlsl2x_request_destroy(hlsl2x_request* request);
+HLSL2X_API const char* hlsl2x_request_set(hlsl2x_request* request, const char* name, const char* value);
+HLSL2X_API void hlsl2x_request_destroy(hlsl2x_request* request);
 
-hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_request* request);
+HLSL2X_API hlsl2x_result* hlsl2x_compile(const hlsl2x_compiler* compiler, const hlsl2x_request* request);
 
 /* Compiles the `count` stages of one program so that they fit each other, and puts a result for each in `results`.
  * Either all succeed or none has an output. Returns 0, with no results, if memory runs out; otherwise 1. */
-int hlsl2x_link(const hlsl2x_compiler* compiler, const hlsl2x_request* const* stages, size_t count,
-                hlsl2x_result** results);
+HLSL2X_API int hlsl2x_link(const hlsl2x_compiler* compiler, const hlsl2x_request* const* stages, size_t count,
+                           hlsl2x_result** results);
 
 /* What these return lasts as long as the result. */
-hlsl2x_status hlsl2x_result_status(const hlsl2x_result* result);
-const char* hlsl2x_result_output(const hlsl2x_result* result, size_t* size);
-const char* hlsl2x_result_diagnostics(const hlsl2x_result* result, hlsl2x_format format);
+HLSL2X_API hlsl2x_status hlsl2x_result_status(const hlsl2x_result* result);
+HLSL2X_API const char* hlsl2x_result_output(const hlsl2x_result* result, size_t* size);
+HLSL2X_API const char* hlsl2x_result_diagnostics(const hlsl2x_result* result, hlsl2x_format format);
 /* "vertex", "pixel" and so on; NULL unless the compile came as far as choosing one entry point. */
-const char* hlsl2x_result_stage(const hlsl2x_result* result);
+HLSL2X_API const char* hlsl2x_result_stage(const hlsl2x_result* result);
 /* JSON; NULL unless a compile succeeded. */
-const char* hlsl2x_result_reflection(const hlsl2x_result* result);
+HLSL2X_API const char* hlsl2x_result_reflection(const hlsl2x_result* result);
 /* The files read, the source first; NULL past the last. */
-const char* hlsl2x_result_dependency(const hlsl2x_result* result, size_t index);
-void hlsl2x_result_destroy(hlsl2x_result* result);
+HLSL2X_API const char* hlsl2x_result_dependency(const hlsl2x_result* result, size_t index);
+HLSL2X_API void hlsl2x_result_destroy(hlsl2x_result* result);
 
 #ifdef __cplusplus
 }

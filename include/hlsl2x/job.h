@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hlsl2x/api.h"
 #include "hlsl2x/compiler.h"
 
 namespace hlsl2x {
@@ -72,7 +73,7 @@ struct JobResult {
 /// is finished only once all have been compiled.
 ///
 /// If any job has a reproducer, they run one at a time, and one that shows an internal error is not replaced.
-void runJobs(std::span<const Job> jobs, unsigned threads,
-             const std::function<void(size_t index, const JobResult& result)>& finished);
+HLSL2X_API void runJobs(std::span<const Job> jobs, unsigned threads,
+                        const std::function<void(size_t index, const JobResult& result)>& finished);
 
 }  // namespace hlsl2x

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hlsl2x/api.h"
 #include "hlsl2x/options.h"
 
 namespace hlsl2x {
@@ -225,16 +226,16 @@ struct Reflection {
   ReflectedRequirements requirements;
 
   /// The first resource of this name in the source, or null.
-  const ReflectedResource* findResource(std::string_view name) const;
+  HLSL2X_API const ReflectedResource* findResource(std::string_view name) const;
   bool operator==(const Reflection&) const = default;
 };
 
-std::string toJson(const Reflection& reflection);
+HLSL2X_API std::string toJson(const Reflection& reflection);
 /// Reads what `toJson` wrote. If it cannot, `error` says where and why.
-std::optional<Reflection> reflectionFromJson(std::string_view json, std::string& error);
+HLSL2X_API std::optional<Reflection> reflectionFromJson(std::string_view json, std::string& error);
 
 /// For a terminal: the entry points and resources, and each constant buffer as rows of 16 bytes with its padding.
-std::string toTable(const Reflection& reflection, bool colour = false);
+HLSL2X_API std::string toTable(const Reflection& reflection, bool colour = false);
 
 struct HeaderOptions {
   std::string namespaceName = "shader";  ///< Made an identifier if it is not one.
@@ -242,6 +243,6 @@ struct HeaderOptions {
 };
 
 /// A C++17 header: structs with the buffers' bytes, static_asserts that prove it, and the bindings as constants.
-std::string toCppHeader(const Reflection& reflection, const HeaderOptions& options = {});
+HLSL2X_API std::string toCppHeader(const Reflection& reflection, const HeaderOptions& options = {});
 
 }  // namespace hlsl2x
