@@ -1,0 +1,1 @@
+hlsl2x_layer(editor USES pipeline FOLDERS workspace)
