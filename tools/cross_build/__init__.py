@@ -1,0 +1,1 @@
+"""What tools/cross is made of."""
