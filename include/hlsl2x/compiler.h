@@ -54,6 +54,8 @@ struct DxilParts {
   std::string rootSignature;  ///< -Frs: a container with only the root signature. Empty if there is none.
   std::string hash;           ///< -Fsh: four bytes of flags, and the MD5 of the code.
   std::string tables;         ///< The comment that starts a listing: the signatures and the bindings.
+  std::string pdb;            ///< -Fd: the debug information as a file of its own. Empty without `Options::debugInfo`.
+  std::string pdbName;        ///< The name that the container gives for it. Empty if it gives none.
 };
 
 struct Result {

@@ -28,8 +28,11 @@ struct JobFiles {
   std::string messages;    ///< The diagnostics. Written even if the compile fails.
   std::string reproducer;  ///< The shader as one file, for a bug report. Written before the compile starts.
   std::string dxilReflection, rootSignature, hash;  ///< See DxilParts.
+  std::string pdb;  ///< DXIL's debug information. If this ends in a slash, it is the folder for `DxilParts::pdbName`.
 
-  bool hasDxilParts() const { return !dxilReflection.empty() || !rootSignature.empty() || !hash.empty(); }
+  bool hasDxilParts() const {
+    return !dxilReflection.empty() || !rootSignature.empty() || !hash.empty() || !pdb.empty();
+  }
 };
 
 /// The jobs of a program are a FirstStage and the NextStages after it, which join it. See Compiler::link.

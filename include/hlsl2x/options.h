@@ -163,6 +163,31 @@ struct DxilOptions {
   std::string denormals;  ///< -denorm: "any", "preserve" or "ftz".
 };
 
+/// What `Options::debugInfo` writes, and where. See docs/debugging.md.
+struct DebugOptions {
+  bool fileNames = true;
+  bool sourceText = true;
+  bool lines = true;  ///< Off for DXIL (-Zs), there is no debug module: the PDB has the source and the flags.
+  /// Functions, scopes, types and variables. If unset, on for DXIL, and off for SPIR-V, where it needs an extension.
+  std::optional<bool> variables;
+  bool commandLine = true;  ///< For SPIR-V.
+  bool openClSet = false;   ///< SPIR-V describes variables in OpenCL.DebugInfo.100, as -fspv-debug=rich asks.
+  /// DXC's flags, which debuggers show and compile with again. If empty, they are worked out from the options.
+  std::vector<std::string> arguments;
+
+  // For DXIL.
+  /// -Fd: the name that the container gives for its PDB. If this is empty, or is a folder and so ends in a slash, the
+  /// name is the shader's hash and ".pdb".
+  std::string pdbPath;
+  /// Whether the container holds the debug module. If unset, it does unless there is a `pdbPath`.
+  std::optional<bool> embed;
+  /// The PDB has the source in its module, not in a part of its own. If unset, on except with DXC's convention.
+  std::optional<bool> sourceInModule;
+  bool hashSource = false;    ///< -Zss: the hash covers the source and the flags as well as the code.
+  bool namePdb = false;       ///< -Zsb: the container names a PDB even without `debugInfo`.
+  bool pdbInPrivate = false;  ///< -Qpdb_in_private: the container holds the PDB as its private data.
+};
+
 struct TextOptions {
   bool lineDirectives = false;
   bool minify = false;
@@ -207,6 +232,7 @@ struct Options {
   MetalOptions metal;
   DxilOptions dxil;
   TextOptions text;
+  DebugOptions debug;
 };
 
 }  // namespace hlsl2x

@@ -56,6 +56,7 @@ void Cloner::cloneInto(const Function& source, Function& copy) {
   copy.isMethod = source.isMethod;
   copy.minPrecision = source.minPrecision || hasMinPrecision(source.result);
   copy.annotations = source.annotations;
+  if (source.declared != nullptr) copy.declared = source.declared;
   for (const Variable* parameter : source.parameters) copy.parameters.push_back(cloneVariable(*parameter));
   copy.body = clone(source.body);
 }
@@ -69,6 +70,7 @@ Variable* Cloner::cloneVariable(const Variable& source) {
   copy->value = source.value;
   copy->minPrecision = source.minPrecision || hasMinPrecision(source.type);
   copy->annotations = source.annotations;
+  if (!source.isGlobal()) copy->declared = readsSema() ? &source : source.declared;
   if (source.binding != nullptr) *copy->binding = *source.binding;
   copies_[&source] = copy;
   return copy;

@@ -21,6 +21,8 @@ class Cloner {
   Variable* cloneVariable(const Variable& source);
 
  protected:
+  /// Whether the originals are sema's own.
+  virtual bool readsSema() const { return false; }
   virtual const Type* mapType(const Type* type) { return type; }
   /// For a variable that was declared outside the copied code.
   virtual Variable* mapVariable(Variable* variable) { return variable; }

@@ -87,7 +87,7 @@ struct Variable {
   const Annotations* annotations = &kNoAnnotations;
   Binding* binding = nullptr;          ///< For Storage::Resource.
   Varying* varying = nullptr;          ///< For Storage::Input and Output.
-  const Variable* declared = nullptr;  ///< For a global after extractEntry: sema's variable, which no pass changes.
+  const Variable* declared = nullptr;  ///< After extractEntry: sema's variable, which no pass changes, if there is one.
 
   bool isGlobal() const { return storage != Storage::Local && storage != Storage::Parameter; }
 };
@@ -104,6 +104,9 @@ struct Function {
   bool minPrecision = false;  ///< The result was of a min-precision type. Set by extractEntry.
   uint32_t id = 0;            ///< Dense within the module.
   const Annotations* annotations = &kNoAnnotations;
+  SourceRange braces;  ///< Of the body of one that sema made.
+  /// After extractEntry: sema's function that this is a copy of, or is the wrapper of. Null for one that a pass wrote.
+  const Function* declared = nullptr;
 };
 
 enum class UnaryOp : uint8_t { Negate, Not, Complement, PreIncrement, PreDecrement, PostIncrement, PostDecrement };

@@ -397,6 +397,7 @@ void analyseBody(Context& cx, Callable& callable) {
   callable.state = State::BeingAnalysed;
   ir::Function& function = *callable.function;
   function.defined = true;
+  function.braces = decl.body->range;
 
   const unsigned errors = cx.diagnostics.errorCount();
   Body body{callable};

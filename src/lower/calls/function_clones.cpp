@@ -23,6 +23,7 @@ ir::Function* FunctionClones::add(const ir::Function& origin, const ir::Type* re
   clone->defined = origin.defined;
   clone->isMethod = origin.isMethod;
   clone->annotations = origin.annotations;
+  clone->declared = origin.declared;
   siblings.push_back({clone, std::move(purpose)});
   return clone;
 }

@@ -141,6 +141,7 @@ Function* Importer::mapFunction(Function* function) {
   Function*& copy = functions_[function];
   if (copy == nullptr) {
     copy = builder_.module.addFunction(function->name, mapType(function->result), function->range);
+    copy->declared = function;
     pendingFunctions_.emplace_back(function, copy);
   }
   called_.push_back(copy);

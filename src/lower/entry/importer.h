@@ -27,6 +27,7 @@ class Importer final : public ir::Cloner {
   ir::Expr* clone(const ir::Expr* expr) override;
 
  private:
+  bool readsSema() const override { return true; }
   const ir::Type* mapType(const ir::Type* type) override;
   const ir::Type* mapStruct(const ir::Struct& source);
   ir::Variable* mapVariable(ir::Variable* variable) override;

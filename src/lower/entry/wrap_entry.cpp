@@ -62,13 +62,13 @@ class EntryWrapper {
     for (const Port& port : ports_) wires_.push_back(variables_.wire(port));
     variables_.assignLocations();
 
-    Function* main = addWrapper("main");
+    Function* main = addWrapper("main", *entry_.function);
     call(*entry_.function, main->body);
     if (needsPointSize()) variables_.addPointSize();
     if (entry_.stage != Stage::Geometry) storePointSize(b_, main->body, entry_);
     Function* patchWrapper = nullptr;
     if (entry_.patchConstantFunction && options_.direct3DSignature) {
-      patchWrapper = addWrapper("patchConstants");
+      patchWrapper = addWrapper("patchConstants", *entry_.patchConstantFunction);
       call(*entry_.patchConstantFunction, patchWrapper->body);
     } else if (entry_.patchConstantFunction) {
       Block once = restartStatics();
@@ -115,9 +115,10 @@ class EntryWrapper {
     return options_.direct3DSignature || chosen_.keepUnused || (takesArrays && convention_ == Convention::Dxc);
   }
 
-  Function* addWrapper(llvm::StringRef name) {
+  Function* addWrapper(llvm::StringRef name, const Function& wrapped) {
     Function* wrapper = module_.addFunction(name, voidType(), b_.range);
     wrapper->defined = true;
+    wrapper->declared = wrapped.declared;
     if (entry_.prologue) wrapper->body.push_back(b_.run(b_.call(entry_.prologue, {})));
     return wrapper;
   }
