@@ -77,7 +77,7 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 
 /// Compiles shaders, from any number of threads at once. It never prints or exits, and throws for no shader.
 ///
-/// A Compiler reads each file once and remembers it: keep one for a batch, and make another to see later edits.
+/// A Compiler reads each file once and remembers it: keep one for a batch. To see later edits, use compileAfresh.
 class HLSL2X_API Compiler {
  public:
   /// Without a reader, files come from the disk.
@@ -87,6 +87,10 @@ class HLSL2X_API Compiler {
   ~Compiler();
 
   Result compile(const Request& request) const;
+
+  /// Reads every file again, from `reader` or without one from the disk, and lexes only those that have changed since
+  /// the last such call. The reader is given paths with their `..` left in.
+  Result compileAfresh(const Request& request, const FileReader& reader = {}) const;
 
   /// One result for each request. Neighbours that see the same source, such as one shader for several targets, share
   /// one run of the front end.

@@ -9,12 +9,20 @@ struct Compiler::State {
   explicit State(FileReader reader) : files(std::move(reader)) {}
 
   FileCache files;
+  SourcePool pool;
 };
 
 Compiler::Compiler(FileReader reader) : state_(std::make_unique<State>(std::move(reader))) {}
 Compiler::~Compiler() = default;
 
 Result Compiler::compile(const Request& request) const { return std::move(compile({&request, 1}).front()); }
+
+Result Compiler::compileAfresh(const Request& request, const FileReader& reader) const {
+  FileCache files(reader, state_->pool);
+  Result result;
+  driver::runOnWorker([&] { result = driver::Session(files).compile(request); });
+  return result;
+}
 
 std::vector<Result> Compiler::compile(std::span<const Request> requests) const {
   std::vector<Result> results;

@@ -17,6 +17,8 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 constexpr llvm::StringLiteral kUtf8Mark = "\xEF\xBB\xBF";
+/// A program that generates its includes may never use a path twice.
+constexpr size_t kMaxPooledBytes = size_t{32} << 20;
 
 bool isUtf16(llvm::StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
 
@@ -133,6 +135,19 @@ const void* SourceFile::tokens(llvm::function_ref<std::shared_ptr<const void>()>
   return tokens_.get();
 }
 
+std::shared_ptr<const SourceFile> SourcePool::share(std::shared_ptr<const SourceFile> file) {
+  if (!file || file->fault() != SourceFile::Fault::None) return file;
+  const std::lock_guard lock(mutex_);
+  std::shared_ptr<const SourceFile> earlier = files_.lookup(file->path());
+  if (earlier && earlier->identity() == file->identity() && earlier->bytes() == file->bytes()) return earlier;
+  bytes_ += sizeof(SourceFile) + file->bytes().size();
+  if (bytes_ > kMaxPooledBytes) {
+    files_.clear();
+    bytes_ = file->bytes().size();
+  }
+  return files_[file->path()] = file;
+}
+
 std::string FileCache::onDisk(llvm::StringRef filePath) const {
   if (folder_.empty() || path::is_absolute(filePath)) return filePath.empty() ? "." : filePath.str();
   return folder_ + "/" + filePath.str();
@@ -142,9 +157,9 @@ std::unique_ptr<SourceFile> FileCache::read(const std::string& filePath) const {
   if (reader_) {
     llvm::SmallString<128> plain(filePath);
     path::remove_dots(plain, true, path::Style::posix);
-    std::string plainPath(plain);
-    std::optional<std::string> bytes = reader_(plainPath);
-    return bytes ? std::make_unique<SourceFile>(std::move(plainPath), std::move(*bytes)) : nullptr;
+    std::string asked = pool_ ? filePath : std::string(plain);
+    std::optional<std::string> bytes = reader_(asked);
+    return bytes ? std::make_unique<SourceFile>(std::move(asked), std::move(*bytes), std::string(plain)) : nullptr;
   }
   std::unique_ptr<SourceFile> file = SourceFile::read(filePath, onDisk(filePath));
   return meansAbsent(file->error()) ? nullptr : std::move(file);
@@ -155,7 +170,8 @@ const SourceFile* FileCache::find(llvm::StringRef filePath) {
     const std::lock_guard lock(mutex_);
     if (auto known = files_.find(filePath); known != files_.end()) return known->second.get();
   }
-  std::unique_ptr<SourceFile> file = read(filePath.str());
+  std::shared_ptr<const SourceFile> file = read(filePath.str());
+  if (pool_) file = pool_->share(std::move(file));
   const std::lock_guard lock(mutex_);
   if (file) pathsByIdentity_.try_emplace(file->identity(), onDisk(filePath));
   return files_.try_emplace(filePath, std::move(file)).first->second.get();

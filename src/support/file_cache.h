@@ -62,6 +62,18 @@ class SourceFile {
   mutable std::shared_ptr<const void> tokens_;
 };
 
+/// The files that earlier caches have read, so that one whose bytes are unchanged is not lexed again.
+class SourcePool {
+ public:
+  /// An earlier file that equals `file`, or else `file`, which takes the earlier one's place.
+  std::shared_ptr<const SourceFile> share(std::shared_ptr<const SourceFile> file);
+
+ private:
+  std::mutex mutex_;
+  llvm::StringMap<std::shared_ptr<const SourceFile>> files_;
+  size_t bytes_ = 0;
+};
+
 /// Reads each file once, for any number of compiles on any number of threads. It remembers missing files too.
 class FileCache {
  public:
@@ -70,6 +82,8 @@ class FileCache {
   /// Without a reader, files come from the disk, where relative paths start at `folder` if there is one.
   explicit FileCache(Reader reader = {}, std::string folder = {})
       : reader_(std::move(reader)), folder_(std::move(folder)) {}
+  /// This reader is given paths with their `..` left in.
+  FileCache(Reader reader, SourcePool& pool) : reader_(std::move(reader)), pool_(&pool) {}
 
   /// Null only if there is no such file. One that cannot be read is found, and has a fault.
   const SourceFile* find(llvm::StringRef path);
@@ -89,8 +103,9 @@ class FileCache {
 
   Reader reader_;
   std::string folder_;
+  SourcePool* pool_ = nullptr;
   std::mutex mutex_;
-  llvm::StringMap<std::unique_ptr<SourceFile>> files_;
+  llvm::StringMap<std::shared_ptr<const SourceFile>> files_;
   llvm::StringMap<std::vector<std::string>> listings_;
   llvm::StringMap<const SourceFile*> foundIgnoringCase_;
   llvm::StringMap<std::string> pathsByIdentity_;

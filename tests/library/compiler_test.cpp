@@ -39,6 +39,19 @@ TEST(Compiler, TakesIncludesFromTheReaderOnceEach) {
   EXPECT_EQ(reads, 1);
 }
 
+TEST(Compiler, SeesEditsWhenItCompilesAfresh) {
+  const TemporaryFolder folder;
+  const Compiler compiler;
+  Request request = makeRequest(kTinted, "-D N=1");
+  request.path = folder.path("tinted.hlsl");
+  for (const std::string name : {"Aaaa", "Aaaa", "Bbbb"}) {
+    folder.write("tint.hlsli", "cbuffer " + name + " { float4 tint; };");
+    const Result result = compiler.compileAfresh(request);
+    ASSERT_TRUE(result) << formatDiagnostics(result.diagnostics);
+    EXPECT_EQ(result.reflection->resources.at(0).name, name);
+  }
+}
+
 TEST(Compiler, GivesStructuredDiagnosticsAndNoOutput) {
   const Result result = compile("float4 main() : SV_Target {\n  return colour;\n}\n");
   EXPECT_EQ(result.status, Status::ShaderError);
