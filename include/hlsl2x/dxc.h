@@ -24,6 +24,18 @@ struct DxcCommand {
 /// Reads DXC's flags, and any setting as `--name value`, with DXC's defaults. `@FILE` stands for the words in FILE.
 HLSL2X_API DxcCommand parseDxcArguments(std::span<const std::string> words);
 
+/// What a call of DXC's library asks for. The library writes no files: the job's paths only name its outputs.
+struct DxcLibraryCall {
+  Job job;
+  bool wideText = false;          ///< -encoding wide
+  bool pdbAsPrivateData = false;  ///< -Qpdb_in_private
+  std::string rootSignatureFile;  ///< -setrootsignature
+  std::string privateDataFile;    ///< -setprivate
+};
+
+/// As parseDxcArguments, for the arguments of IDxcCompiler3::Compile. They need not name the source.
+HLSL2X_API DxcLibraryCall parseDxcLibraryArguments(std::span<const std::string> words);
+
 /// The jobs of a file that has one command line on each line, quoted as for a POSIX shell. Each comes after the words
 /// of `common`. Empty lines, and those that start with '#', are skipped.
 HLSL2X_API std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common = {});

@@ -121,14 +121,18 @@ bool namesOneCompile(const DxcCommand& command) {
   return !command.showHelp && !command.showVersion && command.batchFile.empty();
 }
 
-DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {
-  driver::readDxcFlags(driver::expandResponseFiles(words, flags.job().otherInputs), flags);
-  if (!namesOneCompile(flags.command)) return std::move(flags.command);
-
+void settle(DxcFlags& flags) {
   settleInput(flags);
   settleFiles(flags);
   settleTarget(flags);
   settleLanguage(flags);
+}
+
+DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {
+  driver::readDxcFlags(driver::expandResponseFiles(words, flags.job().otherInputs), flags);
+  if (!namesOneCompile(flags.command)) return std::move(flags.command);
+
+  settle(flags);
   if (!flags.job().files.reproducer.empty()) flags.job().commandLine = "hlsl2x dxc " + joinShellWords(flags.otherWords);
   return std::move(flags.command);
 }
@@ -136,6 +140,19 @@ DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {
 }  // namespace
 
 DxcCommand parseDxcArguments(std::span<const std::string> words) { return readCommand(words, dxcDefaults()); }
+
+DxcLibraryCall parseDxcLibraryArguments(std::span<const std::string> words) {
+  DxcFlags flags = dxcDefaults();
+  flags.call.emplace();
+  driver::readDxcFlags(words, flags);
+  if (!namesOneCompile(flags.command)) usageError("the library takes only the flags of one compile");
+  if (flags.inputs.empty()) flags.inputs.emplace_back("hlsl.hlsl");
+  // Whatever else is asked for, the library gives only the dependencies.
+  flags.printDependencies |= flags.writeDependencies || !flags.job().files.depfile.empty();
+  settle(flags);
+  flags.call->job = std::move(flags.job());
+  return std::move(*flags.call);
+}
 
 std::vector<Job> readDxcBatch(const std::string& path, std::span<const std::string> common) {
   DxcFlags commonFlags = dxcDefaults();

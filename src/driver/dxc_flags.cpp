@@ -88,6 +88,20 @@ void setDxilFile(F flags, U use) {
   lackingForSpirv(flags, use);
 }
 
+/// The library gets such a file from its include handler.
+template <std::string DxcLibraryCall::* file>
+void setPartFile(F flags, U use) {
+  if (!flags.call) lacking(flags, use);
+  *flags.call.*file = use.values[0];
+  lackingForSpirv(flags, use);
+}
+
+void setEncoding(F flags, U use) {
+  const std::string name = use.values[0].lower();
+  const char* const choices = !flags.call ? "utf8" : sizeof(wchar_t) == 2 ? "utf8|wide|utf16" : "utf8|wide|utf32";
+  if (use.value(choices).part(name).index() != 0) flags.call->wideText = true;
+}
+
 void setRootSignatureVersion(F flags, U use) {
   flags.options().dxil.rootSignatureVersion = 10 + use.value("rootsig_1_0|rootsig_1_1").index();
 }
@@ -113,7 +127,7 @@ constexpr Flag kFlags[] = {
     {"Zpr", Switch, "row-major"},
     {"Zpc", Switch, nullptr, [](F f, U) { f.columnMajor = true; }},
     {"Zi", Switch, "debug"},
-    {"encoding", Separate, nullptr, [](F, U u) { u.value("utf8").index(); }},
+    {"encoding", Separate, nullptr, setEncoding},
 
     // What to write.
     {"spirv", Switch, nullptr, [](F f, U) { f.spirv = true; }},
@@ -143,6 +157,7 @@ constexpr Flag kFlags[] = {
     // Diagnostics.
     {"W", Joined, "warning"},
     {"no-warnings", Switch, "no-warnings"},
+    {"w", Switch, "no-warnings"},
     {"enable-payload-qualifiers", Switch, nullptr,
      [](F f, U) { auto& all = f.options().warnings.switches; all.emplace(all.begin(), "payload-qualifiers"); }},
     {"disable-payload-qualifiers", Switch, nullptr,
@@ -174,6 +189,9 @@ constexpr Flag kFlags[] = {
     {"res_may_alias", Switch, "resources-may-alias"},
     {"force-rootsig-ver", Either, nullptr, setRootSignatureVersion},
     {"force_rootsig_ver", Either, nullptr, setRootSignatureVersion},
+    {"setrootsignature", Either, nullptr, setPartFile<&DxcLibraryCall::rootSignatureFile>},
+    {"setprivate", Either, nullptr, setPartFile<&DxcLibraryCall::privateDataFile>},
+    {"Qpdb_in_private", Switch, nullptr, [](F f, U) { if (f.call) f.call->pdbAsPrivateData = true; }},
     {"validator-version", Separate, nullptr, [](F f, U u) { if (u.values[0] != "1.8") lackingForDxil(f, u); }},
 
     // Vulkan.
@@ -222,7 +240,7 @@ constexpr Flag kFlags[] = {
     {"v", Switch}, {"Cc", Switch}, {"Ni", Switch}, {"No", Switch}, {"Lx", Switch}, {"Zs", Switch}, {"Zss", Switch},
     {"Zsb", Switch}, {"Qembed_debug", Switch}, {"Qstrip_debug", Switch}, {"Qstrip_priv", Switch},
     {"Qstrip_reflect_from_dxil", Switch}, {"Qkeep_reflect_in_dxil", Switch},
-    {"Qsource_in_debug_module", Switch}, {"Qpdb_in_private", Switch}, {"pack-prefix-stable", Switch},
+    {"Qsource_in_debug_module", Switch}, {"pack-prefix-stable", Switch},
     {"pack_prefix_stable", Switch}, {"no-legacy-cbuf-layout", Switch}, {"not_use_legacy_cbuf_load", Switch},
     {"ignore-line-directives", Switch},
     {"preserve-intermediate-values", Switch}, {"enable-lifetime-markers", Switch}, {"disable-lifetime-markers", Switch},
@@ -239,6 +257,10 @@ constexpr Flag kFlags[] = {
     {"ferror-limit=", Joined}, {"fdiagnostics-show-option", Switch}, {"fno-diagnostics-show-option", Switch},
     {"fdiagnostics-show-category=", Joined}, {"ftime-trace-granularity=", Joined}, {"fspv-reduce-load-size", Switch},
     {"fspv-fix-func-call-arguments", Switch}, {"fspv-use-emulated-heap", Switch}, {"fspv-max-id", Separate},
+    {"enable_unbounded_descriptor_tables", Switch}, {"fcolor-diagnostics", Switch}, {"fno-color-diagnostics", Switch},
+    {"fno-diagnostics-color", Switch}, {"fansi-escape-codes", Switch}, {"fno-caret-diagnostics", Switch},
+    {"fshow-column", Switch}, {"fno-show-column", Switch}, {"fno-spell-checking", Switch}, {"freciprocal-math", Switch},
+    {"fno-signed-zeros", Switch}, {"funroll-loops", Switch}, {"fno-unroll-loops", Switch}, {"freroll-loops", Switch},
 
     // Flags that would change the output in a way that we cannot, or that ask for a file that we do not write.
     {"precise-output", Separate, nullptr, lackingForDxil},
@@ -248,8 +270,8 @@ constexpr Flag kFlags[] = {
     {"Oconfig=", Joined, nullptr, lackingForSpirv},
     {"Fd", Either, nullptr, lacking}, {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
     {"dumpbin", Switch, nullptr, lacking}, {"link", Switch, nullptr, lacking}, {"recompile", Switch, nullptr, lacking},
-    {"setrootsignature", Either, nullptr, lacking}, {"extractrootsignature", Switch, nullptr, lacking},
-    {"verifyrootsignature", Either, nullptr, lacking}, {"setprivate", Either, nullptr, lacking},
+    {"extractrootsignature", Switch, nullptr, lacking},
+    {"verifyrootsignature", Either, nullptr, lacking},
     {"getprivate", Either, nullptr, lacking}, {"external", Separate, nullptr, lacking},
     {"external-fn", Separate, nullptr, lacking}, {"Odump", Switch, nullptr, lacking},
     {"verify", Joined, nullptr, lacking}, {"metal", Switch, nullptr, lacking},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@ namespace hlsl2x::driver {
 /// What the flags say, before the defaults that depend on several of them are settled.
 struct DxcFlags {
   DxcCommand command;
+  std::optional<DxcLibraryCall> call;  ///< All but its job, if the flags are given to the library.
   std::vector<std::string> inputs;
   std::vector<std::string> otherWords;  ///< The flags that a reproducer's command needs.
   bool spirv = false;
