@@ -28,10 +28,6 @@ struct Span {
   bool isRootDescriptor = false;
 };
 
-std::string registerName(ResourceClass resourceClass, uint32_t number, uint32_t space) {
-  return "tubs"[static_cast<unsigned>(resourceClass)] + std::to_string(number) + ", space" + std::to_string(space);
-}
-
 std::vector<Span> spansOf(const RootSignature& signature) {
   std::vector<Span> spans;
   const auto addOne = [&](ResourceClass resourceClass, ShaderVisibility visibility, const auto& item) {
@@ -120,18 +116,23 @@ StageAccess accessOf(Stage stage) {
 }
 
 /// What the signature does wrong with a resource, or null.
-const char* findMismatch(const VisibleSpans& spans, const Resource& resource) {
+const char* findMismatch(const VisibleSpans& spans, const UsedRange& used) {
   using Type = llvm::dxbc::PSV::ResourceType;
-  const Span* span = spans.firstFrom(resource.resourceClass, resource.space(), resource.firstRegister());
-  if (!span || span->first > resource.firstRegister()) return "gives this stage no binding for";
-  if (resource.count != kUnbounded && span->last < resource.lastRegister()) return "has no single range for all of";
-  const Type type = resource.bindingType();
-  if (span->isRootDescriptor && (type == Type::SRVTyped || type == Type::UAVTyped || resource.hasCounter))
+  const Span* span = spans.firstFrom(used.resourceClass, used.space, used.first);
+  if (!span || span->first > used.first) return "gives this stage no binding for";
+  if (used.last != kUnbounded && span->last < used.last) return "has no single range for all of";
+  const Type type = used.type;
+  if (span->isRootDescriptor &&
+      (type == Type::SRVTyped || type == Type::UAVTyped || type == Type::UAVStructuredWithCounter))
     return "needs a descriptor table, not a root descriptor, for";
   return nullptr;
 }
 
 }  // namespace
+
+std::string registerName(ResourceClass resourceClass, uint32_t number, uint32_t space) {
+  return "tubs"[static_cast<unsigned>(resourceClass)] + std::to_string(number) + ", space" + std::to_string(space);
+}
 
 std::string findRootSignatureFault(const RootSignature& signature) {
   for (const llvm::mcdxbc::DescriptorTable& table : signature.ParametersContainer.Tables)
@@ -148,16 +149,25 @@ std::string findRootSignatureFault(const RootSignature& signature) {
   return {};
 }
 
-void checkRootSignature(const RootSignature& signature, SourceRange where, Stage stage, const Resources& resources,
-                        Diagnostics& diagnostics) {
+std::vector<const char*> findMismatches(const RootSignature& signature, Stage stage, llvm::ArrayRef<UsedRange> ranges) {
   const StageAccess access = accessOf(stage);
   VisibleSpans spans;
   for (const Span& span : spansOf(signature))
     if (isVisible(span, access.visibility)) spans.add(span);
   const bool denied = (signature.Flags & static_cast<uint32_t>(access.denial)) != 0;
-  for (const Resource& resource : resources) {
-    if (!resource.isBound()) continue;
-    const char* mismatch = denied ? "has a DENY flag for this stage, which uses" : findMismatch(spans, resource);
+  std::vector<const char*> mismatches;
+  for (const UsedRange& used : ranges)
+    mismatches.push_back(denied ? "has a DENY flag for this stage, which uses" : findMismatch(spans, used));
+  return mismatches;
+}
+
+void checkRootSignature(const RootSignature& signature, SourceRange where, Stage stage, const Resources& resources,
+                        Diagnostics& diagnostics) {
+  auto bound = llvm::make_filter_range(resources, [](const Resource& resource) { return resource.isBound(); });
+  std::vector<UsedRange> ranges;
+  for (const Resource& each : bound)
+    ranges.push_back({each.resourceClass, each.space(), each.firstRegister(), each.lastRegister(), each.bindingType()});
+  for (const auto& [resource, mismatch] : llvm::zip(bound, findMismatches(signature, stage, ranges))) {
     if (!mismatch) continue;
     diagnostics
         .report(resource.variable->range.begin ? resource.variable->range : where, diag::RootSignatureMismatch,

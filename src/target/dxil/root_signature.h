@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/MC/DXContainerRootSignature.h>
@@ -22,6 +23,19 @@ inline constexpr unsigned kRootSignature1_1 = 11;
 /// Reads a root signature, and checks all that does not depend on a shader. It reports its first error at `where`.
 std::optional<RootSignature> parseRootSignature(llvm::StringRef text, SourceRange where, Diagnostics& diagnostics,
                                                 unsigned version = kRootSignature1_1);
+
+/// Registers that a shader uses.
+struct UsedRange {
+  ResourceClass resourceClass;
+  uint32_t space, first, last;
+  llvm::dxbc::PSV::ResourceType type;
+};
+
+/// For each range, what the signature does wrong with it, as words to put before its name; null if nothing.
+std::vector<const char*> findMismatches(const RootSignature& signature, Stage stage, llvm::ArrayRef<UsedRange> ranges);
+
+/// Such as "t3, space1".
+std::string registerName(ResourceClass resourceClass, uint32_t number, uint32_t space);
 
 /// Reports each resource that the signature does not give to a shader of this stage.
 void checkRootSignature(const RootSignature& signature, SourceRange where, Stage stage, const Resources& resources,

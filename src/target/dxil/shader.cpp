@@ -22,13 +22,7 @@ void appendWords(llvm::SmallVectorImpl<uint32_t>& words, const ComponentSet& set
     words.push_back(static_cast<uint32_t>((set >> first & ComponentSet(UINT32_MAX)).to_ulong()));
 }
 
-uint32_t Shader::kind() const {
-  constexpr Stage kOrder[] = {Stage::Pixel,        Stage::Vertex,  Stage::Geometry,      Stage::Hull,
-                              Stage::Domain,       Stage::Compute, Stage::Library,       Stage::RayGeneration,
-                              Stage::Intersection, Stage::AnyHit,  Stage::ClosestHit,    Stage::Miss,
-                              Stage::Callable,     Stage::Mesh,    Stage::Amplification, Stage::Node};
-  return static_cast<uint32_t>(llvm::find(kOrder, stage()) - kOrder);
-}
+uint32_t Shader::kind() const { return static_cast<uint32_t>(llvm::find(kStagesByKind, stage()) - kStagesByKind); }
 
 uint32_t Shader::domain() const {
   return entry->inputPrimitive == Primitive::Isoline ? 1 : entry->inputPrimitive == Primitive::Triangle ? 2 : 3;

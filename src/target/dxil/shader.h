@@ -49,6 +49,12 @@ struct ViewIdState {
 /// Appends a set as 32-bit words: as many as `components` need.
 void appendWords(llvm::SmallVectorImpl<uint32_t>& words, const ComponentSet& set, unsigned components);
 
+/// Each at the number that a container gives it.
+inline constexpr Stage kStagesByKind[] = {
+    Stage::Pixel,    Stage::Vertex,        Stage::Geometry,      Stage::Hull,   Stage::Domain,     Stage::Compute,
+    Stage::Library,  Stage::RayGeneration, Stage::Intersection,  Stage::AnyHit, Stage::ClosestHit, Stage::Miss,
+    Stage::Callable, Stage::Mesh,          Stage::Amplification, Stage::Node};
+
 struct Shader {
   const ir::EntryPoint* entry = nullptr;
   Signatures signatures;

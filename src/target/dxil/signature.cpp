@@ -311,6 +311,12 @@ bool Signature::runsPerSample() const {
   });
 }
 
+D3DSystemValue systemValueOf(SemanticKind kind) {
+  const auto* found = llvm::find_if(kSystemValues, [&](const SystemValueInfo& info) { return info.kind == kind; });
+  if (found != std::end(kSystemValues)) return found->listedAs;
+  return kind == SemanticKind::InnerCoverage ? D3DSystemValue::InnerCoverage : D3DSystemValue::Undefined;
+}
+
 bool isArrayed(const ir::Variable& variable) {
   const ir::Rate rate = variable.varying->rate;
   return rate == ir::Rate::PerVertex || (rate == ir::Rate::PerPrimitive && variable.storage == ir::Storage::Output);

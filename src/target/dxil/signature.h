@@ -94,6 +94,9 @@ struct Signatures {
   const Element& operator[](ElementId id) const { return (*this)[id.signature].elements[id.index]; }
 };
 
+/// A factor of tessellation is listed as that of a quad.
+llvm::dxbc::D3DSystemValue systemValueOf(SemanticKind kind);
+
 /// Whether the variable has an outer array with an element for each vertex or primitive.
 bool isArrayed(const ir::Variable& variable);
 

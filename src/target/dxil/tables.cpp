@@ -1,8 +1,7 @@
-// The tables at the start of a listing.
+#include "target/dxil/tables.h"
+
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
-
-#include "target/dxil/container.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -64,28 +63,9 @@ std::string lettersOf(unsigned mask) {
   return letters;
 }
 
-void writeSignature(llvm::raw_ostream& out, const char* title, const Signature& signature, bool isInput) {
-  out << ";\n; " << title << " signature:\n;\n"
-      << "; Name                 Index   Mask Register SysValue  Format   Used\n"
-      << "; -------------------- ----- ------ -------- -------- ------- ------\n";
-  const bool hasStreams = llvm::any_of(signature.elements, [](const Element& element) { return element.stream != 0; });
-  for (const auto& [name, row] : rowsOf(signature, isInput)) {
-    const std::string label = hasStreams ? llvm::formatv("m{0}:{1}", row.Stream, name).str() : name.str();
-    const SystemValueNames names = namesOf(row.SystemValue);
-    const unsigned used = isInput ? row.ExclusiveMask : ~row.ExclusiveMask & 0xF;
-    const bool isPlaced = row.Register != UINT32_MAX;
-    out << llvm::formatv("; {0,-20} {1,5} {2,6} {3,8}{4,9}{5,8} {6,6}\n", label, row.Index,
-                         isPlaced ? lettersOf(row.Mask) : "N/A",
-                         isPlaced ? std::to_string(row.Register) : names.unplaced, names.value, nameOf(row.CompType),
-                         isPlaced    ? lettersOf(used)
-                         : used != 0 ? "YES"
-                                     : "NO");
-  }
-  out << (signature.elements.empty() ? "; no parameters\n" : ";\n");
-}
-
-const char* formatOf(const Resource& resource) {
-  if (resource.isRawOrStructured()) return resource.shape == ResourceShape::RawBuffer ? "byte" : "struct";
+const char* formatOf(const BindingRow& resource) {
+  if (resource.shape == ResourceShape::RawBuffer) return "byte";
+  if (resource.shape == ResourceShape::StructuredBuffer) return "struct";
   switch (resource.elementType) {
     case ElementType::I16: return "i16";
     case ElementType::U16: return "u16";
@@ -99,11 +79,12 @@ const char* formatOf(const Resource& resource) {
   }
 }
 
-std::string dimensionOf(const Resource& resource) {
-  const std::string samples = resource.sampleCount() != 0 ? std::to_string(resource.sampleCount()) : "";
+std::string dimensionOf(const BindingRow& resource) {
+  const std::string samples = resource.sampleCount != 0 ? std::to_string(resource.sampleCount) : "";
   switch (resource.shape) {
     case ResourceShape::RawBuffer:
-    case ResourceShape::StructuredBuffer: return resource.hasCounter ? "r/w+cnt" : resource.isUav() ? "r/w" : "r/o";
+    case ResourceShape::StructuredBuffer:
+      return resource.hasCounter ? "r/w+cnt" : resource.resourceClass == ResourceClass::UAV ? "r/w" : "r/o";
     case ResourceShape::TypedBuffer: return "buf";
     case ResourceShape::TBuffer: return "tbuffer";
     case ResourceShape::Texture1D: return "1d";
@@ -122,7 +103,29 @@ std::string dimensionOf(const Resource& resource) {
   }
 }
 
-void writeBindings(llvm::raw_ostream& out, const Resources& resources) {
+}  // namespace
+
+void writeSignatureTable(llvm::raw_ostream& out, const char* title, llvm::ArrayRef<SignatureRow> rows, bool isInput) {
+  out << ";\n; " << title << " signature:\n;\n"
+      << "; Name                 Index   Mask Register SysValue  Format   Used\n"
+      << "; -------------------- ----- ------ -------- -------- ------- ------\n";
+  const bool hasStreams = llvm::any_of(rows, [](const SignatureRow& row) { return row.listed.Stream != 0; });
+  for (const auto& [name, row] : rows) {
+    const std::string label = hasStreams ? llvm::formatv("m{0}:{1}", row.Stream, name).str() : name.str();
+    const SystemValueNames names = namesOf(row.SystemValue);
+    const unsigned used = isInput ? row.ExclusiveMask : ~row.ExclusiveMask & 0xF;
+    const bool isPlaced = row.Register != UINT32_MAX;
+    out << llvm::formatv("; {0,-20} {1,5} {2,6} {3,8}{4,9}{5,8} {6,6}\n", label, row.Index,
+                         isPlaced ? lettersOf(row.Mask) : "N/A",
+                         isPlaced ? std::to_string(row.Register) : names.unplaced, names.value, nameOf(row.CompType),
+                         isPlaced    ? lettersOf(used)
+                         : used != 0 ? "YES"
+                                     : "NO");
+  }
+  out << (rows.empty() ? "; no parameters\n" : ";\n");
+}
+
+void writeBindingTable(llvm::raw_ostream& out, llvm::ArrayRef<BindingRow> rows) {
   struct ClassNames {
     ResourceClass resourceClass;
     llvm::StringRef type, prefix;
@@ -135,27 +138,35 @@ void writeBindings(llvm::raw_ostream& out, const Resources& resources) {
       << "; Name                                 Type  Format         Dim      ID      HLSL Bind  Count\n"
       << "; ------------------------------ ---------- ------- ----------- ------- -------------- ------\n";
   for (const auto& [resourceClass, type, prefix] : kClasses) {
-    for (const Resource* resource : boundResources(resources, resourceClass)) {
-      std::string binding = prefix.str() + std::to_string(resource->firstRegister());
-      if (resource->space() != 0) binding += ",space" + std::to_string(resource->space());
-      out << llvm::formatv("; {0,-31}{1,10}{2,8}{3,12}{4,8}{5,15}{6,6}\n", resource->name(), type, formatOf(*resource),
-                           dimensionOf(*resource), prefix.upper() + std::to_string(resource->id), binding,
-                           resource->count == kUnbounded ? "unbounded" : std::to_string(resource->count));
+    for (const BindingRow& row : rows) {
+      if (row.resourceClass != resourceClass) continue;
+      std::string binding = prefix.str() + std::to_string(row.firstRegister);
+      if (row.space != 0) binding += ",space" + std::to_string(row.space);
+      out << llvm::formatv("; {0,-31}{1,10}{2,8}{3,12}{4,8}{5,15}{6,6}\n", row.name, type, formatOf(row),
+                           dimensionOf(row), prefix.upper() + std::to_string(row.id), binding,
+                           row.count == kUnbounded ? "unbounded" : std::to_string(row.count));
     }
   }
   out << ";\n";
 }
 
-}  // namespace
-
 std::string writeTables(const Shader& shader, const Resources& resources) {
   std::string text;
   llvm::raw_string_ostream out(text);
+  const auto write = [&](const char* title, const Signature& signature, bool isInput) {
+    writeSignatureTable(out, title, rowsOf(signature, isInput), isInput);
+  };
   if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
-    writeSignature(out, "Patch Constant", third, shader.stage() == Stage::Domain);
-  writeSignature(out, "Input", shader.signatures[SignatureKind::Input], true);
-  writeSignature(out, "Output", shader.signatures[SignatureKind::Output], false);
-  writeBindings(out, resources);
+    write("Patch Constant", third, shader.stage() == Stage::Domain);
+  write("Input", shader.signatures[SignatureKind::Input], true);
+  write("Output", shader.signatures[SignatureKind::Output], false);
+  std::vector<BindingRow> rows;
+  for (ResourceClass kind : {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::SRV, ResourceClass::UAV}) {
+    for (const Resource* each : boundResources(resources, kind))
+      rows.push_back({each->name(), kind, each->shape, each->elementType, each->id, each->space(),
+                      each->firstRegister(), each->count, each->sampleCount(), each->hasCounter});
+  }
+  writeBindingTable(out, rows);
   return text;
 }
 
