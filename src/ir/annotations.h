@@ -74,6 +74,8 @@ struct Annotations {
   bool rowMajor = false;  ///< On a parameter or result; a field has its own flag.
   bool precise = false;
   bool globallyCoherent = false;
+  /// `reordercoherent`. The resource is `globallyCoherent` too, which covers it on targets that have nothing weaker.
+  bool reorderCoherent = false;
   bool exported = false;
   bool block = false;           ///< On the struct of a cbuffer, a tbuffer or $Globals.
   bool with16BitTypes = false;  ///< On such a struct, if they are enabled.

@@ -59,6 +59,18 @@ Expr* pinAccesses(Builder& b, Block& block, Expr* place, bool keepSimpleIndices)
   return place;
 }
 
+Expr* sliceLongVector(Builder& b, Expr* base, unsigned first, unsigned count) {
+  const Type* type = scalarOrVectorType(base->type->scalar, count);
+  if (type == base->type) return base;
+  if (base->is(ExprKind::Splat)) return b.splat(base->operand(0), type);
+  if (count == 1) return b.index(base, b.i32(first));
+  if (first == 0 && type->isLongVector()) return b.make(ExprKind::Flatten, type, base);
+  Block setup;
+  const Expr* whole = b.reusable(setup, base);
+  Expr* parts = b.constructEach(type, [&](unsigned index) { return b.index(b.clone(whole), b.i32(first + index)); });
+  return b.sequence(std::move(setup), parts);
+}
+
 }  // namespace
 
 Expr* Builder::make(ExprKind kind, const Type* type, llvm::ArrayRef<Expr*> operands) {
@@ -142,6 +154,7 @@ Expr* Builder::swizzle(Expr* base, llvm::ArrayRef<uint8_t> components) {
 }
 
 Expr* Builder::slice(Expr* base, unsigned first, unsigned count) {
+  if (base->type->isLongVector()) return sliceLongVector(*this, base, first, count);
   static constexpr uint8_t kInOrder[] = {0, 1, 2, 3};
   return swizzle(base, llvm::ArrayRef(kInOrder).slice(first, count));
 }

@@ -53,7 +53,7 @@ class Builder {
   Expr* contents(Expr* buffer);
   /// One component gives a scalar. A swizzle of a swizzle is merged, and one that changes nothing is left out.
   Expr* swizzle(Expr* base, llvm::ArrayRef<uint8_t> components);
-  /// `count` components from `first` on.
+  /// `count` components from `first` on. Of a long vector, only a single one is a place.
   Expr* slice(Expr* base, unsigned first, unsigned count);
   /// A component, row, element or field: see `partType`. A scalar is its own part.
   Expr* part(Expr* base, unsigned index);

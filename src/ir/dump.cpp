@@ -32,7 +32,8 @@ constexpr const char* kStorageNames[] = {"",
                                          "incoming-ray-payload ",
                                          "callable-data ",
                                          "incoming-callable-data ",
-                                         "hit-attribute "};
+                                         "hit-attribute ",
+                                         "hit-object-attribute "};
 constexpr const char* kDirectionNames[] = {"", "out ", "inout ", "reference "};
 constexpr const char* kIntrinsicNames[] = {
 #define INTRINSIC(id, ...) #id,

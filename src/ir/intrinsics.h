@@ -42,6 +42,7 @@ enum class Family : uint32_t {
   Ray = 1U << 25,
   RayQuery = 1U << 26,
   Vulkan = 1U << 27,
+  HitObject = 1U << 28,  ///< With MaybeReorderThread.
 };
 constexpr Family operator|(Family a, Family b) { return Family{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
 constexpr bool overlap(Family a, Family b) { return (static_cast<uint32_t>(a) & static_cast<uint32_t>(b)) != 0; }
@@ -76,6 +77,7 @@ enum Stages : uint16_t {
   Geometry = bit(Stage::Geometry),
   Mesh = bit(Stage::Mesh),
   Amplification = bit(Stage::Amplification),
+  RayGeneration = bit(Stage::RayGeneration),
   Intersection = bit(Stage::Intersection),
   AnyHit = bit(Stage::AnyHit),
   ClosestHit = bit(Stage::ClosestHit),
@@ -83,7 +85,7 @@ enum Stages : uint16_t {
   Quads = Pixel | bit(Stage::Compute) | Mesh | Amplification,
   Derivatives = Quads,  ///< Outside pixel shaders, from shader model 6.6.
   Hits = Intersection | AnyHit | ClosestHit,
-  Tracers = bit(Stage::RayGeneration) | ClosestHit | Miss,
+  Tracers = RayGeneration | ClosestHit | Miss,
   Callers = Tracers | bit(Stage::Callable),
   RayStages = Callers | Hits,
 };
@@ -133,6 +135,14 @@ inline constexpr unsigned kTexOperandCount = static_cast<unsigned>(Tex::Status) 
 
 /// As HLSL's MEMORY_TYPE_FLAG and BARRIER_SEMANTIC_FLAG.
 enum BarrierMemory : uint8_t { kUavMemory = 1, kGroupSharedMemory = 2 };
-enum BarrierScope : uint8_t { kGroupSync = 1, kGroupScope = 2, kDeviceScope = 4 };
+enum BarrierScope : uint8_t { kGroupSync = 1, kGroupScope = 2, kDeviceScope = 4, kReorderScope = 8 };
+
+/// RAY_FLAG_FORCE_OMM_2_STATE, which has the same value in SPIR-V.
+inline constexpr uint32_t kForceMicromapTwoState = 0x400;
+
+/// Whether the source may use what a shader model brings. If none was asked for, it may use all.
+inline bool allowsShaderModel(const Options& options, unsigned model) {
+  return options.shaderModel.origin == ShaderModelOption::Origin::Default || options.shaderModel >= model;
+}
 
 }  // namespace hlsl2x::ir

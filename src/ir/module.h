@@ -26,6 +26,7 @@ class Module {
   /// Every resource that the source declares or a pass adds, for reflection. Unlike `globals`, it is never pruned.
   std::vector<Variable*> resources;
   bool hasMinPrecision = false;    ///< Some code was of a min-precision type. Set by extractEntry.
+  bool hasLongVectors = false;     ///< Set by extractEntry, and cleared by lowerLongVectors.
   HostNeeds* hostNeeds = nullptr;  ///< Null unless the compile asks for reflection. See ir/host_needs.h.
   Form forms = Form::None;         ///< Kept by lower::Context::run.
 

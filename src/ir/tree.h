@@ -52,12 +52,13 @@ enum class Storage : uint8_t {
   CallableData,
   IncomingCallableData,
   HitAttribute,
+  HitObjectAttribute,  ///< What a hit object is made with, or gives its attributes to.
 };
 
 /// Whether a variable carries data between ray shaders, or from an amplification shader to its mesh shaders.
 constexpr bool isPayload(Storage storage) {
   return isOneOf(storage, Storage::TaskPayload, Storage::RayPayload, Storage::IncomingRayPayload, Storage::CallableData,
-                 Storage::IncomingCallableData, Storage::HitAttribute);
+                 Storage::IncomingCallableData, Storage::HitAttribute, Storage::HitObjectAttribute);
 }
 constexpr bool isInterface(Storage storage) {
   return isOneOf(storage, Storage::Input, Storage::Output) || isPayload(storage);
@@ -149,7 +150,7 @@ enum class ExprKind : uint8_t {
   Index,
   Texel,          ///< [texture, coordinate, level or Absent, sample or Absent]: `texture[coordinate]` as an l-value.
   Contents,       ///< [constant buffer, texture buffer or buffer pointer]: what it holds.
-  Swizzle,        ///< [vector] and `components`. Until extractEntry the operand may be a scalar.
+  Swizzle,        ///< [short vector] and `components`. Until extractEntry the operand may be a scalar.
   MatrixSwizzle,  ///< [matrix] and `components`, each row * 4 + column.
   Unary,          ///< [operand] and `unary`.
   Binary,         ///< [left, right] and `binary`.

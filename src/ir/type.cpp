@@ -1,6 +1,7 @@
 #include "ir/type.h"
 
 #include <array>
+#include <utility>
 
 #include <llvm/Support/MathExtras.h>
 
@@ -49,6 +50,22 @@ constexpr std::array<NumericTypes, kScalarKindCount> kNumericTypes = [] {
   return table;
 }();
 
+/// There are too many to keep in the program, so those of one kind are made when a shader first has one.
+template <unsigned kKind>
+const Type* longVectorsOf() {
+  static const std::vector<Type> types = [] {
+    std::vector<Type> made;
+    for (uint16_t size = kLongestShortVector + 1; size <= kLongestVector; ++size)
+      made.push_back({TypeKind::Vector, static_cast<ScalarKind>(kKind), 1, size});
+    return made;
+  }();
+  return types.data();
+}
+
+constexpr auto kLongVectors = []<unsigned... kKind>(std::integer_sequence<unsigned, kKind...>) {
+  return std::array{longVectorsOf<kKind>...};
+}(std::make_integer_sequence<unsigned, kScalarKindCount>());
+
 constexpr Type kError{TypeKind::Error}, kVoid{TypeKind::Void}, kString{TypeKind::String};
 
 std::string accessPrefix(Access access) {
@@ -78,7 +95,10 @@ std::string objectName(const Object& object) {
     case ObjectKind::StructuredBuffer: return accessPrefix(object.access) + "StructuredBuffer";
     case ObjectKind::ByteAddressBuffer: return accessPrefix(object.access) + "ByteAddressBuffer";
     case ObjectKind::AccelerationStructure: return "RaytracingAccelerationStructure";
-    case ObjectKind::RayQuery: return "RayQuery<" + std::to_string(object.parameter) + ">";
+    case ObjectKind::RayQuery:
+      return "RayQuery<" + std::to_string(object.parameter) + (object.allowsMicromaps ? ", 1>" : ">");
+    case ObjectKind::HitObject:
+    case ObjectKind::HitObjectSlot: return "dx::HitObject";
     case ObjectKind::PointStream: return "PointStream";
     case ObjectKind::LineStream: return "LineStream";
     case ObjectKind::TriangleStream: return "TriangleStream";
@@ -124,7 +144,8 @@ const Type* stringType() { return &kString; }
 const Type* scalarType(ScalarKind kind) { return &kNumericTypes[static_cast<unsigned>(kind)].scalar; }
 
 const Type* vectorType(ScalarKind kind, unsigned size) {
-  require(size - 1 < 4, "a vector has 1 to 4 components");
+  require(size - 1 < kLongestVector, "a vector has 1 to 1024 components");
+  if (size > kLongestShortVector) return kLongVectors[static_cast<unsigned>(kind)]() + (size - kLongestShortVector - 1);
   return &kNumericTypes[static_cast<unsigned>(kind)].vectors[size - 1];
 }
 
@@ -187,6 +208,14 @@ bool containsHandle(const Type* type) {
   return contains(type, [](const Type* part) { return part->isHandle(); });
 }
 
+bool containsLongVector(const Type* type) {
+  return contains(type, [](const Type* part) { return part->isLongVector(); });
+}
+
+bool containsHitObject(const Type* type) {
+  return contains(type, [](const Type* part) { return part->is(ObjectKind::HitObject); });
+}
+
 bool hasMinPrecision(const Type* type) {
   if (type->isArray() || type->isStream() || type->is(ObjectKind::InputPatch) || type->is(ObjectKind::OutputPatch))
     return hasMinPrecision(type->element);
@@ -213,7 +242,10 @@ std::string describe(const Type* type) {
     case TypeKind::Void: return "void";
     case TypeKind::String: return "string";
     case TypeKind::Scalar: return nameOf(type->scalar).str();
-    case TypeKind::Vector: return nameOf(type->scalar).str() + std::to_string(type->columns);
+    case TypeKind::Vector:
+      if (type->isLongVector())
+        return "vector<" + nameOf(type->scalar).str() + ", " + std::to_string(type->columns) + ">";
+      return nameOf(type->scalar).str() + std::to_string(type->columns);
     case TypeKind::Matrix:
       return nameOf(type->scalar).str() + std::to_string(type->rows) + "x" + std::to_string(type->columns);
     case TypeKind::Struct: return type->record->name.empty() ? "(unnamed struct)" : type->record->name.str();

@@ -62,6 +62,8 @@ enum class ObjectKind : uint8_t {
   ByteAddressBuffer,
   AccelerationStructure,
   RayQuery,
+  HitObject,      ///< dx::HitObject: a value, of which each copy is independent.
+  HitObjectSlot,  ///< A handle to where a hit object is kept, on targets that cannot copy one. See placeHitObjects.
   PointStream,
   LineStream,
   TriangleStream,
@@ -83,9 +85,10 @@ struct Object {
   Normalisation normalisation = Normalisation::None;
   bool arrayed = false;
   bool multisampled = false;
-  bool combined = false;  ///< Holds its own sampler.
-  bool depth = false;     ///< Is compared against. Set by the passes of targets that must declare it.
-  bool rowMajor = false;  ///< For an element that is a matrix, or an array of them.
+  bool combined = false;         ///< Holds its own sampler.
+  bool depth = false;            ///< Is compared against. Set by the passes of targets that must declare it.
+  bool rowMajor = false;         ///< For an element that is a matrix, or an array of them.
+  bool allowsMicromaps = false;  ///< A RayQuery with RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS.
   /// A patch's size, a texture's sample count, a RayQuery's flags, a pointer's alignment or a feedback kind.
   uint32_t parameter = 0;
   const SpirvTypeDefinition* spirv = nullptr;
@@ -128,13 +131,17 @@ struct Struct {
   const Type* type = nullptr;
 };
 
+/// The most components of a matrix's row, a swizzle and, before shader model 6.9, a vector.
+inline constexpr unsigned kLongestShortVector = 4;
+inline constexpr unsigned kLongestVector = 1024;
+
 /// Interned: equal types are one pointer. Scalars, vectors and matrices are shared by all modules.
 /// Qualifiers are not here: sema keeps them beside the type, and the tree on variables and fields.
 struct Type {
   TypeKind kind = TypeKind::Error;
   ScalarKind scalar = ScalarKind::Bool;  ///< Of a scalar, vector, matrix or enum.
   uint8_t rows = 1;                      ///< Of a matrix.
-  uint8_t columns = 1;                   ///< Of a matrix; a vector's size.
+  uint16_t columns = 1;                  ///< Of a matrix; a vector's size.
   uint32_t length = 0;                   ///< Of an array; 0 is unbounded.
   const Type* element = nullptr;         ///< Of an array, or an object's template argument.
   Struct* record = nullptr;
@@ -145,6 +152,8 @@ struct Type {
   bool isVoid() const { return kind == TypeKind::Void; }
   bool isScalar() const { return kind == TypeKind::Scalar; }
   bool isVector() const { return kind == TypeKind::Vector; }
+  /// It has no swizzles, and lowerLongVectors makes it an array.
+  bool isLongVector() const { return columns > kLongestShortVector; }
   bool isMatrix() const { return kind == TypeKind::Matrix; }
   bool isArray() const { return kind == TypeKind::Array; }
   bool isStruct() const { return kind == TypeKind::Struct; }
@@ -160,8 +169,10 @@ struct Type {
                                  ObjectKind::ConstantBuffer, ObjectKind::TextureBuffer, ObjectKind::StructuredBuffer,
                                  ObjectKind::ByteAddressBuffer, ObjectKind::AccelerationStructure);
   }
-  /// An object that is passed around by identity: a resource, a ray query or a stream.
-  bool isHandle() const { return isResource() || is(ObjectKind::RayQuery) || isStream(); }
+  /// An object that is passed around by identity: a resource, a ray query, a hit object's slot or a stream.
+  bool isHandle() const { return isResource() || isRayState() || isStream(); }
+  /// A handle to memory of the invocation's own, which each declaration brings.
+  bool isRayState() const { return is(ObjectKind::RayQuery) || is(ObjectKind::HitObjectSlot); }
   bool isStream() const {
     return isObject() &&
            isOneOf(object.kind, ObjectKind::PointStream, ObjectKind::LineStream, ObjectKind::TriangleStream);
@@ -174,7 +185,7 @@ const Type* errorType();
 const Type* voidType();
 const Type* stringType();
 const Type* scalarType(ScalarKind kind);
-/// Sizes are 1 to 4. extractEntry makes a vector of one a scalar.
+/// Sizes are 1 to kLongestVector. extractEntry makes a vector of one a scalar.
 const Type* vectorType(ScalarKind kind, unsigned size);
 const Type* scalarOrVectorType(ScalarKind kind, unsigned size);
 const Type* matrixType(ScalarKind kind, unsigned rows, unsigned columns);
@@ -204,6 +215,8 @@ class LeafCounts {
 /// Whether the type, or anything in its arrays and structs, satisfies the test.
 bool contains(const Type* type, llvm::function_ref<bool(const Type*)> test);
 bool containsHandle(const Type* type);
+bool containsLongVector(const Type* type);
+bool containsHitObject(const Type* type);
 /// Whether the type, or the element of its arrays, patch or stream, has min-precision components.
 bool hasMinPrecision(const Type* type);
 /// A matrix that GLSL, Metal and SPIR-V have too: of floats, with at least two rows and two columns.

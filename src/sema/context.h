@@ -44,6 +44,7 @@ struct Context {
 
   Scope* globalScope = nullptr;
   Scope* vkScope = nullptr;  ///< Null if the source never says `vk`, or the target is Direct3D.
+  Scope* dxScope = nullptr;  ///< Null if the source never says `dx`.
   Scope* scope = nullptr;
   std::vector<bool> everDeclared;  ///< By identifier. It spares built-in names the search of every scope.
   Body* body = nullptr;

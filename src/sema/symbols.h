@@ -30,7 +30,8 @@ struct QualType {
   bool groupshared = false;
   bool precise = false;
   bool globallyCoherent = false;
-  bool isReference = false;  ///< From `decltype(list[0])`. It matters no more than `isVolatile`.
+  bool reorderCoherent = false;  ///< As in ir::Annotations.
+  bool isReference = false;      ///< From `decltype(list[0])`. It matters no more than `isVolatile`.
   syntax::MatrixOrder order = syntax::MatrixOrder::Unspecified;
   ir::Normalisation normalisation = ir::Normalisation::None;
   /// With 16-bit types a minimum-precision type is an exact one, but it still overloads as this kind.

@@ -59,6 +59,7 @@ Global Globals::declare(const Variable& variable) {
     case Storage::CallableData: return declarePlain(variable, SpvStorageClassCallableDataKHR);
     case Storage::IncomingCallableData: return declarePlain(variable, SpvStorageClassIncomingCallableDataKHR);
     case Storage::HitAttribute: return declarePlain(variable, SpvStorageClassHitAttributeKHR);
+    case Storage::HitObjectAttribute: return declarePlain(variable, SpvStorageClassHitObjectAttributeNV);
     case Storage::Local:
     case Storage::Parameter: break;
   }
