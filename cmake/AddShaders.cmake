@@ -41,8 +41,8 @@ endfunction()
 
 # One compile. It reads the arg_ variables of its caller.
 function(_hlsl2x_add_compile source entry target result)
-  set(targets vulkan-glsl glsl essl msl spirv dxil llvm)
-  set(extensions vk.glsl glsl essl metal spv dxil ll)
+  set(targets vulkan-glsl glsl essl msl spirv dxil llvm wgsl)
+  set(extensions vk.glsl glsl essl metal spv dxil ll wgsl)
   list(FIND targets ${target} index)
   if(index EQUAL -1)
     message(FATAL_ERROR "hlsl2x_add_shaders: '${target}' is not one of ${targets}")

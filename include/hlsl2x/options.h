@@ -9,7 +9,7 @@
 
 namespace hlsl2x {
 
-enum class Target : uint8_t { VulkanGlsl, Glsl, Essl, Msl, Spirv, Dxil, Llvm };
+enum class Target : uint8_t { VulkanGlsl, Glsl, Essl, Msl, Spirv, Dxil, Llvm, Wgsl };
 
 constexpr bool isDirect3D(Target target) { return target == Target::Dxil || target == Target::Llvm; }
 
@@ -149,6 +149,16 @@ struct MetalOptions {
   std::optional<bool> boundsChecks;
 };
 
+/// What WebGPU must know of a resource and HLSL does not say. Resources go by their names in the source.
+struct WebGpuOptions {
+  struct StorageFormat {
+    std::string resource;
+    std::string format;  ///< As WebGPU spells it, such as "rgba8unorm".
+  };
+  std::vector<StorageFormat> storageFormats;  ///< Of writable textures and typed buffers. The last for a name holds.
+  std::vector<std::string> unfilterable;      ///< Textures that cannot be filtered, and samplers that do not filter.
+};
+
 struct DxilOptions {
   std::string rootSignatureMacro;      ///< -rootsig-define
   unsigned rootSignatureVersion = 11;  ///< 10 or 11, for 1.0 or 1.1.
@@ -219,7 +229,7 @@ struct Options {
   BufferLayout layout = BufferLayout::Direct3D;
   bool debugInfo = false;
   /// Out of range, reads give zero and writes do nothing, as in Direct3D. If unset, it is on except with DXC's
-  /// convention.
+  /// convention, and always for WGSL.
   std::optional<bool> boundsChecks;
   bool verifyPasses = false;  ///< Check the tree after each pass, to find faults of ours.
 
@@ -230,6 +240,7 @@ struct Options {
   VulkanOptions vulkan;
   OpenGlOptions openGl;
   MetalOptions metal;
+  WebGpuOptions webGpu;
   DxilOptions dxil;
   TextOptions text;
   DebugOptions debug;

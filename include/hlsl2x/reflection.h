@@ -87,6 +87,7 @@ enum class ResourceKind : uint8_t {
   AccelerationStructure,
   BufferSizes,     ///< Metal: uints that the application fills; see `ReflectedResource::sizeIndex`.
   ArgumentBuffer,  ///< Metal.
+  DrawParameters,  ///< WebGPU: two uints that the application fills with a draw's first vertex and first instance.
 };
 
 struct ReflectedRegister {
@@ -97,7 +98,7 @@ struct ReflectedRegister {
   bool operator==(const ReflectedRegister&) const = default;
 };
 
-/// A Vulkan descriptor, an OpenGL unit or block binding, or a Metal index.
+/// A Vulkan descriptor, a WebGPU group and binding, an OpenGL unit or block binding, or a Metal index.
 struct ReflectedSlot {
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -206,8 +207,8 @@ struct ReflectedLimit {
 
 /// What the application must enable, check and set, besides binding the resources.
 struct ReflectedRequirements {
-  std::string api;      ///< "Vulkan", "OpenGL", "OpenGL ES", "Metal" or "Direct3D 12".
-  std::string version;  ///< Of the API, as "1.2"; empty for Metal and Direct3D, which have features for it.
+  std::string api;      ///< "Vulkan", "OpenGL", "OpenGL ES", "Metal", "Direct3D 12" or "WebGPU".
+  std::string version;  ///< Of the API, as "1.2"; empty for the last three, which have features for it.
   std::vector<std::string> extensions;
   std::vector<std::string> webGlExtensions;  ///< For ESSL 1.00 and 3.00: the same, as `getExtension` names them.
   std::vector<ReflectedSetting> features;
@@ -217,6 +218,44 @@ struct ReflectedRequirements {
   bool operator==(const ReflectedRequirements&) const = default;
 };
 
+/// WebGPU's GPUBindGroupLayoutEntry, with its members and its words. It has one of the four layouts.
+struct ReflectedBindGroupEntry {
+  struct Buffer {
+    std::string type;  ///< "uniform", "storage" or "read-only-storage".
+    uint32_t minBindingSize = 0;
+    bool operator==(const Buffer&) const = default;
+  };
+  struct Sampler {
+    std::string type;  ///< "filtering", "non-filtering" or "comparison".
+    bool operator==(const Sampler&) const = default;
+  };
+  struct Texture {
+    std::string sampleType, viewDimension;
+    bool multisampled = false;
+    bool operator==(const Texture&) const = default;
+  };
+  struct StorageTexture {
+    std::string access, format, viewDimension;
+    bool operator==(const StorageTexture&) const = default;
+  };
+
+  uint32_t binding = 0;
+  uint32_t visibility = 0;  ///< GPUShaderStage flags: 1 for vertex, 2 for fragment and 4 for compute.
+  std::optional<Buffer> buffer;
+  std::optional<Sampler> sampler;
+  std::optional<Texture> texture;
+  std::optional<StorageTexture> storageTexture;
+  std::string resource;  ///< The name of the ReflectedResource that is bound here.
+  bool counter = false;  ///< What is bound is that buffer's counter, one uint.
+  bool operator==(const ReflectedBindGroupEntry&) const = default;
+};
+
+/// WebGPU's GPUBindGroupLayoutDescriptor.
+struct ReflectedBindGroupLayout {
+  std::vector<ReflectedBindGroupEntry> entries;  ///< In the order of their bindings.
+  bool operator==(const ReflectedBindGroupLayout&) const = default;
+};
+
 struct Reflection {
   Target target = Target::Spirv;
   std::vector<ReflectedEntryPoint> entryPoints;
@@ -224,6 +263,8 @@ struct Reflection {
   std::vector<ReflectedStruct> structs;      ///< Each after those that it holds.
   std::vector<ReflectedConstant> constants;
   ReflectedRequirements requirements;
+  /// WebGPU: one for each group, from 0 to the last that is used. Each stage of a program has the whole program's.
+  std::vector<ReflectedBindGroupLayout> bindGroupLayouts;
 
   /// The first resource of this name in the source, or null.
   HLSL2X_API const ReflectedResource* findResource(std::string_view name) const;

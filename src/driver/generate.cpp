@@ -41,7 +41,7 @@ std::string throughGlslang(lower::Context& context) {
 
 std::string throughSpirvCross(lower::Context& context) {
   const Target target = context.options.target;
-  if (isBinary(target) || target == Target::Llvm)
+  if (isBinary(target) || isOneOf(target, Target::Llvm, Target::Wgsl))
     context.diagnostics.fatal({}, WrongRoute, std::string(targetName(target)), "SPIRV-Cross");
   if constexpr (kHasSpirvCross) {
     std::string text = routes::generateThroughSpirvCross(context);
@@ -72,6 +72,7 @@ std::string generate(lower::Context& context, const syntax::Unit& unit, DxilPart
     case Target::Glsl:
     case Target::Essl: return glsl::generate(context);
     case Target::Msl: return msl::generate(context);
+    case Target::Wgsl: context.diagnostics.fatal({}, WrongRoute, "wgsl", "this build");
     case Target::Spirv: return routes::finishModule(context, spirv::generate(context));
     case Target::Dxil:
     case Target::Llvm: return generateDxil(context, unit, dxilParts);

@@ -14,8 +14,8 @@ using driver::SettingValue;
 using V = const SettingValue&;
 
 // Lists of choices are in the order of their enums.
-constexpr std::string_view kTargets = "vulkan-glsl|glsl|essl|msl|spirv|dxil|llvm|webgl2";
-constexpr std::string_view kExtensions[] = {"vk.glsl", "glsl", "essl", "metal", "spv", "dxil", "ll"};
+constexpr std::string_view kTargets = "vulkan-glsl|glsl|essl|msl|spirv|dxil|llvm|wgsl|webgl2";
+constexpr std::string_view kExtensions[] = {"vk.glsl", "glsl", "essl", "metal", "spv", "dxil", "ll", "wgsl"};
 constexpr std::string_view kStages =
     "vertex|hull|domain|geometry|pixel|compute|amplification|mesh|raygeneration|intersection|anyhit|closesthit|miss|"
     "callable|node|library";
@@ -94,6 +94,12 @@ void bind(Options& options, V value) {
 void addVaryings(Options& options, V value) {
   for (const llvm::StringRef semantic : llvm::split(value.text, ','))
     options.stageInterface.varyings.push_back(semantic.trim().str());
+}
+
+void setStorageFormat(Options& options, V value) {
+  const auto [resource, format] = value.text.split('=');
+  if (resource.empty() || format.empty()) value.refuse();
+  options.webGpu.storageFormats.push_back({resource.str(), format.str()});
 }
 
 struct Row {
@@ -222,6 +228,12 @@ constexpr Row kText[] = {
     {"minify", 0, "", "Shorten names and drop comments and spaces", [](Options& o, V v) { o.text.minify = v.on(); }},
 };
 
+constexpr Row kWebGpu[] = {
+    {"storage-format", 0, "NAME=FORMAT", "The format of a writable texture or a typed buffer, as in result=rgba8unorm", setStorageFormat},
+    {"unfilterable", 0, "NAME", "A texture whose format cannot be filtered, or a sampler that does not filter",
+     [](Options& o, V v) { o.webGpu.unfilterable.push_back(v.text.str()); }},
+};
+
 constexpr Row kDirect3D[] = {
     {"root-signature-macro", 0, "NAME", "Take the root signature from this macro",
      [](Options& o, V v) { o.dxil.rootSignatureMacro = v.text; }},
@@ -251,7 +263,7 @@ struct Group {
 
 constexpr Group kGroups[] = {{"Shader", kShader},    {"Language", kLanguage}, {"Layout and bindings", kBindings},
                              {"Stages", kInterface}, {"Vulkan", kVulkan},     {"OpenGL and Metal", kText},
-                             {"Direct3D", kDirect3D}};
+                             {"WebGPU", kWebGpu},    {"Direct3D", kDirect3D}};
 
 Setting settingOf(const Row& row, const Group& group) {
   return {row.name, row.letter, row.value, row.help, group.name};

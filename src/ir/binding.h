@@ -20,6 +20,7 @@ enum class ResourceRole : uint8_t {
   Heap,            ///< ResourceDescriptorHeap or SamplerDescriptorHeap, seen as an unbounded array of one type.
   BufferSizes,     ///< Added by a target that cannot ask a buffer for its length: a table that the application fills.
   ArgumentBuffer,  ///< Added by a target that reaches other resources through a buffer.
+  DrawParameters,  ///< Added by a target that has no other way to know a draw's first vertex and instance.
 };
 
 /// A way of placing values in memory. link/layout.h gives the offsets and strides.
@@ -31,6 +32,8 @@ enum class LayoutRule : uint8_t {
   RelaxedStd140,  ///< A vector needs only its component's alignment, unless it would cross 16 bytes.
   RelaxedStd430,
   Metal,  ///< As Std430, but a vector of three takes the room of four.
+  /// As Std430, but an array or a struct may only be declared where it starts on a register, and takes whole ones.
+  WebGpuUniform,
 };
 
 /// How a resource variable meets the API.

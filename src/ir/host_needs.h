@@ -18,9 +18,12 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringRef.h>
+
+#include "hlsl2x/reflection.h"
 
 namespace hlsl2x::ir {
 
@@ -35,6 +38,7 @@ struct HostNeeds {
   NamedValues features, state;
   std::map<std::string, uint32_t> limits;
   llvm::DenseMap<const Binding*, std::string> imageFormats;
+  std::vector<ReflectedBindGroupLayout> bindGroupLayouts;
 };
 
 /// Gives the module its `hostNeeds`.
@@ -47,7 +51,7 @@ void needFeature(const Module& module, llvm::StringRef name, llvm::StringRef val
 void needLimit(const Module& module, llvm::StringRef name, uint32_t least);
 /// Something that the application must set, in the pipeline, the context or the options of the API's compiler.
 void needState(const Module& module, llvm::StringRef name, llvm::StringRef value);
-/// The texture's view must have this format, as GLSL spells it; any will do if it is empty.
+/// The texture's view must have this format, as GLSL or WGSL spells it; any will do if it is empty.
 void needImageFormat(const Module& module, const Variable& texture, llvm::StringRef format);
 
 }  // namespace hlsl2x::ir

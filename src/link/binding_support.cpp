@@ -44,8 +44,9 @@ std::vector<Declaration> declarationsOf(const ir::Module& module) {
     const ir::Binding& binding = *rest.front()->binding;
     size_t count = 1;
     while (binding.aggregate && count < rest.size() && rest[count]->binding->aggregate == binding.aggregate) ++count;
-    const bool added = binding.role == ir::ResourceRole::Heap || binding.role == ir::ResourceRole::BufferSizes ||
-                       binding.role == ir::ResourceRole::ArgumentBuffer || binding.pairedTexture;
+    const bool added =
+        binding.pairedTexture || isOneOf(binding.role, ir::ResourceRole::Heap, ir::ResourceRole::BufferSizes,
+                                         ir::ResourceRole::ArgumentBuffer, ir::ResourceRole::DrawParameters);
     if (!added)
       declarations.push_back(
           {(binding.aggregate ? binding.aggregate : rest.front())->annotations, rest.take_front(count)});

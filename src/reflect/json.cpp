@@ -151,6 +151,38 @@ void keys(auto& io, Is<ReflectedRequirements> auto& requirements) {
   io.always("state", requirements.state);
 }
 
+void keys(auto& io, Is<ReflectedBindGroupEntry::Buffer> auto& buffer) {
+  io.always("type", buffer.type);
+  io.always("minBindingSize", buffer.minBindingSize);
+}
+
+void keys(auto& io, Is<ReflectedBindGroupEntry::Sampler> auto& sampler) { io.always("type", sampler.type); }
+
+void keys(auto& io, Is<ReflectedBindGroupEntry::Texture> auto& texture) {
+  io.always("sampleType", texture.sampleType);
+  io.always("viewDimension", texture.viewDimension);
+  io.always("multisampled", texture.multisampled);
+}
+
+void keys(auto& io, Is<ReflectedBindGroupEntry::StorageTexture> auto& texture) {
+  io.always("access", texture.access);
+  io.always("format", texture.format);
+  io.always("viewDimension", texture.viewDimension);
+}
+
+void keys(auto& io, Is<ReflectedBindGroupEntry> auto& entry) {
+  io.always("binding", entry.binding);
+  io.always("visibility", entry.visibility);
+  io.optional("buffer", entry.buffer);
+  io.optional("sampler", entry.sampler);
+  io.optional("texture", entry.texture);
+  io.optional("storageTexture", entry.storageTexture);
+  io.always("resource", entry.resource);
+  io.optional("counter", entry.counter);
+}
+
+void keys(auto& io, Is<ReflectedBindGroupLayout> auto& layout) { io.always("entries", layout.entries); }
+
 void keys(auto& io, Is<Reflection> auto& reflection) {
   io.always("target", reflection.target);
   io.always("entryPoints", reflection.entryPoints);
@@ -158,6 +190,7 @@ void keys(auto& io, Is<Reflection> auto& reflection) {
   io.always("structs", reflection.structs);
   io.optional("constants", reflection.constants);
   io.optional("requirements", reflection.requirements);
+  if (reflection.target == Target::Wgsl) io.always("bindGroupLayouts", reflection.bindGroupLayouts);
 }
 
 template <typename T>

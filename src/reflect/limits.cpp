@@ -211,9 +211,10 @@ class LimitFinder {
 
 }  // namespace
 
-// Direct3D's limits are the same on every device, and the compiler has checked them.
+// Direct3D's limits are the same on every device, and the compiler has checked them. WebGPU's depend on how
+// its target declares things, so that records them.
 void findLimits(const FinishedShader& shader) {
-  if (apiOf(shader.options.target) != Api::Direct3D) LimitFinder(shader).run();
+  if (!isOneOf(apiOf(shader.options.target), Api::Direct3D, Api::WebGpu)) LimitFinder(shader).run();
 }
 
 }  // namespace hlsl2x::reflect

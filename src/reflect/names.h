@@ -11,7 +11,7 @@ namespace hlsl2x::reflect {
 
 // The words for each enumeration, in its order.
 constexpr auto wordsFor(Target) {
-  return std::to_array<std::string_view>({"vulkan-glsl", "glsl", "essl", "msl", "spirv", "dxil", "llvm"});
+  return std::to_array<std::string_view>({"vulkan-glsl", "glsl", "essl", "msl", "spirv", "dxil", "llvm", "wgsl"});
 }
 constexpr auto wordsFor(Stage) {
   return std::to_array<std::string_view>({"vertex", "hull", "domain", "geometry", "pixel", "compute", "amplification",
@@ -26,10 +26,10 @@ constexpr auto wordsFor(ReflectedType::Shape) {
   return std::to_array<std::string_view>({"scalar", "vector", "matrix", "struct"});
 }
 constexpr auto wordsFor(ResourceKind) {
-  return std::to_array<std::string_view>({"constant-buffer", "texture-buffer", "push-constants", "shader-record",
-                                          "structured-buffer", "byte-address-buffer", "typed-buffer", "texture",
-                                          "sampler", "combined-texture-sampler", "subpass-input",
-                                          "acceleration-structure", "buffer-sizes", "argument-buffer"});
+  return std::to_array<std::string_view>(
+      {"constant-buffer", "texture-buffer", "push-constants", "shader-record", "structured-buffer",
+       "byte-address-buffer", "typed-buffer", "texture", "sampler", "combined-texture-sampler", "subpass-input",
+       "acceleration-structure", "buffer-sizes", "argument-buffer", "draw-parameters"});
 }
 constexpr auto wordsFor(TextureView) {
   return std::to_array<std::string_view>(

@@ -45,6 +45,7 @@ ResourceKind kindOf(const ir::Object& object, ResourceRole role) {
   if (role == ResourceRole::ShaderRecord) return ResourceKind::ShaderRecord;
   if (role == ResourceRole::BufferSizes) return ResourceKind::BufferSizes;
   if (role == ResourceRole::ArgumentBuffer) return ResourceKind::ArgumentBuffer;
+  if (role == ResourceRole::DrawParameters) return ResourceKind::DrawParameters;
   switch (object.kind) {
     case ObjectKind::Texture:
       if (object.dimension == ir::Dimension::Buffer) return ResourceKind::TypedBuffer;
@@ -120,7 +121,7 @@ TextureView viewOf(const ir::Object& texture, Target target) {
   switch (texture.dimension) {
     case ir::Dimension::Buffer: return Buffer;
     case ir::Dimension::Texture1D:
-      if (target == Target::Essl || (target == Target::Msl && texture.depth)) return planar();
+      if (isOneOf(target, Target::Essl, Target::Wgsl) || (target == Target::Msl && texture.depth)) return planar();
       return texture.arrayed ? Texture1DArray : Texture1D;
     case ir::Dimension::Subpass:
     case ir::Dimension::Texture2D: return planar();
@@ -189,7 +190,7 @@ class ResourceReflector {
     if (binding.role == ResourceRole::Block || binding.role == ResourceRole::Globals)
       resource.type = type->is(ObjectKind::TextureBuffer) ? "tbuffer" : "cbuffer";
     reflectBinding(binding, resource);
-    if (variable.type->withoutArrays()->is(ObjectKind::Texture)) reflectTexture(variable, resource);
+    if (type->is(ObjectKind::Texture)) reflectTexture(variable, resource);
 
     // What a pass added has storage types by now, which say nothing to the application.
     if (variable.declared == nullptr || !hasTypedContents(type)) return resource;
@@ -203,12 +204,16 @@ class ResourceReflector {
 
  private:
   void reflectTexture(const ir::Variable& variable, ReflectedResource& resource) const {
-    resource.view = viewOf(variable.type->withoutArrays()->object, options_.target);
+    // A target without typed buffers has made them structured ones.
+    const ir::Type* type = variable.type->withoutArrays();
+    resource.view = type->is(ObjectKind::Texture) ? viewOf(type->object, options_.target) : TextureView::Buffer;
     resource.nearestSampler = needsNearestSampler(variable);
     const std::string format = needs_.imageFormats.lookup(variable.binding);
     if (format.empty()) return;
-    const bool isVulkan = apiOf(options_.target) == Api::Vulkan;
-    resource.format = isVulkan ? vulkanFormatFor(format) : "GL_" + llvm::StringRef(format).upper();
+    const Api api = apiOf(options_.target);
+    resource.format = api == Api::Vulkan   ? vulkanFormatFor(format)
+                      : api == Api::OpenGl ? "GL_" + llvm::StringRef(format).upper()
+                                           : format;
   }
 
   /// The block as the target declares it may end later than the source's, and WebGL and Metal check the length.
@@ -290,6 +295,7 @@ Reflection describe(const ir::Module& module, const Options& options, std::strin
   for (const ir::Variable* global : module.globals)
     if (global->storage == ir::Storage::SpecConstant && global->annotations->constantId)
       reflection.constants.push_back(reflectConstant(*global));
+  reflection.bindGroupLayouts = module.hostNeeds->bindGroupLayouts;
   reflection.requirements = requirementsOf({module, options, output, reflection});
   return reflection;
 }

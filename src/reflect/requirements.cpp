@@ -23,6 +23,11 @@ void findMetalNeeds(const FinishedShader& shader) {
     needState(shader.module, "MTLRenderCommandEncoder.frontFacingWinding", "MTLWindingClockwise");
 }
 
+void findWebGpuNeeds(const FinishedShader& shader) {
+  if (llvm::any_of(shader.module.entryPoints, [](const ir::EntryPoint* entry) { return writesPosition(*entry); }))
+    needState(shader.module, "GPUPrimitiveState.frontFace", "cw");
+}
+
 Descriptor descriptorOfTexture(const ir::Object& texture) {
   if (texture.dimension == ir::Dimension::Subpass) return Descriptor::InputAttachment;
   if (texture.dimension == ir::Dimension::Buffer)
@@ -41,6 +46,7 @@ Api apiOf(Target target) {
     case Target::Msl: return Api::Metal;
     case Target::Dxil:
     case Target::Llvm: return Api::Direct3D;
+    case Target::Wgsl: return Api::WebGpu;
   }
   internalError("unknown target");
 }
@@ -87,6 +93,10 @@ ReflectedRequirements requirementsOf(const FinishedShader& shader) {
     case Api::Direct3D:
       result.api = "Direct3D 12";
       findDirect3DNeeds(shader);
+      break;
+    case Api::WebGpu:
+      result.api = "WebGPU";
+      findWebGpuNeeds(shader);
       break;
   }
   findLimits(shader);

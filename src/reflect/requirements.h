@@ -19,7 +19,7 @@ struct FinishedShader {
   const Reflection& reflection;  ///< Its resources are in the order of the module's.
 };
 
-enum class Api : uint8_t { Vulkan, OpenGl, Metal, Direct3D };
+enum class Api : uint8_t { Vulkan, OpenGl, Metal, Direct3D, WebGpu };
 Api apiOf(Target target);
 
 /// What the passes have recorded, with what the output, the resources and the entry points show.

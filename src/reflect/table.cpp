@@ -51,6 +51,7 @@ void printColumns(llvm::raw_ostream& out, const std::vector<Row>& rows) {
 std::string describeSlot(const ReflectedSlot& slot, const ReflectedResource& resource, Target target) {
   const std::string set = std::to_string(slot.set), binding = std::to_string(slot.binding);
   if (target == Target::Spirv || target == Target::VulkanGlsl) return "set " + set + ", binding " + binding;
+  if (target == Target::Wgsl) return "group " + set + ", binding " + binding;
   return resource.inArgumentBuffer ? "buffer " + set + ", id " + binding : binding;
 }
 
@@ -70,6 +71,17 @@ Row describeResource(const ReflectedResource& resource, Target target) {
   if (!resource.texture.empty())
     remark(resource.texture + (resource.sampler.empty() ? "" : " with " + resource.sampler));
   return {name, resource.type, place, slot, remarks};
+}
+
+std::string describeLayout(const ReflectedBindGroupEntry& entry) {
+  if (entry.buffer)
+    return entry.buffer->type + " buffer of at least " + std::to_string(entry.buffer->minBindingSize) + " bytes";
+  if (entry.sampler) return entry.sampler->type + " sampler";
+  if (const auto& texture = entry.texture)
+    return texture->sampleType + " " + texture->viewDimension + (texture->multisampled ? " multisampled" : "") +
+           " texture";
+  const auto& storage = entry.storageTexture;
+  return storage ? storage->access + " " + storage->format + " " + storage->viewDimension + " storage texture" : "";
 }
 
 class TablePrinter {
@@ -94,6 +106,7 @@ class TablePrinter {
     }
     for (const ReflectedResource& resource : reflection_.resources)
       if (resource.contents && resource.kind != ResourceKind::StructuredBuffer) printBuffer(resource);
+    for (const auto [group, layout] : llvm::enumerate(reflection_.bindGroupLayouts)) printBindGroup(group, layout);
     printRequirements(reflection_.requirements);
   }
 
@@ -118,6 +131,16 @@ class TablePrinter {
                             (varying.location || varying.semanticIndex ? std::to_string(varying.semanticIndex) : ""),
                         varying.location ? "location " + std::to_string(*varying.location) : ""});
     if (!rows.empty()) printColumns(out_, rows);
+  }
+
+  void printBindGroup(size_t group, const ReflectedBindGroupLayout& layout) {
+    std::vector<Row> rows;
+    for (const ReflectedBindGroupEntry& entry : layout.entries)
+      rows.push_back(
+          {std::to_string(entry.binding), entry.resource + (entry.counter ? "'s counter" : ""), describeLayout(entry)});
+    if (rows.empty()) return;
+    out_ << '\n' << styled("Bind group " + std::to_string(group), kBold) << '\n';
+    printColumns(out_, rows);
   }
 
   void printRequirements(const ReflectedRequirements& needs) {

@@ -67,6 +67,7 @@ std::vector<std::string> judge(Target target, Stage stage, const std::string& pa
     case Target::Essl: return {"glslangValidator", "-S", glslStage(), path};
     case Target::Msl: return {sourcePath("tools/check-msl"), path};
     case Target::Llvm: return {LLVM_ASSEMBLER, "-o", scratch.path("out"), path};
+    case Target::Wgsl: break;
     case Target::Spirv:
     case Target::Dxil: break;
   }

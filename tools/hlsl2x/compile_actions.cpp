@@ -16,7 +16,7 @@ Target targetFor(const CompileArguments& arguments, const Job& job, const std::s
   if (output == kPrinted) return Target::VulkanGlsl;
   if (const std::optional<Target> target = targetOfFile(output)) return *target;
   throw UsageError("cannot tell the target from the name '" + output +
-                   "'; end it in .spv, .dxil, .metal, .glsl, .vk.glsl, .essl or .ll, or give --target");
+                   "'; end it in .spv, .dxil, .metal, .wgsl, .glsl, .vk.glsl, .essl or .ll, or give --target");
 }
 
 /// Runs a shader's job, or those of a program, for each output.

@@ -17,7 +17,7 @@ The commonest of DXC's flags, each also with '/' for '-':
 A flag that cannot change the output is accepted. One that would, and that hlsl2x lacks, is an error.
 
 Additions:
-  --target NAME       spirv, dxil, vulkan-glsl, glsl, essl, msl or llvm
+  --target NAME       spirv, dxil, vulkan-glsl, glsl, essl, msl, wgsl or llvm
   -MP                 Add an empty rule for each file to the depfile, so that Make goes on if one is renamed
   -fsyntax-only       Only report errors
   --batch FILE        Run the command line on each line of FILE, in parallel; other flags apply to every line
