@@ -33,8 +33,9 @@ struct Request {
   Options options;
   Task task = Task::Compile;
   bool reflect = false;
-  bool dxilParts = false;  ///< For DXIL, also fill `Result::dxilParts`.
-  std::string dumpAfter;   ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
+  bool dxilParts = false;    ///< For DXIL, also fill `Result::dxilParts`.
+  bool dxilListing = false;  ///< With `dxilParts`, also fill `DxilParts::listing`.
+  std::string dumpAfter;     ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
 };
 
 enum class Status : uint8_t {
@@ -54,6 +55,7 @@ struct DxilParts {
   std::string rootSignature;  ///< -Frs: a container with only the root signature. Empty if there is none.
   std::string hash;           ///< -Fsh: four bytes of flags, and the MD5 of the code.
   std::string tables;         ///< The comment that starts a listing: the signatures and the bindings.
+  std::string listing;        ///< -Fc: those tables, the definitions of buffers, and the code as LLVM IR.
   std::string pdb;            ///< -Fd: the debug information as a file of its own. Empty without `Options::debugInfo`.
   std::string pdbName;        ///< The name that the container gives for it. Empty if it gives none.
 };

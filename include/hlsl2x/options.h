@@ -171,6 +171,17 @@ struct DxilOptions {
   bool packOptimised = false;  ///< -pack-optimized
   bool optimise = true;
   std::string denormals;  ///< -denorm: "any", "preserve" or "ftz".
+
+  // For libraries.
+  struct Export {
+    std::string name;
+    std::string function;  ///< Its name in the source, or its mangled one.
+  };
+  std::vector<Export> exports;  ///< -exports: if there are any, the library has only these.
+  bool exportShadersOnly = false;
+  /// -default-linkage: whether functions without `export` are exported too. If unset, they are only if `forLinker`.
+  std::optional<bool> exportsByDefault;
+  bool forLinker = false;  ///< -T lib_6_x: an unsigned library, which only DXC's linker takes.
 };
 
 /// What `Options::debugInfo` writes, and where. See docs/debugging.md.

@@ -39,6 +39,9 @@ enum class ParameterRole : uint8_t {
 /// Where a field's explicit offset comes from. Its neighbours without one are placed differently for each.
 enum class OffsetSource : uint8_t { None, PackOffset, Register, Vulkan };
 
+/// Who may read or write a field of a ray's payload. Each is the position of a bit.
+enum class PayloadUser : uint8_t { Caller = 0, ClosestHit = 1, Miss = 2, AnyHit = 3 };
+
 /// One `register(...)`.
 struct Register {
   char registerClass = 0;  ///< b, t, s or u; 0 if only a space is given.
@@ -77,8 +80,10 @@ struct Annotations {
   /// `reordercoherent`. The resource is `globallyCoherent` too, which covers it on targets that have nothing weaker.
   bool reorderCoherent = false;
   bool exported = false;
-  bool block = false;           ///< On the struct of a cbuffer, a tbuffer or $Globals.
-  bool with16BitTypes = false;  ///< On such a struct, if they are enabled.
+  bool block = false;             ///< On the struct of a cbuffer, a tbuffer or $Globals.
+  bool with16BitTypes = false;    ///< On such a struct, if they are enabled.
+  bool qualifiedPayload = false;  ///< On a `[raypayload]` struct whose fields all say who reads and writes them.
+  uint8_t payloadReaders = 0, payloadWriters = 0;  ///< On such a field: a bit for each PayloadUser.
   OffsetSource offsetSource = OffsetSource::None;
 
   llvm::ArrayRef<Register> registers;

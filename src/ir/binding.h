@@ -36,6 +36,9 @@ enum class LayoutRule : uint8_t {
   WebGpuUniform,
 };
 
+/// The register or space of a resource in a Direct3D library that leaves it for a linker to choose.
+inline constexpr uint32_t kUnassigned = UINT32_MAX;
+
 /// How a resource variable meets the API.
 struct Binding {
   ResourceRole role = ResourceRole::Plain;  ///< From sema, or for a heap from resolveHandles.

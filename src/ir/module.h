@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include "ir/forms.h"
+#include "ir/subobject.h"
 #include "ir/tree.h"
 #include "support/arena.h"
 
@@ -25,10 +26,11 @@ class Module {
   std::vector<EntryPoint*> entryPoints;  ///< Empty until extractEntry.
   /// Every resource that the source declares or a pass adds, for reflection. Unlike `globals`, it is never pruned.
   std::vector<Variable*> resources;
-  bool hasMinPrecision = false;    ///< Some code was of a min-precision type. Set by extractEntry.
-  bool hasLongVectors = false;     ///< Set by extractEntry, and cleared by lowerLongVectors.
-  HostNeeds* hostNeeds = nullptr;  ///< Null unless the compile asks for reflection. See ir/host_needs.h.
-  Form forms = Form::None;         ///< Kept by lower::Context::run.
+  std::vector<Subobject> subobjects;  ///< Only in a library for Direct3D.
+  bool hasMinPrecision = false;       ///< Some code was of a min-precision type. Set by extractEntry.
+  bool hasLongVectors = false;        ///< Set by extractEntry, and cleared by lowerLongVectors.
+  HostNeeds* hostNeeds = nullptr;     ///< Null unless the compile asks for reflection. See ir/host_needs.h.
+  Form forms = Form::None;            ///< Kept by lower::Context::run.
 
   const Type* arrayType(const Type* element, uint32_t length);
   const Type* objectType(const Object& object, const Type* element = nullptr);

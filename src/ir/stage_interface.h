@@ -131,8 +131,8 @@ enum class Primitive : uint8_t { None, Point, Line, Triangle, Quad, Isoline, Lin
 enum class Partitioning : uint8_t { Integer, Pow2, FractionalEven, FractionalOdd };
 
 struct EntryPoint {
-  llvm::StringRef name;  ///< The source's.
-  Stage stage = Stage::Compute;
+  llvm::StringRef name;          ///< The source's, or the one that a library exports it by.
+  Stage stage = Stage::Compute;  ///< Stage::Library for a function that a library exports.
   /// The user's function; after wrapEntry, the `void()` wrapper that calls it.
   Function* function = nullptr;
   /// A hull shader's. After wrapEntry it is a `void()` wrapper too, or null if merged into `function`.
@@ -141,6 +141,9 @@ struct EntryPoint {
   Function* prologue = nullptr;
   /// Variables of Input, Output and the ray and task storages, in signature order. Set by wrapEntry.
   std::vector<Variable*> interface;
+  /// Of a ray shader or an exported function: those of `interface` that stand for its parameters and its result.
+  std::vector<Variable*> parameters;
+  Variable* result = nullptr;
   std::vector<StandIn> standIns;   ///< From wrapEntry to lowerStageOperations.
   bool direct3DSignature = false;  ///< See WrapOptions.
 

@@ -103,7 +103,10 @@ struct Function {
   bool defined = false;
   bool isMethod = false;
   bool minPrecision = false;  ///< The result was of a min-precision type. Set by extractEntry.
-  uint32_t id = 0;            ///< Dense within the module.
+  bool isStaticMember = false;
+  /// Another library could link to it: it is not `static` or `inline`, nor a template's, nor defined inside a struct.
+  bool hasLinkage = false;
+  uint32_t id = 0;  ///< Dense within the module.
   const Annotations* annotations = &kNoAnnotations;
   SourceRange braces;  ///< Of the body of one that sema made.
   /// After extractEntry: sema's function that this is a copy of, or is the wrapper of. Null for one that a pass wrote.

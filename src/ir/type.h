@@ -123,12 +123,20 @@ struct Field {
   const struct Expr* defaultValue = nullptr;  ///< A cbuffer member's initialiser, for reflection only.
 };
 
+/// A type, or a value and its type.
+struct TemplateArgument {
+  const Type* type = nullptr;
+  std::optional<int64_t> value;
+};
+
 struct Struct {
   llvm::StringRef name;  ///< As messages show it, such as `ns::Pair<int>`, until assignNames.
   SourceRange range;
   std::vector<Field> fields;
   const Annotations* annotations = &kNoAnnotations;
   const Type* type = nullptr;
+  bool isClass = false;  ///< Declared with `class`, which shows in the names that Direct3D links by.
+  llvm::ArrayRef<TemplateArgument> templateArguments;  ///< Only in sema's module.
 };
 
 /// The most components of a matrix's row, a swizzle and, before shader model 6.9, a vector.

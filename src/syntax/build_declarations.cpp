@@ -376,6 +376,7 @@ Decl* TreeBuilder::beginRecord() {
   Decl* decl = arena_.make<Decl>(DeclKind::Struct);
   decl->isDefinition = true;
   decl->isInterface = last().is(TokenKind::Interface);
+  decl->isClass = last().is(TokenKind::Class);
   decl->declarator.location = last().location;
   return decl;
 }

@@ -345,6 +345,7 @@ struct Decl {
   bool isScoped = false;
   bool isTextureBuffer = false;
   bool isInterface = false;
+  bool isClass = false;
   bool isConstMethod = false;
   /// `template float f<float>(float);`: an explicit instantiation, which declares nothing new.
   bool isInstantiation = false;
