@@ -178,7 +178,7 @@ const ir::Type* acceptedShape(const ir::Type* shape, traits::Shapes shapes) {
     case traits::Vector4:
       return shape->isMatrix() ? nullptr : ir::vectorType(shape->scalar, shapes == traits::Vector3 ? 3 : 4);
     case traits::Squares: {
-      const unsigned size = std::min(shape->rows, shape->columns);
+      const unsigned size = std::min<unsigned>(shape->rows, shape->columns);
       return shape->isVector() ? nullptr : ir::matrixType(shape->scalar, size, size);
     }
   }

@@ -57,7 +57,7 @@ ir::Expr* callMul(Context& cx, Call& call, unsigned) {
     ir::Expr* first = builder.input(0, type);
     return builder.build.binary(ir::BinaryOp::Multiply, first, builder.input(1, type));
   }
-  const unsigned inner = std::min(left->columns, right->isVector() ? right->columns : right->rows);
+  const unsigned inner = std::min<unsigned>(left->columns, right->isVector() ? right->columns : right->rows);
   const ir::Type* vector = ir::vectorType(kind, inner);
   const ir::ExprList operands = {
       builder.input(0, left->isVector() ? vector : ir::matrixType(kind, left->rows, inner)),
