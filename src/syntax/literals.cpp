@@ -1,7 +1,10 @@
 #include "syntax/literals.h"
 
 #include <charconv>
+#include <cstdlib>
 #include <limits>
+#include <string>
+#include <type_traits>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -37,11 +40,26 @@ double outOfRange(llvm::StringRef digits) {
   return tiny ? 0 : std::numeric_limits<double>::infinity();
 }
 
+/// As std::from_chars, which libc++ has only for integers.
+template <typename Float>
+std::from_chars_result readDigits(llvm::StringRef text, bool hexadecimal, Float& value) {
+#ifdef __cpp_lib_to_chars
+  return std::from_chars(text.begin(), text.end(), value,
+                         hexadecimal ? std::chars_format::hex : std::chars_format::general);
+#else
+  const std::string whole = (hexadecimal ? "0x" : "") + text.str();
+  const char* digits = whole.c_str() + (whole.size() - text.size());
+  char* end = nullptr;
+  value = std::is_same_v<Float, float> ? std::strtof(whole.c_str(), &end) : std::strtod(whole.c_str(), &end);
+  if (end <= digits) return {text.begin(), std::errc::invalid_argument};
+  return {text.begin() + (end - digits), std::errc()};
+#endif
+}
+
 void readFloat(const Token& token, bool hexadecimal, Expr& literal, Diagnostics& diagnostics) {
   const llvm::StringRef text = token.spelling().drop_front(hexadecimal ? 2 : 0);
-  const std::chars_format format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
   double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, format);
+  const auto [end, error] = readDigits(text, hexadecimal, value);
   if (error == std::errc::result_out_of_range) value = outOfRange(text.take_front(end - text.begin()));
   llvm::StringRef rest = text.drop_front(end - text.begin());
   const bool infinite = rest.consume_front("#INF");
@@ -53,7 +71,7 @@ void readFloat(const Token& token, bool hexadecimal, Expr& literal, Diagnostics&
   if (*suffix == Suffix::Float) {
     // Rounding the double again could land on the wrong float.
     float narrow = 0;
-    const bool inRange = std::from_chars(text.begin(), end, narrow, format).ec == std::errc();
+    const bool inRange = readDigits(text, hexadecimal, narrow).ec == std::errc();
     value = inRange ? narrow : static_cast<float>(value);
   }
   literal.kind = ExprKind::Float;
