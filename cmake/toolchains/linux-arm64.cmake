@@ -1,0 +1,16 @@
+# For Linux on 64-bit Arm, from Debian: Clang with the libraries of its cross GCC. tools/cross uses it.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(triple aarch64-linux-gnu)
+set(CMAKE_LIBRARY_ARCHITECTURE ${triple})
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_CXX_COMPILER clang++-22)
+foreach(language C CXX)
+  set(CMAKE_${language}_COMPILER_TARGET ${triple})
+endforeach()
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT -fuse-ld=lld)
+endforeach()
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/${triple})
+
+include(${CMAKE_CURRENT_LIST_DIR}/search.cmake)
