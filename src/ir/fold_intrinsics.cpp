@@ -6,48 +6,56 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "ir/elementary_functions.h"
 #include "ir/fold.h"
+#include "support/one_of.h"
 
 namespace hlsl2x::ir {
 namespace {
 
+// As fmin and fmax, which may take either of two zeros with different signs.
+double least(double a, double b) { return a == b ? (std::signbit(a) ? a : b) : std::fmin(a, b); }
+double greatest(double a, double b) { return a == b ? (std::signbit(a) ? b : a) : std::fmax(a, b); }
+
 std::optional<double> floatFunction(Intrinsic which, double a, double b, double c) {
+  const bool takesAngle = isOneOf(which, Intrinsic::Sin, Intrinsic::Cos, Intrinsic::Tan);
+  if (takesAngle && std::isfinite(a) && std::abs(a) > elementary::kLargestAngle) return std::nullopt;
   switch (which) {
     case Intrinsic::Abs: return std::fabs(a);
-    case Intrinsic::Acos: return std::acos(a);
-    case Intrinsic::Asin: return std::asin(a);
-    case Intrinsic::Atan: return std::atan(a);
-    case Intrinsic::Atan2: return std::atan2(a, b);
+    case Intrinsic::Acos: return elementary::acos(a);
+    case Intrinsic::Asin: return elementary::asin(a);
+    case Intrinsic::Atan: return elementary::atan(a);
+    case Intrinsic::Atan2: return elementary::atan2(a, b);
     case Intrinsic::Ceil: return std::ceil(a);
-    case Intrinsic::Clamp: return std::fmin(std::fmax(a, b), c);
-    case Intrinsic::Cos: return std::cos(a);
-    case Intrinsic::Cosh: return std::cosh(a);
+    case Intrinsic::Clamp: return least(greatest(a, b), c);
+    case Intrinsic::Cos: return elementary::cos(a);
+    case Intrinsic::Cosh: return elementary::cosh(a);
     case Intrinsic::Degrees: return a * (180 / std::numbers::pi);
-    case Intrinsic::Exp: return std::exp(a);
-    case Intrinsic::Exp2: return std::exp2(a);
+    case Intrinsic::Exp: return elementary::exp(a);
+    case Intrinsic::Exp2: return elementary::exp2(a);
     case Intrinsic::Floor: return std::floor(a);
     case Intrinsic::Fmod: return std::fmod(a, b);
     case Intrinsic::Frac: return a - std::floor(a);
     case Intrinsic::Lerp: return a + c * (b - a);
-    case Intrinsic::Log: return std::log(a);
-    case Intrinsic::Log10: return std::log10(a);
-    case Intrinsic::Log2: return std::log2(a);
+    case Intrinsic::Log: return elementary::log(a);
+    case Intrinsic::Log10: return elementary::log10(a);
+    case Intrinsic::Log2: return elementary::log2(a);
     case Intrinsic::Mad: return a * b + c;
-    case Intrinsic::Max: return std::fmax(a, b);
-    case Intrinsic::Min: return std::fmin(a, b);
-    case Intrinsic::Pow: return std::pow(a, b);
+    case Intrinsic::Max: return greatest(a, b);
+    case Intrinsic::Min: return least(a, b);
+    case Intrinsic::Pow: return elementary::pow(a, b);
     case Intrinsic::Radians: return a * (std::numbers::pi / 180);
     case Intrinsic::Rcp: return 1 / a;
     case Intrinsic::Round: return std::nearbyint(a);
     case Intrinsic::Rsqrt: return 1 / std::sqrt(a);
-    case Intrinsic::Saturate: return std::fmin(std::fmax(a, 0.0), 1.0);
+    case Intrinsic::Saturate: return least(greatest(a, 0.0), 1.0);
     case Intrinsic::Sign: return (a > 0 ? 1 : 0) - (a < 0 ? 1 : 0);
-    case Intrinsic::Sin: return std::sin(a);
-    case Intrinsic::Sinh: return std::sinh(a);
+    case Intrinsic::Sin: return elementary::sin(a);
+    case Intrinsic::Sinh: return elementary::sinh(a);
     case Intrinsic::Sqrt: return std::sqrt(a);
     case Intrinsic::Step: return b < a ? 0 : 1;
-    case Intrinsic::Tan: return std::tan(a);
-    case Intrinsic::Tanh: return std::tanh(a);
+    case Intrinsic::Tan: return elementary::tan(a);
+    case Intrinsic::Tanh: return elementary::tanh(a);
     case Intrinsic::Trunc: return std::trunc(a);
     default: return std::nullopt;
   }

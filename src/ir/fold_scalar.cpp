@@ -1,6 +1,7 @@
 // Arithmetic on single scalars.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/Support/MathExtras.h>
@@ -19,6 +20,8 @@ llvm::APFloat toHalf(double value) {
 }
 
 Scalar roundFloat(double value, ScalarKind kind) {
+  // Processors differ in the sign of the NaN that they make.
+  if (std::isnan(value)) return Scalar::ofFloat(std::numeric_limits<double>::quiet_NaN());
   if (bitWidth(kind) == 16) return Scalar::ofFloat(toHalf(value).convertToDouble());
   return Scalar::ofFloat(bitWidth(kind) == 32 ? static_cast<float>(value) : value);
 }

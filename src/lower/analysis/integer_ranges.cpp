@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/elementary_functions.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/platform/stack.h"
@@ -40,7 +41,7 @@ IntegerRange product(IntegerRange a, IntegerRange b) {
 
 IntegerRange IntegerRange::of(ScalarKind kind) {
   if (kind == ScalarKind::Bool) return {0, 1};
-  const double count = std::exp2(bitWidth(kind));
+  const double count = ir::elementary::exp2(bitWidth(kind));
   return isSigned(kind) ? IntegerRange{-count / 2, count / 2 - 1} : IntegerRange{0, count - 1};
 }
 
@@ -168,9 +169,10 @@ IntegerRange IntegerRanges::exactResult(BinaryOp op, const Expr* left, const Exp
     case BinaryOp::Remainder:
       if (b.least <= 0) return kUnknown;
       return {std::clamp(a.least, 1 - b.most, 0.0), std::clamp(a.most, 0.0, b.most - 1)};
-    case BinaryOp::ShiftLeft: return shiftsWithin ? product(a, {std::exp2(b.least), std::exp2(b.most)}) : kUnknown;
+    case BinaryOp::ShiftLeft:
+      return shiftsWithin ? product(a, {ir::elementary::exp2(b.least), ir::elementary::exp2(b.most)}) : kUnknown;
     case BinaryOp::ShiftRight: {
-      const double divisor = shiftsWithin ? std::exp2(b.least) : 1;
+      const double divisor = shiftsWithin ? ir::elementary::exp2(b.least) : 1;
       return {std::min(0.0, std::floor(a.least / divisor)), std::max(0.0, std::floor(a.most / divisor))};
     }
     case BinaryOp::And:
