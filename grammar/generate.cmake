@@ -36,29 +36,34 @@ if(parser MATCHES "adaptivePredict")
   message(FATAL_ERROR "One token must decide every choice in ${grammar}: see adaptivePredict in ${OUTPUT}/raw")
 endif()
 
-# Another version of ANTLR may write other code, and an edit that no longer applied would go unnoticed.
-function(edit variable purpose pattern replacement)
-  string(REGEX REPLACE "${pattern}" "${replacement}" edited "${${variable}}")
-  if(edited STREQUAL "${${variable}}")
-    message(FATAL_ERROR "The edit that ${purpose} does not apply to what this version of ANTLR wrote in ${OUTPUT}/raw")
+# Sets `result` to the place in `text` where `landmark` is. Further arguments go to string(FIND).
+function(locate result text landmark)
+  string(FIND "${${text}}" "${landmark}" place ${ARGN})
+  if(place EQUAL -1)
+    message(FATAL_ERROR "This version of ANTLR wrote no '${landmark}' in the ${text} in ${OUTPUT}/raw")
   endif()
-  set(${variable} "${edited}" PARENT_SCOPE)
+  set(${result} ${place} PARENT_SCOPE)
 endfunction()
 
-# The parser's base class is ours, not the runtime's Parser. Without these edits the code does not compile.
+# Only the rules are kept. Around them stand the grammar's automaton and its name tables, which only prediction needs,
+# which differ with ANTLR's version, and which would take longer to build at start-up than a small shader to parse.
+locate(start parser "//-----------------")
+locate(end parser "  return _localctx;" REVERSE)
+math(EXPR length "${end} - ${start}")
+string(SUBSTRING "${parser}" ${start} ${length} rules)
+file(WRITE ${OUTPUT}/HlslParser.cpp "#include \"HlslParser.h\"\n\n"
+  "using namespace hlsl2x::syntax;\nusing namespace antlr4;\n\n${rules}  return _localctx;\n}\n")
+
 file(READ ${OUTPUT}/raw/HlslParser.h header)
-edit(header "drops 'override'" " override" "")
-edit(parser "makes no interpreter" "\n  _interpreter = new[^\n]*" "")
-edit(parser "deletes no interpreter" "\n  delete _interpreter[^\n]*" "")
-
-# Only prediction needs the grammar's automaton and its name tables, and building them would take longer at start-up
-# than parsing a small shader does. These edits change only the speed.
-if(NOT KEEP_TABLES)
-  edit(parser "builds no automaton" "HlslParser::Initializer HlslParser::_init;" "")
-  foreach(table rule literal symbolic)
-    edit(parser "empties the ${table} names" "(HlslParser::_${table}Names) = {\n(  [^\n]*\n)*};" "\\1;")
-  endforeach()
-endif()
-
-file(WRITE ${OUTPUT}/HlslParser.cpp "${parser}")
-file(WRITE ${OUTPUT}/HlslParser.h "${header}")
+string(REPLACE "\r" "" header "${header}")
+string(REPLACE "explicit HlslParser(" "HlslParser(" header "${header}")
+locate(start header "  HlslParser(")
+string(SUBSTRING "${header}" 0 ${start} constants)
+string(SUBSTRING "${header}" ${start} -1 header)
+locate(start header "  class ")
+locate(end header "private:" REVERSE)
+math(EXPR length "${end} - ${start}")
+string(SUBSTRING "${header}" ${start} ${length} rules)
+# The parser's base classes are ours, not the runtime's.
+string(REPLACE " override" "" rules "${rules}")
+file(WRITE ${OUTPUT}/HlslParser.h "${constants}${rules}};\n\n}  // namespace hlsl2x::syntax\n")

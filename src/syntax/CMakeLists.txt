@@ -1,19 +1,17 @@
 find_program(HLSL2X_ANTLR NAMES antlr4 antlr REQUIRED DOC "ANTLR's parser generator")
 find_path(HLSL2X_ANTLR_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
-find_library(HLSL2X_ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime-static antlr4-runtime REQUIRED)
 
 set(grammar ${PROJECT_SOURCE_DIR}/grammar)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(
   OUTPUT ${generated}/HlslParser.cpp ${generated}/HlslParser.h
   COMMAND ${CMAKE_COMMAND} -DANTLR=${HLSL2X_ANTLR} -DGRAMMAR=${grammar}/HlslParser.g4
-          -DTOKENS=${CMAKE_CURRENT_SOURCE_DIR}/tokens.def -DOUTPUT=${generated}
-          -DKEEP_TABLES=$<NOT:$<BOOL:${HLSL2X_DEFER_START}>> -P ${grammar}/generate.cmake
+          -DTOKENS=${CMAKE_CURRENT_SOURCE_DIR}/tokens.def -DOUTPUT=${generated} -P ${grammar}/generate.cmake
   DEPENDS ${grammar}/HlslParser.g4 ${grammar}/generate.cmake tokens.def
   COMMENT "Generating the parser")
 add_custom_target(hlsl2x_grammar DEPENDS ${generated}/HlslParser.cpp)
 
-hlsl2x_layer(syntax USES support LIBRARIES ${HLSL2X_ANTLR_LIBRARY})
+hlsl2x_layer(syntax USES support)
 add_dependencies(hlsl2x_syntax hlsl2x_grammar)
 target_sources(hlsl2x_syntax PRIVATE ${generated}/HlslParser.cpp)
 target_include_directories(hlsl2x_syntax SYSTEM PRIVATE ${HLSL2X_ANTLR_INCLUDE_DIR} ${generated})

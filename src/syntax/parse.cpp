@@ -13,7 +13,7 @@ std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& 
   TokenReader reader(Preprocessor(*unit, sources, options, diagnostics).run(file), scopes, unit->identifiers,
                      options.language, diagnostics);
   TreeBuilder builder(*unit, reader, scopes, sources, diagnostics);
-  HlslParser parser(nullptr);
+  HlslParser parser;
   parser.attach(reader, builder);
 
   const Token* firstToken = reader.position();

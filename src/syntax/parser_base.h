@@ -1,7 +1,8 @@
 // The base classes of the generated parser.
 //
 // ANTLR's runtime is built for grammars that need prediction, and pays for that at every token. Ours needs none, so
-// these classes supply the names that generated code calls, in inline versions that keep no parse tree.
+// these classes supply the names that generated code calls, in inline versions that keep no parse tree. The
+// runtime's headers declare the rest, and nothing of its library is linked.
 #pragma once
 
 #include <exception>
@@ -78,9 +79,6 @@ class FrameStack {
 
 class ParserBase {
  public:
-  explicit ParserBase(antlr4::TokenStream*) {}
-  virtual ~ParserBase() = default;
-
   void attach(TokenReader& tokens, TreeBuilder& builder) {
     _input = reader = &tokens;
     build = &builder;
@@ -135,12 +133,13 @@ class ParserBase {
   };
 
   // For generated code.
+  struct RecognitionException {};
   struct ErrorHandler {
     const ErrorHandler* operator->() const { return this; }
     static void sync(ParserBase*) {}
     static void reportMatch(ParserBase*) {}
     static void recoverInline(ParserBase* parser) { NoViableAltException(parser); }
-    static void reportError(ParserBase*, const antlr4::RecognitionException&) {}
+    static void reportError(ParserBase*, const RecognitionException&) {}
     static void recover(ParserBase*, RuleFrame::Ignored) {}
   };
   template <typename Action>
