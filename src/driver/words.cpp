@@ -57,6 +57,8 @@ void splitWords(llvm::StringRef line, bool posix, std::vector<std::string>& word
       at += (posix ? takePosixBackslash(line.substr(at), quote, words.back())
                    : takeWindowsBackslashes(line.substr(at), words.back())) -
             1;
+    else if (!posix && quote && line.substr(at).starts_with(R"("")"))
+      words.back() += line[at++];
     else if (quote ? c == quote : (c == '"' || (posix && c == '\'')))
       quote = quote ? 0 : c;
     else

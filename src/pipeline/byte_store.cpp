@@ -1,5 +1,7 @@
 #include "pipeline/byte_store.h"
 
+#include "support/platform/files.h"
+
 namespace hlsl2x::pipeline {
 
 ByteStore::Kept ByteStore::put(std::string bytes) {
@@ -14,7 +16,7 @@ ByteStore::Kept ByteStore::put(std::string bytes) {
 
 std::optional<std::fpos_t> ByteStore::append(const std::string& bytes) {
   if (!file_) {
-    file_.reset(std::tmpfile());
+    file_.reset(platform::openScratchFile());
     if (!file_) return std::nullopt;
     // So that a write that fails says so at once.
     std::setvbuf(file_.get(), nullptr, _IONBF, 0);

@@ -6,6 +6,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "support/windows_paths.h"
+
 namespace hlsl2x::pipeline {
 namespace {
 
@@ -16,6 +18,12 @@ constexpr llvm::StringLiteral kUnspellable = "\n\r\t;|";
 std::string escapeForMake(llvm::StringRef path) {
   std::string escaped;
   size_t backslashes = 0;
+  if (platform::kHasWindowsRoots && path.contains('\\')) return escapeForMake(withSlashes(path));
+  // Tools on Windows know a drive's colon, and not all of them know its escape.
+  if (platform::kHasWindowsRoots && path.substr(1).starts_with(":/")) {
+    escaped = path.take_front(2);
+    path = path.drop_front(2);
+  }
   for (const char c : path) {
     if (c == ' ' || c == '#' || c == ':') escaped.append(backslashes + 1, '\\');
     if (c == '$') escaped += '$';

@@ -83,7 +83,7 @@ class Walk {
 }  // namespace
 
 std::string pathIn(llvm::StringRef folder, llvm::StringRef path) {
-  if (folder.empty() || llvm::sys::path::is_absolute(path)) return path.str();
+  if (folder.empty() || isRooted(path)) return path.str();
   return (folder + (folder.ends_with("/") ? "" : "/") + path).str();
 }
 

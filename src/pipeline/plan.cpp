@@ -9,6 +9,7 @@
 
 #include "hlsl2x/dxc.h"
 #include "hlsl2x/settings.h"
+#include "support/windows_paths.h"
 
 namespace hlsl2x::pipeline {
 namespace {
@@ -76,7 +77,7 @@ class PathMaker {
       rest = rest.substr(close + 1);
     }
     llvm::SmallString<128> clean(path);
-    llvm::sys::path::remove_dots(clean, /*remove_dot_dot=*/false);
+    llvm::sys::path::remove_dots(clean, /*remove_dot_dot=*/false, kSlashStyle);
     return clean.str().str();
   }
 

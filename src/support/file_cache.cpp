@@ -9,6 +9,7 @@
 #include <llvm/Support/Path.h>
 
 #include "support/platform/files.h"
+#include "support/windows_paths.h"
 
 namespace hlsl2x {
 namespace {
@@ -62,10 +63,12 @@ std::unique_ptr<SourceFile> readOpenFile(std::string filePath, fs::file_t file) 
   return std::make_unique<SourceFile>(std::move(filePath), std::move(bytes), std::move(identity));
 }
 
-/// A folder is no file: `#include <filter>` goes on to the next place if it meets one.
+/// A folder is no file: `#include <filter>` goes on to the next place if it meets one. Windows calls a name
+/// that no file can have invalid.
 bool meansAbsent(std::error_code error) {
   return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory ||
-         error == std::errc::is_a_directory || error == std::errc::filename_too_long;
+         error == std::errc::is_a_directory || error == std::errc::filename_too_long ||
+         error == std::errc::invalid_argument;
 }
 
 }  // namespace
@@ -95,16 +98,15 @@ SourceFile::SourceFile(std::string path, std::error_code error, std::string iden
     : path_(std::move(path)), identity_(std::move(identity)), text_(""), fault_(Fault::Unreadable), error_(error) {}
 
 std::unique_ptr<SourceFile> SourceFile::read(std::string path, const std::string& onDisk) {
-  int descriptor = -1;
-  if (std::error_code error = fs::openFile(onDisk, descriptor, fs::CD_OpenExisting, fs::FA_Read, fs::OF_None)) {
+  llvm::Expected<fs::file_t> file = fs::openNativeFile(onDisk, fs::CD_OpenExisting, fs::FA_Read, fs::OF_None);
+  if (std::error_code error = llvm::errorToErrorCode(file.takeError())) {
     fs::file_status status;
     if (meansAbsent(error) || fs::status(onDisk, status)) return std::make_unique<SourceFile>(std::move(path), error);
     if (fs::is_directory(status)) error = std::make_error_code(std::errc::is_a_directory);
     return std::make_unique<SourceFile>(std::move(path), error, identityText(status.getUniqueID()));
   }
-  const fs::file_t file = fs::convertFDToNativeFile(descriptor);
-  const llvm::scope_exit closing([&] { platform::closeFile(file); });
-  return readOpenFile(std::move(path), file);
+  const llvm::scope_exit closing([&] { platform::closeFile(*file); });
+  return readOpenFile(std::move(path), *file);
 }
 
 std::unique_ptr<SourceFile> SourceFile::readStandardInput() { return readOpenFile("-", fs::getStdinHandle()); }
@@ -149,14 +151,14 @@ std::shared_ptr<const SourceFile> SourcePool::share(std::shared_ptr<const Source
 }
 
 std::string FileCache::onDisk(llvm::StringRef filePath) const {
-  if (folder_.empty() || path::is_absolute(filePath)) return filePath.empty() ? "." : filePath.str();
+  if (folder_.empty() || isRooted(filePath)) return filePath.empty() ? "." : filePath.str();
   return folder_ + "/" + filePath.str();
 }
 
 std::unique_ptr<SourceFile> FileCache::read(const std::string& filePath) const {
   if (reader_) {
     llvm::SmallString<128> plain(filePath);
-    path::remove_dots(plain, true, path::Style::posix);
+    path::remove_dots(plain, true, kSlashStyle);
     std::string asked = pool_ ? filePath : std::string(plain);
     std::optional<std::string> bytes = reader_(asked);
     return bytes ? std::make_unique<SourceFile>(std::move(asked), std::move(*bytes), std::string(plain)) : nullptr;
@@ -223,7 +225,7 @@ const SourceFile* FileCache::findIgnoringCase(llvm::StringRef filePath) {
 
 const SourceFile* FileCache::searchIgnoringCase(llvm::StringRef filePath) {
   llvm::SmallString<128> wanted(filePath);
-  path::remove_dots(wanted, true);
+  path::remove_dots(wanted, true, kSlashStyle);
   // Only the part that does not exist as spelled is searched for.
   llvm::StringRef existing = wanted;
   while (!existing.empty() && !fs::exists(onDisk(existing))) existing = path::parent_path(existing);
@@ -232,7 +234,7 @@ const SourceFile* FileCache::searchIgnoringCase(llvm::StringRef filePath) {
   for (auto part = path::begin(rest); part != path::end(rest); ++part) {
     const std::optional<std::string> name = matchName(found, *part);
     if (!name) return nullptr;
-    path::append(found, *name);
+    path::append(found, kSlashStyle, *name);
   }
   return find(found);
 }

@@ -6,6 +6,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "support/windows_paths.h"
+
 namespace hlsl2x {
 namespace {
 
@@ -67,7 +69,7 @@ FileId SourceManager::findInclude(llvm::StringRef name, llvm::ArrayRef<llvm::Str
     path::remove_dots(candidate, false, path::Style::posix);
     return candidate;
   };
-  if (path::is_absolute(name)) folders = nowhere;
+  if (isRooted(name)) folders = nowhere;
   for (const llvm::StringRef folder : folders)
     if (const FileId file = open(pathIn(folder))) return file;
   for (const llvm::StringRef folder : folders) {

@@ -14,7 +14,7 @@ std::string withSlashes(llvm::StringRef path) {
 std::optional<std::string> faultInRoot(llvm::StringRef path) {
   const bool hasDrive =
       path.size() > 2 && llvm::isAlpha(path[0]) && path[1] == ':' && (path[2] == '\\' || path[2] == '/');
-  if ((!hasDrive && !path.starts_with(R"(\\)")) || platform::hasWindowsRoots()) return std::nullopt;
+  if ((!hasDrive && !path.starts_with(R"(\\)")) || platform::kHasWindowsRoots) return std::nullopt;
   return "'" + path.str() + "' starts at a Windows " + (hasDrive ? "drive" : "server") +
          ", which this system does not have; give a relative path";
 }

@@ -46,7 +46,7 @@ std::string summaryLine(const BuildSummary& summary) {
 ExitStatus buildManifest(BuildArguments arguments) {
   BuildOptions& options = arguments.options;
   if (!arguments.shard.empty()) readShard(arguments.shard, options);
-  if (!arguments.quiet && isTerminal(stderr)) options.progress = ProgressLine();
+  if (!arguments.quiet && takesEscapeCodes(stderr)) options.progress = ProgressLine();
 
   ExitStatus status = Succeeded;
   const auto report = [&](const BuildSummary& summary) {

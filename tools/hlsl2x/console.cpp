@@ -17,17 +17,19 @@ ExitStatus exitStatusOf(Status status) {
 bool wantsColour(std::FILE* stream) {
   const char* refusal = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
-  return (!refusal || !*refusal) && (!terminal || std::string_view(terminal) != "dumb") && isTerminal(stream);
+  return (!refusal || !*refusal) && (!terminal || std::string_view(terminal) != "dumb") && takesEscapeCodes(stream);
 }
 
 ExitStatus print(std::string_view bytes) {
   if (bytes.empty()) return Succeeded;
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return Succeeded;
+  if (platform::writeNow(stdout, bytes)) return Succeeded;
   printError(std::string("hlsl2x: error: cannot write to standard output: ") + std::strerror(errno) + "\n");
   return ShaderFailed;
 }
 
-void printError(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void printError(std::string_view text) {
+  if (!text.empty()) platform::writeNow(stderr, text);
+}
 
 void takeStandardInput(Job& job) {
   Request& request = job.request;

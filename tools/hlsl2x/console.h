@@ -16,6 +16,7 @@ enum ExitStatus { Succeeded = 0, ShaderFailed = 1, WrongUsage = 2, OurFault = 3 
 ExitStatus exitStatusOf(Status status);
 
 using platform::isTerminal;
+using platform::takesEscapeCodes;
 /// On a terminal, unless NO_COLOR is set or the terminal is dumb.
 bool wantsColour(std::FILE* stream);
 

@@ -1,3 +1,4 @@
+#include <cctype>
 #include <new>
 #include <string>
 #include <system_error>
@@ -24,8 +25,14 @@ ExitStatus fail(ExitStatus status, const std::string& message) {
   return status;
 }
 
-ExitStatus run(std::string_view program, std::span<const std::string> words) {
-  if (program.ends_with("dxc")) return runDxcCommand(words);
+/// As hlsl2x-dxc, dxc and DXC.EXE are.
+bool isNamedDxc(std::string name) {
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name.ends_with("dxc") || name.ends_with("dxc.exe");
+}
+
+ExitStatus run(const std::string& program, std::span<const std::string> words) {
+  if (isNamedDxc(program)) return runDxcCommand(words);
   if (!words.empty() && words.front() == "dxc") return runDxcCommand(words.subspan(1));
   return runNativeCommand(words);
 }
@@ -39,7 +46,8 @@ int main(int count, char** arguments) {
   hlsl2x::platform::catchLlvmOutOfMemory(kOutOfMemory, ShaderFailed);
   hlsl2x::platform::keepFreedMemory();
   try {
-    return run(arguments[0], std::vector<std::string>(arguments + 1, arguments + count));
+    const std::vector<std::string> words = hlsl2x::platform::startProgram(count, arguments);
+    return run(words.front(), std::span(words).subspan(1));
   } catch (const hlsl2x::UsageError& error) {
     return fail(WrongUsage, error.what());
   } catch (const std::system_error& error) {

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef _WIN32
+#include <string>
+#endif
+
 namespace hlsl2x {
 
 /// While it lives, the C library reads and writes this thread's numbers with a decimal point, whatever locale the
@@ -12,8 +16,13 @@ class CLocale {
   ~CLocale();
 
  private:
+#ifdef _WIN32
+  std::string previous_;  ///< Empty if nothing was changed.
+  int previousMode_ = 0;
+#else
   void* locale_;
   void* previous_;
+#endif
 };
 
 }  // namespace hlsl2x

@@ -1,13 +1,16 @@
 // Reading and replacing files, where systems differ or where LLVM's calls cost a small compile too much.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <system_error>
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace hlsl2x::platform {
 
@@ -16,6 +19,8 @@ void closeFile(llvm::sys::fs::file_t file);
 
 /// Whether a read is to leave its date on the file, for a cache that drops what was used least recently.
 enum class MarkUsed : bool { No, Yes };
+/// Writing down each read would take as long as the reads themselves.
+inline constexpr std::chrono::seconds kTimeBetweenMarks = std::chrono::hours(12);
 
 /// The bytes of a regular file, or nothing if it cannot be read. It never waits for a pipe.
 std::optional<std::string> readRegularFile(const std::string& path, MarkUsed mark = MarkUsed::No);
@@ -27,7 +32,10 @@ std::error_code touch(const std::string& path);
 std::string comparableName(llvm::StringRef name);
 
 /// Whether "C:/a" and "//server/share" have their meaning on Windows here.
-bool hasWindowsRoots();
+inline constexpr bool kHasWindowsRoots = llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
+
+/// A new file for reading and writing, which goes when it is closed. Null if there can be none.
+std::FILE* openScratchFile();
 
 /// A path that leads to whatever standard input reads, or an empty one if the system has none.
 std::string standardInputPath();
@@ -65,17 +73,22 @@ class Replacement {
   ~Replacement();
 
   /// Makes the folders on the way. The new file gets the old one's mode and, where that is allowed, its owner.
+  /// On Windows it first waits a while for programs that hold the old file open, so that `commit` seldom fails.
   std::error_code write(const Destination& destination, llvm::StringRef bytes, AfterPowerCut promise);
   std::error_code commit();
 
-  /// The new file's, once it is written.
+  /// The new file's, once it is committed.
   llvm::sys::fs::UniqueID identity() const { return identity_; }
 
  private:
-  int createTemporary(unsigned mode);
+  /// A name beside the destination, which is seldom the same twice.
+  std::string temporaryName() const;
 
   std::string destination_, temporary_;
   llvm::sys::fs::UniqueID identity_{};
+#ifdef _WIN32
+  bool isUnderWay_ = false;
+#endif
 };
 
 }  // namespace hlsl2x::platform

@@ -1,5 +1,4 @@
 #include <cerrno>
-#include <chrono>
 #include <climits>
 #include <cstdio>
 #include <ctime>
@@ -8,7 +7,6 @@
 #include <fcntl.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/Path.h>
 #include <sys/stat.h>
@@ -29,10 +27,6 @@ using llvm::errnoAsErrorCode;
 using llvm::sys::path::filename;
 using llvm::sys::path::parent_path;
 
-/// Writing down each read would take as long as the reads themselves.
-constexpr std::time_t kSecondsBetweenMarks = std::time_t{12} * 60 * 60;
-/// Leaves room for a suffix in the 255 bytes that a name may have.
-constexpr size_t kMaxTemporaryStem = 200;
 /// As many as Linux follows.
 constexpr unsigned kMaxLinks = 40;
 
@@ -149,7 +143,7 @@ std::optional<std::string> readRegularFile(const std::string& path, MarkUsed mar
     if (count <= 0) return std::nullopt;
     filled += count;
   }
-  if (mark == MarkUsed::Yes && std::time(nullptr) - status.st_atime > kSecondsBetweenMarks)
+  if (mark == MarkUsed::Yes && std::time(nullptr) - status.st_atime > kTimeBetweenMarks.count())
     futimens(descriptor, nullptr);
   return bytes;
 }
@@ -166,7 +160,7 @@ std::string comparableName(llvm::StringRef name) {
 #endif
 }
 
-bool hasWindowsRoots() { return false; }
+std::FILE* openScratchFile() { return std::tmpfile(); }
 
 std::string standardInputPath() { return "/dev/stdin"; }
 
@@ -199,27 +193,23 @@ Replacement::~Replacement() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-int Replacement::createTemporary(unsigned mode) {
-  const size_t nameStart = destination_.size() - filename(destination_).size();
-  for (;;) {
-    const auto now = std::chrono::steady_clock::now().time_since_epoch();
-    std::string name = destination_.substr(0, nameStart + kMaxTemporaryStem) + "." + llvm::utohexstr(now.count());
-    name += ".tmp";
-    const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor >= 0) temporary_ = std::move(name);
-    if (descriptor >= 0 || errno != EEXIST) return descriptor;
-  }
-}
-
 std::error_code Replacement::write(const Destination& destination, llvm::StringRef bytes, AfterPowerCut promise) {
   destination_ = destination.path;
   const bool replaces = destination.kind == Destination::Kind::File;
   const unsigned mode = replaces ? destination.status.permissions() & fs::all_all : fs::all_read | fs::all_write;
-  int descriptor = createTemporary(mode);
+  const auto createTemporary = [&] {
+    for (;;) {
+      std::string name = temporaryName();
+      const int created = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+      if (created >= 0) temporary_ = std::move(name);
+      if (created >= 0 || errno != EEXIST) return created;
+    }
+  };
+  int descriptor = createTemporary();
   if (descriptor < 0 && errno == ENOENT) {
     if (const std::error_code error = fs::create_directories(parent_path(destination_), true, fs::all_all))
       return error;
-    descriptor = createTemporary(mode);
+    descriptor = createTemporary();
   }
   if (descriptor < 0) return errnoAsErrorCode();
 

@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -27,18 +26,14 @@ std::optional<uint64_t> addressSpaceLimit() {
   return limit.rlim_cur;
 }
 
+std::vector<std::string> startProgram(int count, char** arguments) { return {arguments, arguments + count}; }
+
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
-void catchLlvmOutOfMemory(const char* report, int status) {
-  static struct Ending {
-    const char* report;
-    int status;
-  } ending;
-  ending = {report, status};
-  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) {
-    std::fputs(ending.report, stderr);
-    _exit(ending.status);
-  });
+bool takesEscapeCodes(std::FILE* stream) { return isTerminal(stream); }
+
+bool writeNow(std::FILE* stream, std::string_view bytes) {
+  return std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
 }
 
 #ifdef HLSL2X_SANITIZED

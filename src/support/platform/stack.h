@@ -9,6 +9,11 @@
 #include <utility>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Compiler.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
 
 /// Goes first in a function that can recurse more than about a thousand deep, with the function's own call:
 ///
@@ -26,7 +31,11 @@ namespace hlsl2x::platform {
 /// Where this thread's present stack becomes low. It is zero on a stack that is not ours, which never grows.
 extern constinit thread_local uintptr_t lowStackMark;
 
+#if defined(_MSC_VER) && !defined(__clang__)
+inline uintptr_t stackPosition() { return reinterpret_cast<uintptr_t>(_AddressOfReturnAddress()); }
+#else
 inline uintptr_t stackPosition() { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)); }
+#endif
 inline bool stackIsLow() { return stackPosition() < lowStackMark; }
 
 /// Runs `work` on another stack, and passes on what it throws. Throws std::bad_alloc if there is none to be had.
@@ -37,7 +46,7 @@ void runOnNewStack(llvm::function_ref<void()> work);
 void runWithStack(size_t bytes, llvm::function_ref<void()> work);
 
 template <typename Call>
-[[gnu::noinline, gnu::cold]] decltype(auto) callOnNewStack(const Call& call) {
+LLVM_ATTRIBUTE_NOINLINE decltype(auto) callOnNewStack(const Call& call) {
   using Result = decltype(call());
   if constexpr (std::is_void_v<Result>) {
     runOnNewStack(call);
