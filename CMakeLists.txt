@@ -27,6 +27,10 @@ if(HLSL2X_SANITIZERS)
   add_link_options(-fsanitize=${HLSL2X_SANITIZERS})
 endif()
 
+if(NOT HLSL2X_THREADS)
+  add_compile_definitions(HLSL2X_NO_THREADS)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/AddShaders.cmake)
 include(cmake/Dependencies.cmake)

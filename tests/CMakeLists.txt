@@ -11,9 +11,18 @@ target_include_directories(hlsl2x_testing PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(hlsl2x_testing PUBLIC hlsl2x_pipeline GTest::gmock GTest::gtest_main)
 set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_DEFINITIONS "HLSL2X_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";HLSL2X_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
+set_property(SOURCE support/paths.cpp APPEND PROPERTY COMPILE_DEFINITIONS HLSL2X_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>)
+
+if(CMAKE_CROSSCOMPILING)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  foreach(name hlsl2x hlsl2x-dxc)
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/${name} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+         CONTENT "#!/bin/sh\nexec ${emulator} '${PROJECT_BINARY_DIR}/${name}${CMAKE_EXECUTABLE_SUFFIX}' \"$@\"\n")
+  endforeach()
+endif()
 
 function(hlsl2x_test_program folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  hlsl2x_sources(sources ${folder}/*.cpp)
   if(NOT sources)
     return()
   endif()
@@ -43,6 +52,9 @@ list(REMOVE_ITEM folders support)
 if(NOT HLSL2X_IS_WHOLE)
   # The others check outputs with the parts that are left out.
   set(folders ir parts passes syntax)
+elseif(CMAKE_CROSSCOMPILING OR NOT LINUX)
+  # These need Mesa's drivers.
+  list(REMOVE_ITEM folders drawing execution)
 endif()
 foreach(folder ${folders})
   hlsl2x_test_program(${folder})
@@ -54,6 +66,7 @@ file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
   "set(CTEST_CUSTOM_POST_TEST \"\\\"${CMAKE_COMMAND}\\\" \\\"-DFOLDER=${reports}\\\" "
   "-P \\\"${CMAKE_CURRENT_SOURCE_DIR}/support/show_skipped.cmake\\\"\")\n")
 
-if(HLSL2X_INSTALL AND HLSL2X_BUILD_LIBRARY AND HLSL2X_IS_WHOLE AND NOT HLSL2X_SANITIZERS)
+if(HLSL2X_INSTALL AND HLSL2X_BUILD_LIBRARY AND HLSL2X_IS_WHOLE AND NOT HLSL2X_SANITIZERS AND LINUX
+   AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 endif()

@@ -17,7 +17,7 @@ struct Shell : TemporaryFolder {
   }
 
   ProgramRun run(const std::string& command, std::string_view input = "") const {
-    return runProgram({"bash", "-c", "PATH=$0:$PATH\n" + command, buildPath("")}, path(), input);
+    return runProgram({"bash", "-c", "PATH=$0:$PATH\n" + command, commandFolder()}, path(), input);
   }
 };
 

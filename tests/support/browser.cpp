@@ -4,7 +4,6 @@
 #include <vector>
 
 #include <llvm/ADT/StringRef.h>
-#include <unistd.h>
 
 #include "tests/support/files.h"
 
@@ -30,7 +29,7 @@ std::string runInBrowser(std::string_view script) {
                                       "--dump-dom",
                                       "file://" + page};
   // Chromium does not start as root with its sandbox.
-  if (geteuid() == 0) command.insert(command.begin() + 1, "--no-sandbox");
+  if (runProgram({"id", "-u"}).output == "0\n") command.insert(command.begin() + 1, "--no-sandbox");
   const ProgramRun run = runProgram(command);
   if (run.output.find("<body>") == std::string::npos) throw std::runtime_error("Chromium gave no page: " + run.errors);
   return llvm::StringRef(run.output).split("<body>").second.split("</body>").first.trim().str();

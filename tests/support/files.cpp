@@ -8,7 +8,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace hlsl2x::test {
@@ -43,7 +42,7 @@ std::vector<std::string> listFiles(const std::string& folder, std::string_view s
   std::error_code error;
   for (fs::recursive_directory_iterator at(folder, error), end; at != end && !error; at.increment(error)) {
     if (at->path().ends_with(suffix) && fs::is_regular_file(at->path()))
-      names.push_back(at->path().substr(folder.size() + 1));
+      names.push_back(llvm::sys::path::convert_to_slash(at->path().substr(folder.size() + 1)));
   }
   check(error, folder);
   std::ranges::sort(names);
@@ -59,7 +58,9 @@ std::string testName(std::string_view path) {
 TemporaryFolder::TemporaryFolder() {
   llvm::SmallString<128> made;
   check(fs::createUniqueDirectory("hlsl2x-test", made), "a temporary folder");
-  path_ = made.str();
+  path_ = llvm::sys::path::convert_to_slash(made);
+  // Without its drive, the path has the same meaning for this machine's own programs.
+  if (kUnderWine) path_.erase(0, std::string_view("Z:").size());
 }
 
 TemporaryFolder::~TemporaryFolder() { fs::remove_directories(path_); }
@@ -67,26 +68,6 @@ TemporaryFolder::~TemporaryFolder() { fs::remove_directories(path_); }
 std::string TemporaryFolder::write(std::string_view name, std::string_view bytes) const {
   writeFile(path(name), bytes);
   return path(name);
-}
-
-std::optional<std::string> findProgram(std::string_view name) {
-  const auto found = llvm::sys::findProgramByName(name);
-  return found ? std::optional(*found) : std::nullopt;
-}
-
-ProgramRun runProgram(const std::vector<std::string>& words, const std::string& folder, std::string_view input) {
-  const std::optional<std::string> program = findProgram(words.front());
-  if (!program) return {-1, "", words.front() + " is not on PATH"};
-
-  const TemporaryFolder streams;
-  const std::string in = streams.write("in", input), out = streams.write("out", ""), err = streams.write("err", "");
-  llvm::SmallString<128> home;
-  check(fs::current_path(home), "the current folder");
-  if (!folder.empty()) check(fs::set_current_path(folder), folder);
-  const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
-  const int status = llvm::sys::ExecuteAndWait(*program, arguments, std::nullopt, {{in, out, err}});
-  check(fs::set_current_path(home), "the current folder");
-  return {status, readFile(out), readFile(err)};
 }
 
 }  // namespace hlsl2x::test

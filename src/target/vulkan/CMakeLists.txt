@@ -1,4 +1,3 @@
-find_path(HLSL2X_SPIRV_HEADERS spirv/unified1/spirv.h REQUIRED)
+find_package(SPIRV-Headers REQUIRED CONFIG GLOBAL)
 
-hlsl2x_layer(vulkan USES lower)
-target_include_directories(hlsl2x_vulkan SYSTEM PUBLIC ${HLSL2X_SPIRV_HEADERS})
+hlsl2x_layer(vulkan USES lower LIBRARIES SPIRV-Headers::SPIRV-Headers)
