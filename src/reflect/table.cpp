@@ -214,7 +214,7 @@ class TablePrinter {
          << styled(resource.name, kBold) << ": " << size << " bytes, " << size - dataBytesOf(*resource.contents)
          << " of them padding\n";
     findSpans(*resource.contents);
-    llvm::stable_sort(spans_, [](const Span& a, const Span& b) { return a.offset < b.offset; });
+    llvm::sort(spans_, [](const Span& a, const Span& b) { return std::tie(a.offset, a.label) < std::tie(b.offset, b.label); });
 
     uint32_t nextRow = 0;
     for (auto span = spans_.begin(); span != spans_.end();) {
