@@ -27,6 +27,9 @@ typedef const char* (*hlsl2x_file_reader)(void* context, const char* path, size_
 /* NOLINTEND(modernize-use-using, readability-identifier-naming) */
 
 HLSL2X_API const char* hlsl2x_version(void);
+/* What hlsl2x_request_set takes, for a binding to declare: a JSON array of objects with "name", "help" and "value",
+ * which is a placeholder, the choices as "a|b", or empty for a switch. NULL if memory runs out. */
+HLSL2X_API const char* hlsl2x_settings(void);
 
 /* With a NULL reader, files come from the disk. A compiler reads each file once, and remembers it.
  * Every function that makes an object returns NULL if memory runs out. */

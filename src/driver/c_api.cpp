@@ -2,6 +2,9 @@
 #include <array>
 #include <mutex>
 
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/raw_ostream.h>
+
 #include "hlsl2x/compiler.h"
 #include "hlsl2x/hlsl2x.h"
 #include "hlsl2x/reflection.h"
@@ -58,9 +61,34 @@ std::unique_ptr<hlsl2x_result> wrap(hlsl2x::Result result) {
   return made;
 }
 
+std::string describeSettings() {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream json(stream);
+  json.array([&] {
+    for (const hlsl2x::Setting& setting : hlsl2x::settings()) {
+      json.object([&] {
+        json.attribute("name", llvm::StringRef(setting.name));
+        json.attribute("value", llvm::StringRef(setting.value));
+        json.attribute("help", llvm::StringRef(setting.help));
+      });
+    }
+  });
+  return text;
+}
+
 }  // namespace
 
 const char* hlsl2x_version() { return hlsl2x::version().data(); }
+
+const char* hlsl2x_settings() {
+  try {
+    static const std::string text = describeSettings();
+    return text.c_str();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
 
 hlsl2x_compiler* hlsl2x_compiler_create(hlsl2x_file_reader reader, void* context) {
   return orNull([&] { return std::make_unique<hlsl2x_compiler>(reader, context); });
