@@ -34,6 +34,11 @@ if(HLSL2X_STATIC)
   endif()
 endif()
 
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
+
 # Under this name the program takes DXC's command line.
 add_custom_command(TARGET hlsl2x POST_BUILD WORKING_DIRECTORY $<TARGET_FILE_DIR:hlsl2x>
   COMMAND ${CMAKE_COMMAND} -E $<IF:$<BOOL:${WIN32}>,copy,create_symlink> $<TARGET_FILE_NAME:hlsl2x>
