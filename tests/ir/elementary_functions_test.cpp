@@ -69,7 +69,7 @@ TEST(ElementaryFunctions, GiveTheSameBitsOnEverySystem) {
     for (const auto& function : kUnary) add(function.first(x));
     for (const auto& function : kBinary) add(function.first(x, 2.2));
   }
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 5942859057684429375U);
 }
 
 }  // namespace
