@@ -47,7 +47,7 @@ endforeach()
 if(HLSL2X_DXIL)
   set(dxil target/dxil)
 endif()
-foreach(layer support syntax ir sema link reflect lower target target/vulkan target/spirv target/glsl target/msl ${dxil}
+foreach(layer support syntax ir sema link reflect lower target target/vulkan target/spirv target/glsl target/msl target/wgsl ${dxil}
               target/routes driver pipeline)
   add_subdirectory(src/${layer})
 endforeach()

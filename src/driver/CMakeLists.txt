@@ -1,4 +1,4 @@
-hlsl2x_layer(driver USES routes glsl msl spirv reflect sema)
+hlsl2x_layer(driver USES routes glsl msl wgsl spirv reflect sema)
 if(HLSL2X_DXIL)
   target_link_libraries(hlsl2x_driver PUBLIC hlsl2x_dxil)
 endif()

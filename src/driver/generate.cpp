@@ -10,6 +10,7 @@
 #include "target/routes/glslang/glslang.h"
 #include "target/routes/spirv_cross/cross.h"
 #include "target/spirv/spirv.h"
+#include "target/wgsl/wgsl.h"
 
 namespace hlsl2x::driver {
 namespace {
@@ -72,7 +73,7 @@ std::string generate(lower::Context& context, const syntax::Unit& unit, DxilPart
     case Target::Glsl:
     case Target::Essl: return glsl::generate(context);
     case Target::Msl: return msl::generate(context);
-    case Target::Wgsl: context.diagnostics.fatal({}, WrongRoute, "wgsl", "this build");
+    case Target::Wgsl: return wgsl::generate(context);
     case Target::Spirv: return routes::finishModule(context, spirv::generate(context));
     case Target::Dxil:
     case Target::Llvm: return generateDxil(context, unit, dxilParts);

@@ -12,6 +12,7 @@
 #include "link/program_rules.h"
 #include "link/shared_slots.h"
 #include "lower/analysis/parameter_usage.h"
+#include "reflect/bind_groups.h"
 
 namespace hlsl2x::driver {
 namespace {
@@ -177,7 +178,10 @@ class ProgramLinker {
                       [&](const Diagnostic& each) { return llvm::is_contained(earlier.diagnostics, each); });
       results.push_back(std::move(result));
     }
-    if (llvm::all_of(results, [](const Result& result) { return result.status == Status::Success; })) return results;
+    if (llvm::all_of(results, [](const Result& result) { return result.status == Status::Success; })) {
+      reflect::shareBindGroups(results);
+      return results;
+    }
     for (Result& result : results) {
       if (result) result.status = Status::ShaderError;
       result.output.clear();

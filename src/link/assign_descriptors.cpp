@@ -250,14 +250,6 @@ class NativeAllocator : DescriptorAllocator {
   }
 
  private:
-  static constexpr llvm::StringLiteral kBands = "btsuc";  ///< The last is for counters.
-  static constexpr uint32_t kBandWidth = 100;
-
-  /// b7 is 7, t7 is 107 and so on; from b100 on, the bands repeat.
-  static uint64_t bandedBinding(char band, uint32_t number) {
-    return (uint64_t{number} / kBandWidth * kBands.size() + kBands.find(band)) * kBandWidth + number % kBandWidth;
-  }
-
   void place(ir::Variable& resource, DescriptorSlot slot) {
     setSlot(*resource.binding, slot);
     taken_[slot.set].take(slot.binding, 1);

@@ -66,6 +66,12 @@ int32_t shiftOf(const BindingOptions& options, char registerClass, uint32_t spac
   return ofSpace.value_or(ofAll);
 }
 
+uint64_t bandedBinding(char band, uint32_t number) {
+  constexpr llvm::StringLiteral kBands = "btsuc";
+  constexpr uint32_t kBandWidth = 100;
+  return (uint64_t{number} / kBandWidth * kBands.size() + kBands.find(band)) * kBandWidth + number % kBandWidth;
+}
+
 std::optional<DescriptorSlot> overrideOf(const BindingOptions& options, const ir::Binding& binding) {
   for (const BindingOverride& entry : llvm::reverse(options.overrides))
     if (entry.registerClass == binding.registerClass && entry.number == binding.registerNumber &&

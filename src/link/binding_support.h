@@ -40,6 +40,9 @@ std::vector<Declaration> declarationsOf(const ir::Module& module);
 
 /// What the options add to the numbers of a class of registers in a space.
 int32_t shiftOf(const BindingOptions& options, char registerClass, uint32_t space);
+/// b7 is 7, t7 is 107, s7 207, u7 307 and its counter, `c`, 407. From b100 on, the bands repeat.
+uint64_t bandedBinding(char band, uint32_t number);
+
 /// The slot that the options give to the resource's register, if they do.
 std::optional<DescriptorSlot> overrideOf(const BindingOptions& options, const ir::Binding& binding);
 

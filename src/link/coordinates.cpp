@@ -14,7 +14,7 @@ Coordinates coordinatesOf(const Options& options) {
   const bool khronos = isVulkan(options.target) || isOpenGl(options.target);
   return {.flipY = options.stageInterface.flipY.value_or(native && khronos),
           .remapDepth = options.stageInterface.depthMinusOneToOne.value_or(native && isOpenGl(options.target)),
-          .centrePosition = native && khronos};
+          .centrePosition = native && (khronos || options.target == Target::Wgsl)};
 }
 
 // Desktop OpenGL's points have a size of 1 by default. After the vertex shader, writing one takes a device feature,

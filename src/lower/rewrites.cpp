@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "ir/queries.h"
+#include "ir/walk.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -14,6 +15,16 @@ void pinWrite(Builder& b, Block& setup, Expr* write) {
   if (write->is(ExprKind::Assign) && llvm::any_of(write->operands, hasSideEffects))
     write->operand(1) = b.save(setup, write->operand(1));
   write->operand(0) = b.pinPlace(setup, write->operand(0));
+}
+
+/// Whether a store to a part of `stored`, or another thread, could change the value.
+bool mayChange(Expr* value, const Variable* stored) {
+  bool found = false;
+  forEachExpr(value, [&](Expr*& part) {
+    found |= !isOneOf(addressSpaceOf(part), AddressSpace::Thread, AddressSpace::Constant) ||
+             (part->is(ExprKind::Variable) && part->variable == stored);
+  });
+  return found;
 }
 
 }  // namespace
@@ -93,6 +104,38 @@ Expr* storeThrough(Builder& b, Expr* write, Expr* special, bool used, StoreMaker
     setup.push_back(b.run(makeStore(place, copy)));
   }
   return b.sequence(std::move(setup), result);
+}
+
+Expr* asStatements(Builder& b, Expr* chain) {
+  Block statements;
+  Variable* chosen = b.at(chain).local(statements, "chosen", chain->type);
+  Block* rest = &statements;
+  for (; chain->is(ExprKind::Conditional); chain = chain->operand(2))
+    rest = &rest->emplace_back(b.branch(chain->operand(0), {b.store(b.use(chosen), chain->operand(1))}))->otherwise;
+  rest->push_back(b.store(b.use(chosen), chain));
+  return b.sequence(std::move(statements), b.use(chosen));
+}
+
+Expr* storeEachComponent(Builder& b, Expr* store, bool used) {
+  Block steps;
+  Expr* value = store->operand(1);
+  const Variable* root = rootVariable(store->operand(0));
+  // The first store must not change what the later ones read.
+  if (!isSimple(value) || mayChange(value, root) || hasSideEffects(store->operand(0))) value = b.save(steps, value);
+  bool indexMayChange = false;
+  for (const Expr* part = store->operand(0); isAccess(part); part = part->operand(0))
+    indexMayChange |= part->is(ExprKind::Index) && mayChange(part->operand(1), root);
+  Expr* place = b.pinPlace(steps, store->operand(0), /*keepSimpleIndices=*/!indexMayChange);
+  for (unsigned i = 0; i < place->type->columns; ++i)
+    steps.push_back(b.run(b.assign(b.part(b.clone(place), i), b.part(b.clone(value), i), store->binary)));
+  return b.sequence(std::move(steps), !used ? nullptr : store->binary == BinaryOp::None ? value : place);
+}
+
+Expr* withStatusMapped(Builder& b, Expr& operation, Expr* texel) {
+  Block setup;
+  texel = b.save(setup, texel);
+  setup.push_back(b.store(std::exchange(operation.operand(Tex::Status), b.absent()), b.u32(1)));
+  return b.sequence(std::move(setup), texel);
 }
 
 Expr* findAccess(Expr* place, ExprKind kind) {

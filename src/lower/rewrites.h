@@ -32,6 +32,16 @@ using StoreMaker = llvm::function_ref<ir::Expr*(ir::Expr* place, ir::Expr* value
 /// and written whole through `makeStore`.
 ir::Expr* storeThrough(ir::Builder& b, ir::Expr* write, ir::Expr* special, bool used, StoreMaker makeStore);
 
+/// A chain of `?:` as one of `else if`.
+ir::Expr* asStatements(ir::Builder& b, ir::Expr* chain);
+
+/// Restates an assignment to a Swizzle as one to each of its components.
+ir::Expr* storeEachComponent(ir::Builder& b, ir::Expr* store, bool used);
+
+/// Takes the Status off a texture operation, for a target whose texels are all mapped. Returns `texel`, which holds the
+/// operation or stands for it, with a store of that status after it.
+ir::Expr* withStatusMapped(ir::Builder& b, ir::Expr& operation, ir::Expr* texel);
+
 /// The outermost node of this kind in a chain of accesses, or null.
 ir::Expr* findAccess(ir::Expr* place, ir::ExprKind kind);
 

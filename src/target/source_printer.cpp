@@ -90,8 +90,6 @@ Precedence placeBetween(llvm::StringRef before, llvm::StringRef after) {
   return place;
 }
 
-bool takesScalarOperand(BinaryOp op) { return ir::isArithmetic(op) || ir::isShift(op) || ir::isBitwise(op); }
-
 bool declaresVariables(const ir::Block& block) {
   return llvm::any_of(block, [](const Stmt* stmt) { return stmt->is(StmtKind::Declare); });
 }
@@ -119,7 +117,7 @@ double shortestDecimalOfHalf(double value) {
     char text[32];
     const char* end = std::to_chars(text, std::end(text), value, std::chars_format::general, digits).ptr;
     double decimal = 0;
-    std::from_chars(text, end, decimal);
+    llvm::StringRef(text, end - text).getAsDouble(decimal);
     if (ir::convertScalar(ir::Scalar::ofFloat(decimal), ir::ScalarKind::Double, ir::ScalarKind::Half).asFloat() ==
         value)
       return std::trunc(value) == value ? value : decimal;
@@ -171,7 +169,7 @@ void SourcePrinter::writeExpr(const Expr& expr, Precedence place) {
       const bool compound = expr.binary != BinaryOp::None;
       writeExpr(*expr.operand(0), Precedence::Prefix);
       out << ' ' << operatorOf(expr.binary).token << (compound ? "= " : " ");
-      return writeArgument(compound ? withoutSplat(*expr.operand(1)) : *expr.operand(1));
+      return writeArgument(takesScalarOperand(expr.binary) ? withoutSplat(*expr.operand(1)) : *expr.operand(1));
     }
     case ExprKind::Conditional: return writePattern("$0 ? $1 : $2", expr, place);
     case ExprKind::Convert:
@@ -214,6 +212,10 @@ void SourcePrinter::writeUnary(const Expr& expr, Precedence place) {
   // After a minus, another prefix could read as a decrement.
   writeExpr(*expr.operand(0), postfix || token.starts_with("-") ? Precedence::Postfix : Precedence::Prefix);
   if (postfix) out << token;
+}
+
+bool SourcePrinter::takesScalarOperand(BinaryOp op) const {
+  return ir::isArithmetic(op) || ir::isShift(op) || ir::isBitwise(op);
 }
 
 void SourcePrinter::writeBinary(BinaryOp op, const Expr& left, const Expr& right, Precedence place) {

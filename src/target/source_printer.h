@@ -71,6 +71,8 @@ class SourcePrinter {
   virtual void writeExpr(const ir::Expr& expr, Precedence place);
   /// Writes whole lines, and knows every kind; Discard is `discard;`.
   virtual void writeStatement(const ir::Stmt& stmt);
+  /// Whether the operator takes a vector on one side and a scalar on the other.
+  virtual bool takesScalarOperand(ir::BinaryOp op) const;
   /// `#line N "file"`
   virtual void writeLineDirective(unsigned line, llvm::StringRef file);
 
@@ -108,6 +110,8 @@ class SourcePrinter {
   /// A function's statements, with the empty lines and the comments that the source has between them.
   void writeBody(const ir::Function& function);
   void writeStatements(const ir::Block& block);
+  /// `keyword (condition)`
+  void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
   /// Ends a line with a semicolon, and with the comment that the source has beside the current statement.
   void endStatement();
   /// In braces. The line is left open.
@@ -132,7 +136,6 @@ class SourcePrinter {
   void writeIf(const ir::Stmt& stmt);
   void writeFor(const ir::Stmt& stmt);
   void writeSwitch(const ir::Stmt& stmt);
-  void writeCondition(llvm::StringRef keyword, const ir::Expr& condition);
 
   CommentReader comments_;
   LineBreaks lineBreaks_;

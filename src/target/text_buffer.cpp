@@ -128,6 +128,10 @@ void TextBuffer::directive(llvm::StringRef text) {
 void TextBuffer::comment(llvm::StringRef source) {
   std::string valid = llvm::json::isUTF8(source) ? source.str() : llvm::json::fixUTF8(source);
   std::ranges::replace(valid, '\r', '\n');
+  // Unicode's other line breaks end a comment in WGSL.
+  for (const llvm::StringRef mark : {"\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"})
+    for (size_t at = valid.find(mark); at != std::string::npos; at = valid.find(mark, at))
+      std::fill_n(&valid[at], mark.size(), '\n');
   llvm::SmallVector<llvm::StringRef, 8> lines;
   llvm::StringRef(valid).split(lines, '\n', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (llvm::StringRef& line : lines) line = commentText(line);

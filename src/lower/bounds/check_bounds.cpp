@@ -387,7 +387,9 @@ bool mayNeedChecks(const Module& module, const Type* resource, const BoundsOptio
 }  // namespace
 
 bool checksBounds(const Options& options) {
-  const bool byDefault = options.boundsChecks.value_or(options.convention != Convention::Dxc);
+  // WebGPU has no robust access for an application to turn on, as Vulkan has.
+  const bool byDefault =
+      options.boundsChecks.value_or(options.convention != Convention::Dxc || options.target == Target::Wgsl);
   return options.target == Target::Msl ? options.metal.boundsChecks.value_or(byDefault) : byDefault;
 }
 

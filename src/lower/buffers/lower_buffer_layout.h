@@ -14,6 +14,7 @@ namespace hlsl2x::lower {
 ///     Vulkan GLSL    Std140, Std430        BlockMembers  BlockMembers  scalarLayout if it may
 ///     OpenGL         Std140, Std430        from 4.40     BlockMembers  pushConstantRule is Std140
 ///     Metal          Metal                 Nowhere       Nowhere       packedVectors, wholeBlocks
+///     WebGPU         WebGpuUniform, Std430 Nowhere       Nowhere       wholeBlocks
 struct BufferDialect {
   enum class Reach : uint8_t {
     Nowhere,

@@ -25,6 +25,9 @@ const Type* carrierOf(const Type* type) {
   return type->scalar == ScalarKind::Bool ? ir::withScalar(type, ScalarKind::UInt) : type;
 }
 
+/// Whether an array's stride must be whole registers, so that an array of scalars can neither pad nor hold a vector.
+bool stridesRegisters(LayoutRule rule) { return link::usesRegisters(rule) || rule == LayoutRule::WebGpuUniform; }
+
 bool hasRowMajorMatrix(const Layout& outer) {
   const Layout& layout = outer.innermost();
   if (layout.type->isMatrix()) return layout.rowMajor && isNativeMatrix(layout.type);
@@ -110,7 +113,7 @@ class StoragePlanner::FieldList {
   /// Adds one field, which covers as much as it can of the way to `end`.
   void pad(uint32_t end) {
     const uint32_t gap = end - cursor_;
-    const bool inRegisters = link::usesRegisters(planner_.rule_);
+    const bool inRegisters = stridesRegisters(planner_.rule_);
     const Type* type = ir::uintType();
     uint32_t count = inRegisters ? 1 : gap / 4;
     if (cursor_ % 4 != 0 || gap < 4 || maxAlignment_ < 4) {
@@ -172,6 +175,10 @@ const Stored* StoragePlanner::finish(Stored stored) {
   const Layout& natural = naturalLayout(stored);
   stored.alignment = exact_ ? 1 : std::max(stored.alignment, natural.alignment);
   stored.extent = std::max(stored.extent, natural.size * stored.fieldCount);
+  if (rule_ == LayoutRule::WebGpuUniform && !stored.type->isNumeric()) {
+    stored.alignment = std::max(stored.alignment, kRegisterSize);
+    stored.extent = llvm::alignTo(stored.extent, kRegisterSize);
+  }
   if (stored.shape != Shape::Direct && stored.shape != Shape::Array && stored.shape != Shape::Struct)
     ++stored.conversions;
   return module_.arena.make<Stored>(std::move(stored));
@@ -216,7 +223,7 @@ const Stored* StoragePlanner::planVector(const Layout& layout, Demands demands) 
              : layouts_.of(vector, rule_).alignment <= demands.maxAlignment)
     return finish({.source = &layout, .type = vector});
   if (dialect_.packedVectors) return finish({.source = &layout, .type = vector, .packed = true});
-  if (link::usesRegisters(rule_))
+  if (stridesRegisters(rule_))
     return finish({.shape = Shape::Scattered, .source = &layout, .type = scalar, .fieldCount = layout.count});
   return finish({.shape = Shape::Components, .source = &layout, .type = module_.arrayType(scalar, layout.count)});
 }
@@ -250,6 +257,7 @@ const Stored* StoragePlanner::planMatrix(const Layout& layout, Demands demands, 
 
 /// For an array, or a matrix of several lines.
 const Stored* StoragePlanner::planSequence(const Layout& layout, Demands demands, PendingMembers inTail) {
+  if (rule_ == LayoutRule::WebGpuUniform && layout.stride % kRegisterSize != 0) return nullptr;
   const uint32_t last = std::max(layout.count, 1u) - 1;
   std::vector<PendingMember> inLast(inTail.begin(), inTail.end());
   for (PendingMember& member : inLast) member.offset -= last * layout.stride;

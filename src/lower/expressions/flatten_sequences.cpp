@@ -6,6 +6,7 @@
 #include "ir/footprint.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "lower/rewrites.h"
 #include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
@@ -65,17 +66,6 @@ bool isLongChain(const Expr* conditional) {
   unsigned arms = 0;
   for (; conditional->is(ExprKind::Conditional) && arms <= kMostArms; conditional = conditional->operand(2)) ++arms;
   return arms > kMostArms;
-}
-
-/// A chain of `?:` as one of `else if`, which splitLongChains can cut.
-Expr* asStatements(Builder& b, Expr* chain) {
-  Block statements;
-  Variable* chosen = b.at(chain).local(statements, "chosen", chain->type);
-  Block* rest = &statements;
-  for (; chain->is(ExprKind::Conditional); chain = chain->operand(2))
-    rest = &rest->emplace_back(b.branch(chain->operand(0), {b.store(b.use(chosen), chain->operand(1))}))->otherwise;
-  rest->push_back(b.store(b.use(chosen), chain));
-  return b.sequence(std::move(statements), b.use(chosen));
 }
 
 /// WebGL refuses a comma between calls that have no result, or values that hold arrays.

@@ -50,7 +50,8 @@ std::string toIdentifier(StringRef name) {
 
 class Namer {
  public:
-  Namer(Module& module, NamePredicate isReserved) : module_(module), isReserved_(isReserved) {}
+  Namer(Module& module, NamePredicate isReserved, bool hasOverloads)
+      : module_(module), isReserved_(isReserved), hasOverloads_(hasOverloads) {}
 
   void run(bool blockMembersAreGlobal) {
     const std::vector<Struct*> structs = usedStructs(module_);
@@ -121,7 +122,7 @@ class Namer {
     for (const Variable* parameter : function.parameters) signature += "," + describe(parameter->type);
     const bool distinct = signatures_.insert(signature).second;
     const auto [family, isFirst] = overloads_.try_emplace(function.name);
-    if (distinct && !isFirst) {
+    if (hasOverloads_ && distinct && !isFirst) {
       function.name = family->second;
       return;
     }
@@ -194,6 +195,7 @@ class Namer {
 
   Module& module_;
   NamePredicate isReserved_;
+  const bool hasOverloads_;
   llvm::DenseSet<StringRef> globals_, types_;
   llvm::DenseSet<const Struct*> blocks_;
   llvm::StringMap<StringRef> overloads_;
@@ -206,8 +208,9 @@ class Namer {
 
 }  // namespace
 
-void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal) {
-  Namer(context.module, isReserved).run(blockMembersAreGlobal);
+void assignNames(Context& context, llvm::function_ref<bool(llvm::StringRef)> isReserved, bool blockMembersAreGlobal,
+                 bool hasOverloads) {
+  Namer(context.module, isReserved, hasOverloads).run(blockMembersAreGlobal);
 }
 
 }  // namespace hlsl2x::lower

@@ -22,13 +22,14 @@ class ArrayFlattener {
  public:
   explicit ArrayFlattener(Context& context) : module_(context.module), diagnostics_(context.diagnostics), b_(module_) {}
 
-  void run() {
+  void run(uint32_t longest) {
     // Adding an element lists it, so the elements take their array's place in the order of declaration.
     std::vector<Variable*> arrays;
     for (Variable* resource : std::exchange(module_.resources, {})) {
       const uint32_t count = link::descriptorCount(resource->type);
-      if (count > kMaxElements) diagnostics_.fatal(resource->range, TooManyElements, resource->name, kMaxElements);
-      if (resource->type->isArray() && count != 0) {
+      if (count > kMaxElements && count <= longest)
+        diagnostics_.fatal(resource->range, TooManyElements, resource->name, kMaxElements);
+      if (resource->type->isArray() && count != 0 && count <= longest) {
         arrays.push_back(resource);
         elements_[resource] = split(*resource, resource->type, resource->name);
       } else {
@@ -86,8 +87,10 @@ class ArrayFlattener {
 
 }  // namespace
 
-void flattenResourceArrays(Context& context) {
-  if (context.options.bindings.flattenResourceArrays) ArrayFlattener(context).run();
+void flattenResourceArrays(Context& context, uint32_t alwaysUpTo) {
+  const uint32_t longest = context.options.bindings.flattenResourceArrays ? UINT32_MAX : alwaysUpTo;
+  const auto isArray = [](const Variable* resource) { return resource->type->isArray(); };
+  if (longest != 0 && llvm::any_of(context.module.resources, isArray)) ArrayFlattener(context).run(longest);
 }
 
 }  // namespace hlsl2x::lower

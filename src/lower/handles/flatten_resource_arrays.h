@@ -9,7 +9,8 @@ namespace hlsl2x::lower {
 ///     Texture2D maps[2];   maps[1], maps[i]   =>   Texture2D maps_0, maps_1;   maps_1, maps[i]
 ///
 /// An array that is still indexed at run time, or used whole, becomes a static variable that lists the elements.
-void flattenResourceArrays(Context& context);
+/// Arrays of at most `alwaysUpTo` elements are flattened whatever the options say, for a target that has none.
+void flattenResourceArrays(Context& context, uint32_t alwaysUpTo = 0);
 inline constexpr Contract flattenResourceArraysContract = {.needs = Form::WrappedEntry,
                                                            .undoes = Form::ResolvedHandles};
 

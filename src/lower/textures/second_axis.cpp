@@ -16,6 +16,13 @@ void insertSecond(Builder& b, Expr*& value, double second) {
 
 }  // namespace
 
+Expr* withoutSecondAxis(Builder& b, Expr* size) {
+  static constexpr uint8_t kWidthAndLayers[] = {0, 2};
+  const unsigned count = size->type->columns;
+  size->type = vectorType(ScalarKind::UInt, count + 1);
+  return b.swizzle(size, llvm::ArrayRef(kWidthAndLayers).take_front(count));
+}
+
 void addSecondAxis(Builder& b, Expr* use) {
   if (use->is(ExprKind::Texel)) return insertSecond(b, use->operand(1), 0);
   Expr*& coordinate = use->operand(Tex::Coordinate);

@@ -23,7 +23,7 @@ class TextureLegaliser {
     b_.at(use);
     const bool isTexel = use->is(ExprKind::Texel);
     const bool widens = dialect_.isEs() && textureOf(use).dimension == Dimension::Texture1D;
-    if (use->is(Intrinsic::TextureSize)) return widens ? narrowSize(use) : use;
+    if (use->is(Intrinsic::TextureSize)) return widens ? lower::withoutSecondAxis(b_, use) : use;
     if (widens) lower::addSecondAxis(b_, use);
     if (isTexel) return use;
 
@@ -58,13 +58,6 @@ class TextureLegaliser {
   }
 
   Expr* take(Expr* use, Tex which) { return std::exchange(use->operand(which), b_.absent()); }
-
-  Expr* narrowSize(Expr* size) {
-    static constexpr uint8_t kWidthAndLayers[] = {0, 2};
-    const unsigned count = size->type->columns;
-    size->type = vectorType(ScalarKind::UInt, count + 1);
-    return b_.swizzle(size, llvm::ArrayRef(kWidthAndLayers).take_front(count));
-  }
 
   /// Samples the centres of the four texels, which keeps the sampler's wrapping and makes its filter moot.
   Expr* gatherBySampling(Expr* gather) {

@@ -2,7 +2,6 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rewrites.h"
-#include "support/one_of.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -26,30 +25,6 @@ bool storesSharedComponents(const Expr* expr, Stage stage) {
   return isPartOfSharedVector(place, stage) && place->type->columns < place->operand(0)->type->columns;
 }
 
-bool readsSharedMemory(Expr* value) {
-  bool found = false;
-  ir::forEachExpr(value, [&](Expr*& part) {
-    found |= !isOneOf(ir::addressSpaceOf(part), ir::AddressSpace::Thread, ir::AddressSpace::Constant);
-  });
-  return found;
-}
-
-Expr* storeEachComponent(ir::Builder& build, Expr* store, bool isUsed) {
-  ir::Block steps;
-  Expr* value = store->operand(1);
-  // The first store must not change what the later ones read.
-  if (!ir::isSimple(value) || readsSharedMemory(value) || ir::hasSideEffects(store->operand(0)))
-    value = build.save(steps, value);
-  bool hasSharedIndex = false;
-  for (const Expr* part = store->operand(0); ir::isAccess(part); part = part->operand(0))
-    hasSharedIndex |= part->is(ir::ExprKind::Index) && readsSharedMemory(part->operand(1));
-  Expr* place = build.pinPlace(steps, store->operand(0), /*keepSimpleIndices=*/!hasSharedIndex);
-  for (unsigned i = 0; i < place->type->columns; ++i)
-    steps.push_back(
-        build.run(build.assign(build.part(build.clone(place), i), build.part(build.clone(value), i), store->binary)));
-  return build.sequence(std::move(steps), !isUsed ? nullptr : store->binary == ir::BinaryOp::None ? value : place);
-}
-
 Expr* spellOutIncrement(ir::Builder& build, Expr* increment, bool isUsed, Stage stage) {
   ir::Block steps;
   Expr* place = increment->operand(0);
@@ -59,7 +34,8 @@ Expr* spellOutIncrement(ir::Builder& build, Expr* increment, bool isUsed, Stage 
     old = build.save(steps, build.clone(place));
   }
   Expr* update = build.assign(place, build.number(increment->type, 1), ir::operationOfUpdate(increment));
-  if (storesSharedComponents(update, stage)) update = storeEachComponent(build, update, isUsed && old == nullptr);
+  if (storesSharedComponents(update, stage))
+    update = lower::storeEachComponent(build, update, isUsed && old == nullptr);
   if (old == nullptr) return update;
   steps.push_back(build.run(update));
   return build.sequence(std::move(steps), old);
@@ -108,7 +84,7 @@ void legaliseUpdates(lower::Context& context, const Program& program) {
       else if (storesChosenBool(expr))
         expr = storeBySelecting(build.at(expr), expr, used);
       else if (storesSharedComponents(expr, program.entry.stage))
-        expr = storeEachComponent(build.at(expr), expr, used);
+        expr = lower::storeEachComponent(build.at(expr), expr, used);
     });
   }
 }

@@ -1,0 +1,1 @@
+hlsl2x_layer(wgsl USES target)
