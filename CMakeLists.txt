@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+set(VCPKG_MANIFEST_DIR ${CMAKE_CURRENT_SOURCE_DIR}/cmake/vcpkg CACHE PATH "The folder of vcpkg.json")
 project(hlsl2x VERSION 0.1.0 DESCRIPTION "HLSL to GLSL, MSL, SPIR-V and DXIL" LANGUAGES C CXX)
 
 option(HLSL2X_DXIL "Write DXIL and LLVM IR; needs LLVM's IR libraries" ON)
@@ -29,6 +30,13 @@ endif()
 
 if(NOT HLSL2X_THREADS)
   add_compile_definitions(HLSL2X_NO_THREADS)
+endif()
+
+if(MINGW)
+  # Windows gives the first thread, which reads the command line and talks to editors, far less than Linux does.
+  add_link_options(LINKER:--stack,8388608 LINKER:--gc-sections)
+elseif(MSVC)
+  add_link_options(/STACK:8388608)
 endif()
 
 include(GNUInstallDirs)

@@ -24,7 +24,7 @@ std::string repeat(std::string_view text, size_t count) {
 }
 
 /// Every kind of text that holds a fraction.
-std::vector<std::string> textsWithFractions() {
+[[maybe_unused]] std::vector<std::string> textsWithFractions() {
   const char* source = "cbuffer C { float gain = 1.5; };\nfloat4 main() : SV_Target { return gain * 0.25; }";
   std::vector<std::string> texts;
   for (const char* arguments : {"--target glsl", "--target msl", "--target llvm", "--dump-ast", "--via glslang",
@@ -44,6 +44,8 @@ std::vector<std::string> textsWithFractions() {
   return texts;
 }
 
+// MinGW's C library has one locale for all threads.
+#ifndef _WIN32
 TEST(Host, WithADecimalCommaGetsTheSameText) {
   const std::vector<std::string> expected = textsWithFractions();
   const TemporaryFolder locales;
@@ -58,6 +60,7 @@ TEST(Host, WithADecimalCommaGetsTheSameText) {
   EXPECT_EQ(textsWithFractions(), expected);
   EXPECT_STREQ(std::localeconv()->decimal_point, ",");
 }
+#endif
 
 void onASmallStack(const std::function<void()>& work) { llvm::thread(std::optional(256U << 10), work).join(); }
 

@@ -49,5 +49,8 @@ std::optional<std::string> findProgram(std::string_view name);
 /// Runs a program, named by its path or found on PATH, in `folder` if one is given.
 ProgramRun runProgram(const std::vector<std::string>& words, const std::string& folder = "",
                       std::string_view input = "");
+/// Under wine, `runProgram` runs this machine's programs, and this runs one for Windows. Elsewhere they are the same.
+ProgramRun runNativeProgram(const std::vector<std::string>& words, const std::string& folder = "",
+                            std::string_view input = "");
 
 }  // namespace hlsl2x::test

@@ -26,7 +26,8 @@ int runDirectly(const std::vector<std::string>& words, const std::string& folder
   if (!folder.empty()) enter(folder);
   const std::string in = streams.path("in"), out = streams.path("out"), err = streams.path("err");
   const std::vector<llvm::StringRef> arguments(words.begin(), words.end());
-  const int status = llvm::sys::ExecuteAndWait(*findProgram(words.front()), arguments, std::nullopt, {{in, out, err}});
+  const int status = llvm::sys::ExecuteAndWait(*llvm::sys::findProgramByName(words.front()), arguments, std::nullopt,
+                                               {{in, out, err}});
   enter(home);
   return status;
 }
@@ -45,6 +46,16 @@ int runFromWine(const std::vector<std::string>& words, const std::string& folder
   return std::stoi(streams.read("status"));
 }
 
+ProgramRun capture(decltype(runDirectly) run, const std::vector<std::string>& words, const std::string& folder,
+                   std::string_view input) {
+  const TemporaryFolder streams;
+  streams.write("in", input);
+  streams.write("out", "");
+  streams.write("err", "");
+  const int status = run(words, folder, streams);
+  return {status, streams.read("out"), streams.read("err")};
+}
+
 }  // namespace
 
 std::optional<std::string> findProgram(std::string_view name) {
@@ -57,13 +68,12 @@ std::optional<std::string> findProgram(std::string_view name) {
 }
 
 ProgramRun runProgram(const std::vector<std::string>& words, const std::string& folder, std::string_view input) {
-  if (!kUnderWine && !findProgram(words.front())) return {-1, "", words.front() + " is not on PATH"};
-  const TemporaryFolder streams;
-  streams.write("in", input);
-  streams.write("out", "");
-  streams.write("err", "");
-  const int status = (kUnderWine ? runFromWine : runDirectly)(words, folder, streams);
-  return {status, streams.read("out"), streams.read("err")};
+  return kUnderWine ? capture(runFromWine, words, folder, input) : runNativeProgram(words, folder, input);
+}
+
+ProgramRun runNativeProgram(const std::vector<std::string>& words, const std::string& folder, std::string_view input) {
+  if (!llvm::sys::findProgramByName(words.front())) return {-1, "", words.front() + " is not on PATH"};
+  return capture(runDirectly, words, folder, input);
 }
 
 }  // namespace hlsl2x::test
