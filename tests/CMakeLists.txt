@@ -16,8 +16,9 @@ set_property(SOURCE support/paths.cpp APPEND PROPERTY COMPILE_DEFINITIONS HLSL2X
 if(CMAKE_CROSSCOMPILING)
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
   foreach(name hlsl2x hlsl2x-dxc)
-    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/${name} FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-         CONTENT "#!/bin/sh\nexec ${emulator} '${PROJECT_BINARY_DIR}/${name}${CMAKE_EXECUTABLE_SUFFIX}' \"$@\"\n")
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/${name}
+         CONTENT "#!/bin/sh\nexec ${emulator} '${PROJECT_BINARY_DIR}/${name}${CMAKE_EXECUTABLE_SUFFIX}' \"$@\"\n"
+         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   endforeach()
 endif()
 

@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 #include "support/platform/win32.h"
 #include "tests/command/shell.h"
@@ -100,7 +102,7 @@ TEST_F(Windows, KnowsThatNamesInAnotherCaseAreOneFile) {
   for (const char* output : {"A.HLSL", "Tint.h", "tint.h."})
     EXPECT_THAT(hlsl2x({"a.hlsl", "-t", "glsl", "-o", output}).errors, HasSubstr("it is also an input")) << output;
   EXPECT_THAT(hlsl2x({"a.hlsl", "-o", "new/\u00E4.glsl", "--reflect", "NEW\\\u00C4.GLSL"}).errors,
-              HasSubstr("two outputs have this name"));
+              HasSubstr("it is also the output"));
   EXPECT_EQ(read("a.hlsl"), kSource);
 }
 

@@ -92,7 +92,8 @@ def from_source(build: Build) -> list[Path]:
         installed(build, "googletest", Path("/usr/src/googletest")),
         installed(build, "spirv-tools", debian.source("spirv-tools"), f"-DSPIRV-Headers_SOURCE_DIR={headers}",
                   "-DSPIRV_SKIP_EXECUTABLES=ON", "-DSPIRV_WERROR=OFF"),
-        installed(build, "glslang", debian.source("glslang-dev"), "-DENABLE_GLSLANG_BINARIES=OFF", "-DENABLE_HLSL=OFF",
+        # Its default limits are built only together with its program.
+        installed(build, "glslang", debian.source("glslang-dev"), "-DENABLE_HLSL=OFF",
                   "-DENABLE_OPT=OFF", "-DENABLE_SPVREMAPPER=OFF", "-DENABLE_CTEST=OFF", "-DBUILD_EXTERNAL=OFF"),
         installed(build, "spirv-cross", debian.source("libspirv-cross-c-shared-dev"), "-DSPIRV_CROSS_CLI=OFF",
                   *(f"-DSPIRV_CROSS_ENABLE_{part}=OFF" for part in ["C_API", "CPP", "HLSL", "REFLECT", "TESTS", "UTIL"])),

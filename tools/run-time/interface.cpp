@@ -4,7 +4,7 @@
 #include <random>
 #include <stdexcept>
 
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 
 namespace hlsl2x::runtime {
 namespace {

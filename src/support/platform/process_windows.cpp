@@ -73,8 +73,8 @@ std::vector<std::string> startProgram(int /*count*/, char** /*arguments*/) {
   for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
   const auto interrupted = [](DWORD /*event*/) -> BOOL {
     finishReplacements();
-    // Windows then ends the process, with the status by which shells and build tools know an interrupt.
-    return FALSE;
+    // Shells and build tools know an interrupt by this status.
+    return TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
   };
   SetConsoleCtrlHandler(interrupted, TRUE);
 

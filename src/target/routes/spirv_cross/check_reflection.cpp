@@ -1,6 +1,6 @@
 #include "target/routes/spirv_cross/check_reflection.h"
 
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 
 #include "link/layout.h"
 #include "target/spirv/words.h"

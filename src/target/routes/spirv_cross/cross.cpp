@@ -1,7 +1,7 @@
 #include "target/routes/spirv_cross/cross.h"
 
-#include <spirv_cross/spirv_glsl.hpp>
-#include <spirv_cross/spirv_msl.hpp>
+#include <spirv_glsl.hpp>
+#include <spirv_msl.hpp>
 
 #include "target/routes/finish_module.h"
 #include "target/routes/library_stack.h"
