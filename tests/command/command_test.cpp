@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/command/shell.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -59,6 +60,7 @@ TEST_F(Command, LeavesEarlierOutputsWholeWhenItFails) {
 }
 
 TEST_F(Command, WritesThroughALink) {
+  NOT_ON_WINDOWS("POSIX's links");
   succeed("echo old > real; ln -s real a.spv; hlsl2x blur.hlsl -o a.spv; test -L a.spv");
   EXPECT_THAT(read("real"), StartsWith(kSpirvMagic));
 }
@@ -183,6 +185,7 @@ TEST_F(InterruptedBuild, ByAnotherBuild) {
 }
 
 TEST_F(Command, TrustsNoCacheThatAnotherCompilerWrote) {
+  NOT_EMULATED("a copy of the program");
   EXPECT_THAT(succeed("cp \"$0/hlsl2x\" own; ./own build -q; ./own build"), StartsWith("0 compiled"));
   EXPECT_THAT(succeed("echo >> own; ./own build"), HasSubstr(" 0 cached"));
 }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/command/shell.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -41,6 +42,7 @@ class Files : public Command {
 };
 
 TEST_F(Files, NoPathLeadsAnOutputToAnInput) {
+  NOT_ON_WINDOWS("POSIX's links");
   succeed("ln -s a.hlsl soft; ln -s soft softer; ln tint.h hard; ln -s . here; ln -s absent/../tint.h detour");
   for (const std::string output : {"softer", "hard", "here/here/tint.h", "absent/../a.hlsl", "detour"}) {
     for (const char* flag : {"-Fo ", "-Fe ", "-Fo x -MF ", "--header ", "--reproducer "})
@@ -82,6 +84,7 @@ TEST_F(Files, AnOutputMayHaveItsSourcesNameInAnotherFolder) {
 }
 
 TEST_F(Files, TwoOutputsAreNeverOneFile) {
+  NOT_ON_WINDOWS("POSIX's links");
   succeed("ln -s out/x link; ln -s out folder");
   for (const bool exists : {false, true}) {
     if (exists) write("out/x", "earlier");
@@ -98,6 +101,7 @@ TEST_F(Files, TwoOutputsAreNeverOneFile) {
 }
 
 TEST_F(Files, AnOpenDescriptorIsWrittenWhereItStands) {
+  NOT_ON_WINDOWS("/dev/stdout");
   const std::string code = succeed("ln -s /dev/stdout link; hlsl2x a.hlsl -t glsl");
   for (const std::string output : {"/dev/stdout", "/dev/stderr 2>&1", "/dev/fd/7 7>&1", "/proc/self/fd/1", "link"}) {
     succeed("{ echo before; hlsl2x a.hlsl -t glsl -o " + output + "; echo after; } > log");
@@ -109,6 +113,7 @@ TEST_F(Files, AnOpenDescriptorIsWrittenWhereItStands) {
 }
 
 TEST_F(Files, AReplacedFileKeepsItsMode) {
+  NOT_ON_WINDOWS("POSIX's modes");
   for (const std::string mode : {"600", "664", "444", "755"}) {
     EXPECT_EQ(succeed("umask 022; rm -f a.glsl; echo > a.glsl; chmod " + mode +
                       " a.glsl; hlsl2x a.hlsl -o a.glsl; stat -c %a a.glsl"),
@@ -122,6 +127,7 @@ TEST_F(Files, AnOutputWithTheRightBytesStillGetsANewDate) {
 }
 
 TEST_F(Files, WhatCannotBeReadIsNotAbsent) {
+  NOT_EMULATED("a copy of the program");
   write("lib/tint.h", "#define TINT 9.0\n");
   write("closed/b.hlsl", "");
   succeed("chmod -R a+rwX .; chmod 0 tint.h closed");
@@ -135,6 +141,7 @@ TEST_F(Files, WhatCannotBeReadIsNotAbsent) {
 }
 
 TEST_F(Files, TheCacheNoticesAHeaderThatAppearsAndCannotBeRead) {
+  NOT_ON_WINDOWS("POSIX's links");
   succeed("mkdir lib; mv tint.h lib");
   manifest(R"({"source": "a.hlsl", "options": {"include": "lib"}})");
   succeed("hlsl2x build && ln -s tint.h tint.h");
@@ -154,6 +161,7 @@ TEST_F(Files, WindowsPathsWorkInResponseFilesAndBatches) {
   write("batch", R"(src\b.hlsl -I . -Fo obj\new\ b.glsl)");
   succeed(dxc_ + R"('@flags\b' && )" + dxc_ + "--batch batch");
   EXPECT_THAT(listFiles(path("obj")), testing::ElementsAre("b.d", "b.glsl", "new b.glsl"));
+  if (kOnWindows) return;
   EXPECT_THAT(fail(2, dxc_ + R"(a.hlsl -Fo 'C:\obj\a')"), HasSubstr("starts at a Windows drive"));
 }
 

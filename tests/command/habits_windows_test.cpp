@@ -106,6 +106,19 @@ TEST_F(Windows, KnowsThatNamesInAnotherCaseAreOneFile) {
   EXPECT_EQ(read("a.hlsl"), kSource);
 }
 
+TEST_F(Windows, KnowsTheFileThatStandardInputReads) {
+  write("hlsl2x.exe", readFile(buildPath("hlsl2x.exe")));
+  write("run.bat", "hlsl2x.exe - -t glsl -o a.hlsl < a.hlsl\r\n");
+  EXPECT_THAT(runNativeProgram({"cmd", "/c", "run.bat"}, path()).errors, HasSubstr("it is also an input"));
+}
+
+TEST_F(Windows, ColoursItsMessagesAndShowsAnyCharacterInAConsole) {
+  write("b.hlsl", "float f() { return g; } // \u0416");
+  const std::string shown = succeed("TERM=xterm script -qc 'hlsl2x check b.hlsl' /dev/null");
+  EXPECT_THAT(shown, AllOf(HasSubstr("\u0416"), HasSubstr("\x1B[1;31merror")));
+  EXPECT_THAT(hlsl2x({"check", "b.hlsl"}).errors, Not(HasSubstr("\x1B")));
+}
+
 TEST_F(Windows, LeavesTheBytesOfStandardStreamsAlone) {
   expectSuccess({"blur.hlsl", "-o", "a.spv", "-o", "a.glsl"});
   ASSERT_THAT(read("a.spv"), HasSubstr("\n"));

@@ -3,6 +3,7 @@
 
 #include "tests/command/shell.h"
 #include "tests/support/generated.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -14,7 +15,7 @@ class DeepShader : public Command, public testing::WithParamInterface<std::strin
  protected:
   void expectCompiles(const std::string& source) const {
     write("deep.hlsl", source);
-    succeed("ulimit -s 256; hlsl2x deep.hlsl -o /dev/null -t " + GetParam());
+    succeed((kEmulated ? "" : "ulimit -s 256; ") + std::string("hlsl2x deep.hlsl -o out -t ") + GetParam());
   }
 };
 
@@ -42,13 +43,14 @@ TEST_F(Command, TakesTypesAsDeepAsTheLimitAndNoDeeper) {
     return shader("T" + std::to_string(pairs) + " deep = (T" + std::to_string(pairs) + ")x; x = (int)deep;",
                   "typedef int T0;" + numbered("struct S@ { T$ a; }; typedef S@ T@[1];\n", pairs));
   };
-  succeed("hlsl2x - -t msl -o /dev/null", nested(512));
+  succeed("hlsl2x - -o a.metal", nested(512));
   write("deep.hlsl", nested(513));
   EXPECT_THAT(fail(1, "hlsl2x deep.hlsl"), AllOf(HasSubstr("deep.hlsl:514:"), HasSubstr("limit is 1024 levels")));
 }
 
 #ifndef HLSL2X_SANITIZED  // The sanitizers need more address space.
 TEST_F(Command, WorksInLittleAddressSpaceWithAnyNumberOfJobs) {
+  NOT_EMULATED("a limit on address space");
   write("batch", numbered("blur.hlsl -D N=@ -Fo out/@\n", 200));
   succeed(
       "ulimit -v 262144; hlsl2x blur.hlsl -o a.spv -o a.dxil && hlsl2x build --jobs 1000 && "
@@ -56,6 +58,7 @@ TEST_F(Command, WorksInLittleAddressSpaceWithAnyNumberOfJobs) {
 }
 
 TEST_F(Command, SaysSoWhenMemoryRunsOut) {
+  NOT_EMULATED("a limit on address space");
   write("wide.hlsl", shader(numbered("x += data[@];", 400'000)));
   write("a.spv", "earlier");
   EXPECT_THAT(fail(1, "ulimit -v 100000; hlsl2x wide.hlsl -o a.spv"), HasSubstr("error: out of memory"));

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/pipeline/project.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -62,6 +63,7 @@ TEST(Manifest, TakesCommentsAndLeavesOutNulls) {
 }
 
 TEST(Manifest, TakesASchemaAndSlashedCommentsButNotInStrings) {
+  NOT_ON_WINDOWS("a quotation mark in a file's name");
   Project project;
   project.write("shaders.json", R"(// It's the "first" line.
       {"$schema": "file:///a/*b.json", "version": 1.0// one
@@ -74,11 +76,13 @@ TEST(Manifest, TakesASchemaAndSlashedCommentsButNotInStrings) {
 TEST(Manifest, RefusesWindowsPathsThatItCannotFollow) {
   EXPECT_THAT(shaderRefusal(R"("output": "out\blur.metal")"), HasSubstr(R"(2:11 in JSON, \b is a control character)"));
   EXPECT_THAT(shaderRefusal(R"("options": {"include": "a\tools"})"), HasSubstr(R"(\t is a control character)"));
+  if (kOnWindows) return;
   EXPECT_THAT(shaderRefusal(R"("header": "C:\\out\\a.h")"), HasSubstr("starts at a Windows drive"));
   EXPECT_THAT(shaderRefusal(R"("output": "\\\\builds\\out\\a")"), HasSubstr("starts at a Windows server"));
 }
 
 TEST(Manifest, TakesEveryEscapeAndBackslashesBetweenFolders) {
+  NOT_ON_WINDOWS("a quotation mark in a file's name");
   Project project;
   project.setShaders(R"({"source" : "b.hlsl", "output"
                          : "out\\\u00e9\ud83d\ude00\/\"{name}\".glsl",},)");

@@ -57,7 +57,7 @@ std::string testName(std::string_view path) {
 
 TemporaryFolder::TemporaryFolder() {
   llvm::SmallString<128> made;
-  check(fs::createUniqueDirectory("hlsl2x-test", made), "a temporary folder");
+  check(fs::createUniqueDirectory(kUnderWine ? "Z:/tmp/hlsl2x-test" : "hlsl2x-test", made), "a temporary folder");
   path_ = llvm::sys::path::convert_to_slash(made);
   // Without its drive, the path has the same meaning for this machine's own programs.
   if (kUnderWine) path_.erase(0, std::string_view("Z:").size());
