@@ -20,7 +20,7 @@ set(shared -O1 -sASSERTIONS=0 -sMODULARIZE -sWASM_ASYNC_COMPILATION=0 -sDYNAMIC_
 set(methods HEAPU8,HEAPU32,addFunction)
 
 # As an ES module, this one could not make an instance synchronously.
-target_link_options(hlsl2x PRIVATE ${shared} -sENVIRONMENT=node -sNODERAWFS
+target_link_options(hlsl2x PRIVATE ${shared} --profiling-funcs -sENVIRONMENT=node -sNODERAWFS
                     -sEXPORTED_RUNTIME_METHODS=${methods},callMain,FS,ENV)
 set_target_properties(hlsl2x PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder}/node)
 
@@ -34,6 +34,8 @@ set_target_properties(hlsl2x_web PROPERTIES OUTPUT_NAME hlsl2x SUFFIX .mjs RUNTI
 find_program(HLSL2X_WASM_OPT wasm-opt REQUIRED)
 set(features exception-handling bulk-memory sign-ext mutable-globals nontrapping-float-to-int multivalue reference-types)
 list(TRANSFORM features PREPEND --enable-)
+# In the order of their names, the instances of a template lie together, and compress better.
 add_custom_command(OUTPUT ${folder}/hlsl2x.wasm DEPENDS hlsl2x COMMENT "Optimising hlsl2x.wasm"
-  COMMAND ${HLSL2X_WASM_OPT} ${features} -Oz --zero-filled-memory ${folder}/node/hlsl2x.wasm -o ${folder}/hlsl2x.wasm)
+  COMMAND ${HLSL2X_WASM_OPT} ${features} -Oz --zero-filled-memory --reorder-functions-by-name --strip-debug
+          ${folder}/node/hlsl2x.wasm -o ${folder}/hlsl2x.wasm)
 add_custom_target(hlsl2x_wasm ALL DEPENDS ${folder}/hlsl2x.wasm)

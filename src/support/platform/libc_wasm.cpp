@@ -12,7 +12,8 @@
 EM_JS(void, sleepInNode, (double milliseconds), {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 });
-EM_JS(int, processInNode, (), { return process.pid; });
+// The C library also asks for this as it starts, wherever it runs.
+EM_JS(int, processInNode, (), { return globalThis.process?.pid || 1; });
 EM_JS(int, flushInNode, (int descriptor), {
   try {
     fs.fsyncSync(FS.getStream(descriptor).nfd);
