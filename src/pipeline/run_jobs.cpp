@@ -2,16 +2,14 @@
 #include <map>
 #include <mutex>
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Format.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include "driver/workers.h"
 #include "hlsl2x/job.h"
 #include "pipeline/delivery.h"
 #include "pipeline/file_claims.h"
+#include "pipeline/remarks.h"
 #include "pipeline/render.h"
 #include "pipeline/reproducer.h"
 
@@ -32,27 +30,9 @@ constexpr Stage kProgramStages[] = {Stage::Vertex, Stage::Hull,    Stage::Domain
 
 bool namesReproducer(const Job& job) { return !job.files.reproducer.empty(); }
 
-std::string timeReport(const std::vector<PhaseTime>& phases) {
-  llvm::MapVector<llvm::StringRef, double> sums;
-  double total = 0;
-  for (const PhaseTime& phase : phases) {
-    sums[phase.name] += phase.seconds;
-    total += phase.seconds;
-  }
-  sums["total"] = total;
-  std::string report;
-  llvm::raw_string_ostream out(report);
-  for (const auto& [name, seconds] : sums)
-    out << llvm::format("%9.3f ms %4.0f%%  ", seconds * 1e3, total > 0 ? 100 * seconds / total : 0) << name << '\n';
-  return report;
-}
-
 std::string remarksOn(const Job& job, const Result& result) {
-  std::string remarks;
-  if (job.listIncludes && !result.dependencies.empty()) {
-    for (const std::string& path : llvm::drop_begin(result.dependencies)) remarks += "included " + path + "\n";
-  }
-  return job.reportTimes ? remarks + timeReport(result.phases) : remarks;
+  return (job.listIncludes ? pipeline::includeReport(result) : "") +
+         (job.reportTimes ? pipeline::timeReport(result) : "");
 }
 
 void addError(JobResult& outcome, std::optional<Diagnostic> error) {
