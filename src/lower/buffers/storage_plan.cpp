@@ -339,6 +339,9 @@ const Stored* StoragePlanner::planStruct(const Layout& layout, Demands demands, 
 
   FieldList fields(*this, demands.maxAlignment, declaresOffsets(isBlock));
   if (!placeMembers(members, demands, isBlock, fields, stored)) return nullptr;
+  // Nothing may follow a struct within its last register, not even padding, so it pads itself.
+  if (rule_ == LayoutRule::WebGpuUniform && !isBlock && demands.stride == 0)
+    demands.stride = llvm::alignTo(stored.extent, kRegisterSize);
   if (inTail.empty() && canKeep(stored, demands, isBlock)) {
     if (!isBlock) stored.shape = Shape::Direct;
     return finish(std::move(stored));

@@ -14,6 +14,9 @@ using namespace ir;
 HLSL2X_WARNING(NotPrecise, "wgsl-precise",
                "WGSL has no 'precise', so a driver may reorder and fuse what computes '{0}'");
 
+/// Tint takes 255, of which matrices and storage types need a few.
+constexpr unsigned kDeepestType = 248;
+
 /// What WGSL lacks of a type that is no array or struct, or nothing.
 llvm::StringRef lackOfLeaf(const Type* type) {
   if (type->is(ObjectKind::SpirvType)) return "inline SPIR-V";
@@ -76,6 +79,10 @@ class Checker {
 
   void check(const Variable& variable) {
     checkWhole(variable.type, variable.range);
+    if (const std::optional<uint32_t> id = variable.annotations->constantId) {
+      if (*id > UINT16_MAX) program_.refuse(variable.range, "constant ids above 65535");
+      if (!constantIds_.insert(*id).second) program_.refuse(variable.range, "constants that share an id");
+    }
     if (variable.annotations->precise) warnOfPrecise(variable.name, *variable.annotations, variable.range);
   }
 
@@ -90,11 +97,23 @@ class Checker {
 
   void checkWhole(const Type* type, SourceRange range) {
     if (type->isNumeric() ? lackOfLeaf(type).empty() : !checked_.insert(type).second) return;
+    if (depthOf(type) > kDeepestType) program_.refuse(range, "types that are nested this deeply");
     if (type->isResource()) return;
     contains(type, [&](const Type* part) {
       if (const llvm::StringRef lack = lackOfLeaf(part); !lack.empty()) program_.refuse(range, lack);
+      if (part->isArray() && part->length > UINT16_MAX)
+        program_.refuse(range, "arrays of more than 65535 elements outside buffers");
       return false;
     });
+  }
+
+  unsigned depthOf(const Type* type) {
+    if (type->element) return depthOf(type->element) + 1;
+    if (!type->isStruct()) return 0;
+    if (const unsigned known = depths_.lookup(type)) return known;
+    unsigned deepest = 0;
+    for (const Field& field : type->record->fields) deepest = std::max(deepest, depthOf(field.type));
+    return depths_[type] = deepest + 1;
   }
 
   /// The innermost comes first, since that is where a type starts.
@@ -108,6 +127,8 @@ class Checker {
       const Field& field = expr.operand(0)->type->record->fields[expr.field];
       if (field.annotations->precise) warnOfPrecise(field.name, *field.annotations, field.range);
     }
+    if (expr.is(ExprKind::Variable) && expr.variable->varying && expr.variable->varying->rate == Rate::PerVertex)
+      program_.refuse(expr.range, "'GetAttributeAtVertex'");
     if (expr.is(Intrinsic::Printf)) program_.refuse(expr.range, "'printf'");
     if (expr.is(kLaneFamilies) && program_.entry.stage == Stage::Vertex)
       program_.refuse(expr.range, "wave operations in vertex shaders");
@@ -117,6 +138,8 @@ class Checker {
 
   Program& program_;
   llvm::DenseSet<const Type*> checked_;
+  llvm::DenseSet<uint32_t> constantIds_;
+  llvm::DenseMap<const Type*, unsigned> depths_;
   bool hasWarned_ = false;
 };
 
@@ -130,8 +153,7 @@ void checkExpressible(lower::Context& context, Program& program) {
     if (global->binding == nullptr || global->binding->used) program.refuse(global->range, lack);
     return true;
   });
-  for (const Variable* global : context.module.globals)
-    if (global->binding == nullptr) checker.check(*global);
+  for (const Variable* global : context.module.globals) checker.check(*global);
   for (const Function* function : context.module.functions) checker.check(*function);
 }
 

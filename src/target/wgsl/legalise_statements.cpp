@@ -20,6 +20,10 @@ bool plainlyReturns(const Block& block) {
   if (block.empty()) return false;
   const Stmt& last = *block.back();
   if (last.is(StmtKind::If)) return plainlyReturns(last.body) && plainlyReturns(last.otherwise);
+  if (last.is(StmtKind::Switch))
+    return llvm::all_of(last.cases, [](const SwitchCase& each) {
+      return plainlyReturns(each.body) && !hasJump(each.body, StmtKind::Break);
+    });
   return last.is(StmtKind::Return) || (last.is(StmtKind::Block) && plainlyReturns(last.body));
 }
 

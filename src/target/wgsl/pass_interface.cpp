@@ -54,6 +54,7 @@ class InterfacePasser {
     if (module_.hasIntrinsic(Family::WaveVote | Family::PixelState))
       forEachExpr(module_, [&](Expr*& expr) { readLaneState(expr); });
     b_.range = entry_.function->range;
+    if (entry_.waveSizeMin != 0) fixWaveSize();
     if (entry_.earlyDepthStencil) checkEarlyTests();
     blends_ = llvm::any_of(entry_.interface, [](const Variable* each) { return each->varying->blendIndex != 0; });
     if (blends_) checkBlending();
@@ -105,6 +106,30 @@ class InterfacePasser {
                       "'earlydepthstencil' for a shader that discards, or writes depth, coverage or resources");
   }
 
+  /// WebGPU wants each row of a group to be whole waves, so a narrower group is declared as one row.
+  void fixWaveSize() {
+    const uint32_t size = entry_.waveSizePreferred != 0 ? entry_.waveSizePreferred : entry_.waveSizeMin;
+    const auto [x, y, z] = entry_.threadGroupSize;
+    if (x * y * z % size != 0) program_.refuse(b_.range, "wave size that does not divide the number of threads");
+    program_.extensions.insert({"subgroups", "subgroup_size_control"});
+    program_.subgroupSize = size;
+    if (x % size != 0) program_.workgroupSize = {x * y * z, 1, 1};
+  }
+
+  /// SV_GroupThreadID or SV_DispatchThreadID, in a group that is declared as one row.
+  Expr* threadInRow(const Variable& input) {
+    const std::array<uint32_t, 3>& size = entry_.threadGroupSize;
+    const auto vector = [&](const std::array<uint32_t, 3>& parts) {
+      return b_.constructEach(input.type, [&](unsigned axis) { return b_.u32(parts[axis]); });
+    };
+    Expr* index = b_.use(parameterFor(attributeOf("local_invocation_index"), "in_groupIndex", uintType()));
+    Expr* steps = b_.binary(BinaryOp::Divide, index, vector({1, size[0], size[0] * size[1]}));
+    Expr* local = b_.binary(BinaryOp::Remainder, steps, vector(size));
+    if (input.varying->systemValue == SystemValue::GroupThreadId) return local;
+    Expr* group = b_.use(parameterFor(attributeOf("workgroup_id"), "in_groupID", input.type));
+    return b_.binary(BinaryOp::Add, b_.binary(BinaryOp::Multiply, group, vector(size)), local);
+  }
+
   void checkBlending() {
     program_.extensions.insert("dual_source_blending");
     llvm::SmallVector<const Variable*> targets;
@@ -148,6 +173,8 @@ class InterfacePasser {
     const llvm::StringRef written =
         variable.annotations->builtin.empty() ? varying.semantic : variable.annotations->builtin;
     if (builtin.empty()) program_.refuse(variable.range, "'" + written + (isOutput ? "' output" : "' input"));
+    if (builtin == "clip_distances" && variable.type->length > 8)
+      program_.refuse(variable.range, "room for more than 8 clip distances");
     const bool isInvariant = builtin == "position" && isOutput &&
                              (variable.annotations->precise || program_.context.options.language.strictIeee);
     return attributeOf(builtin) + (isInvariant ? "@invariant " : "");
@@ -159,26 +186,29 @@ class InterfacePasser {
     return ("@builtin(" + builtin + ") ").str();
   }
 
-  void passInput(Variable& input) {
-    std::string attributes = attributesOf(input);
-    // The source may ask twice for what the API gives once.
+  /// The source may ask twice for what the API gives once.
+  Variable* parameterFor(const std::string& attributes, const llvm::Twine& name, const Type* type) {
     Variable*& parameter = parameters_[attributes];
     if (parameter == nullptr) {
-      parameter = b_.addParameter(entry_.function, input.name, input.type);
-      program_.attributes[parameter] = std::move(attributes);
+      parameter = b_.addParameter(entry_.function, name, type);
+      program_.attributes[parameter] = attributes;
     }
-    replaced_[&input] = b_.use(parameter);
+    return parameter;
+  }
+
+  void passInput(Variable& input) {
+    const bool isThread =
+        isOneOf(input.varying->systemValue, SystemValue::GroupThreadId, SystemValue::DispatchThreadId);
+    replaced_[&input] = isThread && program_.workgroupSize != entry_.threadGroupSize
+                            ? threadInRow(input)
+                            : b_.use(parameterFor(attributesOf(input), input.name, input.type));
   }
 
   void fillMirrors() {
     Block& body = entry_.function->body;
     for (const auto& [builtin, mirror] : program_.mirrors) {
-      Variable*& parameter = parameters_[attributeOf(builtin)];
-      if (parameter == nullptr) {
-        parameter = b_.addParameter(entry_.function, "in_" + builtin, uintType());
-        program_.attributes[parameter] = attributeOf(builtin);
-      }
-      body.insert(body.begin(), b_.store(b_.use(mirror), b_.use(parameter)));
+      Expr* given = b_.use(parameterFor(attributeOf(builtin), "in_" + builtin, uintType()));
+      body.insert(body.begin(), b_.store(b_.use(mirror), given));
     }
   }
 

@@ -29,6 +29,13 @@ void lowerTypedBuffers(lower::Context& context, Program& program);
 inline constexpr lower::Contract lowerTypedBuffersContract = {
     .needs = Form::LinearResourceArrays | Form::NoTexelSubscripts, .undoes = Form::NoSequences};
 
+/// Where groupshared memory would pass WebGPU's default limit, gives its arrays Direct3D's size.
+///
+///     groupshared float3 points[1200];   =>   groupshared float points[1200][3];
+void tightenGroupshared(lower::Context& context, Program& program);
+inline constexpr lower::Contract tightenGroupsharedContract = {
+    .needs = Form::NoAggregateOperations | Form::PlainOutArguments, .undoes = Form::Pruned | Form::NoSequences};
+
 /// Gives texture operations the operands and results of WGSL's functions, and refuses those that it lacks.
 ///
 /// Afterwards: 2D operands for 1D textures, the layer in `kLayer`, constant offsets from -8 to 7, no MinLod or Status,

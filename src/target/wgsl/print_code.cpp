@@ -190,7 +190,10 @@ void Printer::writeLiteral(const Expr& literal, Precedence place) {
     writeNumber(literal.value.asFloat() < 0 ? "-0x1.fffffep+127" : "0x1.fffffep+127", "f", place);
   } else if (isOneOf(kind, ScalarKind::Float, ScalarKind::Half)) {
     if (kind == ScalarKind::Half) program_.extensions.insert("f16");
-    writeNumber(target::floatDigits(literal.value.asFloat(), kind), kind == ScalarKind::Half ? "h" : "", place);
+    // Tint truncates the digits of a half, so they must be exact.
+    const bool isHalf = kind == ScalarKind::Half;
+    writeNumber(target::floatDigits(literal.value.asFloat(), isHalf ? ScalarKind::Double : kind), isHalf ? "h" : "",
+                place);
   } else if (bitWidth(kind) != 32) {
     writePattern("$R()", literal, place);
   } else if (kind == ScalarKind::Int && literal.value.asInt() == INT32_MIN) {

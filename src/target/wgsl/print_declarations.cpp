@@ -1,4 +1,4 @@
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "ir/queries.h"
 #include "ir/walk.h"
@@ -10,8 +10,6 @@ namespace hlsl2x::wgsl {
 namespace {
 
 using namespace ir;
-
-constexpr uint32_t kLargestConstantId = 65535;
 
 /// `f` for `f32`.
 char letterOf(ScalarKind kind) { return bitWidth(kind) == 16 ? 'h' : isFloat(kind) ? 'f' : isSigned(kind) ? 'i' : 'u'; }
@@ -31,8 +29,8 @@ std::string Printer::print() {
   for (const Function* function : context.module.functions) writeFunction(*function);
 
   target::TextBuffer declarations = std::exchange(out, {});
-  for (const llvm::StringRef extension : program_.extensions) {
-    out << "enable " << extension << ';';
+  if (!program_.extensions.empty()) {
+    out << "enable " << llvm::join(program_.extensions, ", ") << ';';
     out.endLine();
   }
   // As in Direct3D, these may stand in any control flow.
@@ -145,11 +143,7 @@ void Printer::writeResource(const Variable& resource) {
 
 void Printer::writeGlobal(const Variable& global) {
   const bool isOverride = global.storage == Storage::SpecConstant;
-  if (const std::optional<uint32_t> id = isOverride ? global.annotations->constantId : std::nullopt) {
-    if (*id > kLargestConstantId)
-      program_.refuse(global.range, "constant ids above " + llvm::Twine(kLargestConstantId));
-    out << "@id(" << *id << ") ";
-  }
+  if (isOverride && global.annotations->constantId) out << "@id(" << *global.annotations->constantId << ") ";
   const bool isPrivate = global.storage == Storage::Static && !global.isConst;
   out << (isOverride                          ? "override "
           : isPrivate                         ? "var<private> "
@@ -167,13 +161,9 @@ void Printer::writeGlobal(const Variable& global) {
 void Printer::writeStage() {
   const EntryPoint& entry = program_.entry;
   out << (entry.stage == Stage::Vertex ? "@vertex" : entry.stage == Stage::Pixel ? "@fragment" : "@compute");
-  if (const auto [x, y, z] = entry.threadGroupSize; entry.stage == Stage::Compute)
+  if (const auto [x, y, z] = program_.workgroupSize; entry.stage == Stage::Compute)
     out << " @workgroup_size(" << x << ", " << y << ", " << z << ')';
-  if (const uint32_t size = entry.waveSizePreferred != 0 ? entry.waveSizePreferred : entry.waveSizeMin) {
-    if (entry.threadGroupSize[0] % size != 0) program_.refuse({}, "wave size that does not divide the group's width");
-    program_.extensions.insert({"subgroups", "subgroup_size_control"});
-    out << " @subgroup_size(" << size << ')';
-  }
+  if (program_.subgroupSize != 0) out << " @subgroup_size(" << program_.subgroupSize << ')';
   out.endLine();
 }
 

@@ -1,6 +1,7 @@
 #include "target/wgsl/program.h"
 
 #include "ir/queries.h"
+#include "link/layout.h"
 #include "support/one_of.h"
 
 namespace hlsl2x::wgsl {
@@ -30,6 +31,15 @@ ir::Variable* Program::mirrorOf(llvm::StringRef builtin) {
     mirror->generated = true;
   }
   return mirror;
+}
+
+uint64_t Program::workgroupBytes() const {
+  link::Layouts sizes;
+  uint64_t bytes = 0;
+  for (const ir::Variable* global : module.globals)
+    if (global->storage == ir::Storage::Groupshared)
+      bytes += llvm::alignTo(sizes.of(global->type, ir::LayoutRule::Std430, true).size, link::kRegisterSize);
+  return bytes;
 }
 
 bool Program::isAtomic(const ir::Expr& place) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -17,6 +18,8 @@ namespace hlsl2x::wgsl {
 
 /// Each element is a binding of its own, and no device has more of one kind than this.
 inline constexpr uint32_t kLongestResourceArray = 256;
+
+inline constexpr uint32_t kUsualWorkgroupBytes = 16384;
 
 /// Where arrangeTextureOperands puts the layer. No operation has a second offset by then.
 inline constexpr ir::Tex kLayer = ir::Tex::Offset1;
@@ -50,6 +53,8 @@ struct Program {
   static bool isNamed(const ir::Variable& resource, llvm::StringRef name);
   /// A static that holds a built-in input, for any function to read.
   ir::Variable* mirrorOf(llvm::StringRef builtin);
+  /// As WebGPU counts groupshared memory.
+  uint64_t workgroupBytes() const;
   /// Whether a place is, or holds, an `atomic`.
   bool isAtomic(const ir::Expr& place) const;
 
@@ -70,6 +75,9 @@ struct Program {
   ir::Variable* agreed = nullptr;                    ///< Is read by workgroupUniformLoad.
   /// What stands before the entry point's parameters and the fields of its result.
   llvm::DenseMap<const void*, std::string> attributes;
+
+  std::array<uint32_t, 3> workgroupSize = entry.threadGroupSize;  ///< As declared.
+  uint32_t subgroupSize = 0;
 
   std::set<llvm::StringRef> extensions;  ///< To enable.
   std::set<llvm::StringRef> features;    ///< Of the device, besides those that the extensions need.

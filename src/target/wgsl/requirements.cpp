@@ -4,7 +4,6 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "ir/host_needs.h"
-#include "link/layout.h"
 #include "target/wgsl/passes.h"
 
 namespace hlsl2x::wgsl {
@@ -59,17 +58,12 @@ class LimitRecorder {
   }
 
   void measureThreadGroup() const {
-    const auto [x, y, z] = entry_.threadGroupSize;
+    const auto [x, y, z] = program_.workgroupSize;
     need("maxComputeInvocationsPerWorkgroup", uint64_t{x} * y * z, 256);
     need("maxComputeWorkgroupSizeX", x, 256);
     need("maxComputeWorkgroupSizeY", y, 256);
     need("maxComputeWorkgroupSizeZ", z, 64);
-    link::Layouts layouts;
-    uint64_t bytes = 0;
-    for (const Variable* global : program_.module.globals)
-      if (global->storage == Storage::Groupshared)
-        bytes += llvm::alignTo(layouts.of(global->type, LayoutRule::Std430, true).size, link::kRegisterSize);
-    need("maxComputeWorkgroupStorageSize", bytes, 16384);
+    need("maxComputeWorkgroupStorageSize", program_.workgroupBytes(), kUsualWorkgroupBytes);
   }
 
   /// Clip distances, and a pixel shader's built-in inputs but its position, take the room of varyings.

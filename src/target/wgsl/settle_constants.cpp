@@ -20,10 +20,14 @@ bool isFinite(const Type* type, llvm::ArrayRef<Scalar> value) {
   return !isFloat(type->scalar) || llvm::all_of(value, [](Scalar each) { return std::isfinite(each.asFloat()); });
 }
 
+bool computesHalf(const Expr& expr) {
+  return (expr.is(ExprKind::Binary) || expr.is(ExprKind::Convert)) && expr.type->scalar == ScalarKind::Half;
+}
+
 /// Whether WGSL computes the same from these constants, so that the source's form can stay. It computes literals alone
 /// in 64 bits, and refuses what overflows.
 bool staysAsWritten(const Expr& expr, const Constant& value) {
-  if (!isFinite(expr.type, value) ||
+  if (!isFinite(expr.type, value) || computesHalf(expr) ||
       llvm::all_of(expr.operands, [](const Expr* each) { return each->is(ExprKind::Literal); }))
     return false;
   const ScalarKind from = expr.operand(0)->type->scalar;
@@ -97,6 +101,8 @@ class ConstantSettler {
     bool isConstant = true;
     for (Expr*& operand : expr->operands) isConstant &= visit(operand);
     if (expr->operands.size() == 2) isConstant &= guardSecondOperand(*expr);
+    // WGSL does not say which way a half rounds.
+    if (computesHalf(*expr) && evaluate(expr)) return fold(expr);
     if (!isConstant || expr->is(ExprKind::Call) ||
         (expr->is(ExprKind::Intrinsic) && infoOf(expr->intrinsic).effects != Effects::Pure))
       return false;

@@ -67,6 +67,7 @@ void lowerExpressions(Context& context, Program& program) {
   HLSL2X_RUN(context, excludeHelperLanes);
   HLSL2X_RUN(context, inferDepthTextures);
   HLSL2X_RUN(context, lowerBufferLayout, kBuffers);
+  HLSL2X_RUN(context, tightenGroupshared, program);
   HLSL2X_RUN(context, arrangeTextureOperands, program);
   HLSL2X_RUN(context, lowerMatrices);
   const auto choose = [&](const ir::Expr& use) { return bodyOf(use, program); };
