@@ -25,6 +25,19 @@ constexpr DiagnosticKind OnlyWhenLinked{
         "for this target, '{0}' reaches a {1} shader only if it is compiled with the stage before it, by 'hlsl2x link'",
     .failsByDefault = true};
 
+constexpr DiagnosticKind OtherInterpolation{
+    .level = Level::Warning,
+    .name = "varying-location",
+    .text = "'{0}' is interpolated otherwise here than in '{1}', and WebGPU wants both stages to say the same",
+    .failsByDefault = true};
+
+/// Integers are flat on both sides, and `linear` is the default.
+bool interpolateAlike(const Channel& input, const Channel& output) {
+  Interpolation read = input.element->interpolation, written = output.element->interpolation;
+  read.linear = written.linear = false;
+  return read == written || !isFloat(input.type->scalar);
+}
+
 SourceRange rangeOf(const Channel& channel) {
   const SourceRange semantic = channel.element->annotations->semanticRange;
   return semantic.begin ? semantic : channel.element->range;
@@ -88,6 +101,15 @@ class Matcher {
     const auto found = llvm::find_if(inputs_, [&](const Channel& input) {
       const Channel* output = boundary_.read.lookup(input.key());
       return output && output->location != input.location;
+    });
+    return found == inputs_.end() ? nullptr : &*found;
+  }
+
+  /// The first input that is read, and whose interpolation the two stages do not state alike.
+  const Channel* findOtherInterpolation() const {
+    const auto found = llvm::find_if(inputs_, [&](const Channel& input) {
+      const Channel* output = boundary_.read.lookup(input.key());
+      return output && !input.element->systemValue && !interpolateAlike(input, *output);
     });
     return found == inputs_.end() ? nullptr : &*found;
   }
@@ -206,11 +228,13 @@ std::unique_ptr<Boundary> connectWithinSource(const Module& unit, const Reader& 
     auto boundary = std::make_unique<Boundary>(writer, signatureOf(writer, options, diagnostics), options);
     Matcher matcher(*boundary, reader, options);
     if (!matcher.run().empty()) continue;
-    if (const Channel* input = byPosition ? matcher.findMisplacedInput() : nullptr) {
+    const Channel* moved = byPosition ? matcher.findMisplacedInput() : nullptr;
+    if (const Channel* input = moved || options.target != Target::Wgsl ? moved : matcher.findOtherInterpolation()) {
       if (misplaced) continue;
       const Channel& output = *boundary->read.lookup(input->key());
-      misplaced = makeReport(rangeOf(*input), OtherPosition, input->semantic,
-                             "location " + std::to_string(input->location), output.location, writer.name);
+      misplaced = moved ? makeReport(rangeOf(*input), OtherPosition, input->semantic,
+                                     "location " + std::to_string(input->location), output.location, writer.name)
+                        : makeReport(rangeOf(*input), OtherInterpolation, input->semantic, writer.name);
       misplaced->note(rangeOf(output), WrittenHere, writer.name)
           .note(reader.entry.function->range, UseLink, writer.name, reader.entry.name);
     } else if (!chosen) {

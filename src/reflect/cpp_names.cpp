@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Format.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace hlsl2x::reflect {
 namespace {
@@ -185,6 +187,19 @@ std::string namespaceFor(llvm::StringRef wanted, MacroGuard& guard) {
     path += (path.empty() ? "" : "::") + name;
   }
   return path;
+}
+
+std::string quoted(llvm::StringRef text) {
+  std::string literal = "\"";
+  llvm::raw_string_ostream out(literal);
+  for (const unsigned char c : text) {
+    // A question mark could start a trigraph.
+    if (llvm::isPrint(c) && c != '"' && c != '\\' && c != '?')
+      out << c;
+    else
+      out << llvm::format("\\%03o", c);
+  }
+  return literal + '"';
 }
 
 }  // namespace hlsl2x::reflect

@@ -39,4 +39,7 @@ class CppScope {
 /// A namespace, perhaps nested, that can be opened in the global scope: `log` gives `log_`.
 std::string namespaceFor(llvm::StringRef wanted, MacroGuard& guard);
 
+/// A string literal that nothing in the text can escape from.
+std::string quoted(llvm::StringRef text);
+
 }  // namespace hlsl2x::reflect

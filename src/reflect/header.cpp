@@ -7,6 +7,7 @@
 #include "link/layout.h"
 #include "reflect/cpp_names.h"
 #include "reflect/cpp_structs.h"
+#include "reflect/names.h"
 #include "support/platform/c_locale.h"
 
 namespace hlsl2x {
@@ -43,6 +44,7 @@ class HeaderWriter {
       if (resource.contents && resource.kind == ResourceKind::ConstantBuffer)
         writeConstant("kSize", llvm::alignTo(resource.contents->size, link::kRegisterSize));
       if (resource.bufferSize != 0) writeConstant("kBufferSize", resource.bufferSize);
+      if (const ReflectedBindGroupEntry* entry = findEntry(resource)) writeLayout(*entry);
       out_ << "}\n";
     }
     out_ << "}  // namespace bindings\n";
@@ -79,6 +81,26 @@ class HeaderWriter {
   }
 
  private:
+  const ReflectedBindGroupEntry* findEntry(const ReflectedResource& resource) const {
+    if (!resource.slot || resource.slot->set >= reflection_.bindGroupLayouts.size()) return nullptr;
+    for (const ReflectedBindGroupEntry& entry : reflection_.bindGroupLayouts[resource.slot->set].entries)
+      if (entry.binding == resource.slot->binding) return &entry;
+    return nullptr;
+  }
+
+  void writeLayout(const ReflectedBindGroupEntry& entry) {
+    const reflect::EntryLayout layout = reflect::layoutOf(entry);
+    writeConstant("kVisibility", entry.visibility);
+    if (entry.buffer) writeConstant("kMinBindingSize", layout.minBindingSize);
+    if (entry.texture)
+      out_ << "inline constexpr bool kMultisampled = " << (layout.multisampled ? "true" : "false") << ";\n";
+    for (const auto& [name, word] : {std::pair("kLayout", layout.kind),
+                                     {"kType", layout.type},
+                                     {"kViewDimension", layout.viewDimension},
+                                     {"kFormat", layout.format}})
+      if (!word.empty()) out_ << "inline constexpr char " << name << "[] = " << reflect::quoted(word) << ";\n";
+  }
+
   void writeConstant(llvm::StringRef name, uint32_t value) {
     out_ << "inline constexpr std::uint32_t " << name << " = " << value << ";\n";
   }

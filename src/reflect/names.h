@@ -47,6 +47,26 @@ constexpr uint32_t sizeOf(ComponentType component) {
   return component == Int64 || component == UInt64 || component == Double ? 8 : 4;
 }
 
+/// Whichever of its four layouts a bind group's entry has.
+struct EntryLayout {
+  std::string_view kind;  ///< The member that holds it.
+  std::string_view type;  ///< Its `type`, `sampleType` or `access`.
+  std::string_view viewDimension, format;
+  bool multisampled = false;
+  uint32_t minBindingSize = 0;
+};
+
+inline EntryLayout layoutOf(const ReflectedBindGroupEntry& entry) {
+  if (const auto& buffer = entry.buffer)
+    return {.kind = "buffer", .type = buffer->type, .minBindingSize = buffer->minBindingSize};
+  if (const auto& sampler = entry.sampler) return {"sampler", sampler->type};
+  if (const auto& texture = entry.texture)
+    return {"texture", texture->sampleType, texture->viewDimension, "", texture->multisampled};
+  if (const auto& storage = entry.storageTexture)
+    return {"storageTexture", storage->access, storage->viewDimension, storage->format};
+  return {};
+}
+
 /// A scalar, vector or matrix as runs of adjacent components, `matrixStride` apart.
 struct Lines {
   uint32_t count = 1;

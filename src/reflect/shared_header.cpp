@@ -6,7 +6,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "reflect/cpp_names.h"
@@ -18,12 +17,12 @@ namespace hlsl2x::reflect {
 namespace {
 
 // Two headers may meet in one program, so the namespace's version changes whenever these declarations do.
-constexpr llvm::StringLiteral kTables = R"(#ifndef HLSL2X_TABLES_V1
-#define HLSL2X_TABLES_V1
+constexpr llvm::StringLiteral kTables = R"(#ifndef HLSL2X_TABLES_V2
+#define HLSL2X_TABLES_V2
 // What describes a compiled shader, with the meanings of the same keys in reflection's JSON.
 // Each string ends with a zero, so its data() is a C string.
 namespace hlsl2x::tables {
-inline namespace v1 {
+inline namespace v2 {
 
 inline constexpr std::uint32_t kNone = 0xFFFFFFFF;
 
@@ -64,6 +63,18 @@ struct Number {
   std::uint32_t value;
 };
 
+// WebGPU's GPUBindGroupLayoutEntry.
+struct BindGroupEntry {
+  std::uint32_t group, binding, visibility;
+  std::string_view resource;
+  bool counter;
+  std::string_view layout;  // "buffer", "sampler", "texture" or "storageTexture".
+  std::string_view type;    // The layout's `type`, `sampleType` or `access`.
+  std::string_view viewDimension, format;
+  bool multisampled;
+  std::uint32_t minBindingSize;
+};
+
 struct Shader {
   std::string_view name, target, stage, entryPoint;
   std::size_t key;        // The permutation's number times the number of targets, plus the target's.
@@ -78,6 +89,7 @@ struct Shader {
   List<Setting> features;
   List<Number> limits;
   List<Setting> state;
+  List<BindGroupEntry> bindGroupEntries;
 };
 
 // Adds a macro's digit to a permutation's number, or to one that no shader has if the value is not among its values.
@@ -103,26 +115,13 @@ constexpr List<Shader> findKey(List<Shader> sorted, std::size_t number, std::siz
   return {count == 0 ? nullptr : &sorted[first], count};
 }
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace hlsl2x::tables
 #endif
 
 )";
 
 constexpr llvm::StringLiteral kIn = "::hlsl2x::tables::";
-
-std::string quoted(llvm::StringRef text) {
-  std::string literal = "\"";
-  llvm::raw_string_ostream out(literal);
-  for (const unsigned char c : text) {
-    // A question mark could start a trigraph.
-    if (llvm::isPrint(c) && c != '"' && c != '\\' && c != '?')
-      out << c;
-    else
-      out << llvm::format("\\%03o", c);
-  }
-  return literal + '"';
-}
 
 /// The initialiser of an aggregate, made field by field.
 class Row {
@@ -169,6 +168,18 @@ std::vector<std::string> resourceRows(const Reflection& reflection) {
                        .then(resource.counterSlot, resource.samplerIndex, resource.sizeIndex)
                        .text());
   }
+  return rows;
+}
+
+std::vector<std::string> bindGroupRows(const Reflection& reflection) {
+  std::vector<std::string> rows;
+  for (const auto [group, layout] : llvm::enumerate(reflection.bindGroupLayouts))
+    for (const ReflectedBindGroupEntry& entry : layout.entries) {
+      const EntryLayout own = layoutOf(entry);
+      rows.push_back(Row(static_cast<uint32_t>(group), entry.binding, entry.visibility, entry.resource, entry.counter)
+                         .then(own.kind, own.type, own.viewDimension, own.format, own.multisampled, own.minBindingSize)
+                         .text());
+    }
   return rows;
 }
 
@@ -298,6 +309,7 @@ class Writer {
     row.raw(entry.stage == Stage::Vertex ? addList("Input", rowsOf(entry.inputs, input)) : "{}");
     row.raw(addList("Number", rowsOf(reflection.constants, constant)));
     addRequirements(reflection.requirements, row);
+    row.raw(addList("BindGroupEntry", bindGroupRows(reflection)));
     return row.text();
   }
 
