@@ -1,11 +1,14 @@
 #include "target/dxil/bitcode_tables.h"
 
+#include <functional>
+
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "support/internal_error.h"
+#include "target/dxil/instructions.h"
 
 namespace hlsl2x::dxil {
 
@@ -17,11 +20,17 @@ bool isWrittenAsData(const llvm::Constant* constant) {
   return llvm::isa<llvm::ConstantDataArray>(constant) && !constant->getType()->getArrayElementType()->isHalfTy();
 }
 
-BitcodeTables::BitcodeTables(const llvm::Module& module, llvm::Type* payload) : payload_(payload) {
+const llvm::Constant* castSourceOf(const llvm::Constant* constant) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(constant);
+  const llvm::MDNode* source = variable ? variable->getMetadata(llvm::LLVMContext::MD_associated) : nullptr;
+  return source ? llvm::mdconst::extract<llvm::Constant>(source->getOperand(0)) : nullptr;
+}
+
+BitcodeTables::BitcodeTables(const llvm::Module& module) {
   // Nothing refers to it, but LLVM 3.7 always listed it, and vkd3d needs it.
   types.push_back({bitc::TYPE_CODE_METADATA});
   for (const llvm::GlobalVariable& variable : module.globals()) {
-    if (variable.isDeclaration()) continue;
+    if (variable.isDeclaration() && variable.use_empty()) continue;
     variables.push_back(&variable);
     valueIds_[&variable] = valueCount_++;
     typeIdOf(&variable);
@@ -30,7 +39,8 @@ BitcodeTables::BitcodeTables(const llvm::Module& module, llvm::Type* payload) : 
     valueIds_[&function] = valueCount_++;
     typeIdOf(&function);
   }
-  for (const llvm::GlobalVariable* variable : variables) addConstant(variable->getInitializer());
+  for (const llvm::GlobalVariable* variable : variables)
+    if (variable->hasInitializer()) addConstant(variable->getInitializer());
   for (const llvm::NamedMDNode& named : module.named_metadata())
     for (const llvm::MDNode* operand : named.operands()) addMetadata(operand);
   for (const llvm::Function& function : module)
@@ -51,7 +61,7 @@ void BitcodeTables::addInstruction(const llvm::Instruction& instruction) {
 
 void BitcodeTables::addConstant(const llvm::Constant* constant) {
   if (valueIds_.contains(constant)) return;
-  if (llvm::isa<llvm::ConstantAggregate, llvm::ConstantDataArray>(constant) && !isWrittenAsData(constant))
+  if (llvm::isa<llvm::ConstantAggregate, llvm::ConstantDataSequential>(constant) && !isWrittenAsData(constant))
     for (unsigned i = 0; const llvm::Constant* part = constant->getAggregateElement(i); ++i) addConstant(part);
   typeIdOf(constant);
   constants.push_back(constant);
@@ -70,30 +80,40 @@ void BitcodeTables::addMetadata(const llvm::Metadata* item) {
 unsigned BitcodeTables::enterFunction(const llvm::Function& function) {
   unsigned blocks = 0;
   unsigned values = valueCount_;
+  for (const llvm::Argument& parameter : function.args()) valueIds_[&parameter] = values++;
   for (const llvm::BasicBlock& block : function) {
     valueIds_[&block] = blocks++;
     for (const llvm::Instruction& instruction : block)
       if (!instruction.getType()->isVoidTy()) valueIds_[&instruction] = values++;
   }
-  return valueCount_;
+  return valueCount_ + function.arg_size();
 }
 
-unsigned BitcodeTables::pointerId(llvm::Type* pointee, unsigned addressSpace) {
+unsigned BitcodeTables::pointerId(unsigned pointee, unsigned addressSpace) {
   if (const auto found = pointerIds_.find({pointee, addressSpace}); found != pointerIds_.end()) return found->second;
-  const unsigned pointeeId = typeId(pointee);
-  types.push_back({bitc::TYPE_CODE_POINTER, {pointeeId, addressSpace}});
+  types.push_back({bitc::TYPE_CODE_POINTER, {pointee, addressSpace}});
   return pointerIds_[{pointee, addressSpace}] = types.size() - 1;
 }
 
 unsigned BitcodeTables::typeIdOf(const llvm::Value* value) {
   if (!value->getType()->isPointerTy()) return typeId(value->getType());
   const unsigned space = value->getType()->getPointerAddressSpace();
-  if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(value)) return pointerId(global->getValueType(), space);
-  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(value)) return pointerId(local->getAllocatedType(), space);
-  if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(value))
-    return pointerId(element->getResultElementType(), space);
-  if (!llvm::isa<llvm::CallInst>(value) || !payload_) notDxil("a pointer to an unknown variable");
-  return pointerId(payload_, space);
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(value)) return pointerId(signatureId(*function), space);
+  llvm::Type* pointee = pointeeOf(value);
+  if (!pointee) notDxil("a pointer to an unknown variable");
+  return pointerId(typeId(pointee), space);
+}
+
+unsigned BitcodeTables::signatureId(const llvm::Function& function) {
+  llvm::FunctionType* type = function.getFunctionType();
+  if (llvm::none_of(type->subtypes(), std::mem_fn(&llvm::Type::isPointerTy))) return typeId(type);
+  if (const auto found = signatureIds_.find(&function); found != signatureIds_.end()) return found->second;
+  llvm::Type* result = type->getReturnType();
+  TypeRecord record{bitc::TYPE_CODE_FUNCTION,
+                    {0, result->isPointerTy() ? pointerId(typeId(resultPointeeOf(function)), 0) : typeId(result)}};
+  for (const llvm::Argument& parameter : function.args()) record.operands.push_back(typeIdOf(&parameter));
+  types.push_back(std::move(record));
+  return signatureIds_[&function] = types.size() - 1;
 }
 
 unsigned BitcodeTables::typeId(llvm::Type* type) {
@@ -107,7 +127,7 @@ BitcodeTables::TypeRecord BitcodeTables::describeType(llvm::Type* type) {
   const auto withParts = [&](unsigned code, uint64_t first, llvm::Type* pointee) {
     TypeRecord record{code, {first}};
     for (llvm::Type* part : type->subtypes())
-      record.operands.push_back(part->isPointerTy() ? pointerId(pointee, part->getPointerAddressSpace())
+      record.operands.push_back(part->isPointerTy() ? pointerId(typeId(pointee), part->getPointerAddressSpace())
                                                     : typeId(part));
     return record;
   };
@@ -122,7 +142,7 @@ BitcodeTables::TypeRecord BitcodeTables::describeType(llvm::Type* type) {
     case llvm::Type::ArrayTyID: return withParts(bitc::TYPE_CODE_ARRAY, type->getArrayNumElements(), nullptr);
     case llvm::Type::FixedVectorTyID:
       return withParts(bitc::TYPE_CODE_VECTOR, llvm::cast<llvm::FixedVectorType>(type)->getNumElements(), nullptr);
-    case llvm::Type::FunctionTyID: return withParts(bitc::TYPE_CODE_FUNCTION, 0, payload_);
+    case llvm::Type::FunctionTyID: return withParts(bitc::TYPE_CODE_FUNCTION, 0, nullptr);
     case llvm::Type::StructTyID: {
       // The only pointer in a struct is a handle's.
       const bool isNamed = !llvm::cast<llvm::StructType>(type)->isLiteral();

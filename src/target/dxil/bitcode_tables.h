@@ -24,34 +24,37 @@ class BitcodeTables {
     llvm::StringRef name;
   };
 
-  /// `payload` is what pointers in the signatures of functions point to.
-  BitcodeTables(const llvm::Module& module, llvm::Type* payload);
+  explicit BitcodeTables(const llvm::Module& module);
 
   unsigned typeId(llvm::Type* type);
   unsigned typeIdOf(const llvm::Value* value);
+  /// The function's own type, not that of a pointer to it.
+  unsigned signatureId(const llvm::Function& function);
   unsigned valueId(const llvm::Value* value) const { return valueIds_.at(value); }
   /// Counts from 1; null is 0.
   unsigned metadataId(const llvm::Metadata* metadata) const { return metadata ? metadataIds_.at(metadata) : 0; }
 
-  /// Numbers a function's blocks, and its instructions after the module's values. Returns the first such number.
+  /// Numbers a function's blocks, and its parameters and instructions after the module's values. Returns the number
+  /// of the first instruction.
   unsigned enterFunction(const llvm::Function& function);
 
   std::vector<TypeRecord> types;
   std::vector<const llvm::GlobalVariable*> variables;
-  /// Includes the declarations that stand for resources, which are written as undefined pointers.
+  /// Includes the unused declarations that stand for resources in metadata. Each is written as a cast of the variable
+  /// that `castSourceOf` gives, or else as an undefined pointer.
   std::vector<const llvm::Constant*> constants;
   std::vector<const llvm::Metadata*> metadata;
 
  private:
-  unsigned pointerId(llvm::Type* pointee, unsigned addressSpace);
+  unsigned pointerId(unsigned pointee, unsigned addressSpace);
   TypeRecord describeType(llvm::Type* type);
   void addConstant(const llvm::Constant* constant);
   void addMetadata(const llvm::Metadata* item);
   void addInstruction(const llvm::Instruction& instruction);
 
-  llvm::Type* payload_;
   llvm::DenseMap<llvm::Type*, unsigned> typeIds_;
-  llvm::DenseMap<std::pair<llvm::Type*, unsigned>, unsigned> pointerIds_;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> pointerIds_;
+  llvm::DenseMap<const llvm::Function*, unsigned> signatureIds_;
   llvm::DenseMap<const llvm::Value*, unsigned> valueIds_;
   llvm::DenseMap<const llvm::Metadata*, unsigned> metadataIds_;
   unsigned valueCount_ = 0;
@@ -59,6 +62,9 @@ class BitcodeTables {
 
 /// Whether an array's record holds its numbers. LLVM 3.7 lists halves as constants of their own instead.
 bool isWrittenAsData(const llvm::Constant* constant);
+
+/// The variable that a declaration is `associated` with, or null.
+const llvm::Constant* castSourceOf(const llvm::Constant* constant);
 
 [[noreturn]] void notDxil(const llvm::Twine& what);
 

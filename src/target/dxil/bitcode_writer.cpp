@@ -82,8 +82,8 @@ uint64_t atomicCode(llvm::AtomicRMWInst::BinOp op) {
 
 class BitcodeWriter {
  public:
-  BitcodeWriter(const llvm::Module& module, llvm::Type* payload, llvm::SmallVectorImpl<char>& bytes)
-      : module_(module), tables_(module, payload), stream_(bytes) {}
+  BitcodeWriter(const llvm::Module& module, llvm::SmallVectorImpl<char>& bytes)
+      : module_(module), tables_(module), stream_(bytes) {}
 
   void write() {
     for (const unsigned byte : {0x42, 0x43, 0xC0, 0xDE}) stream_.Emit(byte, 8);
@@ -124,6 +124,7 @@ class BitcodeWriter {
       if (has) group.append({0, attribute});
     };
     add(function.cannotDuplicate(), bitc::ATTR_KIND_NO_DUPLICATE);
+    add(function.doesNotReturn(), bitc::ATTR_KIND_NO_RETURN);
     add(true, bitc::ATTR_KIND_NO_UNWIND);
     add(function.onlyReadsMemory(),
         function.doesNotAccessMemory() ? bitc::ATTR_KIND_READ_NONE : bitc::ATTR_KIND_READ_ONLY);
@@ -161,17 +162,20 @@ class BitcodeWriter {
     for (const llvm::GlobalVariable* variable : tables_.variables) {
       // Bit 1 says that the type is the value's, not the pointer's.
       const uint64_t traits = variable->getAddressSpace() << 2 | 2 | (variable->isConstant() ? 1 : 0);
+      const unsigned contents = variable->hasInitializer() ? tables_.valueId(variable->getInitializer()) + 1 : 0;
       record(bitc::MODULE_CODE_GLOBALVAR,
-             {tables_.typeId(variable->getValueType()), traits, tables_.valueId(variable->getInitializer()) + 1,
+             {tables_.typeId(variable->getValueType()), traits, contents,
               variable->hasInternalLinkage() ? kInternalLinkage : 0, alignmentCode(variable->getAlign()), 0});
     }
     for (const llvm::Function& function : module_)
-      record(bitc::MODULE_CODE_FUNCTION, {tables_.typeId(function.getFunctionType()), 0, function.empty(), 0,
+      record(bitc::MODULE_CODE_FUNCTION, {tables_.signatureId(function), 0, function.empty(), 0,
                                           attributeIds_.at(function.getAttributes()), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0});
   }
 
   void writeConstant(const llvm::Constant* constant) {
     Record parts;
+    if (const llvm::Constant* source = castSourceOf(constant))
+      return record(bitc::CST_CODE_CE_CAST, {bitc::CAST_BITCAST, tables_.typeIdOf(source), tables_.valueId(source)});
     if (llvm::isa<llvm::UndefValue, llvm::GlobalVariable>(constant)) return record(bitc::CST_CODE_UNDEF, {});
     if (constant->isNullValue()) return record(bitc::CST_CODE_NULL, {});
     if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(constant))
@@ -186,7 +190,7 @@ class BitcodeWriter {
                                   : data->getElementAsAPFloat(i).bitcastToAPInt().getZExtValue());
       return record(bitc::CST_CODE_DATA, parts);
     }
-    if (!constant->getType()->isAggregateType()) notDxil("a constant expression");
+    if (!llvm::isa<llvm::ConstantAggregate, llvm::ConstantDataSequential>(constant)) notDxil("a constant expression");
     for (unsigned i = 0; const llvm::Constant* part = constant->getAggregateElement(i); ++i)
       parts.push_back(tables_.valueId(part));
     record(bitc::CST_CODE_AGGREGATE, parts);
@@ -224,7 +228,7 @@ class BitcodeWriter {
   }
 
   void writeMetadataKinds() {
-    for (const char* name : {"llvm.loop", "dx.controlflow.hints", kPreciseMetadata}) {
+    for (const char* name : {"llvm.loop", "dx.controlflow.hints", kPreciseMetadata, kNonUniformMetadata}) {
       kinds_.push_back(module_.getMDKindID(name));
       text(bitc::METADATA_KIND, {kinds_.back()}, name);
     }
@@ -282,8 +286,9 @@ class BitcodeWriter {
         operands_.append({tables_.valueId(arm.getCaseValue()), tables_.valueId(arm.getCaseSuccessor())});
       return bitc::FUNC_CODE_INST_SWITCH;
     }
-    if (!llvm::isa<llvm::ReturnInst>(instruction) || instruction.getNumOperands() != 0)
-      notDxil(instruction.getOpcodeName());
+    if (llvm::isa<llvm::UnreachableInst>(instruction)) return bitc::FUNC_CODE_INST_UNREACHABLE;
+    if (!llvm::isa<llvm::ReturnInst>(instruction)) notDxil(instruction.getOpcodeName());
+    for (const Value* result : instruction.operands()) addTyped(result);
     return bitc::FUNC_CODE_INST_RET;
   }
 
@@ -321,8 +326,8 @@ class BitcodeWriter {
 
   unsigned encodeCall(const llvm::CallInst& call) {
     const llvm::Function* callee = call.getCalledFunction();
-    if (!callee->getName().starts_with("dx.op.")) notDxil("a call of " + callee->getName());
-    operands_.append({0, uint64_t{1} << bitc::CALL_EXPLICIT_TYPE, tables_.typeId(callee->getFunctionType())});
+    if (isMarker(operationOf(&call))) notDxil("a call of " + callee->getName());
+    operands_.append({0, uint64_t{1} << bitc::CALL_EXPLICIT_TYPE, tables_.signatureId(*callee)});
     addTyped(callee);
     for (const Value* argument : call.args()) addValue(argument);
     return bitc::FUNC_CODE_INST_CALL;
@@ -330,7 +335,6 @@ class BitcodeWriter {
 
   /// Fills `operands_`, and returns the record's code.
   unsigned encode(const Instruction& instruction) {
-    if (instruction.getType()->isVectorTy()) notDxil("a vector");
     if (instruction.isTerminator()) return encodeTerminator(instruction);
     if (addressOperand(instruction)) return encodeMemory(instruction);
     if (llvm::isa<llvm::BinaryOperator, llvm::CmpInst>(instruction)) return encodeArithmetic(instruction);
@@ -353,6 +357,14 @@ class BitcodeWriter {
         addTyped(instruction.getOperand(0));
         llvm::append_range(operands_, llvm::cast<llvm::ExtractValueInst>(instruction).indices());
         return bitc::FUNC_CODE_INST_EXTRACTVAL;
+      case Instruction::ExtractElement:
+        for (const Value* operand : instruction.operands()) addTyped(operand);
+        return bitc::FUNC_CODE_INST_EXTRACTELT;
+      case Instruction::InsertElement:
+        addTyped(instruction.getOperand(0));
+        addValue(instruction.getOperand(1));
+        addTyped(instruction.getOperand(2));
+        return bitc::FUNC_CODE_INST_INSERTELT;
       case Instruction::Select:
         addTyped(instruction.getOperand(1));
         addValue(instruction.getOperand(2));
@@ -378,16 +390,16 @@ class BitcodeWriter {
   BitcodeTables tables_;
   llvm::BitstreamWriter stream_;
   llvm::DenseMap<llvm::AttributeList, unsigned> attributeIds_;
-  llvm::SmallVector<unsigned, 3> kinds_;  ///< Of the metadata that instructions may carry.
+  llvm::SmallVector<unsigned, 4> kinds_;  ///< Of the metadata that instructions may carry.
   Record operands_;
   unsigned nextValue_ = 0;
 };
 
 }  // namespace
 
-std::string writeBitcode(const llvm::Module& module, llvm::Type* payload) {
+std::string writeBitcode(const llvm::Module& module) {
   llvm::SmallVector<char, 0> bytes;
-  BitcodeWriter(module, payload, bytes).write();
+  BitcodeWriter(module, bytes).write();
   return {bytes.begin(), bytes.end()};
 }
 

@@ -91,7 +91,7 @@ std::optional<Part> rootSignaturePart(Program& program, llvm::StringRef text) {
 std::string package(Program& program, llvm::StringRef rootSignatureText, DxilParts* extras) {
   const DxilOptions& options = program.context.options.dxil;
   const Shader& shader = program.entries.front().shader;
-  const std::string code = writeBitcode(program.module, program.payloadType);
+  const std::string code = writeBitcode(program.module);
   std::vector<Part> parts = pipelineParts(shader, program.resources);
   if (std::optional<Part> rootSignature = rootSignaturePart(program, rootSignatureText)) {
     if (extras) extras->rootSignature = writeContainer(*rootSignature);

@@ -37,15 +37,35 @@ const Value* accessedMemory(const Instruction& instruction) {
   return address;
 }
 
+llvm::Type* pointeeOf(const Value* pointer) {
+  if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(pointer)) return global->getValueType();
+  if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer)) return local->getAllocatedType();
+  if (const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(pointer)) return element->getResultElementType();
+  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer)) return parameter->getParamByRefType();
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(pointer);
+  return call ? resultPointeeOf(*call->getCalledFunction()) : nullptr;
+}
+
+llvm::Type* resultPointeeOf(const llvm::Function& operation) {
+  llvm::StringRef name = operation.getName();
+  if (!name.consume_front("dx.op.")) return nullptr;
+  return llvm::StructType::getTypeByName(operation.getContext(), name.split('.').second);
+}
+
+bool isArgumentMemory(const Value* memory) {
+  const auto* local = llvm::dyn_cast<llvm::AllocaInst>(memory);
+  return local && local->isUsedWithInAlloca();
+}
+
 void replace(Instruction& instruction, Value* value) {
   instruction.replaceAllUsesWith(value);
   instruction.eraseFromParent();
 }
 
-void markPrecise(Instruction& instruction) {
+void mark(Instruction& instruction, llvm::StringRef kind) {
   llvm::LLVMContext& context = instruction.getContext();
   llvm::Constant* one = llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), 1);
-  instruction.setMetadata(kPreciseMetadata, llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(one)));
+  instruction.setMetadata(kind, llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(one)));
 }
 
 void removeUnusedGlobals(llvm::Module& module) {

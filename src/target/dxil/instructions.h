@@ -8,6 +8,7 @@
 namespace hlsl2x::dxil {
 
 inline constexpr const char* kPreciseMetadata = "dx.precise";
+inline constexpr const char* kNonUniformMetadata = "dx.nonuniform";
 
 /// The signature element that an operation reads or writes.
 ElementId elementOf(const llvm::Instruction& call);
@@ -16,9 +17,18 @@ const llvm::Use* addressOperand(const llvm::Instruction& instruction);
 /// The variable, or the mesh payload, that a load, store or atomic instruction reaches into; otherwise null.
 const llvm::Value* accessedMemory(const llvm::Instruction& instruction);
 
+/// What a pointer points to, as LLVM 3.7 would have it in its type; null if that is unknown. A parameter says it with
+/// `byref`, and an operation's result with its overload.
+llvm::Type* pointeeOf(const llvm::Value* pointer);
+llvm::Type* resultPointeeOf(const llvm::Function& operation);
+/// Whether a local is memory that a call may be given, or that holds a whole argument. It is never split or promoted.
+bool isArgumentMemory(const llvm::Value* memory);
+
 /// Gives the instruction's users the value, and erases it.
 void replace(llvm::Instruction& instruction, llvm::Value* value);
-void markPrecise(llvm::Instruction& instruction);
+/// Attaches kPreciseMetadata or kNonUniformMetadata.
+void mark(llvm::Instruction& instruction, llvm::StringRef kind);
+inline void markPrecise(llvm::Instruction& instruction) { mark(instruction, kPreciseMetadata); }
 void removeUnusedGlobals(llvm::Module& module);
 
 }  // namespace hlsl2x::dxil

@@ -70,12 +70,6 @@ class Legaliser {
   }
 
  private:
-  llvm::Type* typeOfMemory(const Value* memory) const {
-    if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(memory)) return local->getAllocatedType();
-    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(memory);
-    return global ? global->getValueType() : program_.payloadType;
-  }
-
   /// Folding turns a constant address into a count of bytes, or into the variable itself. A typed pointer needs the
   /// indices down to the scalar. Returns false if the address is outside its variable.
   bool restoreAddress(Instruction& access) {
@@ -85,13 +79,21 @@ class Legaliser {
     Value* memory = operand->stripAndAccumulateConstantOffsets(layout, bytes, true);
     if (llvm::isa<llvm::UndefValue>(memory)) return false;
     if (llvm::isa<llvm::GEPOperator>(memory)) return true;
-    llvm::Type* whole = typeOfMemory(memory);
+    llvm::Type* whole = pointeeOf(memory);
     if (bytes.uge(layout.getTypeAllocSize(whole))) return false;
-    if (!whole->isAggregateType()) return true;
+    llvm::Type* accessed = access.isAtomic() ? nullptr : llvm::getLoadStoreType(&access);
+    const auto hasParts = [&](llvm::Type* type) {
+      return type != accessed && (type->isAggregateType() || type->isVectorTy());
+    };
+    if (!hasParts(whole)) return true;
 
     llvm::SmallVector<Value*, 4> indices = {builder_.getInt32(0)};
-    for (llvm::Type* part = whole; part->isAggregateType();)
+    for (llvm::Type* part = whole; hasParts(part);) {
+      // LLVM steps into no vector, though it lays one out as an array.
+      if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(part))
+        part = llvm::ArrayType::get(vector->getElementType(), vector->getNumElements());
       indices.push_back(builder_.getInt32(layout.getGEPIndexForOffset(part, bytes)->getZExtValue()));
+    }
     operand.set(llvm::GetElementPtrInst::CreateInBounds(whole, memory, indices, "", access.getIterator()));
     return true;
   }

@@ -4,6 +4,7 @@
 
 #include "hlsl2x/versions.h"
 #include "support/internal_error.h"
+#include "target/dxil/instructions.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -25,7 +26,7 @@ enum class Result : uint8_t {
   Four,
   Halves,
 };
-enum class Effects : uint8_t { Pure, Reads, Writes, Synchronises };
+enum class Effects : uint8_t { Pure, Reads, Writes, Synchronises, Ends };
 
 struct OpInfo {
   const char* family;
@@ -83,7 +84,8 @@ llvm::Type* resultType(Operations& operations, llvm::LLVMContext& context, Resul
 
 Op operationOf(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(value);
-  if (!call || !call->getCalledFunction()->empty()) return Op::None;
+  // Of the functions that are only declared, those of other libraries lack this attribute.
+  if (!call || !call->getCalledFunction()->hasFnAttribute(llvm::Attribute::NoBuiltin)) return Op::None;
   return static_cast<Op>(llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue());
 }
 
@@ -122,13 +124,18 @@ llvm::Function* Operations::declare(Op op, llvm::ArrayRef<llvm::Value*> argument
   llvm::Function* function = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
                                                     llvm::GlobalValue::ExternalLinkage, name, module_);
   llvm::AttrBuilder attributes(module_.getContext());
-  attributes.addAttribute(llvm::Attribute::NoUnwind).addAttribute(llvm::Attribute::WillReturn);
+  attributes.addAttribute(llvm::Attribute::NoUnwind);
+  attributes.addAttribute(info.effects == Effects::Ends ? llvm::Attribute::NoReturn : llvm::Attribute::WillReturn);
   // Otherwise LLVM indexes the C library's names, to see whether this is one of them.
   attributes.addAttribute(llvm::Attribute::NoBuiltin);
   if (info.effects == Effects::Pure) attributes.addMemoryAttr(llvm::MemoryEffects::none());
   if (info.effects == Effects::Reads) attributes.addMemoryAttr(llvm::MemoryEffects::readOnly());
   if (info.effects == Effects::Synchronises) attributes.addAttribute(llvm::Attribute::NoDuplicate);
   function->addFnAttrs(attributes);
+  for (const auto [index, type] : llvm::enumerate(parameters))
+    if (type->isPointerTy())
+      function->addParamAttr(index,
+                             llvm::Attribute::getWithByRefType(module_.getContext(), pointeeOf(arguments[index])));
   return function;
 }
 

@@ -31,7 +31,8 @@ using Folder = Value* (*)(const Instruction&);
 llvm::SmallVector<AllocaInst*, 64> localsOf(llvm::Function& function) {
   llvm::SmallVector<AllocaInst*, 64> locals;
   for (Instruction& instruction : function.getEntryBlock())
-    if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction)) locals.push_back(local);
+    if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction); local && !isArgumentMemory(local))
+      locals.push_back(local);
   return locals;
 }
 

@@ -40,8 +40,6 @@ struct Program {
   Operations operations;
   std::deque<Entry> entries;
   Resources resources;
-  /// A mesh or amplification shader's. It is what a pointer among an operation's operands or results points to.
-  llvm::StructType* payloadType = nullptr;
   /// Where the operations and loops that `check` may refuse come from.
   llvm::DenseMap<const llvm::Value*, SourceRange> sources;
 
@@ -117,7 +115,7 @@ void addCounters(const Program& program, llvm::Module& module);
 /// The bitcode of a module with no code, whose metadata also has the types of buffers. Reflection reads it.
 std::string writeReflection(Program& program);
 
-/// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error. `payload` is `Program::payloadType`.
-std::string writeBitcode(const llvm::Module& module, llvm::Type* payload = nullptr);
+/// The bitcode of LLVM 3.7. Anything that is not DXIL is an internal error.
+std::string writeBitcode(const llvm::Module& module);
 
 }  // namespace hlsl2x::dxil

@@ -64,7 +64,8 @@ class Promoter {
   void findAccesses() {
     for (BasicBlock& block : function_) {
       for (Instruction& instruction : block) {
-        if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction); slot && !slot->getAllocatedType()->isArrayTy())
+        if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+            slot && !slot->getAllocatedType()->isArrayTy() && !isArgumentMemory(slot))
           bySlot_[slot] = &variables_.emplace_back(Variable{slot, llvm::PoisonValue::get(slot->getAllocatedType())});
         Variable* variable = accessedBy(instruction);
         if (!variable) continue;

@@ -42,12 +42,18 @@ class Liveness {
     if (instruction && live_.insert(instruction).second) pending_.push_back(instruction);
   }
 
+  void markStoresTo(const Value* memory) {
+    for (const Instruction* store : std::exchange(storesTo_[memory], {})) mark(store);
+  }
+
   void markCauses(const Instruction& instruction) {
-    for (const Value* operand : instruction.operands()) mark(operand);
+    for (const Value* operand : instruction.operands()) {
+      mark(operand);
+      if (isArgumentMemory(operand) && llvm::isa<llvm::CallInst>(instruction)) markStoresTo(operand);
+    }
     if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction))
       for (const BasicBlock* from : phi->blocks()) mark(from->getTerminator());
-    if (llvm::isa<llvm::LoadInst>(instruction))
-      for (const Instruction* store : std::exchange(storesTo_[accessedMemory(instruction)], {})) mark(store);
+    if (llvm::isa<llvm::LoadInst>(instruction)) markStoresTo(accessedMemory(instruction));
     const BasicBlock& block = *instruction.getParent();
     if (liveBlocks_[block.getNumber()]) return;
     liveBlocks_[block.getNumber()] = true;

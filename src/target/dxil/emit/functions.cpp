@@ -35,8 +35,7 @@ void Functions::emitEntry(const ir::EntryPoint& entry) {
   for (const ir::Variable* variable : entry.interface) {
     if (variable->storage != ir::Storage::TaskPayload) continue;
     code_.range = variable->range;
-    program.payloadType = types_.payloadType(*variable);
-    emitted.shader.payloadBytes = program.module.getDataLayout().getTypeAllocSize(program.payloadType);
+    emitted.shader.payloadBytes = program.module.getDataLayout().getTypeAllocSize(types_.payloadType(*variable));
   }
   emitted.function = emitWrapper(*entry.function, entry.name);
   if (entry.patchConstantFunction)
