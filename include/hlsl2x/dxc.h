@@ -28,7 +28,6 @@ HLSL2X_API DxcCommand parseDxcArguments(std::span<const std::string> words);
 struct DxcLibraryCall {
   Job job;
   bool wideText = false;          ///< -encoding wide
-  bool pdbAsPrivateData = false;  ///< -Qpdb_in_private
   std::string rootSignatureFile;  ///< -setrootsignature
   std::string privateDataFile;    ///< -setprivate
 };

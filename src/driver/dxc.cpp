@@ -75,6 +75,26 @@ void settleLanguage(DxcFlags& flags) {
   if (flags.columnMajor && language.rowMajorMatrices) usageError("-Zpr and -Zpc contradict each other");
 }
 
+void warnOfUnusedArgument(DxcFlags& flags, std::string message) {
+  const WarningOptions& warnings = flags.options().warnings;
+  if (!warnings.silent && !llvm::is_contained(warnings.switches, "no-unused-command-line-argument"))
+    flags.job().warnings.push_back({Severity::Warning, "unused-command-line-argument", std::move(message)});
+}
+
+void settleDebug(DxcFlags& flags) {
+  Options& options = flags.options();
+  flags.debug.settle(options);
+  if (options.debugInfo) options.debug.arguments = std::move(flags.dxcWords);
+  std::string& pdb = flags.job().files.pdb;
+  if (pdb.empty() || (options.debugInfo && options.target == Target::Dxil)) return;
+  // Builds written for older versions of DXC pass it for every target.
+  if (options.target != Target::Dxil)
+    warnOfUnusedArgument(flags, "only DXIL keeps its debug information apart, so -Fd writes nothing");
+  else if (!flags.call)
+    usageError("-Fd needs -Zi or -Zs");
+  pdb.clear();
+}
+
 void settleInput(DxcFlags& flags) {
   std::vector<std::string>& inputs = flags.inputs;
   if (flags.preprocess && flags.preprocessedFile.empty() && inputs.size() == 2) {
@@ -85,12 +105,9 @@ void settleInput(DxcFlags& flags) {
   if (inputs.empty()) usageError("no input file; try --help");
   flags.job().request.path = inputs.back();
   inputs.pop_back();
-  const WarningOptions& warnings = flags.options().warnings;
-  if (inputs.empty() || warnings.silent || llvm::is_contained(warnings.switches, "no-unused-command-line-argument"))
-    return;
-  flags.job().warnings.push_back(
-      {Severity::Warning, "unused-command-line-argument",
-       "as in DXC, only the last input file is compiled; ignoring '" + llvm::join(inputs, "', '") + "'"});
+  if (!inputs.empty())
+    warnOfUnusedArgument(
+        flags, "as in DXC, only the last input file is compiled; ignoring '" + llvm::join(inputs, "', '") + "'");
 }
 
 void settleFiles(DxcFlags& flags) {
@@ -126,6 +143,7 @@ void settle(DxcFlags& flags) {
   settleFiles(flags);
   settleTarget(flags);
   settleLanguage(flags);
+  settleDebug(flags);
 }
 
 DxcCommand readCommand(std::span<const std::string> words, DxcFlags flags) {

@@ -88,6 +88,11 @@ void setDxilFile(F flags, U use) {
   lackingForSpirv(flags, use);
 }
 
+void setPdb(F flags, U use) {
+  setFile<&JobFiles::pdb>(flags, use);
+  flags.options().debug.pdbPath = use.values[0];
+}
+
 /// The library gets such a file from its include handler.
 template <std::string DxcLibraryCall::* file>
 void setPartFile(F flags, U use) {
@@ -126,7 +131,6 @@ constexpr Flag kFlags[] = {
     {"ffinite-math-only", Switch, "finite-math"},
     {"Zpr", Switch, "row-major"},
     {"Zpc", Switch, nullptr, [](F f, U) { f.columnMajor = true; }},
-    {"Zi", Switch, "debug"},
     {"encoding", Separate, nullptr, setEncoding},
 
     // What to write.
@@ -153,6 +157,19 @@ constexpr Flag kFlags[] = {
     {"ftime-report", Switch, nullptr, [](F f, U) { f.job().reportTimes = true; }},
     {"help", Switch, nullptr, [](F f, U) { f.command.showHelp = true; }},
     {"?", Switch, nullptr, [](F f, U) { f.command.showHelp = true; }},
+
+    // Debug information.
+    {"Zi", Switch, nullptr, [](F f, U) { f.debug.full = true; }},
+    {"Zs", Switch, nullptr, [](F f, U) { f.debug.sourceOnly = true; }},
+    {"Zss", Switch, nullptr, [](F f, U) { f.options().debug.hashSource = true; }},
+    {"Zsb", Switch, nullptr, [](F f, U) { f.options().debug.namePdb = true; }},
+    {"Fd", Either, nullptr, setPdb},
+    {"Qembed_debug", Switch, nullptr, [](F f, U) { f.debug.embed = true; }},
+    {"Qstrip_debug", Switch, nullptr, [](F f, U) { f.debug.strip = true; }},
+    {"Qstrip_priv", Switch, nullptr, [](F f, U) { f.debug.stripPrivate = true; }},
+    {"Qsource_in_debug_module", Switch, nullptr, [](F f, U) { f.options().debug.sourceInModule = true; }},
+    {"Qpdb_in_private", Switch, nullptr, [](F f, U) { f.options().debug.pdbInPrivate = true; }},
+    {"fspv-debug=", Joined, nullptr, [](F f, U u) { f.debug.addCategory(u.name, u.values[0], f.options().debug); }},
 
     // Diagnostics.
     {"W", Joined, "warning"},
@@ -191,7 +208,6 @@ constexpr Flag kFlags[] = {
     {"force_rootsig_ver", Either, nullptr, setRootSignatureVersion},
     {"setrootsignature", Either, nullptr, setPartFile<&DxcLibraryCall::rootSignatureFile>},
     {"setprivate", Either, nullptr, setPartFile<&DxcLibraryCall::privateDataFile>},
-    {"Qpdb_in_private", Switch, nullptr, [](F f, U) { if (f.call) f.call->pdbAsPrivateData = true; }},
     {"validator-version", Separate, nullptr, [](F f, U u) { if (u.values[0] != "1.8") lackingForDxil(f, u); }},
 
     // Vulkan.
@@ -221,10 +237,6 @@ constexpr Flag kFlags[] = {
     {"fspv-extension=", Joined, "spirv-extension"},
     {"fspv-entrypoint-name=", Joined, "spirv-entry-name"},
     {"fspv-reflect", Switch, "spirv-reflect"},
-    {"fspv-debug=", Joined, nullptr, [](F f, U u) {
-       u.value("file|source|line|tool|rich|rich-with-source|vulkan|vulkan-with-source").index();
-       f.options().debugInfo = true;
-     }},
     {"fspv-flatten-resource-arrays", Switch, "flatten-resource-arrays"},
     {"fspv-preserve-bindings", Switch, "keep-unused-bindings"},
     {"fspv-preserve-interface", Switch, "keep-unused-varyings"},
@@ -237,10 +249,9 @@ constexpr Flag kFlags[] = {
 
     // Flags that steer DXC's optimiser, validator, listings or messages, or strip what we never write.
     {"Ges", Switch}, {"Gfa", Switch}, {"Gfp", Switch}, {"nologo", Switch}, {"verbose", Switch},
-    {"v", Switch}, {"Cc", Switch}, {"Ni", Switch}, {"No", Switch}, {"Lx", Switch}, {"Zs", Switch}, {"Zss", Switch},
-    {"Zsb", Switch}, {"Qembed_debug", Switch}, {"Qstrip_debug", Switch}, {"Qstrip_priv", Switch},
+    {"v", Switch}, {"Cc", Switch}, {"Ni", Switch}, {"No", Switch}, {"Lx", Switch},
     {"Qstrip_reflect_from_dxil", Switch}, {"Qkeep_reflect_in_dxil", Switch},
-    {"Qsource_in_debug_module", Switch}, {"pack-prefix-stable", Switch},
+    {"pack-prefix-stable", Switch},
     {"pack_prefix_stable", Switch}, {"no-legacy-cbuf-layout", Switch}, {"not_use_legacy_cbuf_load", Switch},
     {"ignore-line-directives", Switch},
     {"preserve-intermediate-values", Switch}, {"enable-lifetime-markers", Switch}, {"disable-lifetime-markers", Switch},
@@ -268,7 +279,7 @@ constexpr Flag kFlags[] = {
     {"binding-table-define", Separate, nullptr, lackingForDxil},
     {"fspv-use-descriptor-heap", Switch, nullptr, lackingForSpirv},
     {"Oconfig=", Joined, nullptr, lackingForSpirv},
-    {"Fd", Either, nullptr, lacking}, {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
+    {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
     {"dumpbin", Switch, nullptr, lacking}, {"link", Switch, nullptr, lacking}, {"recompile", Switch, nullptr, lacking},
     {"extractrootsignature", Switch, nullptr, lacking},
     {"verifyrootsignature", Either, nullptr, lacking},
@@ -376,6 +387,9 @@ class FlagReader {
     takeValues(use, count, word);
     if (use.values.size() > count) usageError("'" + word + "' has more than " + llvm::Twine(count) + " values");
 
+    const bool isJoined = flag->form == Joined;
+    flags_.dxcWords.push_back(("-" + flag->name + (isJoined ? use.values[0] : "")).str());
+    if (!isJoined) flags_.dxcWords.insert(flags_.dxcWords.end(), use.values.begin(), use.values.end());
     if (flag->setting) set(flag->setting, use);
     if (flag->apply) flag->apply(flags_, use);
     return true;

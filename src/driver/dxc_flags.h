@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/dxc_debug.h"
 #include "hlsl2x/dxc.h"
 
 namespace hlsl2x::driver {
@@ -15,6 +16,8 @@ struct DxcFlags {
   std::optional<DxcLibraryCall> call;  ///< All but its job, if the flags are given to the library.
   std::vector<std::string> inputs;
   std::vector<std::string> otherWords;  ///< The flags that a reproducer's command needs.
+  std::vector<std::string> dxcWords;    ///< DXC's own flags, each with one dash and apart from its values.
+  DxcDebugFlags debug;
   bool spirv = false;
   bool namesTarget = false;
   bool namesLanguage = false;

@@ -126,9 +126,19 @@ constexpr Row kShader[] = {
      [](Options& o, V v) { o.language.macros.push_back({v.text.str(), std::nullopt}); }},
     {"include", 'I', "FOLDER", "Look for includes here too",
      [](Options& o, V v) { o.language.includeFolders.push_back(v.text.str()); }},
-    {"debug", 'g', "", "Add line information that points at the HLSL", [](Options& o, V v) { o.debugInfo = v.on(); }},
     {"verify", 0, "", "Check the tree after each pass, and validate SPIR-V and its layout",
      [](Options& o, V v) { o.verifyPasses = o.vulkan.verify = v.on(); }},
+};
+
+constexpr Row kDebugging[] = {
+    {"debug", 'g', "", "Describe the HLSL to debuggers: its text and lines, and in DXIL its variables",
+     [](Options& o, V v) { o.debugInfo = v.on(); }},
+    {"debug-variables", 0, "", "As --debug, with scopes and variables in SPIR-V too; =false leaves them out of DXIL",
+     [](Options& o, V v) { o.debug.variables = v.on(); o.debugInfo |= v.on(); }},
+    {"debug-source", 0, "", "Put the source's text in the debug information; on by default, off with =false",
+     [](Options& o, V v) { o.debug.sourceText = v.on(); }},
+    {"embed-debug", 0, "", "Keep DXIL's debug information in the container; on by default unless a PDB is written",
+     [](Options& o, V v) { o.debug.embed = v.on(); }},
 };
 
 constexpr Row kLanguage[] = {
@@ -263,7 +273,7 @@ struct Group {
 
 constexpr Group kGroups[] = {{"Shader", kShader},    {"Language", kLanguage}, {"Layout and bindings", kBindings},
                              {"Stages", kInterface}, {"Vulkan", kVulkan},     {"OpenGL and Metal", kText},
-                             {"WebGPU", kWebGpu},    {"Direct3D", kDirect3D}};
+                             {"WebGPU", kWebGpu},    {"Direct3D", kDirect3D}, {"Debugging", kDebugging}};
 
 Setting settingOf(const Row& row, const Group& group) {
   return {row.name, row.letter, row.value, row.help, group.name};

@@ -22,6 +22,17 @@ INSTANTIATE_TEST_SUITE_P(, Cases,
                            return test::testName(std::get<0>(run.param)) + "_" + std::get<1>(run.param);
                          });
 
+using DescribedCases = testing::TestWithParam<std::string>;
+
+TEST_P(DescribedCases, GiveTheSameBytes) {
+  Case described = parseCase(test::readFile(casesFolder() + "/" + GetParam()));
+  described.arguments += " --debug-variables";
+  checkCase(std::move(described), "vulkan");
+}
+
+INSTANTIATE_TEST_SUITE_P(, DescribedCases, testing::ValuesIn(test::listFiles(casesFolder(), ".hlsl")),
+                         [](const auto& run) { return test::testName(run.param); });
+
 TEST(CaseComments, SpellValuesOfEverySize) {
   Case parsed = parseCase("// buffer data[1]: 1..2 -1s 1.0h 0.5*2\n// buffer data[1]: 1l\n// expect result: 1.0d _");
   const Bytes expected = {1, 0,    0, 0, 2, 0,    0, 0, 0xFF, 0xFF, 0, 0x3C, 0, 0,

@@ -65,7 +65,10 @@ TEST(DxcArguments, AreTakenAsBuildsSpellThem) {
 TEST(DxcArguments, NameWhatIsWrong) {
   EXPECT_THAT(refusal({"-spriv"}), HasSubstr("did you mean '-spirv'"));
   EXPECT_EQ(refusal({"-spriv", "-Qunused-arguments"}), "accepted");
-  EXPECT_THAT(refusal({"-Fd", "a.pdb"}), HasSubstr("does not support DXC's flag '-Fd'"));
+  EXPECT_THAT(refusal({"-fcgl"}), HasSubstr("does not support DXC's flag '-fcgl'"));
+  EXPECT_THAT(refusal({"-Fd", "a.pdb"}), HasSubstr("-Fd needs -Zi or -Zs"));
+  EXPECT_THAT(refusal({"-Qembed_debug"}), HasSubstr("needs -Zi"));
+  EXPECT_THAT(refusal({"-Zi", "-Zs"}), HasSubstr("contradict"));
   EXPECT_THAT(refusal({"-precise-output", "A"}), HasSubstr("for DXIL"));
   EXPECT_EQ(refusal({"-precise-output", "A", "-spirv"}), "accepted");
   EXPECT_THAT(refusal({"-fvk-b-shift", "1"}), HasSubstr("needs 2 values"));

@@ -10,6 +10,7 @@ HLSL2X_NOTE(TrustUnchecked, "--trust-inline-spirv or -Vd takes it unchecked");
 HLSL2X_WARNING(NotVerified, "spirv-not-verified", "the validator is too old to judge this module: {0}");
 HLSL2X_WARNING(NotOptimised, "spirv-not-optimised",
                "the module is valid but not optimised, since SPIRV-Tools says: {0}");
+HLSL2X_ERROR(NoVariablesThroughGlslang, "wrong-route", "the HLSL's variables cannot be described through glslang");
 HLSL2X_ERROR(NotInLegacyGlsl, "legacy-glsl", "{0} has no {1}");
 HLSL2X_ERROR(CrossNeedsOneEntry, "spirv-cross-library",
              "SPIRV-Cross translates one entry point at a time, and this is a second");

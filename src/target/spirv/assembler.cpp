@@ -48,6 +48,8 @@ void Assembler::nameMember(Id record, uint32_t member, llvm::StringRef text) {
   add(names_, SpvOpMemberName, {record, member}, textWords(text));
 }
 
+void Assembler::noteProcess(llvm::StringRef text) { add(processes_, SpvOpModuleProcessed, textWords(text)); }
+
 void Assembler::decorate(Id target, uint32_t decoration, Words literals) {
   add(annotations_, SpvOpDecorate, {target, decoration}, literals);
 }
@@ -129,8 +131,8 @@ std::string Assembler::finish() {
       features.has(SpvCapabilityVulkanMemoryModel) ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450;
   add(head, SpvOpMemoryModel, {addressing, model});
 
-  const Section* const sections[] = {&head,   &entryPoints,  &modes,        &strings_, &sources,
-                                     &names_, &annotations_, &declarations, &functions};
+  const Section* const sections[] = {&head,   &entryPoints, &modes,        &strings_,     &sources,
+                                     &names_, &processes_,  &annotations_, &declarations, &functions};
   size_t words = 0;
   for (const Section* section : sections) words += section->size();
   std::string bytes;

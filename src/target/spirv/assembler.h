@@ -41,6 +41,8 @@ class Assembler {
 
   void name(Id target, const llvm::Twine& text);
   void nameMember(Id record, uint32_t member, llvm::StringRef text);
+  /// Records how the module was made.
+  void noteProcess(llvm::StringRef text);
   void decorate(Id target, uint32_t decoration, Words literals = {});
   void decorateMember(Id record, uint32_t member, uint32_t decoration, Words literals = {});
   /// Any other instruction that decorates.
@@ -67,7 +69,7 @@ class Assembler {
 
   Diagnostics& diagnostics_;
   Id bound_ = 1;
-  Section imports_, strings_, names_, annotations_;
+  Section imports_, strings_, names_, processes_, annotations_;
   llvm::StringMap<Id, llvm::BumpPtrAllocator> interned_;
   llvm::DenseMap<uint64_t, Id> pointers_;
   llvm::BitVector constants_;

@@ -1,6 +1,5 @@
 #include "target/spirv/function_writer.h"
 
-#include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
 #include "target/spirv/messages.h"
 #include "target/vulkan/implied_capabilities.h"
@@ -54,10 +53,12 @@ void FunctionWriter::write() {
 
   Section& out = assembler.functions;
   const Id entryBlock = block_ = assembler.newId();
+  if (state.debug) cursor_.scope = state.debug->beginFunction(code_, function_, written.id, written.wraps);
   writeParameters(out);
   interlocked_ = written.wraps && needsInterlock(state.context.module, *written.wraps);
   if (interlocked_) effect(SpvOpBeginInvocationInterlockEXT);
   writeBlock(function_.body);
+  if (state.debug && function_.declared && !written.wraps) features.where = function_.declared->braces.end;
   if (block_ != 0) writeReturn(function_.result->isVoid() ? 0 : op(SpvOpUndef, function_.result));
 
   assembler.add(out, SpvOpLabel, {entryBlock});
@@ -92,7 +93,7 @@ void FunctionWriter::writeParameters(Section& header) {
     if (parameter->direction == ir::Direction::In)
       define(*parameter, id);
     else
-      state.locals[parameter->id] = {id, true};
+      setLocal(*parameter, {id, true});
   }
 }
 
@@ -102,7 +103,7 @@ void FunctionWriter::define(const ir::Variable& variable, Id initial) {
   const ir::InlineSpirv* attributes = variable.storage == ir::Storage::Local ? variable.annotations->spirv : nullptr;
   const bool isValue = initial != 0 && !use.written && (!use.addressed || assembler.isConstant(initial));
   if (isValue && !attributes && !variable.minPrecision) {
-    state.locals[variable.id] = {initial, false};
+    setLocal(variable, {initial, false});
     if (options.debugInfo && variable.storage == ir::Storage::Local && !assembler.isConstant(initial))
       assembler.name(initial, variable.name);
     return;
@@ -112,11 +113,16 @@ void FunctionWriter::define(const ir::Variable& variable, Id initial) {
       attributes ? attributes->storageClass.value_or(SpvStorageClassFunction) : uint32_t{SpvStorageClassFunction};
   const Id id = newLocal(variable.type, storage);
   types.declareAliasing(variable.type, attributes ? *variable.annotations : ir::kNoAnnotations, id);
-  state.locals[variable.id] = {id, true, storage};
   assembler.name(id, variable.name);
   if (variable.minPrecision) assembler.decorate(id, SpvDecorationRelaxedPrecision);
   if (attributes) types.applyInlineSpirv(*variable.annotations, id);
   if (initial != 0) effect(SpvOpStore, {id, initial});
+  setLocal(variable, {id, true, storage});
+}
+
+void FunctionWriter::setLocal(const ir::Variable& variable, const ModuleState::Local& local) {
+  state.locals[variable.id] = local;
+  if (state.debug) state.debug->describeLocal(code_, cursor_, function_, variable, local.id, local.inMemory);
 }
 
 Id FunctionWriter::newLocal(const ir::Type* type, uint32_t storage) {
@@ -130,12 +136,8 @@ Id FunctionWriter::newLocal(const ir::Type* type, uint32_t storage) {
 void FunctionWriter::prepare(uint32_t opcode) {
   if (const SpvCapability needed = capabilityOfInstruction(opcode); needed != SpvCapabilityShader)
     features.require(needed);
-  if (!options.debugInfo || !features.where.begin) return;
-  const Position position = state.context.sources.positionOf(features.where.begin);
-  const std::pair line{assembler.string(position.file), position.line};
-  if (line == line_) return;
-  line_ = line;
-  assembler.add(code_, SpvOpLine, {line.first, position.line, position.column});
+  // No other instruction may stand before it in its block.
+  if (state.debug && opcode != SpvOpPhi) state.debug->locate(code_, cursor_, features.where);
 }
 
 Id FunctionWriter::op(uint32_t opcode, Id type, Words operands) {
@@ -166,7 +168,7 @@ void FunctionWriter::refuse(llvm::StringRef what) {
 void FunctionWriter::startBlock(Id label) {
   assembler.add(code_, SpvOpLabel, {label});
   block_ = label;
-  line_ = {};
+  cursor_.startBlock();
 }
 
 void FunctionWriter::jump(Id target) {

@@ -101,10 +101,15 @@ class FunctionWriter {
   Id newLocal(const ir::Type* type, uint32_t storage = SpvStorageClassFunction);
   /// `initial` is zero if there is no value yet.
   void define(const ir::Variable& variable, Id initial);
+  void setLocal(const ir::Variable& variable, const ModuleState::Local& local);
 
   // statements.cpp
   void writeBlock(const ir::Block& block);
-  void writeNested(const ir::Block& block);
+  void writeNested(const ir::Block& block, SourceRange range);
+  /// While the result lives, code is in the scope of a block, or of a switch's cases.
+  template <typename Scope>
+  llvm::SaveAndRestore<Id> enterScope(const Scope& scope, SourceRange range);
+  void writeScope(const ir::Block& block, SourceRange range);
   void writeStatement(const ir::Stmt& stmt);
   void writeIf(const ir::Stmt& stmt);
   void writeLoop(const ir::Stmt& loop);
@@ -143,7 +148,7 @@ class FunctionWriter {
   bool precise_ = false;
   bool relaxed_ = false;  ///< The current operation is of min precision.
   bool interlocked_ = false;
-  std::pair<Id, uint32_t> line_;  ///< The file and line that the block's last OpLine gave.
+  DebugInfo::Cursor cursor_;
 };
 
 }  // namespace hlsl2x::spirv

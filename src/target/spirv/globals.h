@@ -35,6 +35,8 @@ class Globals {
           ir::LayoutRule pointerRule);
 
   const Global& of(const ir::Variable& variable);
+  /// Null if it has not been asked for.
+  const Global* find(const ir::Variable& variable) const { return byVariable_[variable.id]; }
   /// A byte-address buffer as an array of this kind. Each kind has a variable of its own, on the same binding.
   const Global& viewOf(const ir::Variable& buffer, ir::ScalarKind kind);
   const Global& counterOf(const ir::Variable& buffer);

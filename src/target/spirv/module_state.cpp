@@ -19,6 +19,7 @@ ModuleState::ModuleState(lower::Context& lowered, ir::LayoutRule pointerRule)
   };
   types.separatesInlineLayouts =
       assembler.features.version >= 15 && llvm::none_of(context.module.globals, needsInlineLayout);
+  if (context.options.debugInfo) debug.emplace(context, assembler, types);
 }
 
 void ModuleState::beginStages(unsigned stages) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <llvm/ADT/DenseSet.h>
@@ -7,6 +8,7 @@
 
 #include "lower/context.h"
 #include "target/spirv/assembler.h"
+#include "target/spirv/debug_info.h"
 #include "target/spirv/globals.h"
 #include "target/spirv/types.h"
 
@@ -43,6 +45,7 @@ struct ModuleState {
   Assembler assembler;
   Types types;
   Globals globals;
+  std::optional<DebugInfo> debug;
   std::vector<WrittenFunction> functions;  ///< By `Function::id`.
   std::vector<const ir::Function*> toWrite;
 

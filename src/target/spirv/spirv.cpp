@@ -14,7 +14,6 @@
 #include "lower/handles/linearise_resource_arrays.h"
 #include "lower/lanes/defer_discards.h"
 #include "lower/lanes/exclude_helper_lanes.h"
-#include "support/source_manager.h"
 #include "target/spirv/entry_points.h"
 #include "target/spirv/intrinsics.h"
 #include "target/spirv/messages.h"
@@ -36,30 +35,6 @@ lower::DiscardSupport discardSupport(const lower::Context& context) {
   if (options.convention == Convention::Dxc) return {};
   return {.servesNeighbours = vulkan::Features(options, context.diagnostics).demotes(),
           .stopsEffects = options.target != Target::Msl};
-}
-
-/// Splits long text over several instructions, between characters.
-void addSourceText(Assembler& assembler, WordList operands, llvm::StringRef text) {
-  SpvOp opcode = SpvOpSource;
-  do {
-    size_t length = std::min(text.size(), kLongestText);
-    const size_t shortest = length - std::min<size_t>(length, 3);
-    while (length < text.size() && length > shortest && (text[length] & 0xC0) == 0x80) --length;
-    appendText(operands, text.take_front(length));
-    assembler.add(assembler.sources, opcode, operands);
-    text = text.drop_front(length);
-    operands.clear();
-    opcode = SpvOpSourceContinued;
-  } while (!text.empty());
-}
-
-void describeSources(const lower::Context& context, Assembler& assembler) {
-  const uint32_t version = context.options.shaderModel * 10;
-  if (!context.options.debugInfo || context.sources.dependencies().empty())
-    return assembler.add(assembler.sources, SpvOpSource, {SpvSourceLanguageHLSL, version});
-  for (const FileId file : context.sources.dependencies())
-    addSourceText(assembler, {SpvSourceLanguageHLSL, version, assembler.string(file->path())},
-                  file->text().split('\0').first);
 }
 
 /// Ray-tracing stages are alike enough to share their functions.
@@ -84,7 +59,9 @@ void writeEntryPoints(ModuleState& state, llvm::ArrayRef<const ir::EntryPoint*> 
 void writeModule(lower::Context& context, ir::LayoutRule pointerRule, WrittenModule& written) {
   ModuleState state(context, pointerRule);
   if (context.options.vulkan.vulkanMemoryModel) state.assembler.features.require(SpvCapabilityVulkanMemoryModel);
-  describeSources(context, state.assembler);
+  if (!state.debug)
+    state.assembler.add(state.assembler.sources, SpvOpSource,
+                        {SpvSourceLanguageHLSL, context.options.shaderModel * 10});
   llvm::SmallMapVector<unsigned, llvm::SmallVector<const ir::EntryPoint*>, 2> groups;
   for (const ir::EntryPoint* entry : context.module.entryPoints) {
     if (entry->stage == Stage::Node) context.diagnostics.fatal(entry->function->range, NoEquivalent, "work graphs");
@@ -92,6 +69,7 @@ void writeModule(lower::Context& context, ir::LayoutRule pointerRule, WrittenMod
     groups[stagesLike(entry->stage)].push_back(entry);
   }
   for (const auto& [stages, entries] : groups) writeEntryPoints(state, entries);
+  if (state.debug) state.debug->describeGlobals(state.globals);
   written = {state.assembler.finish(), state.assembler.features.hasInlineSpirv};
 }
 

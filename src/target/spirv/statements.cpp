@@ -29,15 +29,26 @@ void FunctionWriter::writeBlock(const ir::Block& block) {
   }
 }
 
-void FunctionWriter::writeNested(const ir::Block& block) {
-  const auto nested = nest();
+template <typename Scope>
+llvm::SaveAndRestore<Id> FunctionWriter::enterScope(const Scope& scope, SourceRange range) {
+  return {cursor_.scope,
+          cursor_.scope == 0 ? 0 : state.debug->scopeOf(cursor_.scope, debug::firstWatched(scope), range)};
+}
+
+void FunctionWriter::writeScope(const ir::Block& block, SourceRange range) {
+  const auto scope = enterScope(block, range);
   writeBlock(block);
+}
+
+void FunctionWriter::writeNested(const ir::Block& block, SourceRange range) {
+  const auto nested = nest();
+  writeScope(block, range);
 }
 
 void FunctionWriter::writeStatement(const Stmt& stmt) {
   if (stmt.range.begin) features.where = stmt.range;
   switch (stmt.kind) {
-    case StmtKind::Block: return writeBlock(stmt.body);
+    case StmtKind::Block: return writeScope(stmt.body, stmt.range);
     case StmtKind::Expr: return run(stmt.expr);
     case StmtKind::Declare:
       return define(*stmt.variable, stmt.variable->initialiser ? value(stmt.variable->initialiser) : 0);
@@ -55,7 +66,7 @@ void FunctionWriter::writeStatement(const Stmt& stmt) {
 
 void FunctionWriter::writeIf(const Stmt& stmt) {
   if (const std::optional<int64_t> known = ir::evaluateInteger(stmt.expr))
-    return writeBlock(*known ? stmt.body : stmt.otherwise);
+    return writeScope(*known ? stmt.body : stmt.otherwise, stmt.range);
 
   const Id condition = value(stmt.expr);
   const Id then = assembler.newId();
@@ -63,12 +74,12 @@ void FunctionWriter::writeIf(const Stmt& stmt) {
   const Id otherwise = stmt.otherwise.empty() ? merge : assembler.newId();
   fork(condition, then, otherwise, merge, stmt.hint);
   startBlock(then);
-  writeNested(stmt.body);
+  writeNested(stmt.body, stmt.range);
   bool merges = block_ != 0 || stmt.otherwise.empty();
   jump(merge);
   if (!stmt.otherwise.empty()) {
     startBlock(otherwise);
-    writeNested(stmt.otherwise);
+    writeNested(stmt.otherwise, stmt.range);
     merges = merges || block_ != 0;
     jump(merge);
   }
@@ -77,6 +88,7 @@ void FunctionWriter::writeIf(const Stmt& stmt) {
 }
 
 void FunctionWriter::writeLoop(const Stmt& loop) {
+  const auto scope = enterScope(loop.setup, loop.range);
   writeBlock(loop.setup);
   const Id header = assembler.newId();
   const Id first = assembler.newId();
@@ -96,10 +108,11 @@ void FunctionWriter::writeLoop(const Stmt& loop) {
     startBlock(body);
   }
   const llvm::SaveAndRestore inLoop(targets_, {merge, next});
-  writeNested(loop.body);
+  writeNested(loop.body, loop.range);
   jump(next);
 
   startBlock(next);
+  if (testsLast) features.where = loop.expr->range;
   if (loop.step) run(loop.step);
   if (block_ == 0) refuse("ending the shader in the step of a loop");
   if (testsLast) endBlock(SpvOpBranchConditional, {value(loop.expr), header, merge});
@@ -126,11 +139,13 @@ void FunctionWriter::writeSwitch(const Stmt& stmt) {
 
   effect(SpvOpSelectionMerge, {merge, SpvSelectionControlMaskNone});
   endBlock(SpvOpSwitch, operands);
+  const auto scope = enterScope(stmt.cases, stmt.range);
   const llvm::SaveAndRestore inSwitch(targets_.onBreak, merge);
   for (const auto& [each, label] : llvm::zip(stmt.cases, labels)) {
     jump(label);
     startBlock(label);
-    writeNested(each.body);
+    const auto nested = nest();
+    writeBlock(each.body);
   }
   jump(merge);
   startBlock(merge);

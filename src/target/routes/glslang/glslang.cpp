@@ -99,6 +99,8 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   if (!program.link(messages))
     internalError("glslang could not link our GLSL: " + llvm::StringRef(program.getInfoLog()).trim());
 
+  if (context.options.debugInfo && context.options.debug.variables == true)
+    context.diagnostics.fatal({}, NoVariablesThroughGlslang);
   Words words;
   glslang::SpvOptions writing;
   writing.generateDebugInfo = context.options.debugInfo;
