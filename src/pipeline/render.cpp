@@ -8,6 +8,7 @@
 #include "hlsl2x/reflection.h"
 #include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
+#include "support/folder_path.h"
 #include "support/internal_error.h"
 #include "support/parts.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
@@ -47,12 +48,26 @@ std::string cArray(const std::string& name, llvm::StringRef code) {
        .message = formatDiagnostic(LeftOut, {"a listing of SPIR-V needs SPIRV-Tools", "HLSL2X_SPIRV_TOOLS"})});
 }
 
+bool writesPdb(const Job& job) {
+  const Options& options = job.request.options;
+  return !job.files.pdb.empty() && options.target == Target::Dxil && !options.dxil.onlyRootSignature;
+}
+
+void askForPdb(const Job& job, Options& options) {
+  options.debugInfo = true;
+  if (!options.debug.pdbPath.empty()) return;
+  options.debug.pdbPath = job.files.pdb;
+  // Otherwise two shaders with the same code would have one PDB.
+  options.debug.hashSource |= namesFolder(job.files.pdb);
+}
+
 std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs, std::optional<Target> target = {}) {
   std::vector<Request> requests;
   for (const Job& job : jobs) {
     const JobFiles& paths = job.files;
     Request& request = requests.emplace_back(job.request);
     request.dxilParts |= paths.hasDxilParts() || !paths.listing.empty();
+    if (writesPdb(job)) askForPdb(job, request.options);
     request.options.target = target.value_or(request.options.target);
     request.reflect |= !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
                        (!paths.array.empty() && job.arrayName.empty());
@@ -84,13 +99,20 @@ std::string header(const Job& job, const Result& result) {
   return toCppHeader(*result.reflection, options);
 }
 
+std::string pdbPath(const Job& job, const Result& result) {
+  return namesFolder(job.files.pdb) ? job.files.pdb + result.dxilParts.pdbName : job.files.pdb;
+}
+
 std::string depfile(std::span<const Job> jobs, size_t index, std::span<const RenderedJob> rendered) {
   const Job& job = jobs[index];
   std::vector<std::string> targets;
   llvm::SetVector<llvm::StringRef> inputs;
   for (const auto& [stage, done] : llvm::zip(jobs, rendered)) {
     for (const OutputFile& file : done.files) {
-      if (file.path != kPrinted) targets.push_back(file.path);
+      // A build system cannot know a hashed name, and Ninja refuses a target that it does not know.
+      const bool isHashed =
+          namesFolder(stage.files.pdb) && file.path == nameIn(stage, done.result, pdbPath(stage, done.result));
+      if (file.path != kPrinted && !isHashed) targets.push_back(file.path);
     }
     inputs.insert_range(llvm::ArrayRef(done.result.dependencies).drop_front(stage.request.text ? 1 : 0));
   }
@@ -119,6 +141,7 @@ void addFiles(driver::Session& session, std::span<const Job> jobs, size_t index,
   // As in DXC, a shader without one gives no file.
   if (!result.dxilParts.rootSignature.empty()) add(paths.rootSignature, [&] { return result.dxilParts.rootSignature; });
   add(paths.hash, [&] { return result.dxilParts.hash; });
+  if (writesPdb(job)) add(pdbPath(job, result), [&] { return result.dxilParts.pdb; });
 }
 
 }  // namespace
@@ -130,6 +153,7 @@ std::vector<std::string> outputPaths(const Job& job) {
   if (job.request.task == Task::Compile)
     paths.insert(paths.end(), {files.listing, files.array, files.reflection, files.table, files.header,
                                files.dxilReflection, files.rootSignature, files.hash});
+  if (job.request.task == Task::Compile && writesPdb(job) && !namesFolder(files.pdb)) paths.push_back(files.pdb);
   std::erase_if(paths, [](const std::string& path) { return path.empty() || path == kPrinted; });
   return paths;
 }

@@ -42,17 +42,26 @@ std::string describeResource(const llvm::dxbc::PSV::v2::ResourceBindInfo& resour
   return text + " space" + std::to_string(resource.Space);
 }
 
-std::string disassemble(llvm::StringRef bitcode) {
-  llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = orThrow(llvm::parseBitcodeFile({bitcode, "shader"}, context));
+std::unique_ptr<llvm::Module> readBitcode(llvm::StringRef bitcode, llvm::LLVMContext& context) {
+  std::unique_ptr<llvm::Module> module = orThrow(llvm::parseBitcodeFile({bitcode, "shader"}, context));
   std::string text;
   llvm::raw_string_ostream out(text);
   if (llvm::verifyModule(*module, &out)) throw std::runtime_error(text);
-  module->print(out, nullptr);
+  return module;
+}
+
+std::string disassemble(llvm::StringRef bitcode) {
+  llvm::LLVMContext context;
+  std::string text;
+  llvm::raw_string_ostream(text) << *readBitcode(bitcode, context);
   return text;
 }
 
 }  // namespace
+
+std::unique_ptr<llvm::Module> readModule(std::string_view part, llvm::LLVMContext& context) {
+  return readBitcode(part.substr(sizeof(llvm::dxbc::ProgramHeader)), context);
+}
 
 std::string Container::describe() const {
   std::string text = "; features: 0x" + llvm::utohexstr(features) + "\n";

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
 
 namespace hlsl2x::test {
 
@@ -23,6 +29,8 @@ struct Container {
   std::string describe() const;
 };
 
+/// The verified module of a part such as DXIL or ILDB.
+std::unique_ptr<llvm::Module> readModule(std::string_view part, llvm::LLVMContext& context);
 /// Throws if a reader refuses anything.
 Container readContainer(std::string_view bytes);
 Container compileContainer(std::string_view source, std::string_view arguments);

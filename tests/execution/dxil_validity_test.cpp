@@ -5,6 +5,7 @@
 #include "support/parts.h"
 #include "tests/execution/case.h"
 #include "tests/support/compile.h"
+#include "tests/support/container_parts.h"
 #include "tests/support/dxil_validator.h"
 #include "tests/support/files.h"
 #include "tests/support/tools.h"
@@ -23,16 +24,21 @@ TEST(CasesAsDxil, CompileAndAreValid) {
     std::vector<Request> requests;
     for (const char* stage : stages)
       requests.push_back(test::makeRequest(parsed.source, parsed.arguments + " --target dxil " + stage));
-    std::vector<Result> results = parsed.isLinked ? Compiler().link(requests) : Compiler().compile(requests);
+    const auto compileAll = [&] { return parsed.isLinked ? Compiler().link(requests) : Compiler().compile(requests); };
+    std::vector<Result> results = compileAll();
+    for (Request& request : requests) request.options.debugInfo = true;
+    std::vector<Result> withDebugInfo = compileAll();
     bool isRefused = false;
-    for (auto [stage, result] : llvm::zip_equal(stages, results)) {
+    for (auto [stage, result, described] : llvm::zip_equal(stages, results, withDebugInfo)) {
       isRefused |= result.status == Status::ShaderError;
       if (!llvm::is_contained(parsed.refusedBy, "dxil")) {
         EXPECT_TRUE(result) << file << formatDiagnostics(result.diagnostics);
       }
       if (!result) continue;
-      names.push_back(file + " " + stage);
-      containers.push_back(std::move(result.output));
+      ASSERT_TRUE(described) << file << formatDiagnostics(described.diagnostics);
+      EXPECT_TRUE(test::partOf(described.output, "DXIL") == test::partOf(result.output, "DXIL")) << file;
+      names.insert(names.end(), {file + " " + stage, file + " -g " + stage});
+      containers.insert(containers.end(), {std::move(result.output), std::move(described.output)});
     }
     EXPECT_EQ(isRefused, llvm::is_contained(parsed.refusedBy, "dxil")) << file;
   }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "actions.h"
 #include "hlsl2x/settings.h"
 
@@ -24,7 +26,7 @@ Target targetFor(const CompileArguments& arguments, const Job& job, const std::s
   const JobFiles& files = stages.front().files;
   std::vector<std::string>& outputs = arguments.outputs;
   const bool describes = !files.reflection.empty() || !files.header.empty() || !files.array.empty();
-  if (outputs.empty() && describes) runAndExit(stages, 1, arguments.colour);
+  if (outputs.empty() && describes && files.pdb.empty()) runAndExit(stages, 1, arguments.colour);
   if (outputs.empty()) outputs.emplace_back(kPrinted);
   if (outputs.size() > 1 && (describes || !files.depfile.empty() || arguments.namesTarget))
     throw UsageError("--target, --reflect, --header, --array and --depfile go with one output, not several");
@@ -40,6 +42,8 @@ Target targetFor(const CompileArguments& arguments, const Job& job, const std::s
       (isRead && isBinary(target) && job.request.task == Task::Compile ? job.files.listing : job.files.code) = output;
     }
   }
+  const auto isDxil = [](const Job& job) { return job.request.options.target == Target::Dxil; };
+  if (!files.pdb.empty() && std::ranges::none_of(jobs, isDxil)) throw UsageError("--pdb goes with a DXIL output");
   runAndExit(jobs, 1, arguments.colour);
 }
 
@@ -55,6 +59,7 @@ void checkLinkArguments(const CompileArguments& arguments) {
   const JobFiles& files = arguments.job.files;
   std::vector<std::string> paths = arguments.outputs;
   paths.insert(paths.end(), {files.reflection, files.header, files.array});
+  if (!files.pdb.ends_with('/') && !files.pdb.ends_with('\\')) paths.push_back(files.pdb);
   for (const std::string& path : paths) {
     if (!path.empty() && path != kPrinted && !namesStage(path))
       throw UsageError("each stage has its own '" + path + "', so that name needs {stage} in it");

@@ -12,7 +12,7 @@ Usage: hlsl2x dxc [FLAGS] FILE      or      hlsl2x-dxc [FLAGS] FILE
 The commonest of DXC's flags, each also with '/' for '-':
   -T PROFILE  -E NAME  -D NAME[=VALUE]  -I FOLDER  -HV VERSION  -enable-16bit-types  -Zpr  -Zi  -WX  -Wno-NAME
   -spirv  -fspv-target-env=ENV  -fvk-use-dx-layout  -fvk-{b,t,s,u}-shift AMOUNT SPACE
-  -Fo FILE  -Fc FILE  -Fh FILE  -Vn NAME  -Fe FILE  -P  -Fi FILE  -M  -MD  -MF FILE  @FILE
+  -Fo FILE  -Fc FILE  -Fh FILE  -Vn NAME  -Fe FILE  -Fd FILE  -P  -Fi FILE  -M  -MD  -MF FILE  @FILE
 
 A flag that cannot change the output is accepted. One that would, and that hlsl2x lacks, is an error.
 

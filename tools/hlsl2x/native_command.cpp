@@ -200,6 +200,7 @@ class Parser {
     addHeaderOptions();
     add("--array", "FILE", files.array, "Write the compiled shader as a C array");
     add("--array-name", "NAME", compile.job.arrayName, "The array's name");
+    add("--pdb", "FILE", files.pdb, "Write DXIL's debug information here, or under its hash in FOLDER/");
     add("--depfile", "FILE", files.depfile, "Write the files read, for Make or Ninja");
     add("--depfile-target", "NAME", compile.job.depfileTarget, "The depfile's target, in place of the outputs");
   }

@@ -4,10 +4,13 @@
 
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "support/internal_error.h"
+#include "support/platform/stack.h"
+#include "target/dxil/debug_records.h"
 #include "target/dxil/instructions.h"
 
 namespace hlsl2x::dxil {
@@ -26,8 +29,9 @@ const llvm::Constant* castSourceOf(const llvm::Constant* constant) {
   return source ? llvm::mdconst::extract<llvm::Constant>(source->getOperand(0)) : nullptr;
 }
 
-BitcodeTables::BitcodeTables(const llvm::Module& module) {
-  // Nothing refers to it, but LLVM 3.7 always listed it, and vkd3d needs it.
+BitcodeTables::BitcodeTables(const llvm::Module& module, const DebugRecords* debug) : debug_(debug) {
+  // Only debug calls refer to it, but LLVM 3.7 always listed it, and vkd3d needs it.
+  typeIds_[llvm::Type::getMetadataTy(module.getContext())] = types.size();
   types.push_back({bitc::TYPE_CODE_METADATA});
   for (const llvm::GlobalVariable& variable : module.globals()) {
     if (variable.isDeclaration() && variable.use_empty()) continue;
@@ -41,8 +45,11 @@ BitcodeTables::BitcodeTables(const llvm::Module& module) {
   }
   for (const llvm::GlobalVariable* variable : variables)
     if (variable->hasInitializer()) addConstant(variable->getInitializer());
-  for (const llvm::NamedMDNode& named : module.named_metadata())
+  for (const llvm::NamedMDNode& named : module.named_metadata()) {
+    if (!debug && isForDebuggers(named)) continue;
+    namedMetadata.push_back(&named);
     for (const llvm::MDNode* operand : named.operands()) addMetadata(operand);
+  }
   for (const llvm::Function& function : module)
     for (const llvm::Instruction& instruction : llvm::instructions(function)) addInstruction(instruction);
 }
@@ -53,10 +60,26 @@ void BitcodeTables::addInstruction(const llvm::Instruction& instruction) {
     if (const auto* constant = llvm::dyn_cast<llvm::Constant>(operand)) addConstant(constant);
   if (const auto* dispatch = llvm::dyn_cast<llvm::SwitchInst>(&instruction))
     for (const auto& arm : dispatch->cases()) addConstant(arm.getCaseValue());
-  if (!instruction.hasMetadata()) return;
+  if (debug_) {
+    addLocation(instruction.getDebugLoc().get());
+    for (const DebugCall& call : debug_->callsBefore(instruction)) {
+      if (llvm::isa<llvm::ConstantAsMetadata>(call.value)) addMetadata(call.value);
+      if (call.offset) addConstant(call.offset);
+      for (const llvm::MDNode* node : {call.variable, call.piece, call.layout}) addMetadata(node);
+      addLocation(call.location);
+    }
+  }
+  if (!instruction.hasMetadataOtherThanDebugLoc()) return;
   llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>, 2> attached;
-  instruction.getAllMetadata(attached);
+  instruction.getAllMetadataOtherThanDebugLoc(attached);
   for (const auto& [kind, node] : attached) addMetadata(node);
+}
+
+/// An instruction's own location is a record of the function, and no node.
+void BitcodeTables::addLocation(const llvm::DILocation* location) {
+  if (!location) return;
+  addMetadata(location->getScope());
+  addMetadata(location->getInlinedAt());
 }
 
 void BitcodeTables::addConstant(const llvm::Constant* constant) {
@@ -69,15 +92,29 @@ void BitcodeTables::addConstant(const llvm::Constant* constant) {
 }
 
 void BitcodeTables::addMetadata(const llvm::Metadata* item) {
+  HLSL2X_ENSURE_STACK(addMetadata(item));
   if (!item || !metadataIds_.try_emplace(item).second) return;
-  if (const auto* node = llvm::dyn_cast<llvm::MDNode>(item))
-    for (const llvm::Metadata* operand : node->operands()) addMetadata(operand);
+  if (const auto* tuple = llvm::dyn_cast<llvm::MDTuple>(item)) {
+    for (const llvm::Metadata* operand : tuple->operands()) addMetadata(operand);
+  } else if (const auto* node = llvm::dyn_cast<llvm::MDNode>(item)) {
+    if (!debug_) notDxil("a kind of metadata");
+    for (const NodeRecord::Field& field : debug_->recordOf(*node).fields) addMetadata(field.item);
+  }
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantAsMetadata>(item)) addConstant(constant->getValue());
   metadata.push_back(item);
   metadataIds_[item] = metadata.size();
 }
 
+void BitcodeTables::numberLocalMetadata(const llvm::Function& function) {
+  localMetadata.clear();
+  for (const llvm::Instruction& instruction : llvm::instructions(function))
+    for (const DebugCall& call : debug_->callsBefore(instruction))
+      if (metadataIds_.try_emplace(call.value, metadata.size() + localMetadata.size() + 1).second)
+        localMetadata.push_back(call.value);
+}
+
 unsigned BitcodeTables::enterFunction(const llvm::Function& function) {
+  if (debug_) numberLocalMetadata(function);
   unsigned blocks = 0;
   unsigned values = valueCount_;
   for (const llvm::Argument& parameter : function.args()) valueIds_[&parameter] = values++;

@@ -11,6 +11,8 @@
 
 namespace hlsl2x::dxil {
 
+class DebugRecords;
+
 using Record = llvm::SmallVector<uint64_t, 16>;
 
 /// Numbers the types, values and metadata of a module as LLVM 3.7 would.
@@ -24,7 +26,8 @@ class BitcodeTables {
     llvm::StringRef name;
   };
 
-  explicit BitcodeTables(const llvm::Module& module);
+  /// Without `debug`, the module's debug information is left out.
+  BitcodeTables(const llvm::Module& module, const DebugRecords* debug);
 
   unsigned typeId(llvm::Type* type);
   unsigned typeIdOf(const llvm::Value* value);
@@ -44,6 +47,9 @@ class BitcodeTables {
   /// that `castSourceOf` gives, or else as an undefined pointer.
   std::vector<const llvm::Constant*> constants;
   std::vector<const llvm::Metadata*> metadata;
+  std::vector<const llvm::NamedMDNode*> namedMetadata;
+  /// The values of the current function that its debug calls name. Their ids follow those of `metadata`.
+  std::vector<const llvm::ValueAsMetadata*> localMetadata;
 
  private:
   unsigned pointerId(unsigned pointee, unsigned addressSpace);
@@ -51,7 +57,10 @@ class BitcodeTables {
   void addConstant(const llvm::Constant* constant);
   void addMetadata(const llvm::Metadata* item);
   void addInstruction(const llvm::Instruction& instruction);
+  void addLocation(const llvm::DILocation* location);
+  void numberLocalMetadata(const llvm::Function& function);
 
+  const DebugRecords* debug_;
   llvm::DenseMap<llvm::Type*, unsigned> typeIds_;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> pointerIds_;
   llvm::DenseMap<const llvm::Function*, unsigned> signatureIds_;

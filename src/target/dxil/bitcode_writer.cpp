@@ -1,10 +1,13 @@
 // DXIL is the bitcode of LLVM 3.7, which today's LLVM can read but not write. The codes of its records have not
 // changed.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <llvm/Bitstream/BitstreamWriter.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "target/dxil/bitcode_tables.h"
+#include "target/dxil/debug_records.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -82,8 +85,8 @@ uint64_t atomicCode(llvm::AtomicRMWInst::BinOp op) {
 
 class BitcodeWriter {
  public:
-  BitcodeWriter(const llvm::Module& module, llvm::SmallVectorImpl<char>& bytes)
-      : module_(module), tables_(module), stream_(bytes) {}
+  BitcodeWriter(const llvm::Module& module, const DebugRecords* debug, llvm::SmallVectorImpl<char>& bytes)
+      : module_(module), debug_(debug), tables_(module, debug), stream_(bytes) {}
 
   void write() {
     for (const unsigned byte : {0x42, 0x43, 0xC0, 0xDE}) stream_.Emit(byte, 8);
@@ -205,24 +208,44 @@ class BitcodeWriter {
     }
   }
 
+  void writeValueMetadata(const llvm::ValueAsMetadata& item) {
+    record(bitc::METADATA_VALUE, {tables_.typeIdOf(item.getValue()), tables_.valueId(item.getValue())});
+  }
+
+  void writeDebugNode(const llvm::MDNode& node) {
+    const NodeRecord described = debug_->recordOf(node);
+    Record operands;
+    for (const auto [number, item] : described.fields)
+      operands.push_back(item ? tables_.metadataId(item) - number : number);
+    record(described.code, operands);
+  }
+
+  /// Gives each character of a string 8 bits, where a plain record takes 12. It pays only for the source's text.
+  unsigned abbreviateStrings() {
+    using Operand = llvm::BitCodeAbbrevOp;
+    return stream_.EmitAbbrev(std::make_shared<llvm::BitCodeAbbrev>(std::initializer_list<Operand>{
+        Operand(bitc::METADATA_STRING_OLD), Operand(Operand::Array), Operand(Operand::Fixed, 8)}));
+  }
+
   void writeMetadata() {
+    const unsigned abbreviation = debug_ ? abbreviateStrings() : 0;
     for (const llvm::Metadata* item : tables_.metadata) {
       if (const auto* string = llvm::dyn_cast<llvm::MDString>(item)) {
-        text(bitc::METADATA_STRING_OLD, {}, string->getString());
+        stream_.EmitRecord(bitc::METADATA_STRING_OLD, llvm::arrayRefFromStringRef(string->getString()), abbreviation);
       } else if (const auto* constant = llvm::dyn_cast<llvm::ConstantAsMetadata>(item)) {
-        record(bitc::METADATA_VALUE, {tables_.typeIdOf(constant->getValue()), tables_.valueId(constant->getValue())});
+        writeValueMetadata(*constant);
       } else if (const auto* node = llvm::dyn_cast<llvm::MDTuple>(item)) {
         Record operands;
         for (const llvm::Metadata* operand : node->operands()) operands.push_back(tables_.metadataId(operand));
         record(node->isDistinct() ? bitc::METADATA_DISTINCT_NODE : bitc::METADATA_NODE, operands);
       } else {
-        notDxil("a kind of metadata");
+        writeDebugNode(*llvm::cast<llvm::MDNode>(item));
       }
     }
-    for (const llvm::NamedMDNode& named : module_.named_metadata()) {
-      text(bitc::METADATA_NAME, {}, named.getName());
+    for (const llvm::NamedMDNode* named : tables_.namedMetadata) {
+      text(bitc::METADATA_NAME, {}, named->getName());
       Record operands;
-      for (const llvm::MDNode* operand : named.operands()) operands.push_back(tables_.metadataId(operand) - 1);
+      for (const llvm::MDNode* operand : named->operands()) operands.push_back(tables_.metadataId(operand) - 1);
       record(bitc::METADATA_NAMED_NODE, operands);
     }
   }
@@ -232,6 +255,7 @@ class BitcodeWriter {
       kinds_.push_back(module_.getMDKindID(name));
       text(bitc::METADATA_KIND, {kinds_.back()}, name);
     }
+    if (debug_) text(bitc::METADATA_KIND, {module_.getMDKindID(kLayoutMetadata)}, kLayoutMetadata);
   }
 
   void writeSymbols() {
@@ -244,12 +268,24 @@ class BitcodeWriter {
   void writeFunction(const llvm::Function& function) {
     nextValue_ = tables_.enterFunction(function);
     record(bitc::FUNC_CODE_DECLAREBLOCKS, {function.size()});
+    if (!tables_.localMetadata.empty())
+      block(bitc::METADATA_BLOCK_ID, [&] {
+        for (const llvm::ValueAsMetadata* item : tables_.localMetadata) writeValueMetadata(*item);
+      });
+    lastLocation_ = nullptr;
     std::vector<Record> attachments;
     uint64_t position = 0;
     for (const Instruction& instruction : llvm::instructions(function)) {
+      for (const DebugCall& call : debug_ ? debug_->callsBefore(instruction) : llvm::ArrayRef<DebugCall>()) {
+        writeDebugCall(call);
+        if (call.layout)
+          attachments.push_back({position, module_.getMDKindID(kLayoutMetadata), tables_.metadataId(call.layout) - 1});
+        ++position;
+      }
       operands_.clear();
       const unsigned code = encode(instruction);
       record(code, operands_);
+      if (debug_) writeLocation(instruction.getDebugLoc().get());
       nextValue_ += instruction.getType()->isVoidTy() ? 0 : 1;
       Record attached = {position++};
       for (unsigned kind : kinds_)
@@ -261,6 +297,34 @@ class BitcodeWriter {
     block(bitc::METADATA_ATTACHMENT_ID, [&] {
       for (const Record& attached : attachments) record(bitc::METADATA_ATTACHMENT, attached);
     });
+  }
+
+  void writeLocation(const llvm::DILocation* location) {
+    if (!location) return;
+    if (std::exchange(lastLocation_, location) == location) return record(bitc::FUNC_CODE_DEBUG_LOC_AGAIN, {});
+    record(bitc::FUNC_CODE_DEBUG_LOC,
+           {location->getLine(), location->getColumn(), tables_.metadataId(location->getScope()),
+            tables_.metadataId(location->getInlinedAt())});
+  }
+
+  void writeDebugCall(const DebugCall& call) {
+    // Like any operand, it is counted back from the next value, though its ids are another series.
+    const auto addMetadata = [&](const llvm::Metadata* item) {
+      operands_.push_back(static_cast<uint32_t>(nextValue_ - (tables_.metadataId(item) - 1)));
+    };
+    operands_.clear();
+    addCallee(*call.callee);
+    addMetadata(call.value);
+    if (call.offset) addValue(call.offset);
+    addMetadata(call.variable);
+    addMetadata(call.piece);
+    record(bitc::FUNC_CODE_INST_CALL, operands_);
+    writeLocation(call.location);
+  }
+
+  void addCallee(const llvm::Function& callee) {
+    operands_.append({0, uint64_t{1} << bitc::CALL_EXPLICIT_TYPE, tables_.signatureId(callee)});
+    addTyped(&callee);
   }
 
   void addValue(const Value* value) { operands_.push_back(static_cast<uint32_t>(nextValue_ - tables_.valueId(value))); }
@@ -327,8 +391,7 @@ class BitcodeWriter {
   unsigned encodeCall(const llvm::CallInst& call) {
     const llvm::Function* callee = call.getCalledFunction();
     if (isMarker(operationOf(&call))) notDxil("a call of " + callee->getName());
-    operands_.append({0, uint64_t{1} << bitc::CALL_EXPLICIT_TYPE, tables_.signatureId(*callee)});
-    addTyped(callee);
+    addCallee(*callee);
     for (const Value* argument : call.args()) addValue(argument);
     return bitc::FUNC_CODE_INST_CALL;
   }
@@ -387,20 +450,29 @@ class BitcodeWriter {
   }
 
   const llvm::Module& module_;
+  const DebugRecords* debug_;  ///< Null leaves the debug information out.
   BitcodeTables tables_;
   llvm::BitstreamWriter stream_;
   llvm::DenseMap<llvm::AttributeList, unsigned> attributeIds_;
   llvm::SmallVector<unsigned, 4> kinds_;  ///< Of the metadata that instructions may carry.
   Record operands_;
   unsigned nextValue_ = 0;
+  const llvm::DILocation* lastLocation_ = nullptr;
 };
+
+std::string write(const llvm::Module& module, const DebugRecords* debug) {
+  llvm::SmallVector<char, 0> bytes;
+  BitcodeWriter(module, debug, bytes).write();
+  return {bytes.begin(), bytes.end()};
+}
 
 }  // namespace
 
-std::string writeBitcode(const llvm::Module& module) {
-  llvm::SmallVector<char, 0> bytes;
-  BitcodeWriter(module, bytes).write();
-  return {bytes.begin(), bytes.end()};
+std::string writeBitcode(const llvm::Module& module) { return write(module, nullptr); }
+
+std::string writeDebugBitcode(llvm::Module& module) {
+  const DebugRecords debug(module);
+  return write(module, &debug);
 }
 
 }  // namespace hlsl2x::dxil

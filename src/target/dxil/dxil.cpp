@@ -10,6 +10,7 @@
 #include "support/internal_error.h"
 #include "support/platform/deferred_start.h"
 #include "target/dxil/container.h"
+#include "target/dxil/debug_parts.h"
 #include "target/dxil/fold_before_expansion.h"
 #include "target/dxil/messages.h"
 #include "target/dxil/program.h"
@@ -108,6 +109,7 @@ std::string package(Program& program, llvm::StringRef rootSignatureText, DxilPar
     extras->tables = writeTables(shader, program.resources);
   }
   parts.push_back(programPart("DXIL", shader, program.shaderModel, code));
+  addDebugParts(program, parts, extras);
   return writeContainer(parts);
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "target/dxil/debug_values.h"
 #include "target/dxil/fold.h"
 #include "target/dxil/program.h"
 
@@ -26,10 +27,11 @@ void removeAccess(Instruction& access) {
   access.eraseFromParent();
 }
 
-void removeDeadInstructions(llvm::Function& function) {
+void removeDeadInstructions(llvm::Function& function, bool keepsValues) {
   for (llvm::BasicBlock& block : llvm::reverse(function))
     for (Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(block)))
-      if (llvm::isInstructionTriviallyDead(&instruction)) instruction.eraseFromParent();
+      if (llvm::isInstructionTriviallyDead(&instruction) && !(keepsValues && isWorthKeeping(instruction)))
+        instruction.eraseFromParent();
 }
 
 /// The zeros that stand for undefined values may be divisors, which the validator refuses.
@@ -66,7 +68,7 @@ class Legaliser {
     }
     for (Instruction* access : outOfRange) removeAccess(*access);
     foldDivisions(function);
-    removeDeadInstructions(function);
+    removeDeadInstructions(function, !program_.context.options.dxil.optimise);
   }
 
  private:

@@ -12,6 +12,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "target/dxil/debug_values.h"
 #include "target/dxil/fold.h"
 #include "target/dxil/program.h"
 
@@ -57,6 +58,8 @@ bool splitArray(Program& program, AllocaInst& array) {
     if (!address) continue;
     replace(*address, elementAt(llvm::cast<llvm::ConstantInt>(address->getOperand(2))->getZExtValue()));
   }
+  if (!array.use_empty()) elementAt(0);
+  declareElements(array, elements);
   if (!array.use_empty()) array.replaceAllUsesWith(elementAt(0));
   array.eraseFromParent();
   return true;
@@ -148,8 +151,8 @@ void enterSsaForm(llvm::Function& function) {
   promoteScalars(function);
 }
 
-void pruneFunction(llvm::Function& function, bool ownsStatics) {
-  removeDeadCode(function, ownsStatics);
+void pruneFunction(const Program& program, llvm::Function& function, bool ownsStatics) {
+  removeDeadCode(function, ownsStatics, !program.context.options.dxil.optimise);
   llvm::EliminateUnreachableBlocks(function);
   mergeStraightLines(function);
 }
@@ -175,7 +178,7 @@ void optimiseFunction(Program& program, llvm::Function& function) {
     if (!again && !split) break;
   }
   const bool hadUnset = replaceUnset(function);
-  pruneFunction(function, true);
+  pruneFunction(program, function, true);
   if (options.dxil.optimise) shareExpressions(function);
   // After that, since of two equal instructions the first is kept, whichever had the mark.
   const bool hasPrecise = spreadPrecise(function);
@@ -186,7 +189,7 @@ void optimiseFunction(Program& program, llvm::Function& function) {
       hadUnset || llvm::any_of(llvm::instructions(function), [&](Instruction& i) { return isDecided(i) || fold(i); });
   for (unsigned round = 0; canFold && round < kMaxRounds; ++round)
     if (!simplify(function, fold)) break;
-  if (canFold || hasPrecise) pruneFunction(function, true);
+  if (canFold || hasPrecise) pruneFunction(program, function, true);
 }
 
 }  // namespace
@@ -201,7 +204,7 @@ void tidy(Program& program) {
     if (function.empty()) continue;
     enterSsaForm(function);
     hasPrecise |= spreadPrecise(function);
-    pruneFunction(function, false);
+    pruneFunction(program, function, false);
   }
   // The calls are kept, so a precise value may have been computed in any function.
   if (!hasPrecise) return;

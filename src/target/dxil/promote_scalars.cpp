@@ -3,6 +3,7 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 
+#include "target/dxil/debug_values.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -93,7 +94,8 @@ class Promoter {
     }
   }
 
-  void assign(Variable& variable, Value* value) {
+  void assign(Variable& variable, Value* value, BasicBlock::iterator position) {
+    watcher_.assign(variable.slot, value, position);
     undo_.emplace_back(&variable, std::exchange(variable.current, value));
   }
 
@@ -111,12 +113,18 @@ class Promoter {
   }
 
   void renameIn(BasicBlock* block) {
-    for (const auto& [variable, phi] : infoOf(block).phis) assign(*variable, phi);
+    const BasicBlock::iterator afterPhis = block->getFirstNonPHIIt();
+    for (const auto& [variable, phi] : infoOf(block).phis) assign(*variable, phi, afterPhis);
     for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
+      if (instruction.hasDbgRecords())
+        watcher_.reach(instruction, [&](const Value* slot) {
+          const Variable* declared = bySlot_.lookup(slot);
+          return declared ? declared->current : nullptr;
+        });
       Variable* variable = accessedBy(instruction);
       if (!variable) continue;
       if (llvm::isa<llvm::StoreInst>(instruction))
-        assign(*variable, instruction.getOperand(0));
+        assign(*variable, instruction.getOperand(0), instruction.getIterator());
       else
         instruction.replaceAllUsesWith(variable->current);
       instruction.eraseFromParent();
@@ -131,6 +139,7 @@ class Promoter {
   std::deque<Variable> variables_;
   llvm::DenseMap<const Value*, Variable*> bySlot_;
   std::vector<std::pair<Variable*, Value*>> undo_;
+  SlotWatcher watcher_;
 };
 
 }  // namespace

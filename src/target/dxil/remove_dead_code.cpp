@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "target/dxil/control_dependence.h"
+#include "target/dxil/debug_values.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -30,6 +31,20 @@ class Liveness {
         mark(&instruction);
     }
     while (!pending_.empty()) markCauses(*pending_.pop_back_val());
+  }
+
+  /// Adds the unused values that need nothing else to be added. Blocks come after those that dominate them.
+  void keepUnusedValues(const llvm::Function& function) {
+    const auto isThere = [&](const Value* value) {
+      const auto* instruction = llvm::dyn_cast<Instruction>(value);
+      return !instruction || isLive(*instruction);
+    };
+    for (const BasicBlock& block : function) {
+      if (!llvm::all_of(control.branchesDeciding(block), isThere)) continue;
+      for (const Instruction& instruction : block)
+        if (isWorthKeeping(instruction) && llvm::all_of(instruction.operand_values(), isThere))
+          live_.insert(&instruction);
+    }
   }
 
   bool isLive(const Instruction& instruction) const { return live_.contains(&instruction); }
@@ -69,8 +84,9 @@ class Liveness {
 
 }  // namespace
 
-void removeDeadCode(llvm::Function& function, bool ownsStatics) {
-  const Liveness liveness(function, ownsStatics);
+void removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues) {
+  Liveness liveness(function, ownsStatics);
+  if (keepsValues) liveness.keepUnusedValues(function);
   llvm::SmallVector<Instruction*, 64> dead;
   for (Instruction& instruction : llvm::instructions(function))
     if (!liveness.isLive(instruction) && (!instruction.isTerminator() || instruction.getNumOperands() > 1))

@@ -8,6 +8,8 @@
 
 namespace hlsl2x::dxil {
 
+class DebugInfo;
+
 /// A value of any type, as its scalars in order: a matrix row by row.
 using Scalars = llvm::SmallVector<llvm::Value*, 4>;
 using ScalarList = llvm::ArrayRef<llvm::Value*>;
@@ -39,7 +41,8 @@ class CodeBuilder : public llvm::IRBuilder<> {
 
   Program& program;
   const Calls calls;
-  SourceRange range;  ///< Of what is being translated.
+  SourceRange range;           ///< Of what is being translated.
+  DebugInfo* debug = nullptr;  ///< Null unless the code is being described.
 
   ir::Module& tree() const { return program.context.module; }
   /// The entry point that is being translated.

@@ -1,6 +1,10 @@
 // The translation of the tree into LLVM IR, put together from the classes in this folder.
+#include <optional>
+
 #include <llvm/TargetParser/Triple.h>
 
+#include "target/dxil/debug_parts.h"
+#include "target/dxil/emit/debug_info.h"
 #include "target/dxil/emit/functions.h"
 #include "target/dxil/program.h"
 
@@ -29,7 +33,10 @@ void emit(Program& program, Calls calls) {
   program.module.setTargetTriple(llvm::Triple("dxil-ms-dx"));
   program.module.setDataLayout(kDataLayout);
   Emitter emitter{{program, calls}};
+  std::optional<DebugInfo> debug;
+  if (hasDebugModule(program.context.options)) emitter.code.debug = &debug.emplace(emitter.code, emitter.types);
   for (const ir::EntryPoint* entry : program.context.module.entryPoints) emitter.functions.emitEntry(*entry);
+  if (debug) debug->finish();
 }
 
 }  // namespace hlsl2x::dxil

@@ -6,8 +6,10 @@
 #include "link/bindings.h"
 #include "support/internal_error.h"
 #include "support/platform/stack.h"
+#include "target/dxil/emit/debug_info.h"
 #include "target/dxil/emit/functions.h"
 #include "target/dxil/emit/intrinsics.h"
+#include "target/dxil/emit/source_point.h"
 #include "target/dxil/emit/statements.h"
 #include "target/dxil/messages.h"
 
@@ -54,7 +56,9 @@ bool isCheap(const ir::Expr* expr, int& budget) {
 
 Scalars Expressions::value(const ir::Expr* expr) {
   HLSL2X_ENSURE_STACK(value(expr));
+  const SourcePoint point(code_.debug, expr->range);
   Scalars result = compute(expr);
+  if (code_.debug) code_.debug->noteValue(*expr, result);
   if (expr->minPrecision) llvm::append_range(code_.program.minPrecisionValues, result);
   return result;
 }
@@ -133,7 +137,10 @@ Place Expressions::place(const ir::Expr* expr) {
       result.type = expr->type;
       return result;
     }
-    case ExprKind::Call: return functions_.call(*expr);
+    case ExprKind::Call: {
+      const SourcePoint point(code_.debug, expr->range);
+      return functions_.call(*expr);
+    }
     case ExprKind::Sequence:
       for (const ir::Stmt* stmt : *expr->statements) statements_.statement(*stmt);
       return expr->operands.empty() ? places_.placeOf(expr->type, {}) : place(expr->operand(0));

@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/platform/stack.h"
+#include "target/dxil/emit/source_point.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -47,11 +48,14 @@ Place Statements::body(const ir::Function& function) {
                        [&](ir::Stmt& stmt) { returnsEarly |= stmt.is(ir::StmtKind::Return) && &stmt != last; });
   llvm::SaveAndRestore outer(targets_, Targets{});
   code_.charge(1);
+  const SourcePoint inFunction(code_.debug, function);
+  for (const ir::Variable* parameter : function.parameters) variables_.show(*parameter);
 
   if (!returnsEarly && !function.annotations->precise && (last || function.result->isVoid())) {
     statements(block.drop_back(last ? 1 : 0));
     if (!last || !last->expr || code_.isUnreachable())
       return places_.placeOf(function.result, types_.zeros(function.result));
+    const SourcePoint atReturn(code_.debug, last->range);
     Place result = expressions_.place(last->expr);
     // Nothing can reach a local any more, so it need not be copied.
     const ir::Variable* root = ir::rootVariable(last->expr);
@@ -77,18 +81,27 @@ void Statements::statements(llvm::ArrayRef<ir::Stmt*> block) {
   }
 }
 
+void Statements::scope(llvm::ArrayRef<ir::Stmt*> block, SourceRange range) {
+  const SourcePoint inScope(code_.debug, range, block);
+  statements(block);
+}
+
+void Statements::declaration(const ir::Variable& variable) {
+  if (variable.initialiser)
+    variables_.bind(variable, expressions_.place(variable.initialiser), false);
+  else
+    variables_.declare(variable);
+  variables_.show(variable);
+}
+
 void Statements::statement(const ir::Stmt& stmt) {
   if (stmt.range.begin) code_.range = stmt.range;
+  const SourcePoint point(code_.debug, stmt.range);
   code_.charge(1);
   switch (stmt.kind) {
-    case StmtKind::Block: return statements(stmt.body);
+    case StmtKind::Block: return scope(stmt.body, stmt.range);
     case StmtKind::Expr: expressions_.place(stmt.expr); return;
-    case StmtKind::Declare: {
-      const ir::Variable& variable = *stmt.variable;
-      if (variable.initialiser) return variables_.bind(variable, expressions_.place(variable.initialiser), false);
-      variables_.declare(variable);
-      return;
-    }
+    case StmtKind::Declare: return declaration(*stmt.variable);
     case StmtKind::If: return ifStatement(stmt);
     case StmtKind::For:
     case StmtKind::While:
@@ -143,17 +156,17 @@ void Statements::addHint(llvm::Instruction* branch, const ir::Stmt& stmt) {
 void Statements::ifStatement(const ir::Stmt& stmt) {
   Value* condition = expressions_.scalar(stmt.expr);
   if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition))
-    return statements(known->isOne() ? stmt.body : stmt.otherwise);
+    return scope(known->isOne() ? stmt.body : stmt.otherwise, stmt.range);
   BasicBlock* then = code_.newBlock("then");
   BasicBlock* after = code_.newBlock("endif");
   BasicBlock* otherwise = stmt.otherwise.empty() ? after : code_.newBlock("else");
   addHint(code_.CreateCondBr(condition, then, otherwise), stmt);
   code_.startBlock(then);
-  statements(stmt.body);
+  scope(stmt.body, stmt.range);
   code_.jump(after);
   if (otherwise != after) {
     code_.startBlock(otherwise);
-    statements(stmt.otherwise);
+    scope(stmt.otherwise, stmt.range);
     code_.jump(after);
   }
   code_.startBlock(after);
@@ -162,6 +175,7 @@ void Statements::ifStatement(const ir::Stmt& stmt) {
 void Statements::switchStatement(const ir::Stmt& stmt) {
   Value* selector = expressions_.scalar(stmt.expr);
   const ir::ScalarKind kind = stmt.expr->type->scalar;
+  const SourcePoint inScope(code_.debug, stmt.range, stmt.cases);
   // A case may use what an earlier one declares without running it.
   for (const ir::SwitchCase& arm : stmt.cases)
     for (const ir::Stmt* inner : arm.body)
@@ -223,7 +237,8 @@ bool Statements::unroll(const ir::Stmt& stmt) {
   for (unsigned i = 0; i + 1 < values->size() && !code_.isUnreachable(); ++i) {
     targets_.onContinue = code_.newBlock("next");
     variables_.setPlace(*counter, places_.placeOf(counter->type, (*values)[i]));
-    statements(stmt.body);
+    if (isScoped) variables_.show(*counter);
+    scope(stmt.body, stmt.range);
     code_.jump(targets_.onContinue);
     code_.startBlock(targets_.onContinue);
     if (!isScoped) places_.store(storage, (*values)[i + 1]);
@@ -235,6 +250,7 @@ bool Statements::unroll(const ir::Stmt& stmt) {
 }
 
 void Statements::loop(const ir::Stmt& stmt) {
+  const SourcePoint inScope(code_.debug, stmt.range, stmt.setup);
   statements(stmt.setup);
   if (stmt.hint == ControlHint::Unroll && code_.calls == Calls::Inlined && unroll(stmt)) return;
   BasicBlock* header = code_.newBlock("loop");
@@ -257,7 +273,7 @@ void Statements::loop(const ir::Stmt& stmt) {
   code_.jump(header);
   code_.startBlock(header);
   if (!stmt.is(StmtKind::DoWhile)) testAndGoOn("body");
-  statements(stmt.body);
+  scope(stmt.body, stmt.range);
   code_.jump(targets_.onContinue);
   code_.startBlock(targets_.onContinue);
   if (!code_.isUnreachable()) {

@@ -30,6 +30,9 @@ class Statements {
   };
 
   void statements(llvm::ArrayRef<ir::Stmt*> block);
+  /// `range` is that of the statement that the block belongs to.
+  void scope(llvm::ArrayRef<ir::Stmt*> block, SourceRange range);
+  void declaration(const ir::Variable& variable);
   void ifStatement(const ir::Stmt& stmt);
   void switchStatement(const ir::Stmt& stmt);
   void loop(const ir::Stmt& stmt);

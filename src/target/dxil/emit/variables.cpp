@@ -3,6 +3,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "support/internal_error.h"
+#include "target/dxil/emit/debug_info.h"
 #include "target/dxil/messages.h"
 
 namespace hlsl2x::dxil {
@@ -51,6 +52,10 @@ void Variables::bind(const ir::Variable& variable, const Place& value, bool mayA
   ofFunction_[&variable] = own;
 }
 
+void Variables::show(const ir::Variable& variable) {
+  if (code_.debug) code_.debug->describe(variable, variablePlace(variable));
+}
+
 Place Variables::variablePlace(const ir::Variable& variable) {
   if (const auto found = ofFunction_.find(&variable); found != ofFunction_.end()) return found->second;
   require(variable.isGlobal(), "a local is used before it is declared");
@@ -68,6 +73,7 @@ Place Variables::variablePlace(const ir::Variable& variable) {
   }
   result.isPrecise = variable.annotations->precise;
   const bool isShared = result.kind != Kind::Varying && llvm::all_of(result.slots, llvm::IsaPred<Constant>);
+  if (code_.debug) code_.debug->describe(variable, result);
   return (isShared ? ofModule_ : ofFunction_)[&variable] = result;
 }
 

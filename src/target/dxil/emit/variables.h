@@ -20,6 +20,8 @@ class Variables {
   Place declare(const ir::Variable& variable);
   /// Gives the variable its first value. If `mayAlias`, that place stays unchanged for as long as the variable lives.
   void bind(const ir::Variable& variable, const Place& value, bool mayAlias);
+  /// Tells debuggers that from here on the variable is in its present place.
+  void show(const ir::Variable& variable);
   /// Makes `bind` give the variable memory, though nothing assigns to it.
   void keepInMemory(const ir::Variable& variable) { written_.insert(&variable); }
 
