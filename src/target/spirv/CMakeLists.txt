@@ -1,1 +1,1 @@
-hlsl2x_layer(spirv USES vulkan)
+hlsl2x_layer(spirv USES target vulkan)
