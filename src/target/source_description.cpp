@@ -19,6 +19,10 @@ std::string storable(llvm::StringRef text) {
   return result;
 }
 
+bool isInside(const Position& position, const SourceFile& file) {
+  return position.line <= file.lineOf(file.text().size()) && position.column <= file.lineText(position.line).size();
+}
+
 /// The unit that holds bit-fields is one member, named as in `low:4,high:12`.
 std::string memberName(const ir::Field& field) {
   if (field.bitFields.empty()) return field.name.str();
@@ -54,15 +58,20 @@ SourceDescription::SourceDescription(const lower::Context& context) : sources_(c
   const bool withText = context.options.debug.sourceText;
   for (const FileId file : sources_.dependencies())
     filesByName_[file->path()] =
-        &files_.emplace_back(File{storable(file->path()), withText ? storable(file->text()) : "", true});
+        &files_.emplace_back(File{storable(file->path()), withText ? storable(file->text()) : "", file});
   if (files_.empty()) files_.emplace_back();
 }
 
 Spot SourceDescription::spotOf(SourceLocation location) {
   const Position position = sources_.positionOf(location);
   if (position.line == 0) return {&files_.front()};
-  const File*& file = filesByName_[position.file];
-  if (!file) file = &files_.emplace_back(File{storable(position.file)});
+  // `#line` can name a place that a file's text does not have, which SPIR-V does not allow.
+  const File* file = filesByName_.lookup(position.file);
+  if (!file || !isInside(position, *file->read)) {
+    const File*& withoutText = namesAlone_[position.file];
+    if (!withoutText) withoutText = &files_.emplace_back(File{storable(position.file)});
+    file = withoutText;
+  }
   return {file, position.line, position.column};
 }
 

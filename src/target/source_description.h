@@ -12,14 +12,18 @@
 
 #include "lower/context.h"
 
+namespace hlsl2x {
+class SourceFile;
+}
+
 namespace hlsl2x::debug {
 
 inline constexpr llvm::StringLiteral kProducer = "hlsl2x";
 
 struct File {
   std::string name;
-  std::string text;     ///< Valid UTF-8 with no NUL. Empty if the options leave it out.
-  bool isRead = false;  ///< Otherwise it is only a name that `#line` gives.
+  std::string text;                  ///< Valid UTF-8 with no NUL. Empty if the options leave it out.
+  const SourceFile* read = nullptr;  ///< Null if it is only a name that `#line` gives.
 };
 
 /// Code from a macro is at the macro's use.
@@ -72,7 +76,7 @@ class SourceDescription {
 
   const SourceManager& sources_;
   std::deque<File> files_;
-  llvm::StringMap<const File*> filesByName_;
+  llvm::StringMap<const File*> filesByName_, namesAlone_;
   std::deque<Type> types_;
   llvm::DenseMap<std::pair<const ir::Type*, const ir::Type*>, const Type*> knownTypes_;
 };

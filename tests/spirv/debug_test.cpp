@@ -87,6 +87,13 @@ TEST(DebugInfo, SplitsLongTextBetweenCharacters) {
   }
 }
 
+TEST(DebugInfo, GivesNoTextToALineThatTheFileLacks) {
+  const std::string text =
+      described("float main(float x : X) : SV_Target {\n#line 900\n  return x * 2;\n}", "-T ps_6_0 --debug-variables");
+  EXPECT_EQ(occurrences(text, "DebugSource "), 2U);
+  EXPECT_THAT(text, ContainsRegex("DebugLine %[0-9]+ %uint_900 "));
+}
+
 TEST(DebugInfo, DescribesEachShaderOfARayTracingLibrary) {
   const std::string text = described(R"(
       struct Payload { float3 colour; };
