@@ -230,7 +230,7 @@ class Writer {
         << llvm::join(all, ",\n    tables::") << "};\n";
     // Each by name, since a directive would let a shader's struct of the same name come first.
     std::string body = structs_.text() + targets + "\nnamespace tables {\n";
-    for (const char* name : {"Input", "List", "Number", "Resource", "Setting", "Shader", "kNone"})
+    for (const char* name : {"Input", "List", "Number", "Resource", "Setting", "BindGroupEntry", "Shader", "kNone"})
       body += "using " + kIn.str() + name + ";\n";
     body += tables_ + "}  // namespace tables\n" + lookups;
     return finishHeader(wantedName_, body, guard_, "#include <optional>\n#include <string_view>\n", kTables);

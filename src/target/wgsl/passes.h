@@ -8,6 +8,13 @@ namespace hlsl2x::wgsl {
 
 using lower::Form;
 
+/// Reaches the halves in byte-address buffers through whole words, since WGSL has no 16-bit integer to hold their bits.
+///
+///     data.Load<half>(2)   =>   half(f16tof32(data[0] >> 16))
+void keepHalvesInWords(lower::Context& context);
+inline constexpr lower::Contract keepHalvesInWordsContract = {.needs = Form::NoRawAccesses,
+                                                              .undoes = Form::NoSequences};
+
 /// Refuses the types and resources that WGSL lacks. A resource that nothing uses is dropped instead, and a buffer may
 /// have members of such types if nothing touches them.
 void checkExpressible(lower::Context& context, Program& program);

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "ir/fold.h"
 #include "ir/queries.h"
 #include "support/one_of.h"
 #include "support/platform/stack.h"
@@ -51,6 +52,23 @@ bool merge(std::optional<Values>& into, const std::optional<Values>& from) {
     known |= spread;
   }
   return changed;
+}
+
+/// The axis of SV_DispatchThreadID of which a component is plainly a copy.
+std::optional<unsigned> dispatchAxisOf(const Expr* value, unsigned component) {
+  while (isInteger(value->type->scalar)) {
+    const Variable* variable = value->is(ExprKind::Variable) ? value->variable : nullptr;
+    if (variable && variable->varying && variable->varying->systemValue == SystemValue::DispatchThreadId)
+      return component;
+    if (value->is(ExprKind::Swizzle)) component = value->components[component];
+    if (value->is(ExprKind::Swizzle) || value->is(ExprKind::Convert))
+      value = value->operand(0);
+    else if (variable && variable->isConst && variable->initialiser)
+      value = variable->initialiser;
+    else
+      break;
+  }
+  return std::nullopt;
 }
 
 /// What a function gives when it is called with certain arguments.
@@ -242,6 +260,7 @@ class Analysis {
       const Spread left = branchOn(expr.operand(0));
       return left | of(*expr.operand(1));
     }
+    if (numbersGroups(expr)) return {0, true};
     llvm::SmallVector<Spread, 4> operands;
     for (Expr* operand : expr.operands) operands.push_back(of(*operand));
     if (expr.is(ExprKind::Construct)) return parts_.construct(expr.type, expr.operands, operands);
@@ -252,6 +271,18 @@ class Analysis {
     for (const auto [index, operand] : llvm::enumerate(operands))
       spread |= keepsParts || (index == 0 && isAccess(&expr)) ? operand : operand.mixed();
     return expr.is(ExprKind::Intrinsic) ? spread | ofIntrinsic(expr) : spread;
+  }
+
+  /// Whether it divides SV_DispatchThreadID by a multiple of the group's size.
+  bool numbersGroups(const Expr& expr) const {
+    if (!expr.is(BinaryOp::Divide) && !expr.is(BinaryOp::ShiftRight)) return false;
+    const std::optional<Constant> right = isInteger(expr.type->scalar) ? evaluate(expr.operand(1)) : std::nullopt;
+    return right && llvm::all_of(llvm::enumerate(*right), [&](const auto& part) {
+             const std::optional<unsigned> axis = dispatchAxisOf(expr.operand(0), part.index());
+             const uint64_t divisor =
+                 expr.is(BinaryOp::Divide) ? part.value().bits : uint64_t{1} << part.value().bits % 32;
+             return axis && divisor % program_.entry.threadGroupSize[*axis] == 0;
+           });
   }
 
   Spread ofVariable(const Variable& variable) const {

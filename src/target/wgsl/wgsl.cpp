@@ -60,6 +60,7 @@ void nameEntryPoint(ir::Module& module, const ir::EntryPoint& entry) {
 /// After this, every expression is one that WGSL has.
 void lowerExpressions(Context& context, Program& program) {
   HLSL2X_RUN(context, lowerRawBuffers);
+  HLSL2X_RUN(context, keepHalvesInWords);
   HLSL2X_RUN(context, checkExpressible, program);
   HLSL2X_RUN(context, settleResources, program);
   HLSL2X_RUN(context, lowerTypedBuffers, program);
