@@ -208,6 +208,9 @@ constexpr Flag kFlags[] = {
     {"force_rootsig_ver", Either, nullptr, setRootSignatureVersion},
     {"setrootsignature", Either, nullptr, setPartFile<&DxcLibraryCall::rootSignatureFile>},
     {"setprivate", Either, nullptr, setPartFile<&DxcLibraryCall::privateDataFile>},
+    {"exports", Separate, "export", lackingForSpirv},
+    {"export-shaders-only", Switch, "export-shaders-only"},
+    {"default-linkage", Separate, "default-linkage"},
     {"validator-version", Separate, nullptr, [](F f, U u) { if (u.values[0] != "1.8") lackingForDxil(f, u); }},
 
     // Vulkan.
@@ -259,7 +262,7 @@ constexpr Flag kFlags[] = {
     {"disable-exception-handling", Switch}, {"fdisable-loc-tracking", Switch},
     {"fnew-inlining-behavior", Switch}, {"opt-enable", Separate}, {"opt-disable", Separate}, {"opt-select", Two},
     {"memdep-block-scan-limit", Separate}, {"ignore-opt-semdefs", Switch}, {"ignore-semdef", Separate},
-    {"override-semdef", Separate}, {"export-shaders-only", Switch}, {"default-linkage", Separate},
+    {"override-semdef", Separate},
     {"fno-finite-math-only", Switch}, {"funsafe-math-optimizations", Switch},
     {"fno-unsafe-math-optimizations", Switch}, {"fassociative-math", Switch}, {"fno-associative-math", Switch},
     {"fno-reciprocal-math", Switch}, {"fsigned-zeros", Switch}, {"fhonor-nans", Switch}, {"fno-honor-nans", Switch},
@@ -279,7 +282,7 @@ constexpr Flag kFlags[] = {
     {"binding-table-define", Separate, nullptr, lackingForDxil},
     {"fspv-use-descriptor-heap", Switch, nullptr, lackingForSpirv},
     {"Oconfig=", Joined, nullptr, lackingForSpirv},
-    {"exports", Separate, nullptr, lacking}, {"fcgl", Switch, nullptr, lacking},
+    {"fcgl", Switch, nullptr, lacking},
     {"dumpbin", Switch, nullptr, lacking}, {"link", Switch, nullptr, lacking}, {"recompile", Switch, nullptr, lacking},
     {"extractrootsignature", Switch, nullptr, lacking},
     {"verifyrootsignature", Either, nullptr, lacking},

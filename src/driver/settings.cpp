@@ -37,6 +37,7 @@ void setTarget(Options& options, V value) {
 void setProfile(Options& options, V value) {
   const auto [prefix, model] = value.text.split('_');
   options.stage.reset();
+  options.dxil.forLinker = value.text == "lib_6_x";
   options.dxil.onlyRootSignature = value.text == "rootsig_1_0" || value.text == "rootsig_1_1";
   if (options.dxil.onlyRootSignature) {
     options.dxil.rootSignatureVersion = 10 + value.part(model.take_back()).number();
@@ -55,6 +56,20 @@ void setProfile(Options& options, V value) {
     options.shaderModel = {60, ShaderModelOption::Origin::OlderProfile};
   else if (!model.empty())
     options.shaderModel = kShaderModel6_0 + (model == "6_x" ? 9 : value.part(model.take_back()).number());
+}
+
+/// `name`, or `name,other=function`; and several of those with semicolons between them.
+void addExports(Options& options, V value) {
+  // A mangled name starts with a byte that a command line spells as an escape.
+  const auto unescaped = [](llvm::StringRef name) {
+    return name.consume_front("\\01") ? "\01" + name.str() : name.str();
+  };
+  for (const llvm::StringRef item : llvm::split(value.text, ';')) {
+    const auto [names, function] = item.contains('=') ? item.split('=') : std::pair(item, item);
+    if (names.empty() || function.empty()) value.refuse();
+    for (const llvm::StringRef name : llvm::split(names, ','))
+      if (!name.empty()) options.dxil.exports.push_back({unescaped(name), unescaped(function)});
+  }
 }
 
 void define(Options& options, V value) {
@@ -263,6 +278,11 @@ constexpr Row kDirect3D[] = {
      [](Options& o, V v) { o.dxil.packOptimised = v.on(); }},
     {"denormals", 0, "any|preserve|ftz", "What 32-bit operations do with denormals",
      [](Options& o, V v) { v.index(); o.dxil.denormals = v.text.lower(); }},
+    {"export", 0, "NAME[=FUNCTION]", "Put only the functions so named in a library, each under that name", addExports},
+    {"export-shaders-only", 0, "", "Leave a library's exported functions out",
+     [](Options& o, V v) { o.dxil.exportShadersOnly = v.on(); }},
+    {"default-linkage", 0, "internal|external", "Whether a library exports the functions that lack 'export'",
+     [](Options& o, V v) { o.dxil.exportsByDefault = v.index() != 0; }},
 };
 // clang-format on
 

@@ -70,7 +70,9 @@ std::vector<ir::Variable*> inOrder(const ir::Module& module, RegisterUse use,
 class RegisterAllocator {
  public:
   RegisterAllocator(const Options& options, Diagnostics& diagnostics, RegisterUse use)
-      : defaultSpace_(options.bindings.defaultSpace.value_or(0)),
+      : leavesToLinker_(use == RegisterUse::Direct3D && options.convention == Convention::Dxc &&
+                        options.stage == Stage::Library && !options.bindings.defaultSpace),
+        defaultSpace_(options.bindings.defaultSpace.value_or(leavesToLinker_ ? ir::kUnassigned : 0)),
         strict_(use == RegisterUse::Direct3D),
         keepUnused_(!strict_ || options.bindings.keepUnused),
         reserveUnused_(options.dxil.reserveUnusedRegisters),
@@ -80,8 +82,13 @@ class RegisterAllocator {
   void run(const ir::Module& module, llvm::ArrayRef<ir::Variable*> order) {
     for (const Declaration& declaration : declarationsOf(module)) placeExplicit(declaration);
     if (strict_) checkOverlap();
-    for (ir::Variable* resource : order)
-      if (unplaced_.contains(resource)) placeInFirstFree(*resource);
+    for (ir::Variable* resource : order) {
+      if (!unplaced_.contains(resource)) continue;
+      if (leavesToLinker_)
+        resource->binding->registerNumber = ir::kUnassigned;
+      else
+        placeInFirstFree(*resource);
+    }
   }
 
  private:
@@ -169,6 +176,7 @@ class RegisterAllocator {
     }
   }
 
+  const bool leavesToLinker_;  ///< In a library, DXC assigns no registers unless it is given a space for them.
   const uint32_t defaultSpace_;
   const bool strict_;
   const bool keepUnused_;

@@ -11,6 +11,7 @@
 #include "ir/walk.h"
 #include "link/entry_checks.h"
 #include "link/entry_signature.h"
+#include "link/exports.h"
 #include "support/platform/stack.h"
 
 namespace hlsl2x::link {
@@ -189,10 +190,13 @@ class CallGraphChecker {
     if (state == State::Dispatches) report(use, ConditionalDispatch);
     if (state != State::Unseen) return;
     // Direct3D links libraries with each other.
-    const bool mayBeExternal = context_.options.stage == Stage::Library && targetsDirect3D(context_.options);
-    if (!callee.defined && !mayBeExternal && !isExport() &&
-        !(callee.annotations->spirv && callee.annotations->spirv->opcode))
-      report(use, Undefined, callee.name);
+    const bool links = context_.options.stage == Stage::Library && targetsDirect3D(context_.options);
+    if (!callee.defined && !(callee.annotations->spirv && callee.annotations->spirv->opcode)) {
+      if (links && callee.hasLinkage && !callee.isMethod)
+        checkLinkedSignature(context_, callee);
+      else if (links || !isExport())
+        report(use, Undefined, callee.name);
+    }
     const bool isOutermost = !outermostCall_;
     if (isOutermost) outermostCall_ = use.expr;
     visit(callee, conditional);
@@ -301,6 +305,7 @@ class CallGraphChecker {
 void checkNamesDiffer(const EntryContext& context, llvm::ArrayRef<EntryPoint> entries) {
   llvm::DenseMap<std::pair<llvm::StringRef, unsigned>, SourceRange> places;
   for (const EntryPoint& entry : entries) {
+    if (entry.stage == Stage::Library) continue;
     const auto [other, isNew] =
         places.try_emplace({entry.name, static_cast<unsigned>(entry.stage)}, entry.function->range);
     if (!isNew) context.report(entry.function->range, EntryOverloaded, entry.name).note(other->second, OtherHere);
@@ -326,7 +331,8 @@ void checkCallGraphs(const EntryContext& context, llvm::ArrayRef<EntryPoint> ent
   if (context.options.stage == Stage::Library) {
     checkNamesDiffer(context, entries);
     for (Function* function : context.unit.functions)
-      if (function->annotations->exported) checker.check({function->name, Stage::Library, function});
+      if (function->annotations->exported && !targetsDirect3D(context.options))
+        checker.check({function->name, Stage::Library, function});
   }
   if (context.options.convention == Convention::Dxc) putCallErrorsFirst(context.diagnostics.reports());
   // The shader's own mistakes come before what we lack.

@@ -37,7 +37,8 @@ HLSL2X_ERROR(NoCandidate, "entry-not-found", "found no {0}entry point; name one 
 HLSL2X_ERROR(ManyCandidates, "entry-ambiguous", "there are several entry points; choose with -E among {0}");
 HLSL2X_ERROR(EntryOverloaded, "entry-ambiguous", "entry point '{0}' is overloaded");
 HLSL2X_ERROR(StageUnknown, "entry-stage", "cannot tell which stage '{0}' is for; give it with -T");
-HLSL2X_ERROR(NoWorkGraphs, "node-shader", "'{0}' is a node shader, and work graphs are not supported");
+HLSL2X_ERROR(NoWorkGraphs, "node-shader",
+             "'{0}' is a node shader, and work graphs are not supported, since shader model 6.10 drops them");
 HLSL2X_NOTE(OtherHere, "the other one is here");
 
 // Attributes.

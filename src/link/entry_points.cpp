@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "link/entry_checks.h"
 #include "link/entry_signature.h"
+#include "link/exports.h"
 #include "link/program_rules.h"
 
 namespace hlsl2x::link {
@@ -151,16 +152,11 @@ std::optional<Candidate> chooseOne(const EntryContext& context, SourceLocation s
   return std::nullopt;
 }
 
-std::vector<Candidate> choose(const EntryContext& context, SourceLocation start) {
-  std::vector<Candidate> chosen;
-  if (context.options.stage == Stage::Library) {
-    for (Function* function : context.unit.functions)
-      if (const std::optional<Stage> stage = markedStage(*function); stage && function->defined)
-        chosen.push_back({function, *stage});
-  } else if (const std::optional<Candidate> only = chooseOne(context, start)) {
-    chosen.push_back(*only);
-  }
-  return chosen;
+std::vector<EntryPoint> choose(const EntryContext& context, SourceLocation start) {
+  if (context.options.stage == Stage::Library) return chooseExports(context, start);
+  const std::optional<Candidate> only = chooseOne(context, start);
+  if (!only) return {};
+  return {{only->function->name, only->stage, only->function}};
 }
 
 unsigned firstShaderModel(Stage stage) {
@@ -222,9 +218,10 @@ std::vector<EntryPoint> selectEntryPoints(const Module& unit, const Options& opt
   if (diagnostics.errorCount() != errors) return {};
 
   std::vector<EntryPoint> entries;
-  for (const auto& [function, stage] : choose(context, start)) {
-    EntryPoint entry{function->name, stage, withAttributes(function, borrowed)};
-    if (checkEntry(context, entry)) entries.push_back(std::move(entry));
+  for (EntryPoint& entry : choose(context, start)) {
+    entry.function = withAttributes(entry.function, borrowed);
+    if (entry.stage == Stage::Library) checkLinkedSignature(context, *entry.function);
+    if (entry.stage == Stage::Library || checkEntry(context, entry)) entries.push_back(std::move(entry));
   }
   checkCallGraphs(context, entries);
   return entries;

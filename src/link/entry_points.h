@@ -17,8 +17,8 @@ struct BorrowedAttributes {
 /// Chooses the entry points that the options name, or the source's only candidate, gives their attributes meaning, and
 /// checks all that depends on the stage: semantics, and what the functions that they reach may use.
 ///
-/// For Stage::Library it gives every function that has a `shader` attribute, which may be none. Otherwise it gives
-/// one entry point, unless it reports an error. `start` is the place for errors about the whole shader.
+/// For Stage::Library it gives what `chooseExports` does, which may be nothing. Otherwise it gives one entry point,
+/// unless it reports an error. `start` is the place for errors about the whole shader.
 ///
 /// Needs: a unit in which sema found no error.
 std::vector<ir::EntryPoint> selectEntryPoints(const ir::Module& unit, const Options& options, Diagnostics& diagnostics,

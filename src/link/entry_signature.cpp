@@ -182,7 +182,8 @@ uint32_t Element::rows() const {
 }
 
 std::vector<Port> signatureOf(const EntryPoint& entry, const Options& options, Diagnostics& diagnostics) {
-  return isRayStage(entry.stage) ? std::vector<Port>() : SignatureBuilder(entry, options, diagnostics).run();
+  if (isRayStage(entry.stage) || entry.stage == Stage::Library) return {};
+  return SignatureBuilder(entry, options, diagnostics).run();
 }
 
 bool isUniformParameter(const Variable* parameter) {

@@ -17,7 +17,7 @@ struct OptionalFeature {
   const char* tier = "";
 };
 
-constexpr unsigned kResourceHeapBit = 25, kSamplerHeapBit = 26;
+constexpr unsigned kRayQueryBit = 20, kResourceHeapBit = 25, kSamplerHeapBit = 26;
 
 // The bits that are not here stand for what every Direct3D 12 device has.
 constexpr OptionalFeature kFeatures[] = {
@@ -35,7 +35,7 @@ constexpr OptionalFeature kFeatures[] = {
     {17, "D3D12_OPTIONS3.BarycentricsSupported"},
     {18, "D3D12_OPTIONS4.Native16BitShaderOpsSupported"},
     {19, "D3D12_OPTIONS6.VariableShadingRateTier", "D3D12_VARIABLE_SHADING_RATE_TIER_2"},
-    {20, "D3D12_OPTIONS5.RaytracingTier", "D3D12_RAYTRACING_TIER_1_1"},
+    {kRayQueryBit, "D3D12_OPTIONS5.RaytracingTier", "D3D12_RAYTRACING_TIER_1_1"},
     {21, "D3D12_OPTIONS7.SamplerFeedbackTier", "D3D12_SAMPLER_FEEDBACK_TIER_0_9"},
     {22, "D3D12_OPTIONS9.AtomicInt64OnTypedResourceSupported"},
     {23, "D3D12_OPTIONS9.AtomicInt64OnGroupSharedSupported"},
@@ -84,6 +84,8 @@ void findDirect3DNeeds(const FinishedShader& shader) {
   for (const ir::EntryPoint* entry : module.entryPoints) {
     if (entry->stage == Stage::Mesh || entry->stage == Stage::Amplification)
       need("D3D12_OPTIONS7.MeshShaderTier", "D3D12_MESH_SHADER_TIER_1");
+    if (isRayStage(entry->stage) && !has(kRayQueryBit))
+      need("D3D12_OPTIONS5.RaytracingTier", "D3D12_RAYTRACING_TIER_1_0");
     needLimit(module, "WaveLaneCountMax", entry->waveSizeMin);
   }
 }

@@ -71,7 +71,7 @@ ReflectedSlot reflectSlot(DescriptorSlot slot) { return {slot.set, slot.binding}
 void reflectBinding(const ir::Binding& binding, ReflectedResource& resource) {
   resource.used = binding.used;
   resource.heap = binding.role == ResourceRole::Heap;
-  if (binding.registerClass != 0)
+  if (binding.registerClass != 0 && binding.registerNumber != ir::kUnassigned)
     resource.hlslRegister = {binding.registerClass, binding.registerNumber, binding.space};
   if (binding.hasSlot) resource.slot = reflectSlot(binding.slot);
   if (binding.counterSlot) resource.counterSlot = reflectSlot(*binding.counterSlot);
@@ -289,7 +289,7 @@ class ResourceReflector {
 Reflection describe(const ir::Module& module, const Options& options, std::string_view output) {
   Reflection reflection{.target = options.target};
   for (const ir::EntryPoint* entry : module.entryPoints)
-    reflection.entryPoints.push_back(reflectEntryPoint(*entry, options));
+    if (entry->stage != Stage::Library) reflection.entryPoints.push_back(reflectEntryPoint(*entry, options));
   ResourceReflector reflector(options, *module.hostNeeds, reflection.structs);
   for (const ir::Variable* resource : module.resources) reflection.resources.push_back(reflector.reflect(*resource));
   for (const ir::Variable* global : module.globals)

@@ -227,7 +227,7 @@ void applyBindings(Context& cx, Declared& declared, ir::Annotations& annotations
     cx.report(bindings.payloadAccesses.front().range, MisplacedBinding, rulesOf(declared.site).description,
               "payload access qualifier");
   else if (!bindings.payloadAccesses.empty())
-    checkPayloadAccesses(cx, declared.declarator);
+    applyPayloadAccesses(cx, declared.declarator, annotations);
   if (!bindings.registers.empty()) applyRegisters(cx, declared, annotations);
 }
 

@@ -30,8 +30,8 @@ void annotate(Context& cx, Declared& declared);
 ir::Field makeField(const Context& cx, const Declared& declared);
 
 // In pipeline_declarations.cpp.
-void checkSubobject(Context& cx, const syntax::Type& written, const syntax::Declarator& declarator);
-void checkPayloadAccesses(Context& cx, const syntax::Declarator& field);
+void declareSubobject(Context& cx, const syntax::Type& written, const syntax::Declarator& declarator);
+void applyPayloadAccesses(Context& cx, const syntax::Declarator& field, ir::Annotations& annotations);
 
 // In attributes.cpp.
 

@@ -205,8 +205,6 @@ class RuleChecker {
     if (cx_.body || !structs_.empty() || (!isSubobject && builtin.kind != syntax::Builtin::String)) return;
     if (cx_.scope != cx_.globalScope || cx_.buffer || (isSubobject && decl.type->has(Modifier::Extern)))
       cx_.report(decl.type->range, NotGlobal, decl.type->name.text());
-    if (isSubobject)
-      for (const syntax::Declarator& declarator : decl.declarators) checkSubobject(cx_, *decl.type, declarator);
   }
 
   void checkHeader(const Decl& decl, const syntax::TemplateHeader& header) {

@@ -122,11 +122,17 @@ Declared declaredParameter(const syntax::Parameter& written, const Parameter& pa
 void describeFunction(Context& cx, Callable& callable) {
   const syntax::Decl& decl = *callable.declaration;
   const Elsewhere declaration(cx, callable.scope);
-  const bool wasCalled = callable.function && callable.isCalled;
+  const bool isRedeclared = callable.function != nullptr, wasCalled = isRedeclared && callable.isCalled;
   if (!callable.function) callable.function = cx.module.addFunction(callable.name, callable.result.type);
   ir::Function& function = *callable.function;
   function.range = decl.declarator.location;
   function.isMethod = callable.owner != nullptr;
+  const bool isStatic = decl.type->has(Modifier::Static), isInStruct = callable.scope->kind == ScopeKind::Record;
+  function.isStaticMember |= isStatic && isInStruct;
+  // A later declaration need not repeat `static`.
+  const bool wasInternal = isRedeclared && !function.hasLinkage;
+  function.hasLinkage = !wasInternal && !callable.inTemplate && !decl.type->has(Modifier::Inline) &&
+                        (isInStruct ? decl.body == nullptr : !isStatic);
   Declared result{Site::Function, decl.declarator, decl.type, decl.attributes, callable.result, decl.comment};
   annotate(cx, result);
   function.annotations = mergeAnnotations(cx, function.annotations, result.annotations);

@@ -286,6 +286,7 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
   record.isInterface = decl.isInterface;
   ir::Struct& definition = *record.type->record;
   definition.range = decl.declarator.location;
+  definition.isClass = decl.isClass;
   if (!decl.comment.empty()) definition.annotations = cx.module.arena.make<ir::Annotations>(decl.comment);
 
   const Elsewhere inside(cx, record.members);

@@ -392,6 +392,10 @@ Symbol* makeInstance(Context& cx, Template& primary, llvm::ArrayRef<TemplateValu
     Record* record = newStruct(cx, name, primary.symbol->location);
     record->origin = &primary;
     record->arguments = cx.arena.copy(arguments);
+    llvm::SmallVector<ir::TemplateArgument, 4> listed;
+    for (const auto& [type, value] : arguments)
+      listed.push_back({type.type, value ? std::optional(value->asInt()) : std::nullopt});
+    record->type->record->templateArguments = cx.module.arena.copy<ir::TemplateArgument>(listed);
     Symbol* symbol = declareName(cx, SymbolKind::Type, nullptr, primary.symbol->location);
     symbol->type = {record->type};
     return symbol;

@@ -297,6 +297,8 @@ void declareIgnored(Context& cx, const syntax::Decl& decl) {
   for (const syntax::Declarator& declarator : decl.declarators) {
     if (decl.type->name.identifier()->builtin.isEffectObject())
       cx.report(declarator.location, EffectObject, declarator.name.text());
+    else
+      declareSubobject(cx, *decl.type, declarator);
     declareName(cx, SymbolKind::Ignored, declarator.name.identifier(), declarator.location);
   }
 }

@@ -82,10 +82,14 @@ Container readContainer(std::string_view bytes) {
   for (const auto& part : file) {
     result.parts.push_back(part.Part.getName().str());
     if (part.Part.getName() == "RTS0") result.rootSignature = part.Data;
+    if (part.Part.getName() == "RDAT") result.library = readRuntimeData(part.Data);
     if (part.Part.getName() == "STAT")
       result.reflection = disassemble(part.Data.drop_front(sizeof(llvm::dxbc::ProgramHeader)));
   }
   result.features = file.getShaderFeatureFlags().value();
+  const auto& [header, bitcode] = file.getDXIL().value();
+  result.code = disassemble({bitcode, header.Bitcode.Size});
+  if (llvm::is_contained(result.parts, "RDAT")) return result;
   result.inputs = rowsOf(file.getInputSignature());
   result.outputs = rowsOf(file.getOutputSignature());
   result.patchConstants = rowsOf(file.getPatchConstantSignature());
@@ -93,8 +97,6 @@ Container readContainer(std::string_view bytes) {
   for (const auto resource : state.getResources()) result.resources.push_back(describeResource(resource));
   for (const uint32_t word : state.getOutputVectorMasks(0)) result.viewDependentOutputs.push_back(word);
   for (const uint32_t word : state.getInputOutputMap(0)) result.inputToOutput.push_back(word);
-  const auto& [header, bitcode] = file.getDXIL().value();
-  result.code = disassemble({bitcode, header.Bitcode.Size});
   return result;
 }
 

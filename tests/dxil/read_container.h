@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tests/dxil/read_runtime_data.h"
+
 namespace llvm {
 class LLVMContext;
 class Module;
@@ -22,6 +24,7 @@ struct Container {
   std::vector<std::string> resources;
   std::vector<uint32_t> viewDependentOutputs;
   std::vector<uint32_t> inputToOutput;
+  RuntimeData library;
   std::string rootSignature;
   std::string reflection;  ///< The module of the STAT part, printed.
   std::string code;        ///< The module, verified and printed.

@@ -27,7 +27,11 @@ std::string build(const std::string& shader, const std::string& target, bool wit
   return result.output;
 }
 
-std::vector<std::string> shaders() { return listFiles(sourcePath("tests/dxil"), ".hlsl"); }
+std::vector<std::string> shaders() {
+  std::vector<std::string> names = listFiles(sourcePath("tests/dxil"), ".hlsl");
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("libraries/"); });
+  return names;
+}
 
 using DxilShaders = testing::TestWithParam<std::string>;
 

@@ -102,6 +102,7 @@ Block separateInitialisers(Module& module) {
 
 std::unique_ptr<Module> extractEntry(const Module& unit, llvm::ArrayRef<EntryPoint> entryPoints) {
   auto module = std::make_unique<Module>();
+  module->subobjects = unit.subobjects;
   Importer importer(*module);
   for (Variable* global : unit.globals)
     if (global->storage == Storage::Resource) importer.import(global);

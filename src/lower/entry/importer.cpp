@@ -117,6 +117,7 @@ const Type* Importer::mapStruct(const Struct& source) {
   Struct* copy = builder_.module.addStruct(source.name, source.range);
   types_[source.type] = copy->type;  // First, since a field may point back to it.
   copy->annotations = source.annotations;
+  copy->isClass = source.isClass;
   copy->fields = source.fields;
   for (Field& field : copy->fields) {
     field.minPrecision |= hasMinPrecision(field.type);

@@ -164,6 +164,10 @@ class EntryWrapper {
         storeWire(b_, block, wires[0], port->count != 0 ? controlPoint() : nullptr, result, change_);
       else
         store(*port, b_.use(b_.local(block, "result", function.result, result)), block);
+    } else if (entry_.stage == Stage::Library && !function.result->isVoid()) {
+      entry_.result =
+          addGlobal({"result", function.result, Storage::Local, function.range}, Storage::IncomingCallableData);
+      block.push_back(b_.store(b_.use(entry_.result), result));
     } else {
       block.push_back(b_.run(result));
     }
@@ -192,11 +196,14 @@ class EntryWrapper {
 
   Expr* argumentFor(const Function& function, Variable& parameter, Block& block) {
     const ParameterRole role = parameter.annotations->role;
+    const auto received = [&](Storage storage) {
+      return b_.use(entry_.parameters.emplace_back(addGlobal(parameter, storage)));
+    };
+    if (entry_.stage == Stage::Library) return received(Storage::IncomingCallableData);
     if (isRayStage(entry_.stage)) {
-      if (&parameter != function.parameters[0]) return b_.use(addGlobal(parameter, Storage::HitAttribute));
+      if (&parameter != function.parameters[0]) return received(Storage::HitAttribute);
       parameter.direction = Direction::Reference;
-      return b_.use(addGlobal(
-          parameter, entry_.stage == Stage::Callable ? Storage::IncomingCallableData : Storage::IncomingRayPayload));
+      return received(entry_.stage == Stage::Callable ? Storage::IncomingCallableData : Storage::IncomingRayPayload);
     }
     if (role == ParameterRole::Payload) {
       parameter.direction = Direction::Reference;

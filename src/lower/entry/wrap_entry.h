@@ -55,6 +55,7 @@ struct WrapOptions {
 ///   DispatchMesh becomes the TaskPayload variable; any other payload is copied into one.
 /// - A ray shader's parameters are IncomingRayPayload, IncomingCallableData and HitAttribute variables. TraceRay,
 ///   CallShader and ReportHit copy through a RayPayload, CallableData or HitAttribute variable, one for each type.
+/// - The parameters and the result of a function that a library exports are IncomingCallableData variables.
 /// - `EntryPoint::interface` lists all of these. In a library, each entry point has its own Input and Output variables.
 void wrapEntry(Context& context, const WrapOptions& options);
 inline constexpr Contract wrapEntryContract = {

@@ -98,7 +98,7 @@ class PayloadWrapper {
 void wrapPayloads(Context& context) {
   PayloadWrapper wrapper(context.module);
   for (EntryPoint* entry : context.module.entryPoints)
-    if (isRayStage(entry->stage) || entry->stage == Stage::Amplification) wrapper.run(*entry);
+    if (isRayStage(entry->stage) || isOneOf(entry->stage, Stage::Amplification, Stage::Library)) wrapper.run(*entry);
 }
 
 }  // namespace hlsl2x::lower

@@ -47,35 +47,38 @@ void noteReadBytes(const Instruction& read, Resource& buffer) {
                                    user->getType()->getScalarSizeInBits() / 8);
 }
 
+/// Works out the flags of one of an entry point's functions.
 class Analysis {
  public:
-  explicit Analysis(Program& program)
-      : program_(program), shader_(program.entries.front().shader), flags_(shader_.flags) {}
+  Analysis(Program& program, Shader& shader) : program_(program), shader_(shader) {}
 
-  void run() {
-    for (const llvm::Function* function : program_.entries.front().functions()) {
-      comparesWithGradientOrBias_ = false;
-      for (const Instruction& instruction : llvm::instructions(*function)) {
+  Flags run(llvm::Function& function, bool isMain, bool hasMinPrecision) {
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      const Op op = operationOf(&instruction);
+      // What only moves a value to or from another library needs no feature.
+      if (op != Op::None || !llvm::isa<llvm::CallInst, llvm::ExtractElementInst, llvm::InsertElementInst>(instruction))
         noteTypes(instruction, flags_);
-        if (const Op op = operationOf(&instruction); op != Op::None) noteOperation(instruction, op);
-      }
-      flags_.set(Flag::SampleCmpWithGradientOrBias, comparesWithGradientOrBias_);
+      if (op != Op::None) noteOperation(instruction, op);
+      noteGroupShared(instruction);
     }
-    for (const llvm::GlobalVariable& global : program_.module.globals())
-      if (global.getAddressSpace() == kGroupSharedSpace)
-        shader_.groupSharedBytes += program_.module.getDataLayout().getTypeAllocSize(global.getValueType());
-    noteResources();
-    noteSignatures();
-    noteMinPrecision();
+    flags_.set(Flag::SampleCmpWithGradientOrBias, comparesWithGradientOrBias_);
+    if (isMain) noteSignatures();
+    if (hasMinPrecision) noteMinPrecision(function);
     const Options& options = program_.context.options;
     flags_.set(Flag::DisableOptimizations, !options.dxil.optimise);
     flags_.set(Flag::AllResourcesBound, options.dxil.allResourcesBound);
     flags_.set(Flag::NativeLowPrecisionMode, options.language.enable16BitTypes);
-    flags_.set(Flag::ForceEarlyDepthStencil, shader_.stage() == Stage::Pixel && shader_.entry->earlyDepthStencil);
-    if (shader_.stage() != Stage::Compute) shader_.viewIdState = computeViewIdState(program_.entries.front());
+    return flags_;
   }
 
  private:
+  void noteGroupShared(const Instruction& instruction) {
+    for (const Value* operand : instruction.operands())
+      if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(operand);
+          global && isGroupShared(global) && groupShared_.insert(global).second)
+        shader_.groupSharedBytes += program_.module.getDataLayout().getTypeAllocSize(global->getValueType());
+  }
+
   void noteElement(const Instruction& call, Op op) {
     if (op == Op::LoadOutputControlPoint) return;
     Element& element = shader_.signatures[elementOf(call)];
@@ -95,12 +98,15 @@ class Analysis {
 
   void noteAccess(const Instruction& call, Op op) {
     const Resource& resource = program_.resourceOf(operandOf(call, 0));
+    // In a library, the validator cannot tell which array a handle comes from, unless the handle is annotated.
+    const bool isUntraced = program_.isLibrary && resource.variable->type->isArray();
     if (op == Op::TextureLoad || op == Op::BufferLoad) {
-      flags_.set(Flag::TypedUAVLoadAdditionalFormats, resource.isUav() && resource.components > 1);
+      flags_.set(Flag::TypedUAVLoadAdditionalFormats, resource.isUav() && resource.components > 1 &&
+                                                          (!isUntraced || program_.shaderModel >= kShaderModel6_6));
       flags_.set(Flag::AdvancedTextureOps, op == Op::TextureLoad && hasVariableOffset(call, 5));
     } else if (call.getType()->isIntegerTy(64)) {
       flags_.set(Flag::AtomicInt64OnTypedResource, resource.isTyped());
-      flags_.set(Flag::AtomicInt64OnHeapResource, resource.isHeap());
+      flags_.set(Flag::AtomicInt64OnHeapResource, resource.isHeap() || isUntraced);
     }
   }
 
@@ -121,6 +127,8 @@ class Analysis {
       case Op::Msad: return flags_.set(Flag::DX11_1_ShaderExtensions);
       case Op::InnerCoverage: return flags_.set(Flag::InnerCoverage);
       case Op::ViewId: return flags_.set(Flag::ViewID);
+      case Op::PendingHandle: return noteHandle(program_.resourceOf(&call));
+      case Op::GeometryIndex:
       case Op::AllocateQuery: return flags_.set(Flag::Raytracing_Tier_1_1);
       case Op::AttributeAtVertex: return flags_.set(Flag::Barycentrics);
       case Op::TextureStoreSample:
@@ -131,34 +139,20 @@ class Analysis {
     }
   }
 
-  void noteResources() {
-    uint64_t uavs = 0;
-    for (const Resource& resource : program_.resources) {
-      if (!resource.used) continue;
-      flags_.set(Flag::ResMayNotAlias, resource.isUav() && program_.shaderModel >= kShaderModel6_7 &&
-                                           !program_.context.options.dxil.resourcesMayAlias);
-      flags_.set(Flag::WriteableMSAATextures, resource.isUav() && resource.object().multisampled);
-      if (resource.isHeap()) {
-        flags_.set(resource.shape == ResourceShape::Sampler ? Flag::SamplerDescriptorHeapIndexing
-                                                            : Flag::ResourceDescriptorHeapIndexing);
-        continue;
-      }
-      uavs += resource.isUav() ? resource.count : 0;
-      flags_.set(Flag::ROVs, resource.isOrdered());
-      flags_.set(Flag::EnableRawAndStructuredBuffers, resource.isRawOrStructured());
-    }
-    flags_.set(Flag::Max64UAVs, uavs > kSmallUavCount);
-    flags_.set(Flag::UAVsAtEveryStage, uavs > 0 && !shader_.hasThreadGroup() && shader_.stage() != Stage::Pixel);
+  void noteHandle(const Resource& resource) {
+    flags_.set(Flag::ResMayNotAlias, resource.isUav() && program_.shaderModel >= kShaderModel6_7 &&
+                                         !program_.context.options.dxil.resourcesMayAlias);
+    flags_.set(Flag::WriteableMSAATextures, resource.isUav() && resource.object().multisampled);
+    flags_.set(resource.shape == ResourceShape::Sampler ? Flag::SamplerDescriptorHeapIndexing
+                                                        : Flag::ResourceDescriptorHeapIndexing,
+               resource.isHeap());
   }
 
   /// Min precision is computed in 32 bits. The validator allows its flag only with a 16-bit value in the code, so this
   /// adds one that nothing uses.
-  void noteMinPrecision() {
-    const auto isInCode = [](const Value* value) { return llvm::isa_and_nonnull<Instruction>(value); };
-    if (llvm::none_of(program_.minPrecisionValues, isInCode) || flags_.has(Flag::LowPrecisionPresent) ||
-        program_.context.options.language.enable16BitTypes)
-      return;
-    llvm::IRBuilder<> builder(program_.entries.front().function->getEntryBlock().getTerminator());
+  void noteMinPrecision(llvm::Function& function) {
+    if (flags_.has(Flag::LowPrecisionPresent) || program_.context.options.language.enable16BitTypes) return;
+    llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     builder.Insert(new llvm::TruncInst(builder.getInt32(0), builder.getInt16Ty()));
     flags_.set(Flag::LowPrecisionPresent);
   }
@@ -181,9 +175,23 @@ class Analysis {
 
   Program& program_;
   Shader& shader_;
-  Flags& flags_;
+  Flags flags_;
+  llvm::SmallPtrSet<const Value*, 8> groupShared_;
   bool comparesWithGradientOrBias_ = false;
 };
+
+void noteBoundResources(Program& program) {
+  Flags& flags = program.flags;
+  uint64_t uavs = 0;
+  for (const Resource& resource : program.resources) {
+    if (!resource.isBound()) continue;
+    uavs += resource.isUav() ? resource.count : 0;
+    flags.set(Flag::ROVs, resource.isOrdered());
+    flags.set(Flag::EnableRawAndStructuredBuffers, resource.isRawOrStructured());
+  }
+  flags.set(Flag::Max64UAVs, uavs > kSmallUavCount);
+  flags.set(Flag::UAVsAtEveryStage, uavs > 0 && (program.stage() == Stage::Vertex || readsPrimitives(program.stage())));
+}
 
 }  // namespace
 
@@ -206,6 +214,24 @@ void noteResourceUses(Program& program) {
   for (Resource& resource : program.resources) llvm::sort(resource.readBytes);
 }
 
-void analyse(Program& program) { Analysis(program).run(); }
+void analyse(Program& program) {
+  llvm::SmallPtrSet<const llvm::Function*, 4> withMinPrecision;
+  for (const Value* value : program.minPrecisionValues)
+    if (const auto* instruction = llvm::dyn_cast_or_null<Instruction>(value))
+      withMinPrecision.insert(instruction->getFunction());
+  noteBoundResources(program);
+  for (Entry& entry : program.entries) {
+    Shader& shader = entry.shader;
+    for (llvm::Function* function : entry.functions()) {
+      const Flags flags =
+          Analysis(program, shader).run(*function, function == entry.function, withMinPrecision.contains(function));
+      program.functionFlags[function] = flags;
+      program.flags.bits |= flags.bits;
+    }
+    if (!program.isLibrary) shader.flags = program.flags;
+    shader.flags.set(Flag::ForceEarlyDepthStencil, shader.stage() == Stage::Pixel && shader.entry->earlyDepthStencil);
+    if (!program.isLibrary && shader.stage() != Stage::Compute) shader.viewIdState = computeViewIdState(entry);
+  }
+}
 
 }  // namespace hlsl2x::dxil

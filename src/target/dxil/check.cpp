@@ -6,6 +6,7 @@
 
 #include "target/dxil/messages.h"
 #include "target/dxil/program.h"
+#include "target/dxil/stage_sets.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -39,15 +40,12 @@ bool isBelow(const Value* index, uint64_t end) {
 
 class Checker {
  public:
-  explicit Checker(Program& program)
-      : program_(program),
-        entry_(program.entries.front()),
-        shader_(entry_.shader),
-        diagnostics_(program.context.diagnostics) {}
+  Checker(Program& program, Entry& entry)
+      : program_(program), entry_(entry), shader_(entry_.shader), diagnostics_(program.context.diagnostics) {}
 
   void run() {
     for (const Resource& resource : program_.resources)
-      if (resource.used) checkResource(resource);
+      if (resource.used && &entry_ == &program_.entries.front()) checkResource(resource);
     checkSizes();
     checkOutputsAreWritten();
     for (llvm::Function* function : entry_.functions()) {
@@ -79,7 +77,7 @@ class Checker {
     const ir::Variable& variable = *resource.variable;
     const SourceRange where = variable.range.begin ? variable.range : entryRange();
     const auto fault = [&](const char* text) { diagnostics_.report(where, diag::BadResource, variable.name, text); };
-    if (resource.isOrdered() && shader_.stage() != Stage::Pixel)
+    if (resource.isOrdered() && !isOneOf(program_.stage(), Stage::Pixel, Stage::Library))
       fault("is rasterizer-ordered, so only a pixel shader may use it");
     if (resource.hasCounter && resource.isCoherent()) fault("has a counter, so it cannot be globallycoherent");
     if (resource.components > 4) fault("has more than four components");
@@ -91,6 +89,7 @@ class Checker {
 
   void checkSizes() {
     const ir::EntryPoint& entry = *shader_.entry;
+    if (!hasOwnProfile(entry.stage)) return;
     const Signature& outputs = shader_.signatures[SignatureKind::Output];
     const Signature& primitives = shader_.signatures[SignatureKind::PatchOrPrimitive];
     const uint64_t groupShared = !shader_.hasThreadGroup() ? 0 : entry.stage == Stage::Mesh ? 28 * kKiB : 32 * kKiB;
@@ -118,8 +117,7 @@ class Checker {
   void checkLoopsEnd(llvm::Function& function) {
     llvm::df_iterator_default_set<BasicBlock*> ends;
     for (BasicBlock& block : function)
-      if (llvm::isa<llvm::ReturnInst>(block.getTerminator()))
-        std::ignore = llvm::range_size(llvm::inverse_depth_first_ext(&block, ends));
+      if (llvm::succ_empty(&block)) std::ignore = llvm::range_size(llvm::inverse_depth_first_ext(&block, ends));
     for (BasicBlock& block : llvm::reverse(function))
       if (!ends.contains(&block)) refuse(block.getTerminator(), diag::EndlessLoop);
   }
@@ -142,7 +140,7 @@ class Checker {
   }
 
   void checkModel(const Instruction& call, Op op) {
-    const unsigned model = takesDerivatives(op) && shader_.stage() != Stage::Pixel
+    const unsigned model = takesDerivatives(op) && shader_.hasThreadGroup()
                                ? std::max(firstShaderModel(op), kShaderModel6_6)
                                : firstShaderModel(op);
     if (!program_.mayUse(model)) refuse(&call, diag::NeedsModel, "this operation", model % 10);
@@ -156,6 +154,8 @@ class Checker {
     const Op op = operationOf(&call);
     if (op == Op::None) return;
     checkModel(call, op);
+    if (shader_.stage() == Stage::Library && (stagesOf(call) & setOf(Stage::Library)) == 0)
+      refuse(&call, diag::NotInExport, shader_.entry->name);
     if (readsSignature(op) || writesSignature(op)) checkElement(call, op);
     if (isSampling(op) || op == Op::TextureLoad) checkOffsets(call, op == Op::TextureLoad ? 5 : 6);
     switch (op) {
@@ -181,7 +181,8 @@ class Checker {
       case Op::UpdateCounter: {
         const Resource& resource = program_.resourceOf(operandOf(call, 0));
         const Value* step = operandOf(call, 1);
-        if (counterSteps_.try_emplace(&resource, step).first->second != step && !program_.mayUse(kShaderModel6_6))
+        if (counterSteps_.try_emplace(&resource, step).first->second != step && !program_.isLibrary &&
+            !program_.mayUse(kShaderModel6_6))
           refuse(&call, diag::CounterBothWays, resource.variable->name);
         break;
       }
@@ -229,6 +230,8 @@ class Checker {
 
 }  // namespace
 
-void check(Program& program) { Checker(program).run(); }
+void check(Program& program) {
+  for (Entry& entry : program.entries) Checker(program, entry).run();
+}
 
 }  // namespace hlsl2x::dxil

@@ -12,6 +12,7 @@
 #include <llvm/Support/MD5.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "target/dxil/program.h"
 #include "target/dxil/sign.h"
 
 namespace hlsl2x::dxil {
@@ -208,9 +209,14 @@ std::vector<SignatureRow> rowsOf(const Signature& signature, bool isInput) {
   return rows;
 }
 
+Part featuresPart(Flags flags) {
+  Part part{"SFI0"};
+  append(part.bytes, flags.features());
+  return part;
+}
+
 std::vector<Part> pipelineParts(const Shader& shader, const Resources& resources) {
-  std::vector<Part> parts;
-  append(parts.emplace_back(Part{"SFI0"}).bytes, shader.flags.features());
+  std::vector<Part> parts = {featuresPart(shader.flags)};
   parts.push_back({"ISG1", signaturePart(shader.signatures[SignatureKind::Input], true)});
   parts.push_back({"OSG1", signaturePart(shader.signatures[SignatureKind::Output], false)});
   if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
@@ -219,11 +225,11 @@ std::vector<Part> pipelineParts(const Shader& shader, const Resources& resources
   return parts;
 }
 
-Part programPart(llvm::StringRef name, const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode) {
-  const auto minor = static_cast<uint8_t>(shaderModel % 10);
+Part programPart(llvm::StringRef name, const Program& program, llvm::StringRef bitcode) {
+  const auto minor = static_cast<uint8_t>(program.shaderModel % 10);
   dxbc::ProgramHeader header{};
-  header.Version = dxbc::ProgramHeader::getVersion(6, minor);
-  header.ShaderKind = shader.kind();
+  header.Version = dxbc::ProgramHeader::getVersion(6, program.minorModel());
+  header.ShaderKind = kindOf(program.stage());
   header.Size = (sizeof header + bitcode.size()) / 4;
   header.Bitcode = {
       {'D', 'X', 'I', 'L'}, minor, 1, 0, sizeof(dxbc::BitcodeHeader), static_cast<uint32_t>(bitcode.size())};
@@ -239,7 +245,7 @@ Part hashPart(llvm::StringRef bitcode) {
   return {"HASH", std::move(bytes)};
 }
 
-std::string writeContainer(llvm::ArrayRef<Part> parts) {
+std::string writeContainer(llvm::ArrayRef<Part> parts, bool isSigned) {
   const auto count = static_cast<uint32_t>(parts.size());
   const size_t start = sizeof(dxbc::Header) + count * sizeof(uint32_t);
   std::string offsets, contents;
@@ -250,7 +256,8 @@ std::string writeContainer(llvm::ArrayRef<Part> parts) {
   std::string container;
   append(container,
          dxbc::Header{{'D', 'X', 'B', 'C'}, {}, {1, 0}, static_cast<uint32_t>(start + contents.size()), count});
-  sign(container.append(offsets).append(contents));
+  container.append(offsets).append(contents);
+  if (isSigned) sign(container);
   return container;
 }
 

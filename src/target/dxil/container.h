@@ -10,6 +10,8 @@
 
 namespace hlsl2x::dxil {
 
+struct Program;
+
 struct Part {
   llvm::StringRef name;
   std::string bytes;
@@ -20,13 +22,15 @@ struct Part {
 
 /// What the runtime checks a pipeline against: the features, signatures, resources and attributes.
 std::vector<Part> pipelineParts(const Shader& shader, const Resources& resources);
+/// The optional features that a device needs.
+Part featuresPart(Flags flags);
 /// A module, as the code or as reflection.
-Part programPart(llvm::StringRef name, const Shader& shader, unsigned shaderModel, llvm::StringRef bitcode);
+Part programPart(llvm::StringRef name, const Program& program, llvm::StringRef bitcode);
 /// The MD5 of the code alone, by which drivers' caches and debuggers know a shader.
 Part hashPart(llvm::StringRef bitcode);
 
-/// A signed container.
-std::string writeContainer(llvm::ArrayRef<Part> parts);
+/// The runtime loads only a container that `isSigned`.
+std::string writeContainer(llvm::ArrayRef<Part> parts, bool isSigned = true);
 
 /// A row of a signature as its part lists it.
 struct SignatureRow {
@@ -37,6 +41,7 @@ struct SignatureRow {
 std::vector<SignatureRow> rowsOf(const Signature& signature, bool isInput);
 
 /// The tables of signatures and bindings that start DXC's listing, in its columns, since tools parse them.
-std::string writeTables(const Shader& shader, const Resources& resources);
+/// A library has no `shader`, and so no signatures.
+std::string writeTables(const Shader* shader, const Resources& resources);
 
 }  // namespace hlsl2x::dxil

@@ -15,6 +15,7 @@
 #include "target/dxil/messages.h"
 #include "target/dxil/program.h"
 #include "target/dxil/root_signature.h"
+#include "target/dxil/runtime_data.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -89,28 +90,35 @@ std::optional<Part> rootSignaturePart(Program& program, llvm::StringRef text) {
   return Part{"RTS0", serialise(signature)};
 }
 
-std::string package(Program& program, llvm::StringRef rootSignatureText, DxilParts* extras) {
-  const DxilOptions& options = program.context.options.dxil;
-  const Shader& shader = program.entries.front().shader;
-  const std::string code = writeBitcode(program.module);
-  std::vector<Part> parts = pipelineParts(shader, program.resources);
+/// The parts that the runtime reads.
+std::vector<Part> describingParts(Program& program, llvm::StringRef rootSignatureText, DxilParts* extras) {
+  if (program.isLibrary) return {featuresPart(program.flags), runtimeDataPart(program)};
+  std::vector<Part> parts = pipelineParts(program.entries.front().shader, program.resources);
   if (std::optional<Part> rootSignature = rootSignaturePart(program, rootSignatureText)) {
     if (extras) extras->rootSignature = writeContainer(*rootSignature);
-    if (!options.stripRootSignature) parts.push_back(std::move(*rootSignature));
+    if (!program.context.options.dxil.stripRootSignature) parts.push_back(std::move(*rootSignature));
   }
+  return parts;
+}
+
+std::string package(Program& program, llvm::StringRef rootSignatureText, DxilParts* extras) {
+  const DxilOptions& options = program.context.options.dxil;
+  const std::string code = writeBitcode(program.module);
+  std::vector<Part> parts = describingParts(program, rootSignatureText, extras);
   if (extras || !options.stripReflection) {
-    Part reflection = programPart("STAT", shader, program.shaderModel, writeReflection(program));
-    if (extras) extras->reflection = reflection.withHeader();
+    Part reflection = programPart("STAT", program, writeReflection(program));
+    // A library's reflection also needs its RDAT part.
+    if (extras) extras->reflection = reflection.withHeader() + (program.isLibrary ? parts.back().withHeader() : "");
     if (!options.stripReflection) parts.push_back(std::move(reflection));
   }
   parts.push_back(hashPart(code));
   if (extras) {
     extras->hash = parts.back().bytes;
-    extras->tables = writeTables(shader, program.resources);
+    extras->tables = writeTables(program.isLibrary ? nullptr : &program.entries.front().shader, program.resources);
   }
-  parts.push_back(programPart("DXIL", shader, program.shaderModel, code));
+  parts.push_back(programPart("DXIL", program, code));
   addDebugParts(program, parts, extras);
-  return writeContainer(parts);
+  return writeContainer(parts, !program.isForLinker());
 }
 
 }  // namespace
@@ -119,9 +127,9 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
   const ShaderModelOption& asked = context.options.shaderModel;
   const std::vector<ir::EntryPoint*>& entries = context.module.entryPoints;
   const SourceRange where = entries.empty() ? SourceRange() : entries.front()->function->range;
-  if (context.options.stage == Stage::Library || entries.size() != 1 || profilePrefix(entries.front()->stage) == "lib")
-    context.diagnostics.fatal(where, diag::Library);
-  if (asked > kShaderModel6_8) context.diagnostics.fatal(where, diag::ShaderModel);
+  if (formsLibrary(context.module, context.options) && asked < kShaderModel6_3)
+    context.diagnostics.fatal(where, diag::NeedsModel, "a library", 3);
+  if (asked > kShaderModel6_8 && !context.options.dxil.forLinker) context.diagnostics.fatal(where, diag::ShaderModel);
   if (asked.origin == ShaderModelOption::Origin::OlderProfile) context.diagnostics.report({}, diag::OlderProfile);
   unsigned model = lowerTree(context);
 

@@ -8,7 +8,7 @@
 
 namespace hlsl2x::dxil {
 
-/// A signed DXIL container for the module's one entry point.
+/// A signed DXIL container for the module's one entry point, or a library of all that it has.
 ///
 /// `rootSignature` is the text of the macro that DxilOptions::rootSignatureMacro names, with its string literals
 /// joined and unquoted. If it is empty, the entry point's own attribute counts. `extras` may be null.

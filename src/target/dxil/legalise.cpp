@@ -48,7 +48,8 @@ class Legaliser {
     llvm::SmallVector<Instruction*, 8> outOfRange;
     for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
       const Op op = operationOf(&instruction);
-      if (op == Op::Unset) {
+      // Each function of a library starts with the ray queries of all.
+      if (op == Op::Unset || (op == Op::AllocateQuery && instruction.use_empty() && program_.isLibrary)) {
         replaceByZero(instruction);
         continue;
       }

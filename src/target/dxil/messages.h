@@ -5,9 +5,8 @@
 
 namespace hlsl2x::dxil::diag {
 
-HLSL2X_ERROR(Library, "dxil-library",
-             "DXIL libraries (ray-tracing pipelines and work graphs) are not supported; compile one vertex, pixel, "
-             "compute, geometry, hull, domain, mesh or amplification shader, or use --target llvm to see the IR");
+HLSL2X_ERROR(NotInExport, "dxil-export",
+             "only a shader of its own stage may do this, and '{0}' is exported for any; remove 'export'");
 HLSL2X_ERROR(ShaderModel, "dxil-shader-model", "DXIL output supports shader models 6.0 to 6.8");
 HLSL2X_WARNING(
     OlderProfile, "dxil-older-profile",

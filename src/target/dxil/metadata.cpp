@@ -2,6 +2,7 @@
 #include "hlsl2x/options.h"
 #include "target/dxil/metadata_builder.h"
 #include "target/dxil/program.h"
+#include "target/dxil/resource_symbols.h"
 #include "target/dxil/type_annotations.h"
 
 namespace hlsl2x::dxil {
@@ -17,6 +18,9 @@ enum EntryTag : uint32_t {
   kDomainTag = 2,
   kHullTag = 3,
   kThreadsTag = 4,
+  kDefaultSpaceTag = 5,
+  kPayloadTag = 6,
+  kAttributesTag = 7,
   kShaderKindTag = 8,
   kMeshTag = 9,
   kAmplificationTag = 10,
@@ -29,58 +33,77 @@ class MetadataWriter : MetadataBuilder {
  public:
   /// With `annotations`, `module` is the one for reflection, and otherwise the program's own.
   MetadataWriter(Program& program, llvm::Module& module, TypeAnnotations* annotations)
-      : MetadataBuilder(module), program_(program), annotations_(annotations), builder_(context) {}
+      : MetadataBuilder(module), program_(program), annotations_(annotations), builder_(context), symbols_(module) {}
 
   void run() {
-    const uint32_t minor = program_.shaderModel % 10;
-    const bool isLibrary = program_.context.options.stage == Stage::Library || program_.entries.size() != 1;
-    const llvm::StringRef profile = profilePrefix(isLibrary ? Stage::Library : program_.entries.front().shader.stage());
+    const uint32_t minor = program_.minorModel();
     add("llvm.ident", node({text("hlsl2x")}));
-    add("dx.version", numbers({1, minor}));
-    add("dx.valver", numbers({1, kValidatorMinorVersion}));
-    add("dx.shaderModel", node({text(profile), i32(6), i32(minor)}));
+    add("dx.version", numbers({1, program_.shaderModel % 10}));
+    // Version 0.0 says that no validator is to see the module.
+    add("dx.valver", program_.isForLinker() ? numbers({0, 0}) : numbers({1, kValidatorMinorVersion}));
+    add("dx.shaderModel", node({text(profilePrefix(program_.stage())), i32(6), i32(minor)}));
     llvm::MDNode* bound = resources();
     if (bound) add("dx.resources", bound);
-    for (const Entry& entry : program_.entries) {
-      if (!annotations_) addViewIdState(entry.shader);
-      add("dx.entryPoints", node({function(entry.function), text(entry.shader.entry->name), signatures(entry.shader),
-                                  bound, properties(entry, isLibrary)}));
-    }
+    if (program_.isLibrary) return addLibrary(bound);
+    const Entry& entry = program_.entries.front();
+    if (!annotations_) addViewIdState(entry.shader);
+    addEntry(entry, entry.shader.entry->name, bound);
   }
 
  private:
-  Metadata* function(llvm::Function* defined) {
-    if (!annotations_) return value(defined);
-    return value(llvm::Function::Create(defined->getFunctionType(), llvm::GlobalValue::ExternalLinkage,
-                                        defined->getName(), module));
+  void addEntry(const Entry& entry, llvm::StringRef name, llvm::MDNode* bound) {
+    add("dx.entryPoints",
+        node({function(entry.function), text(name), signatures(entry.shader), bound, properties(entry)}));
   }
 
-  /// The validator and reflection count a texel's components in it.
-  llvm::Type* typeOf(const Resource& resource) {
-    if (llvm::Type* annotated = annotations_ ? annotations_->typeOf(resource) : nullptr) return annotated;
-    llvm::Type* contents = builder_.getInt32Ty();
-    if (resource.isTyped()) {
-      const ElementType element = resource.elementType;
-      if (element == ElementType::I16 || element == ElementType::U16) contents = builder_.getInt16Ty();
-      if (element == ElementType::F16) contents = builder_.getHalfTy();
-      if (element == ElementType::F32 || element == ElementType::UNormF32 || element == ElementType::SNormF32)
-        contents = builder_.getFloatTy();
-      if (resource.components > 1) contents = llvm::FixedVectorType::get(contents, resource.components);
-    } else if (resource.size > 4) {
-      contents = llvm::ArrayType::get(contents, llvm::divideCeil(resource.size, 4));
+  /// The first entry point has no function, and stands for the whole library.
+  void addLibrary(llvm::MDNode* bound) {
+    List list = flagsOf(program_.flags);
+    if (const std::optional<uint32_t> space = program_.context.options.bindings.defaultSpace)
+      list.append({i32(kDefaultSpaceTag), numbers({*space})});
+    add("dx.entryPoints", node({nullptr, text(""), nullptr, bound, nodeOrNull(list)}));
+    for (const Entry& entry : program_.entries) {
+      if (entry.shader.stage() == Stage::Library)
+        function(entry.function);
+      else
+        addEntry(entry, entry.function->getName(), nullptr);
     }
-    llvm::Type*& record = records_[resource.variable->type->withoutArrays()];
-    if (!record)
-      record = llvm::StructType::create({contents}, "class." + describe(resource.variable->type->withoutArrays()));
-    return record;
+    if (!annotations_ && program_.shaderModel >= kShaderModel6_6) addPayloadQualifiers();
+  }
+
+  /// Each stage has four bits, of which the first says that it reads the field, and the second that it writes it.
+  void addPayloadQualifiers() {
+    constexpr uint32_t kStructsTag = 0, kAccessTag = 0;
+    List list = {i32(kStructsTag)};
+    for (const auto& [type, record] : program_.qualifiedPayloads) {
+      List fields;
+      for (const ir::Field& field : record->fields) {
+        const unsigned readers = field.annotations->payloadReaders, writers = field.annotations->payloadWriters;
+        uint32_t access = 0;
+        for (unsigned user = 0; (readers | writers) >> user != 0; ++user)
+          access |= ((readers >> user & 1) | (writers >> user & 1) << 1) << 4 * user;
+        fields.push_back(numbers({kAccessTag, access}));
+      }
+      list.append({value(llvm::UndefValue::get(type)), node(fields)});
+    }
+    if (list.size() > 1) add("dx.dxrPayloadAnnotations", node(list));
+  }
+
+  /// Reflection needs only its name.
+  Metadata* function(llvm::Function* defined) {
+    if (!annotations_) return value(defined);
+    return value(llvm::Function::Create(llvm::FunctionType::get(builder_.getVoidTy(), false),
+                                        llvm::GlobalValue::ExternalLinkage, defined->getName(), module));
   }
 
   llvm::GlobalVariable* symbol(const Resource& resource) {
-    llvm::Type* type = typeOf(resource);
-    if (resource.variable->type->isArray())
-      type = llvm::ArrayType::get(type, resource.count == kUnbounded ? 0 : resource.count);
-    return new llvm::GlobalVariable(module, type, true, llvm::GlobalValue::ExternalLinkage, nullptr,
-                                    resource.variable->name);
+    llvm::GlobalVariable* loaded = annotations_ ? nullptr : resource.inLibrary;
+    if (loaded && program_.shaderModel < kShaderModel6_6) return loaded;
+    llvm::Type* annotated = annotations_ ? annotations_->typeOf(resource) : nullptr;
+    llvm::GlobalVariable* declared =
+        symbols_.declare(resource, annotated ? annotated : symbols_.typeOf(resource), resource.variable->name);
+    if (loaded) declared->setMetadata(llvm::LLVMContext::MD_associated, node({value(loaded)}));
+    return declared;
   }
 
   Metadata* extraProperties(const Resource& resource) {
@@ -95,7 +118,7 @@ class MetadataWriter : MetadataBuilder {
   }
 
   Metadata* describeBinding(const Resource& resource) {
-    const llvm::StringRef name = annotations_                                    ? resource.name()
+    const llvm::StringRef name = annotations_ || program_.isLibrary              ? resource.name()
                                  : program_.context.options.dxil.stripReflection ? ""
                                                                                  : resource.variable->name;
     List list = {i32(resource.id),      value(symbol(resource)),       text(name),
@@ -167,15 +190,21 @@ class MetadataWriter : MetadataBuilder {
                       i32(shader.outputPrimitive()), i32(shader.payloadBytes)})};
       case Stage::Amplification:
         return {i32(kAmplificationTag), node({numbers(source.threadGroupSize), i32(shader.payloadBytes)})};
+      case Stage::AnyHit:
+      case Stage::ClosestHit:
+        return {i32(kPayloadTag), i32(shader.payloadBytes), i32(kAttributesTag), i32(shader.attributeBytes)};
+      case Stage::Miss:
+      case Stage::Callable: return {i32(kPayloadTag), i32(shader.payloadBytes)};
       default: return {};
     }
   }
 
-  Metadata* properties(const Entry& entry, bool isLibrary) {
+  List flagsOf(Flags flags) { return flags.bits == 0 ? List() : List{i32(kFlagsTag), integer(64, flags.bits)}; }
+
+  Metadata* properties(const Entry& entry) {
     const ir::EntryPoint& source = *entry.shader.entry;
-    List list;
-    if (entry.shader.flags.bits != 0) list.append({i32(kFlagsTag), value(builder_.getInt64(entry.shader.flags.bits))});
-    if (isLibrary) list.append({i32(kShaderKindTag), i32(entry.shader.kind())});
+    List list = flagsOf(entry.shader.flags);
+    if (program_.isLibrary) list.append({i32(kShaderKindTag), i32(entry.shader.kind())});
     list.append(stageProperties(entry));
     if (source.waveSizeMin != 0 && program_.shaderModel >= kShaderModel6_8)
       list.append({i32(kWaveRangeTag), numbers({source.waveSizeMin, source.waveSizeMax, source.waveSizePreferred})});
@@ -207,7 +236,7 @@ class MetadataWriter : MetadataBuilder {
   Program& program_;
   TypeAnnotations* annotations_;
   llvm::IRBuilder<> builder_;
-  llvm::DenseMap<const ir::Type*, llvm::Type*> records_;
+  ResourceSymbols symbols_;
 };
 
 }  // namespace
@@ -215,13 +244,16 @@ class MetadataWriter : MetadataBuilder {
 void addMetadata(Program& program) { MetadataWriter(program, program.module, nullptr).run(); }
 
 std::string writeReflection(Program& program) {
-  llvm::Module module("", program.llvmContext);
+  // A struct's name must be free in the context, and a payload may have taken it in the program's.
+  std::optional<llvm::LLVMContext> fresh;
+  const bool hasPayloads = program.isLibrary || program.entries.front().shader.payloadBytes != 0;
+  llvm::Module module("", hasPayloads ? fresh.emplace() : program.llvmContext);
   module.setTargetTriple(program.module.getTargetTriple());
   module.setDataLayout(program.module.getDataLayout());
   TypeAnnotations annotations(module);
   MetadataWriter(program, module, &annotations).run();
   annotations.finish();
-  addCounters(program, module);
+  if (!program.isLibrary) addCounters(program, module);
   return writeBitcode(module);
 }
 

@@ -89,6 +89,10 @@ Op operationOf(const llvm::Value* value) {
   return static_cast<Op>(llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue());
 }
 
+bool isExternal(const llvm::Function& function) {
+  return function.empty() && !function.isIntrinsic() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin);
+}
+
 Role roleOf(Op op) {
   switch (op) {
 #define OPERATION(id, code, model, family, overload, result, effects, role) \

@@ -36,6 +36,9 @@ inline bool writesSignature(Op op) { return roleOf(op) == Role::WritesSignature;
 bool takesDerivatives(Op op);
 unsigned firstShaderModel(Op op);
 
+/// Whether another library defines the function.
+bool isExternal(const llvm::Function& function);
+
 /// An operand of an operation, counted after its code.
 inline llvm::Value* operandOf(const llvm::Instruction& call, unsigned index) { return call.getOperand(index + 1); }
 /// One that is always an integer constant.

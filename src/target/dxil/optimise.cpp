@@ -167,7 +167,7 @@ void shareExpressions(llvm::Function& function) {
   llvm::EarlyCSEPass().run(function, analyses);
 }
 
-void optimiseFunction(Program& program, llvm::Function& function) {
+void optimiseFunction(Program& program, llvm::Function& function, bool ownsStatics) {
   const Options& options = program.context.options;
   enterSsaForm(function);
   for (unsigned round = 0; round < kMaxRounds; ++round) {
@@ -178,7 +178,7 @@ void optimiseFunction(Program& program, llvm::Function& function) {
     if (!again && !split) break;
   }
   const bool hadUnset = replaceUnset(function);
-  pruneFunction(program, function, true);
+  pruneFunction(program, function, ownsStatics);
   if (options.dxil.optimise) shareExpressions(function);
   // After that, since of two equal instructions the first is kept, whichever had the mark.
   const bool hasPrecise = spreadPrecise(function);
@@ -189,13 +189,14 @@ void optimiseFunction(Program& program, llvm::Function& function) {
       hadUnset || llvm::any_of(llvm::instructions(function), [&](Instruction& i) { return isDecided(i) || fold(i); });
   for (unsigned round = 0; canFold && round < kMaxRounds; ++round)
     if (!simplify(function, fold)) break;
-  if (canFold || hasPrecise) pruneFunction(program, function, true);
+  if (canFold || hasPrecise) pruneFunction(program, function, ownsStatics);
 }
 
 }  // namespace
 
 void optimise(Program& program) {
-  for (llvm::Function* function : program.entries.front().functions()) optimiseFunction(program, *function);
+  for (const Entry& entry : program.entries)
+    for (llvm::Function* function : entry.functions()) optimiseFunction(program, *function, !entry.sharesStatics);
 }
 
 void tidy(Program& program) {

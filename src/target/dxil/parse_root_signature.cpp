@@ -60,6 +60,7 @@ constexpr Keyword kBorderColours[] = {
 
 constexpr uint32_t kDescriptorsVolatile = 1;
 constexpr uint32_t kDataStatic = 8;
+constexpr auto kLocalFlag = static_cast<uint32_t>(llvm::dxbc::RootFlags::LocalRootSignature);
 constexpr uint32_t kDataFlags = 2 | 4 | kDataStatic;
 constexpr uint32_t kMaxAnisotropy = 16;
 
@@ -76,7 +77,8 @@ struct Slot {
 
 class Parser {
  public:
-  Parser(StringRef text, unsigned version) : rest_(text), hasDataFlags_(version != kRootSignature1_0) {
+  Parser(StringRef text, unsigned version, bool isLocal)
+      : rest_(text), hasDataFlags_(version != kRootSignature1_0), isLocal_(isLocal) {
     result_.Version = hasDataFlags_ ? 2 : 1;
     advance();
   }
@@ -86,6 +88,7 @@ class Parser {
       parseItem();
       if (!token_.empty()) expect(",");
     }
+    if (isLocal_) result_.Flags |= kLocalFlag;
     if (const std::string fault = findRootSignatureFault(result_); !fault.empty()) refuse(fault);
     result_.RootParameterOffset = result_.computeRootParametersOffset();
     return std::move(result_);
@@ -217,8 +220,8 @@ class Parser {
     if (std::exchange(hasRootFlags_, true)) refuse("'RootFlags' is given twice");
     expect("(");
     result_.Flags = readFlags(kRootFlags);
-    if (result_.Flags & static_cast<uint32_t>(llvm::dxbc::RootFlags::LocalRootSignature))
-      refuse("LOCAL_ROOT_SIGNATURE is only for ray-tracing shaders");
+    if ((result_.Flags & kLocalFlag) && !isLocal_)
+      refuse("LOCAL_ROOT_SIGNATURE is only for a 'LocalRootSignature' subobject");
     expect(")");
   }
 
@@ -337,7 +340,7 @@ class Parser {
 
   StringRef rest_;
   StringRef token_;  ///< Empty at the end.
-  const bool hasDataFlags_;
+  const bool hasDataFlags_, isLocal_;
   RootSignature result_;
   bool hasRootFlags_ = false;
 };
@@ -345,9 +348,9 @@ class Parser {
 }  // namespace
 
 std::optional<RootSignature> parseRootSignature(StringRef text, SourceRange where, Diagnostics& diagnostics,
-                                                unsigned version) {
+                                                unsigned version, bool isLocal) {
   try {
-    return Parser(text, version).parse();
+    return Parser(text, version, isLocal).parse();
   } catch (const Refusal& refusal) {
     diagnostics.report(where, diag::BadRootSignature, refusal.message);
     return std::nullopt;

@@ -19,10 +19,19 @@ namespace hlsl2x::dxil {
 
 inline constexpr unsigned kGroupSharedSpace = 3;
 
+inline bool isGroupShared(const llvm::Value* value) {
+  return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == kGroupSharedSpace;
+}
+
+/// Whether the module is written as a library: one was asked for, or its shader's stage has no other form.
+bool formsLibrary(const ir::Module& module, const Options& options);
+
 struct Entry {
   Shader shader;
   llvm::Function* function = nullptr;
   llvm::Function* patchConstantFunction = nullptr;
+  /// Other functions of the library may run in the same invocation, so its statics are variables of the module.
+  bool sharesStatics = false;
 
   llvm::SmallVector<llvm::Function*, 2> functions() const {
     if (patchConstantFunction) return {function, patchConstantFunction};
@@ -32,14 +41,24 @@ struct Entry {
 
 struct Program {
   Program(lower::Context& compile, unsigned model)
-      : context(compile), module("", llvmContext), operations(module), shaderModel(model), neededModel(model) {}
+      : context(compile),
+        module("", llvmContext),
+        operations(module),
+        isLibrary(formsLibrary(compile.module, compile.options)),
+        shaderModel(model),
+        neededModel(model) {}
 
   lower::Context& context;
   llvm::LLVMContext llvmContext;
   llvm::Module module;
   Operations operations;
-  std::deque<Entry> entries;
+  const bool isLibrary;
+  std::deque<Entry> entries;  ///< One, except in a library.
   Resources resources;
+  Flags flags;
+  llvm::DenseMap<const llvm::Function*, Flags> functionFlags;
+  /// The payloads whose fields say who reads and writes them.
+  std::vector<std::pair<llvm::StructType*, const ir::Struct*>> qualifiedPayloads;
   /// Where the operations and loops that `check` may refuse come from.
   llvm::DenseMap<const llvm::Value*, SourceRange> sources;
 
@@ -52,6 +71,11 @@ struct Program {
   const unsigned shaderModel;
   /// If this ends above `shaderModel`, the tree must be translated again, for this model.
   unsigned neededModel;
+
+  Stage stage() const { return isLibrary ? Stage::Library : entries.front().shader.stage(); }
+  bool isForLinker() const { return isLibrary && context.options.dxil.forLinker; }
+  /// The shader model's second number, as the container and the metadata give it. That of lib_6_x is 15.
+  uint32_t minorModel() const { return isForLinker() ? 15 : shaderModel % 10; }
 
   bool choosesModel() const { return context.options.shaderModel.origin == ShaderModelOption::Origin::Default; }
   /// Whether the code may use what this model brings. Where no model was asked for it may, and `neededModel` rises.
@@ -98,7 +122,7 @@ void noteResourceUses(Program& program);
 void analyse(Program& program);
 ViewIdState computeViewIdState(const Entry& entry);
 
-/// The first model that has the entry point's stage, attributes, system values and heaps, and the options.
+/// The first model that has the entry points' stages, attributes, system values and heaps, and the options.
 /// Its code may need a later one: see `Program::mayUse`.
 unsigned firstShaderModel(const ir::Module& module, const Options& options);
 

@@ -10,6 +10,10 @@
 #include "ir/tree.h"
 #include "link/layout.h"
 
+namespace llvm {
+class GlobalVariable;
+}
+
 namespace hlsl2x::dxil {
 
 using llvm::dxil::ElementType;
@@ -39,6 +43,8 @@ struct Resource {
   bool hasWideAtomics = false;
   std::vector<uint32_t> readBytes;  ///< Of a constant or texture buffer: a sorted offset for each scalar that is read.
   uint32_t id = 0;                  ///< Among the bound resources of its class.
+
+  llvm::GlobalVariable* inLibrary = nullptr;  ///< What a library's code loads it from.
 
   /// As DXC reports it: without its namespace.
   llvm::StringRef name() const { return unqualified(variable->name); }

@@ -21,8 +21,9 @@ inline constexpr unsigned kRootSignature1_0 = 10;
 inline constexpr unsigned kRootSignature1_1 = 11;
 
 /// Reads a root signature, and checks all that does not depend on a shader. It reports its first error at `where`.
+/// One that `isLocal` describes the records of a shader table, and gets the flag that says so.
 std::optional<RootSignature> parseRootSignature(llvm::StringRef text, SourceRange where, Diagnostics& diagnostics,
-                                                unsigned version = kRootSignature1_1);
+                                                unsigned version = kRootSignature1_1, bool isLocal = false);
 
 /// Registers that a shader uses.
 struct UsedRange {

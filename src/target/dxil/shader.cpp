@@ -22,7 +22,7 @@ void appendWords(llvm::SmallVectorImpl<uint32_t>& words, const ComponentSet& set
     words.push_back(static_cast<uint32_t>((set >> first & ComponentSet(UINT32_MAX)).to_ulong()));
 }
 
-uint32_t Shader::kind() const { return static_cast<uint32_t>(llvm::find(kStagesByKind, stage()) - kStagesByKind); }
+uint32_t kindOf(Stage stage) { return static_cast<uint32_t>(llvm::find(kStagesByKind, stage) - kStagesByKind); }
 
 uint32_t Shader::domain() const {
   return entry->inputPrimitive == Primitive::Isoline ? 1 : entry->inputPrimitive == Primitive::Triangle ? 2 : 3;

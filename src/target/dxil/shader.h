@@ -55,21 +55,24 @@ inline constexpr Stage kStagesByKind[] = {
     Stage::Library,  Stage::RayGeneration, Stage::Intersection,  Stage::AnyHit, Stage::ClosestHit, Stage::Miss,
     Stage::Callable, Stage::Mesh,          Stage::Amplification, Stage::Node};
 
+uint32_t kindOf(Stage stage);
+
 struct Shader {
   const ir::EntryPoint* entry = nullptr;
   Signatures signatures;
   Flags flags;
   std::optional<ViewIdState> viewIdState;  ///< A compute shader has none.
   uint32_t groupSharedBytes = 0;
-  uint32_t payloadBytes = 0;
-  uint32_t usedStreams = 1;  ///< A bit for each. A stream of empty structs is in no signature.
+  uint32_t payloadBytes = 0;    ///< Of a mesh, amplification or ray shader.
+  uint32_t attributeBytes = 0;  ///< Of a hit.
+  uint32_t usedStreams = 1;     ///< A bit for each. A stream of empty structs is in no signature.
 
   Stage stage() const { return entry->stage; }
   bool hasThreadGroup() const { return link::hasThreadGroup(stage()); }
   unsigned streamCount() const { return stage() == Stage::Geometry ? kStreams : 1; }
 
   // The entry point's attributes as Direct3D numbers them.
-  uint32_t kind() const;
+  uint32_t kind() const { return kindOf(stage()); }
   uint32_t domain() const;
   uint32_t partitioning() const;
   uint32_t inputPrimitive() const;

@@ -3,6 +3,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "target/dxil/buffer_definitions.h"
+
 namespace hlsl2x::dxil {
 namespace {
 
@@ -150,16 +152,19 @@ void writeBindingTable(llvm::raw_ostream& out, llvm::ArrayRef<BindingRow> rows) 
   out << ";\n";
 }
 
-std::string writeTables(const Shader& shader, const Resources& resources) {
+std::string writeTables(const Shader* shader, const Resources& resources) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  const auto write = [&](const char* title, const Signature& signature, bool isInput) {
-    writeSignatureTable(out, title, rowsOf(signature, isInput), isInput);
+  const auto write = [&](const char* title, SignatureKind kind, bool isInput) {
+    writeSignatureTable(out, title, rowsOf(shader->signatures[kind], isInput), isInput);
   };
-  if (const Signature& third = shader.signatures[SignatureKind::PatchOrPrimitive]; !third.elements.empty())
-    write("Patch Constant", third, shader.stage() == Stage::Domain);
-  write("Input", shader.signatures[SignatureKind::Input], true);
-  write("Output", shader.signatures[SignatureKind::Output], false);
+  if (shader) {
+    if (!shader->signatures[SignatureKind::PatchOrPrimitive].elements.empty())
+      write("Patch Constant", SignatureKind::PatchOrPrimitive, shader->stage() == Stage::Domain);
+    write("Input", SignatureKind::Input, true);
+    write("Output", SignatureKind::Output, false);
+  }
+  writeBufferDefinitions(out, bufferRowsOf(resources));
   std::vector<BindingRow> rows;
   for (ResourceClass kind : {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::SRV, ResourceClass::UAV}) {
     for (const Resource* each : boundResources(resources, kind))

@@ -26,22 +26,27 @@ ElementType reflectedScalar(ScalarKind declared) {
   return ir::isFloat(kind) ? ElementType::F64 : ir::isSigned(kind) ? ElementType::I64 : ElementType::U64;
 }
 
-/// The source's type, which still has its min precision and its vectors of one. A pass may have added to $Globals.
-const ir::Type* contentsOf(const ir::Variable& resource) {
-  const ir::Type* lowered = resource.type->withoutArrays()->element;
-  const ir::Type* declared = resource.declared ? resource.declared->type->withoutArrays()->element : nullptr;
+}  // namespace
+
+const ir::Type* declaredContents(const ir::Variable& buffer) {
+  const ir::Type* lowered = buffer.type->withoutArrays()->element;
+  const ir::Type* declared = buffer.declared ? buffer.declared->type->withoutArrays()->element : nullptr;
+  // A pass may have added to $Globals.
   const bool isSame = declared && (!lowered->isStruct() || ir::partCount(declared) == ir::partCount(lowered));
   return isSame ? declared : lowered;
 }
 
-}  // namespace
+llvm::StringRef listedName(const ir::Field& field) {
+  if (field.isBase) return unqualified(field.type->record->name.split('<').first);
+  return field.bitFields.empty() ? unqualified(field.name) : "";
+}
 
 llvm::StructType* TypeAnnotations::typeOf(const Resource& resource) {
   const bool isStructured = resource.shape == ResourceShape::StructuredBuffer;
   if (!isStructured && resource.shape != ResourceShape::CBuffer && resource.shape != ResourceShape::TBuffer)
     return nullptr;
   const ir::Variable& variable = *resource.variable;
-  const ir::Type* contents = contentsOf(variable);
+  const ir::Type* contents = declaredContents(variable);
   if (contents->isStruct() && contents->record->annotations->block)
     return structOf(contents, variable.name, resource.readBytes);
   const bool rowMajor = resource.object().rowMajor;
@@ -110,11 +115,7 @@ MetadataBuilder::List TypeAnnotations::describe(llvm::StringRef name, const ir::
 }
 
 llvm::Metadata* TypeAnnotations::describeField(const ir::Field& field, uint32_t offset, bool isRead, bool qualifies) {
-  const llvm::StringRef name = field.isBase               ? unqualified(field.type->record->name.split('<').first)
-                               : !field.bitFields.empty() ? ""
-                               : qualifies                ? field.name
-                                                          : unqualified(field.name);
-  List list = describe(name, field.type, field.rowMajor, offset);
+  List list = describe(qualifies ? field.name : listedName(field), field.type, field.rowMajor, offset);
   if (isRead) list.append({i32(kUsedTag), i1(true)});
   if (field.bitFields.empty()) return node(list);
   List parts;

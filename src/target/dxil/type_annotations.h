@@ -8,6 +8,11 @@
 
 namespace hlsl2x::dxil {
 
+/// What a buffer holds, in the source's type, which still has its min precision and its vectors of one.
+const ir::Type* declaredContents(const ir::Variable& buffer);
+/// A base class is listed under its type's name, and a unit of bit-fields under none.
+llvm::StringRef listedName(const ir::Field& field);
+
 /// Describes the contents of buffers as ID3D12ShaderReflection reads them: LLVM types give the structure and a
 /// structured buffer's offsets, and `dx.typeAnnotations` the names, kinds of scalar and offsets in a constant buffer.
 class TypeAnnotations : MetadataBuilder {

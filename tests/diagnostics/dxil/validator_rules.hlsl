@@ -39,8 +39,6 @@ struct Payload { uint count; };
   if (group > 1) return;
   DispatchMesh(1, 1, 1, payload);  // error[dxil-called-once]: on every path
 }
-//--- --target dxil -T lib_6_3
-[shader("raygeneration")] void main() {}  // error[dxil-library]: not supported
 //--- --target dxil -T ps_6_0
 float main(uint all : SV_Coverage, uint inner : SV_InnerCoverage) : SV_Target { return all + inner; }  // error[dxil-unsupported]: SV_InnerCoverage
 //--- --target dxil -T ps_6_1

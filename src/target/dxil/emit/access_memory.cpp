@@ -25,7 +25,16 @@ std::pair<Value*, llvm::Type*> address(CodeBuilder& code, const Place& place, ui
     return {code.CreateGEP(array, start, {code.i32(0), index}), array->getArrayElementType()};
   }
   Scalars path(place.slots.drop_front());
-  if (llvm::GetElementPtrInst::getIndexedType(place.record, path)->isArrayTy()) path.push_back(index);
+  llvm::Type* numbers = llvm::GetElementPtrInst::getIndexedType(place.record, path);
+  if (numbers->isStructTy()) {
+    // A matrix fills its vectors in its own orientation, whatever their length.
+    auto* vector = llvm::cast<llvm::FixedVectorType>(numbers->getStructElementType(0)->getArrayElementType());
+    Value* length = code.i32(vector->getNumElements());
+    Value* outer = code.CreateUDiv(index, length);
+    path.append({code.i32(0), outer, code.CreateURem(index, length)});
+  } else if (numbers->isArrayTy() || numbers->isVectorTy()) {
+    path.push_back(index);
+  }
   return {code.CreateGEP(place.record, start, path), llvm::GetElementPtrInst::getIndexedType(place.record, path)};
 }
 

@@ -1,7 +1,10 @@
 #include "target/dxil/emit/functions.h"
 
+#include <functional>
+
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "link/mangle.h"
 #include "target/dxil/check_earlier_stages.h"
 #include "target/dxil/messages.h"
 
@@ -29,6 +32,7 @@ void Functions::emitEntry(const ir::EntryPoint& entry) {
   lower::Context& context = program.context;
   Entry& emitted = program.entries.emplace_back();
   emitted.shader.entry = &entry;
+  emitted.sharesStatics = sharesStatics(entry);
   emitted.shader.signatures = buildSignatures(entry, context.options, context.diagnostics);
   if (context.diagnostics.hasErrors()) throw CompilationStopped{};
   checkEarlierStages(context, entry, emitted.shader.signatures[SignatureKind::Input]);
@@ -37,23 +41,41 @@ void Functions::emitEntry(const ir::EntryPoint& entry) {
     code_.range = variable->range;
     emitted.shader.payloadBytes = program.module.getDataLayout().getTypeAllocSize(types_.payloadType(*variable));
   }
-  emitted.function = emitWrapper(*entry.function, entry.name);
-  if (entry.patchConstantFunction)
-    emitted.patchConstantFunction = emitWrapper(*entry.patchConstantFunction, entry.name + ".patchConstants");
+  const bool isLinked = program.isLibrary && code_.calls == Calls::Inlined;
+  emitted.function =
+      emitWrapper(*entry.function,
+                  isLinked ? link::linkedName(*entry.function->declared, entry.name, entry.stage) : entry.name.str());
+  if (const ir::Function* patch = entry.patchConstantFunction)
+    emitted.patchConstantFunction =
+        emitWrapper(*patch, isLinked ? link::mangle(*patch->declared) : entry.name.str() + ".patchConstants");
   if (entry.waveOpsIncludeHelperLanes) emitted.function->addFnAttr("waveops-include-helper-lanes");
   if (const std::string& mode = context.options.dxil.denormals; !mode.empty() && mode != "any")
     for (llvm::Function* function : emitted.functions()) function->addFnAttr("fp32-denorm-mode", mode);
 }
 
-llvm::Function* Functions::emitWrapper(const ir::Function& function, const llvm::Twine& name) {
-  llvm::Function* wrapper = llvm::Function::Create(llvm::FunctionType::get(code_.getVoidTy(), false),
-                                                   llvm::GlobalValue::ExternalLinkage, name, code_.program.module);
+/// A shader can reach an exported function only through another library. Exported functions come last.
+bool Functions::sharesStatics(const ir::EntryPoint& entry) const {
+  if (entry.stage == Stage::Library) return true;
+  return code_.tree().entryPoints.back()->stage == Stage::Library &&
+         !llvm::all_of(ir::reachableFunctions(ir::rootsOf(entry)), std::mem_fn(&ir::Function::defined));
+}
+
+llvm::Function* Functions::emitWrapper(const ir::Function& function, const std::string& name) {
+  const ir::EntryPoint& entry = *code_.shader().entry;
+  code_.range = function.range;
+  // The functions that are kept find a payload in a variable of the module.
+  const bool hasParameters = !hasOwnProfile(entry.stage) && code_.calls == Calls::Inlined;
+  llvm::Function* wrapper =
+      hasParameters ? linkage_.declare(entry, name)
+                    : llvm::Function::Create(llvm::FunctionType::get(code_.getVoidTy(), false),
+                                             llvm::GlobalValue::ExternalLinkage, name, code_.program.module);
   if (code_.calls == Calls::Kept)
     for (const ir::Function* callee : ir::reachableFunctions({const_cast<ir::Function*>(&function)}))
-      if (callee != &function) keptFunction(*callee);
+      if (callee != &function && callee->defined) keptFunction(*callee);
   beginFunction(wrapper);
   code_.range = function.range;
   stage_.beginWrapper();
+  if (hasParameters) linkage_.receive(entry, *wrapper);
   for (const ir::Variable* global : code_.tree().globals) {
     const ir::Type* query = global->type->withoutArrays();
     if (!query->is(ir::ObjectKind::RayQuery)) continue;
@@ -62,8 +84,25 @@ llvm::Function* Functions::emitWrapper(const ir::Function& function, const llvm:
     places_.store(variables_.variablePlace(*global), queries);
   }
   statements_.body(function);
-  code_.CreateRetVoid();
+  if (hasParameters)
+    linkage_.giveResult(entry);
+  else
+    code_.CreateRetVoid();
   return wrapper;
+}
+
+/// Whichever function of the library runs first in an invocation does it.
+Place Functions::initialiseStaticsOnce(const ir::Function& prologue) {
+  if (!staticsAreReady_) staticsAreReady_ = code_.newGlobal(code_.getInt32(0), "staticsAreReady");
+  llvm::BasicBlock* first = code_.newBlock("first");
+  llvm::BasicBlock* after = code_.newBlock("ready");
+  code_.CreateCondBr(code_.CreateIsNull(code_.CreateLoad(code_.getInt32Ty(), staticsAreReady_)), first, after);
+  code_.startBlock(first);
+  code_.CreateStore(code_.i32(1), staticsAreReady_);
+  const Place nothing = statements_.body(prologue);
+  code_.jump(after);
+  code_.startBlock(after);
+  return nothing;
 }
 
 void Functions::beginFunction(llvm::Function* function) {
@@ -134,8 +173,14 @@ Place Functions::keptCall(const ir::Expr& call) {
 }
 
 Place Functions::call(const ir::Expr& call) {
-  if (!call.function->defined) code_.refuse(diag::Unsupported, "inline SPIR-V");
+  if (!call.function->defined) {
+    if (call.function->annotations->spirv) code_.refuse(diag::Unsupported, "inline SPIR-V");
+    return linkage_.callExternal(call);
+  }
   if (code_.calls == Calls::Kept) return keptCall(call);
+  if (const Entry& entry = code_.program.entries.back();
+      entry.sharesStatics && call.function == entry.shader.entry->prologue)
+    return initialiseStaticsOnce(*call.function);
   const std::vector<ir::Variable*>& parameters = call.function->parameters;
   std::optional<unsigned> lastWithEffects;
   const auto mayAlias = [&](unsigned position) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+
+#include "target/dxil/emit/linkage.h"
 #include "target/dxil/emit/statements.h"
 
 namespace hlsl2x::dxil {
@@ -16,14 +19,17 @@ class Functions {
         handles_(handles),
         stage_(stage),
         expressions_(expressions),
-        statements_(statements) {}
+        statements_(statements),
+        linkage_(code, types, places, variables, expressions) {}
 
   /// Adds it to `Program::entries`.
   void emitEntry(const ir::EntryPoint& entry);
   Place call(const ir::Expr& call);
 
  private:
-  llvm::Function* emitWrapper(const ir::Function& function, const llvm::Twine& name);
+  bool sharesStatics(const ir::EntryPoint& entry) const;
+  llvm::Function* emitWrapper(const ir::Function& function, const std::string& name);
+  Place initialiseStaticsOnce(const ir::Function& prologue);
   void beginFunction(llvm::Function* function);
   llvm::Function* keptFunction(const ir::Function& function);
   Place keptCall(const ir::Expr& call);
@@ -36,6 +42,8 @@ class Functions {
   StageIo& stage_;
   Expressions& expressions_;
   Statements& statements_;
+  Linkage linkage_;
+  llvm::GlobalVariable* staticsAreReady_ = nullptr;
   llvm::DenseMap<const ir::Function*, llvm::Function*> keptFunctions_;
 };
 

@@ -21,7 +21,7 @@ struct Place {
     Zero,     ///< An array or struct of zeros.
     Values,   ///< `slots` are the scalars themselves.
     Memory,   ///< `slots` are variables: one for each scalar, or if `inArray`, a flat array for each numeric field.
-    Record,   ///< A payload, which keeps its structure: `slots` are its address and the indices so far.
+    Record,   ///< A payload or an argument, which keeps its structure: `slots` are its address and the indices so far.
     Buffer,   ///< `offset` counts bytes, in `handle` or in its element `outer`.
     Varying,  ///< `offset` counts components, four to a row, in `variable` or in its vertex `outer`.
   };
@@ -43,8 +43,8 @@ struct Place {
   const link::Layout* layout = nullptr;
   llvm::Value** status = nullptr;  ///< Receives that of each read.
   const ir::Variable* variable = nullptr;
-  llvm::Value* column = nullptr;       ///< Of an output, if it is chosen at run time.
-  llvm::StructType* record = nullptr;  ///< The type at the start of a Record.
+  llvm::Value* column = nullptr;  ///< Of an output, if it is chosen at run time.
+  llvm::Type* record = nullptr;   ///< The type at the start of a Record.
 
   /// The constant part of the offset of each scalar of a numeric place.
   llvm::SmallVector<uint32_t, 4> positions() const;

@@ -74,10 +74,19 @@ Place Places::allocate(const ir::Type* type, llvm::StringRef name, bool unset) {
   return memory(type, slots);
 }
 
-Place Places::record(const ir::Type* type, llvm::StructType* stored, Value* start) {
+Place Places::record(const ir::Type* type, llvm::Type* stored, Value* start, bool rowMajor) {
   Place result{Kind::Record, type, arena_.copy(ScalarList{start, code_.i32(0)})};
   result.record = stored;
+  result.rowMajor = rowMajor;
+  enter(result, type);
   return result;
+}
+
+Place Places::argumentMemory(const ir::Type* type, bool rowMajor) {
+  llvm::Type* stored = types_.linkedType(type);
+  auto* local = llvm::cast<llvm::AllocaInst>(code_.newLocal(stored, "argument"));
+  local->setUsedWithInAlloca(true);
+  return record(type, stored, local, rowMajor);
 }
 
 /// Puts values in memory, where they can be indexed.

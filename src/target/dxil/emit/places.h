@@ -17,8 +17,10 @@ class Places {
   Place memory(const ir::Type* type, ScalarList slots, bool inArray = false);
   /// New locals. If `unset`, their scalars start with the marker for a value that was never assigned.
   Place allocate(const ir::Type* type, llvm::StringRef name, bool unset = false);
-  /// A payload that starts at this address.
-  Place record(const ir::Type* type, llvm::StructType* stored, llvm::Value* start);
+  /// A payload or an argument that starts at this address.
+  Place record(const ir::Type* type, llvm::Type* stored, llvm::Value* start, bool rowMajor = false);
+  /// A new local that a call can be given.
+  Place argumentMemory(const ir::Type* type, bool rowMajor = false);
   void enter(Place& place, const ir::Type* type);
 
   Place member(Place place, unsigned field);

@@ -98,6 +98,10 @@ std::optional<Scalars> rayIntrinsic(const IntrinsicContext& cx, const ir::Expr& 
   const ir::Type* type = use.type;
   if (type->components() == 1) {
     Value* result = code.operation(op, operands, payload);
+    if (op == Op::IgnoreHit || op == Op::AcceptHitAndEndSearch) {
+      code.CreateUnreachable();
+      code.startBlock(code.newBlock("unreachable"));
+    }
     return type->isVoid() ? Scalars() : Scalars{result};
   }
   // The operations give a 3x4 matrix, of which the tree's is the transpose.

@@ -145,7 +145,7 @@ void StageIo::barrier(const ir::Expr& use) {
   if (memory & ir::kUavMemory) mode |= (scope & ir::kDeviceScope) ? kUavOnDevice : kUavInGroup;
   // A barrier must order some memory.
   if ((memory & ir::kGroupSharedMemory) || mode == kSync) mode |= kGroupShared;
-  if (!code_.shader().hasThreadGroup() && code_.calls == Calls::Inlined) {
+  if (!code_.shader().hasThreadGroup() && code_.shader().stage() != Stage::Library && code_.calls == Calls::Inlined) {
     if (mode & kSync) code_.refuse(diag::GroupBarrier, code_.shader().stage());
     mode = (memory & ir::kUavMemory) ? kUavOnDevice : kNothing;
   }
@@ -153,6 +153,8 @@ void StageIo::barrier(const ir::Expr& use) {
 }
 
 Value* StageIo::isHelperLane() {
+  if (code_.shader().stage() == Stage::Library)
+    code_.requireModel(kShaderModel6_6, "IsHelperLane in an exported function");
   if (code_.program.shaderModel >= kShaderModel6_6 || code_.calls == Calls::Kept)
     return code_.operation(Op::IsHelperLane, {});
   if (helperFlag_) return code_.CreateLoad(code_.getInt1Ty(), helperFlag_);

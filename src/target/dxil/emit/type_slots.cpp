@@ -1,7 +1,11 @@
 #include "target/dxil/emit/type_slots.h"
 
+#include <string>
 #include <vector>
 
+#include <llvm/Support/FormatVariadic.h>
+
+#include "target/dxil/clang_names.h"
 #include "target/dxil/messages.h"
 
 namespace hlsl2x::dxil {
@@ -104,24 +108,34 @@ llvm::SmallVector<Constant*, 4> TypeSlots::slotConstants(const ir::Type* type, S
   return result;
 }
 
-/// A type as it lies in memory that other shaders read.
-llvm::Type* TypeSlots::recordType(const ir::Type* type) {
-  if (type->isArray()) return llvm::ArrayType::get(recordType(type->element), type->length);
-  if (!type->isStruct()) {
+/// A type as it lies in memory that other shaders read. Only a library may have vectors.
+llvm::Type* TypeSlots::recordType(const ir::Type* type, bool hasVectors) {
+  if (type->isArray()) return llvm::ArrayType::get(recordType(type->element, hasVectors), type->length);
+  if (llvm::Type* known = recordTypes_.lookup({type, hasVectors})) return known;
+  llvm::SmallVector<llvm::Type*, 8> fields;
+  std::string name;
+  if (type->isStruct()) {
+    for (const ir::Field& field : type->record->fields) fields.push_back(recordType(field.type, hasVectors));
+    name = (type->record->isClass ? "class." : "struct.") + clangSpelling(type->record->name);
+  } else {
     infoOf(type);
     llvm::Type* scalar = code_.storedType(type->scalar);
-    return type->components() == 1 ? scalar : llvm::ArrayType::get(scalar, type->components());
+    if (!hasVectors || type->isScalar())
+      return type->components() == 1 ? scalar : llvm::ArrayType::get(scalar, type->components());
+    llvm::Type* vector = llvm::FixedVectorType::get(scalar, type->columns);
+    if (type->isVector()) return vector;
+    fields.push_back(llvm::ArrayType::get(vector, type->rows));
+    name = llvm::formatv("class.matrix.{0}.{1}.{2}", ir::nameOf(type->scalar), unsigned{type->rows}, type->columns);
   }
-  if (llvm::Type* known = recordTypes_.lookup(type)) return known;
-  llvm::SmallVector<llvm::Type*, 8> fields;
-  for (const ir::Field& field : type->record->fields) fields.push_back(recordType(field.type));
-  return recordTypes_[type] =
-             llvm::StructType::create(code_.getContext(), fields, ("struct." + type->record->name).str());
+  llvm::StructType* made = llvm::StructType::create(code_.getContext(), fields, name);
+  if (type->isStruct() && type->record->annotations->qualifiedPayload)
+    code_.program.qualifiedPayloads.emplace_back(made, type->record);
+  return recordTypes_[{type, hasVectors}] = made;
 }
 
 llvm::StructType* TypeSlots::payloadType(const ir::Variable& variable) {
   if (!variable.type->isStruct()) code_.refuse(diag::Unsupported, "a payload that is not a struct");
-  return llvm::cast<llvm::StructType>(recordType(variable.type));
+  return llvm::cast<llvm::StructType>(recordType(variable.type, variable.storage != ir::Storage::TaskPayload));
 }
 
 }  // namespace hlsl2x::dxil

@@ -41,14 +41,16 @@ class TypeSlots {
   void slotTypes(const ir::Type* type, uint64_t copies, bool inArray, llvm::SmallVectorImpl<llvm::Type*>& types);
   llvm::SmallVector<llvm::Constant*, 4> slotConstants(const ir::Type* type, ScalarList values);
   llvm::StructType* payloadType(const ir::Variable& variable);
+  /// A type as DXC has it where libraries meet.
+  llvm::Type* linkedType(const ir::Type* type) { return recordType(type, true); }
 
  private:
-  llvm::Type* recordType(const ir::Type* type);
+  llvm::Type* recordType(const ir::Type* type, bool hasVectors);
 
   CodeBuilder& code_;
   Arena arena_;
   llvm::DenseMap<const ir::Type*, TypeInfo> typeInfos_;
-  llvm::DenseMap<const ir::Type*, llvm::Type*> recordTypes_;
+  llvm::DenseMap<std::pair<const ir::Type*, unsigned>, llvm::Type*> recordTypes_;
 };
 
 }  // namespace hlsl2x::dxil

@@ -89,10 +89,11 @@ Place Variables::staticPlace(const ir::Variable& variable) {
   if (!written_.contains(&variable) && !variable.type->withoutArrays()->isObject())
     return values.empty() ? places_.zero(variable.type) : places_.stabilise(places_.placeOf(variable.type, values));
 
+  const bool isShared = code_.program.entries.back().sharesStatics && !variable.type->withoutArrays()->isRayState();
   Scalars slots;
   for (Constant* contents : types_.slotConstants(variable.type, values)) {
     auto* array = llvm::dyn_cast<llvm::ArrayType>(contents->getType());
-    if (code_.calls == Calls::Kept || (array && array->getNumElements() > kMaxLocalisedLength)) {
+    if (code_.calls == Calls::Kept || isShared || (array && array->getNumElements() > kMaxLocalisedLength)) {
       slots.push_back(code_.newGlobal(contents, variable.name));
       continue;
     }
@@ -135,8 +136,10 @@ Place Variables::varyingPlace(const ir::Variable& variable) {
 }
 
 Place Variables::recordPlace(const ir::Variable& variable) {
-  llvm::StructType* stored = types_.payloadType(variable);
   const bool isTaskPayload = variable.storage == Storage::TaskPayload;
+  const bool isParameter = variable.storage == Storage::IncomingCallableData;
+  llvm::Type* stored = isParameter ? types_.linkedType(variable.type) : types_.payloadType(variable);
+  if (!isTaskPayload && code_.calls == Calls::Inlined) return places_.argumentMemory(variable.type);
   const bool isReceived = isTaskPayload && code_.shader().stage() == Stage::Mesh;
   Value* start =
       isReceived ? code_.operation(Op::GetMeshPayload, {}, stored)
