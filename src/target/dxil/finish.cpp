@@ -30,6 +30,9 @@ Value* loadHandle(Program& program, llvm::IRBuilder<>& builder, const Resource& 
                   Value* isNonUniform) {
   Value* address = resource.inLibrary;
   if (llvm::Type* whole = pointeeOf(address); whole->isArrayTy()) {
+    // An unbounded array has a length of 0, and the validator checks a constant index against that.
+    if (resource.count == kUnbounded && llvm::isa<llvm::Constant>(index))
+      index = builder.Insert(llvm::BinaryOperator::CreateAdd(index, builder.getInt32(0)));
     Instruction* element =
         builder.Insert(llvm::GetElementPtrInst::CreateInBounds(whole, address, {builder.getInt32(0), index}));
     if (isNonUniform == builder.getTrue()) mark(*element, kNonUniformMetadata);

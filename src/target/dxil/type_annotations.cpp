@@ -76,7 +76,8 @@ llvm::Type* TypeAnnotations::typeOf(const ir::Type* type) {
   if (type->isVector()) return llvm::FixedVectorType::get(scalar, type->columns);
   if (!type->isMatrix()) return scalar;
   // In a struct, so that a reader cannot take its rows for an array's elements.
-  return llvm::StructType::get(context, llvm::ArrayRef<llvm::Type*>(llvm::ArrayType::get(scalar, type->components())));
+  llvm::Type* rows = llvm::ArrayType::get(llvm::FixedVectorType::get(scalar, type->columns), type->rows);
+  return llvm::StructType::get(context, llvm::ArrayRef(rows));
 }
 
 /// `readBytes` are sorted.
