@@ -128,7 +128,8 @@ void Compilation::generate() {
       stopwatch_.lap(pass);
       inspect(*lowered_, pass);
     };
-    result_.output = driver::generate(context, *front_->unit, request_.dxilParts ? &result_.dxilParts : nullptr);
+    result_.output = driver::generate(context, *front_->unit, request_.dxilParts ? &result_.dxilParts : nullptr,
+                                      request_.dxilListing);
     stopwatch_.lap("write");
     if (request_.task == Task::DumpTree)
       diagnostics_.fatal({}, NoSuchPass, request_.dumpAfter, llvm::join(passes_, ", "));

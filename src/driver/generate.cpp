@@ -19,7 +19,7 @@ HLSL2X_ERROR(WrongRoute, "wrong-route", "the target '{0}' cannot be reached thro
 HLSL2X_ERROR(OnlyForDxil, "root-signature-target", "a root signature alone can only be written for the target 'dxil'");
 HLSL2X_ERROR(OptionNeedsModel, "option-shader-model", "for DXIL, {0} needs shader model 6.2 or later");
 
-std::string generateDxil(lower::Context& context, const syntax::Unit& unit, DxilParts* parts) {
+std::string generateDxil(lower::Context& context, const syntax::Unit& unit, DxilParts* parts, bool withListing) {
   if constexpr (kHasDxil) {
     const Options& options = context.options;
     if (options.target == Target::Llvm) return dxil::generateLlvm(context);
@@ -27,7 +27,7 @@ std::string generateDxil(lower::Context& context, const syntax::Unit& unit, Dxil
       context.diagnostics.fatal({}, OptionNeedsModel, "--enable-16bit-types");
     if (options.shaderModel < kShaderModel6_2 && !options.dxil.denormals.empty())
       context.diagnostics.fatal({}, OptionNeedsModel, "--denormals");
-    return dxil::generate(context, unit.rootSignature.value_or(""), parts);
+    return dxil::generate(context, unit.rootSignature.value_or(""), parts, withListing);
   } else {
     context.diagnostics.fatal({}, LeftOut, "this target needs LLVM", "HLSL2X_DXIL");
   }
@@ -65,7 +65,7 @@ std::string generateRootSignature(const syntax::Unit& unit, const Options& optio
   diagnostics.fatal({}, LeftOut, "this target needs LLVM", "HLSL2X_DXIL");
 }
 
-std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts) {
+std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts, bool withListing) {
   if (context.options.route == Route::Glslang) return throughGlslang(context);
   if (context.options.route == Route::SpirvCross) return throughSpirvCross(context);
   switch (context.options.target) {
@@ -76,7 +76,7 @@ std::string generate(lower::Context& context, const syntax::Unit& unit, DxilPart
     case Target::Wgsl: return wgsl::generate(context);
     case Target::Spirv: return routes::finishModule(context, spirv::generate(context));
     case Target::Dxil:
-    case Target::Llvm: return generateDxil(context, unit, dxilParts);
+    case Target::Llvm: return generateDxil(context, unit, dxilParts, withListing);
   }
   internalError("unknown target");
 }

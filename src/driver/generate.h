@@ -9,8 +9,9 @@
 namespace hlsl2x::driver {
 
 /// Hands the module to the target and route that the options name, and returns the output.
-/// DXIL also fills `dxilParts`, unless that is null.
-std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts = nullptr);
+/// DXIL also fills `dxilParts`, unless that is null, and its listing too if `withListing`.
+std::string generate(lower::Context& context, const syntax::Unit& unit, DxilParts* dxilParts = nullptr,
+                     bool withListing = false);
 
 /// For DxilOptions::onlyRootSignature, which needs no entry point.
 std::string generateRootSignature(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics);

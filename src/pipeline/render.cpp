@@ -9,7 +9,6 @@
 #include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
 #include "support/folder_path.h"
-#include "support/internal_error.h"
 #include "support/parts.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
 
@@ -61,14 +60,14 @@ void askForPdb(const Job& job, Options& options) {
   options.debug.hashSource |= namesFolder(job.files.pdb);
 }
 
-std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs, std::optional<Target> target = {}) {
+std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs) {
   std::vector<Request> requests;
   for (const Job& job : jobs) {
     const JobFiles& paths = job.files;
     Request& request = requests.emplace_back(job.request);
     request.dxilParts |= paths.hasDxilParts() || !paths.listing.empty();
+    request.dxilListing |= !paths.listing.empty();
     if (writesPdb(job)) askForPdb(job, request.options);
-    request.options.target = target.value_or(request.options.target);
     request.reflect |= !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
                        (!paths.array.empty() && job.arrayName.empty());
   }
@@ -78,15 +77,12 @@ std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs,
   return results;
 }
 
-std::string listing(driver::Session& session, std::span<const Job> jobs, size_t index, const std::string& code) {
-  const Target target = jobs[index].request.options.target;
+std::string listing(const Job& job, const Result& result) {
+  const Options& options = job.request.options;
   if constexpr (kHasSpirvTools)
-    if (target == Target::Spirv) return routes::disassemble(code);
-  if (target != Target::Dxil) return code;
-  if (jobs[index].request.options.dxil.onlyRootSignature) return "; This container has only a root signature.\n";
-  Result result = std::move(compile(session, jobs, Target::Llvm)[index]);
-  require(result.status == Status::Success, "a shader that compiles to DXIL has no listing");
-  return std::move(result.output);
+    if (options.target == Target::Spirv) return routes::disassemble(result.output);
+  if (options.target != Target::Dxil) return result.output;
+  return options.dxil.onlyRootSignature ? "; This container has only a root signature.\n" : result.dxilParts.listing;
 }
 
 std::string header(const Job& job, const Result& result) {
@@ -123,8 +119,7 @@ std::string depfile(std::span<const Job> jobs, size_t index, std::span<const Ren
 }
 
 /// All but the depfile.
-void addFiles(driver::Session& session, std::span<const Job> jobs, size_t index, RenderedJob& rendered) {
-  const Job& job = jobs[index];
+void addFiles(const Job& job, RenderedJob& rendered) {
   const JobFiles& paths = job.files;
   const Result& result = rendered.result;
   const auto add = [&](const std::string& path, llvm::function_ref<std::string()> contents) {
@@ -132,7 +127,7 @@ void addFiles(driver::Session& session, std::span<const Job> jobs, size_t index,
   };
   if (job.request.task != Task::Check) add(paths.code, [&] { return result.output; });
   if (job.request.task != Task::Compile) return;
-  add(paths.listing, [&] { return result.dxilParts.tables + listing(session, jobs, index, result.output); });
+  add(paths.listing, [&] { return listing(job, result); });
   add(paths.array, [&] { return cArray(arrayName(job, result), result.output); });
   add(paths.reflection, [&] { return toJson(*result.reflection); });
   add(paths.table, [&] { return toTable(*result.reflection, job.colourTable); });
@@ -165,7 +160,7 @@ std::vector<RenderedJob> render(driver::Session& session, std::span<const Job> j
     for (const auto& [job, each] : llvm::zip(jobs, rendered)) refuseSpirvListing(job, each.result);
   if (!llvm::all_of(rendered, [](const RenderedJob& each) { return each.result.status == Status::Success; }))
     return rendered;
-  for (size_t index = 0; index < jobs.size(); ++index) addFiles(session, jobs, index, rendered[index]);
+  for (size_t index = 0; index < jobs.size(); ++index) addFiles(jobs[index], rendered[index]);
   std::vector<std::pair<size_t, std::string>> depfiles;
   for (size_t index = 0; index < jobs.size(); ++index) {
     if (!jobs[index].files.depfile.empty()) depfiles.emplace_back(index, depfile(jobs, index, rendered));

@@ -110,6 +110,9 @@ TEST_F(Command, WritesDxilsPartsAsFiles) {
   EXPECT_THAT(read("a.reflection"), StartsWith("STAT"));
   EXPECT_EQ(read("a.hash").size(), 20);
   EXPECT_THAT(read("a.txt"), StartsWith(";\n; Input signature:"));
+  EXPECT_THAT(read("a.txt"),
+              HasSubstr("; cbuffer $Globals\n; {\n;\n;   struct $Globals\n;   {\n;\n;       float4 tint;"));
+  EXPECT_THAT(read("a.txt"), HasSubstr("call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32("));
   succeed("hlsl2x dxc -T rootsig_1_1 -E ROOT rooted.hlsl -Fo alone.root -Fh alone.h");
   EXPECT_TRUE(read("alone.root") == read("a.root"));
   EXPECT_THAT(read("alone.h"), HasSubstr("g_ROOT[]"));

@@ -64,6 +64,13 @@ void step(Program& program, const char* name, void (*run)(Program&, Arguments...
   if (llvm::verifyModule(program.module, &out)) internalError(llvm::Twine("after ") + name + ": " + faults);
 }
 
+std::string print(const llvm::Module& module) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  module.print(out, nullptr);
+  return text;
+}
+
 RootSignature readRootSignature(llvm::StringRef text, SourceRange where, const Options& options,
                                 Diagnostics& diagnostics) {
   std::optional<RootSignature> signature =
@@ -123,7 +130,7 @@ std::string package(Program& program, llvm::StringRef rootSignatureText, DxilPar
 
 }  // namespace
 
-std::string generate(lower::Context& context, llvm::StringRef rootSignature, DxilParts* extras) {
+std::string generate(lower::Context& context, llvm::StringRef rootSignature, DxilParts* extras, bool withListing) {
   const ShaderModelOption& asked = context.options.shaderModel;
   const std::vector<ir::EntryPoint*>& entries = context.module.entryPoints;
   const SourceRange where = entries.empty() ? SourceRange() : entries.front()->function->range;
@@ -145,7 +152,10 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
     if (std::exchange(model, program.neededModel) != program.neededModel) continue;
     step(program, "finish", finish);
     step(program, "addMetadata", addMetadata);
-    return package(program, rootSignature, extras);
+    const std::string code = extras && withListing ? print(program.module) : "";
+    std::string container = package(program, rootSignature, extras);
+    if (!code.empty()) extras->listing = extras->tables + code;
+    return container;
   }
 }
 
@@ -165,10 +175,7 @@ std::string generateLlvm(lower::Context& context) {
   step(program, "noteResourceUses", noteResourceUses);
   step(program, "finish", finish);
   step(program, "addMetadata", addMetadata);
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  program.module.print(out, nullptr);
-  return text;
+  return print(program.module);
 }
 
 }  // namespace hlsl2x::dxil
