@@ -127,7 +127,8 @@ void describeFunction(Context& cx, Callable& callable) {
   ir::Function& function = *callable.function;
   function.range = decl.declarator.location;
   function.isMethod = callable.owner != nullptr;
-  const bool isStatic = decl.type->has(Modifier::Static), isInStruct = callable.scope->kind == ScopeKind::Record;
+  const bool isStatic = decl.type->has(Modifier::Static);
+  const bool isInStruct = callable.scope->kind == ScopeKind::Record && !decl.declarator.name.isQualified();
   function.isStaticMember |= isStatic && isInStruct;
   // A later declaration need not repeat `static`.
   const bool wasInternal = isRedeclared && !function.hasLinkage;

@@ -165,7 +165,8 @@ void writeFeedback(const IntrinsicContext& cx, const TextureUse& use) {
                 : use.has(Tex::GradientX) ? Op::WriteFeedbackGrad
                 : use.has(Tex::Bias)      ? Op::WriteFeedbackBias
                                           : Op::WriteFeedback;
-  if ((op == Op::WriteFeedback || op == Op::WriteFeedbackBias) && code.shader().stage() != Stage::Pixel)
+  if ((op == Op::WriteFeedback || op == Op::WriteFeedbackBias) &&
+      !isOneOf(code.shader().stage(), Stage::Pixel, Stage::Library))
     code.refuse(diag::Unsupported, "sampler feedback with implicit gradients outside a pixel shader");
   Scalars operands = {use.texture.value, use[Tex::Value].front(), use[Tex::Sampler].front()};
   code.appendPadded(operands, use[Tex::Coordinate], 4, f32);
