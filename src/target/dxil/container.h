@@ -41,7 +41,7 @@ struct SignatureRow {
 std::vector<SignatureRow> rowsOf(const Signature& signature, bool isInput);
 
 /// The tables of signatures and bindings that start DXC's listing, in its columns, since tools parse them.
-/// A library has no `shader`, and so no signatures.
-std::string writeTables(const Shader* shader, const Resources& resources);
+/// A library has no signatures. The definitions of buffers come between the two, if they are asked for.
+std::string writeTables(const Program& program, bool withDefinitions);
 
 }  // namespace hlsl2x::dxil

@@ -121,7 +121,7 @@ std::string package(Program& program, llvm::StringRef rootSignatureText, DxilPar
   parts.push_back(hashPart(code));
   if (extras) {
     extras->hash = parts.back().bytes;
-    extras->tables = writeTables(program.isLibrary ? nullptr : &program.entries.front().shader, program.resources);
+    extras->tables = writeTables(program, false);
   }
   parts.push_back(programPart("DXIL", program, code));
   addDebugParts(program, parts, extras);
@@ -152,10 +152,8 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
     if (std::exchange(model, program.neededModel) != program.neededModel) continue;
     step(program, "finish", finish);
     step(program, "addMetadata", addMetadata);
-    const std::string code = extras && withListing ? print(program.module) : "";
-    std::string container = package(program, rootSignature, extras);
-    if (!code.empty()) extras->listing = extras->tables + code;
-    return container;
+    if (extras && withListing) extras->listing = writeTables(program, true) + print(program.module);
+    return package(program, rootSignature, extras);
   }
 }
 

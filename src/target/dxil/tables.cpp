@@ -4,6 +4,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "target/dxil/buffer_definitions.h"
+#include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -152,7 +153,9 @@ void writeBindingTable(llvm::raw_ostream& out, llvm::ArrayRef<BindingRow> rows) 
   out << ";\n";
 }
 
-std::string writeTables(const Shader* shader, const Resources& resources) {
+std::string writeTables(const Program& program, bool withDefinitions) {
+  const Shader* shader = program.isLibrary ? nullptr : &program.entries.front().shader;
+  const Resources& resources = program.resources;
   std::string text;
   llvm::raw_string_ostream out(text);
   const auto write = [&](const char* title, SignatureKind kind, bool isInput) {
@@ -164,7 +167,7 @@ std::string writeTables(const Shader* shader, const Resources& resources) {
     write("Input", SignatureKind::Input, true);
     write("Output", SignatureKind::Output, false);
   }
-  writeBufferDefinitions(out, bufferRowsOf(resources));
+  if (withDefinitions) writeBufferDefinitions(out, bufferRowsOf(resources));
   std::vector<BindingRow> rows;
   for (ResourceClass kind : {ResourceClass::CBuffer, ResourceClass::Sampler, ResourceClass::SRV, ResourceClass::UAV}) {
     for (const Resource* each : boundResources(resources, kind))
