@@ -45,7 +45,18 @@ declaration[DeclList* into]
     )
     {build->endDeclaration(decl, first(), $into);}
   ;
-  catch [const SyntaxError&] { recover(); }
+  catch [const SyntaxError&] { build->remains(recover(), _localctx->into); }
+
+// After the '{' of a struct, a buffer or a namespace.
+restOfMembers[DeclList* into]
+@init { expecting("a declaration"); }
+  : declaration[$into]* '}'
+  ;
+  catch [const SyntaxError&] {
+    if (!resumesList()) throw;
+    passStray(_localctx->into);
+    restOfMembers(_localctx->into);
+  }
 
 // What may also stand among statements.
 blockDeclaration[Decl* decl]
@@ -70,7 +81,7 @@ typedDeclaration[Decl* decl]
   ;
 
 declaredName returns [Name value]
-@init { expecting("a name"); }
+@init { expecting("a name"); reader->checkDeclaredName(); }
   : indirection* name {$value = $name.value; reader->markBindings();}
   ;
 
@@ -160,6 +171,7 @@ function[Decl* decl, Declarator* declarator]
     ('->' type {build->trailingResult($decl, $type.node);})?
     (dimensions {$declarator->dimensions = $dimensions.list;})?
     bindings[$declarator] {build->function($decl, *$declarator, parameters);}
+    {if ($decl->type->kind != TypeKind::Auto) reader->passUnwantedBody();}
     (block {$decl->body = $block.node;} | ';')
   ;
 
@@ -185,13 +197,13 @@ conversionType returns [Type* node]
 buffer[Decl* decl]
 @init { expecting("a declaration"); DeclList members; }
   : ('cbuffer' | 'tbuffer') {build->beginBuffer($decl);} name {build->nameDeclaration($decl, $name.value);}
-    bindings[&$decl->declarator] '{' declaration[&members]* '}' {$decl->members = build->copy(members);}
+    bindings[&$decl->declarator] '{' restOfMembers[&members] {$decl->members = build->copy(members);}
   ;
 
 namespaceDefinition[Decl* decl]
 @init { expecting("a declaration"); DeclList members; }
   : 'namespace' (name {build->nameDeclaration($decl, $name.value);})? '{' {build->enterNamespace($decl);}
-    declaration[&members]* '}' {build->endNamespace($decl, members);}
+    restOfMembers[&members] {build->endNamespace($decl, members);}
   ;
 
 usingDeclaration[Decl* decl]
@@ -276,7 +288,7 @@ record returns [Decl* node]
     (attributes {$node->attributes = $attributes.list;})?
     (name {build->nameDeclaration($node, $name.value);})? {build->enterRecord($node);}
     (':' type {build->addBase(bases, $type.node);} (',' type {build->addBase(bases, $type.node);})*)?
-    '{' declaration[&members]* '}' {build->endRecord($node, bases, members, span());}
+    '{' restOfMembers[&members] {build->endRecord($node, bases, members, span());}
   ;
 
 enumeration returns [Decl* node]
@@ -342,9 +354,18 @@ templateArgument returns [TemplateArgument value]
 
 block returns [Stmt* node]
 @init { expecting("a statement"); const Scoped scoped(*this); StmtList statements; }
-  : '{' {build->enterScope();} (label[&statements] | statement {statements.push_back($statement.node);})* '}'
-    {$node = build->block(statements, span());}
+  : '{' {build->enterScope();} restOfBlock[&statements] {$node = build->block(statements, span());}
   ;
+
+restOfBlock[StmtList* into]
+@init { expecting("a statement"); }
+  : (label[$into] | statement {$into->push_back($statement.node);})* '}'
+  ;
+  catch [const SyntaxError&] {
+    if (!resumesList()) throw;
+    _localctx->into->push_back(build->remains(recoverFrom(reader->position())));
+    restOfBlock(_localctx->into);
+  }
 
 statement returns [Stmt* node]
 @init { expecting("a statement"); const Nested nested(*this); const Scoped scoped(*this); AttributeSpan written; }
@@ -364,7 +385,7 @@ statement returns [Stmt* node]
     )
     {build->endStatement($node, written, span());}
   ;
-  catch [const SyntaxError&] { recover(); _localctx->node = build->statement(StmtKind::Empty); }
+  catch [const SyntaxError&] { _localctx->node = build->remains(recover()); }
 
 label[StmtList* into]
 @init { Stmt* node = nullptr; }
@@ -407,8 +428,8 @@ ifStatement returns [Stmt* node]
 
 forStatement returns [Stmt* node]
   : 'for' {$node = build->enterStatement(StmtKind::For);}
-    '(' simpleStatement {$node->setup = $simpleStatement.node;}
-    condition[$node]? ';'
+    '(' simpleStatement {$node->setup = $simpleStatement.node; reader->repeatSuppliedEnd();}
+    condition[$node]? ';' {reader->repeatSuppliedEnd();}
     (expressions {$node->step = $expressions.node;})? ')' body[&$node->body]
   ;
 

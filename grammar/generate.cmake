@@ -32,6 +32,10 @@ execute_process(COMMAND ${ANTLR} -Dlanguage=Cpp -Werror -no-listener -package hl
                         -o ${OUTPUT}/raw ${grammar} WORKING_DIRECTORY ${folder} COMMAND_ERROR_IS_FATAL ANY)
 
 file(READ ${OUTPUT}/raw/HlslParser.cpp parser)
+# Where no alternative fits, the token reader may supply what is missing, and the choice is then made again.
+string(REPLACE "switch (_input->LA(1))" "for (bool again = true; std::exchange(again, false);) switch (_input->LA(1))"
+       parser "${parser}")
+string(REPLACE "throw NoViableAltException(this)" "mendChoice(), again = true" parser "${parser}")
 if(parser MATCHES "adaptivePredict")
   message(FATAL_ERROR "One token must decide every choice in ${grammar}: see adaptivePredict in ${OUTPUT}/raw")
 endif()

@@ -19,18 +19,6 @@ FileId openSource(FrontEnd& front) {
   return file;
 }
 
-/// An entry point's uniform parameters are globals, which sema can make only if it is told which function that is.
-std::unique_ptr<ir::Module> analyseUnit(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
-  const size_t earlierReports = diagnostics.reports().size();
-  std::unique_ptr<ir::Module> module = sema::analyse(unit, options, diagnostics);
-  const ir::Function* entry = diagnostics.hasErrors() ? nullptr : link::findEntry(*module, options).function;
-  if (!entry || llvm::none_of(entry->parameters, link::isUniformParameter)) return module;
-  Options named = options;
-  named.entryPoint = entry->name;
-  diagnostics.rewind(earlierReports);
-  return sema::analyse(unit, named, diagnostics);
-}
-
 }  // namespace
 
 void FrontEnd::analyse(Stopwatch& stopwatch) {
@@ -38,12 +26,28 @@ void FrontEnd::analyse(Stopwatch& stopwatch) {
     unit = syntax::parse(sources, openSource(*this), request.options, diagnostics);
     stopwatch.lap("parse");
     if (unit->damaged) return;
-    std::unique_ptr<ir::Module> analysed = analyseUnit(*unit, request.options, diagnostics);
+    const size_t firstReport = diagnostics.reports().size();
+    std::unique_ptr<ir::Module> analysed = sema::analyse(*unit, request.options, diagnostics);
+    adopt(analysed, firstReport);
     stopwatch.lap("analyse");
-    if (!diagnostics.hasErrors()) module = std::move(analysed);
   } catch (const CompilationStopped&) {
     require(diagnostics.hasErrors(), "the front end stopped without an error");
   }
+}
+
+void FrontEnd::adopt(std::unique_ptr<ir::Module>& analysed, size_t firstReport) {
+  if (diagnostics.hasErrors()) return;
+  const ir::Function* entry = link::findEntry(*analysed, request.options).function;
+  if (!entry || llvm::none_of(entry->parameters, link::isUniformParameter)) {
+    module = std::move(analysed);
+    return;
+  }
+  // An entry point's uniform parameters are globals, which sema can make only if it is told which function that is.
+  Options named = request.options;
+  named.entryPoint = entry->name;
+  diagnostics.rewind(firstReport);
+  std::unique_ptr<ir::Module> again = sema::analyse(*unit, named, diagnostics);
+  if (!diagnostics.hasErrors()) module = std::move(again);
 }
 
 std::string FrontEnd::preprocess() {

@@ -18,6 +18,9 @@ struct FrontEnd {
   /// Each leaves its errors in `diagnostics`. `module` is set only if there are none.
   void analyse(Stopwatch& stopwatch);
   std::string preprocess();
+  /// Ends `analyse`, for a caller that has parsed `unit` and run sema itself. It may leave `analysed` with the caller.
+  /// Sema's reports start at `firstReport`.
+  void adopt(std::unique_ptr<ir::Module>& analysed, size_t firstReport);
 
   /// Whether analysing `other` would give the same tree and the same diagnostics.
   bool serves(const Request& other) const;

@@ -73,6 +73,14 @@ class History {
 
 void showReports(const Diagnostics& reports, const SourceManager& sources, const WarningOptions& options,
                  std::vector<Diagnostic>& shown) {
+  showReports(reports, sources, options, [&](const Report&, Diagnostic each) { shown.push_back(std::move(each)); });
+  // DXC looks at payloads only in a unit that has no other mistake, so a build's first error is never about one.
+  if (reports.errorCount() != 0)
+    std::erase_if(shown, [](const Diagnostic& each) { return each.name == kPayloadQualifiers; });
+}
+
+void showReports(const Diagnostics& reports, const SourceManager& sources, const WarningOptions& options,
+                 llvm::function_ref<void(const Report&, Diagnostic)> show) {
   // A template or a cloned function reports its mistake once for each copy.
   std::set<std::tuple<uint32_t, llvm::StringRef>> seen;
   llvm::StringMap<History> histories;
@@ -89,14 +97,13 @@ void showReports(const Diagnostics& reports, const SourceManager& sources, const
     if (!seen.emplace(report.range.begin.id, report.message).second) continue;
     if (isWarning && ++(severity == Severity::Error ? promoted : warnings) > kMaxWarnings) continue;
 
-    Diagnostic& diagnostic = shown.emplace_back(sources.resolve(report));
-    if (severity != Severity::Error) continue;
-    diagnostic.severity = Severity::Error;
-    diagnostic.message += (report.kind->failsByDefault ? " [-W" : " [-Werror,-W") + diagnostic.name + "]";
+    Diagnostic diagnostic = sources.resolve(report);
+    if (severity == Severity::Error) {
+      diagnostic.severity = Severity::Error;
+      diagnostic.message += (report.kind->failsByDefault ? " [-W" : " [-Werror,-W") + diagnostic.name + "]";
+    }
+    show(report, std::move(diagnostic));
   }
-  // DXC looks at payloads only in a unit that has no other mistake, so a build's first error is never about one.
-  if (reports.errorCount() != 0)
-    std::erase_if(shown, [](const Diagnostic& each) { return each.name == kPayloadQualifiers; });
 }
 
 }  // namespace hlsl2x::driver

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "hlsl2x/diagnostic.h"
 #include "hlsl2x/options.h"
 #include "support/diagnostics.h"
@@ -13,5 +15,8 @@ namespace hlsl2x::driver {
 /// warning dropped or made an error as the switches and the `#pragma dxc diagnostic` lines before it say.
 void showReports(const Diagnostics& reports, const SourceManager& sources, const WarningOptions& options,
                  std::vector<Diagnostic>& shown);
+/// The same, giving each beside the report that it came from.
+void showReports(const Diagnostics& reports, const SourceManager& sources, const WarningOptions& options,
+                 llvm::function_ref<void(const Report&, Diagnostic)> show);
 
 }  // namespace hlsl2x::driver

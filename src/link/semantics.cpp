@@ -103,6 +103,8 @@ bool takesUserSemantics(SignaturePoint point) {
   return !(kThreads | PointSet{HullIn, PatchIn, GeometryIn, PixelOut}).has(point);
 }
 
+llvm::ArrayRef<SystemValueInfo> systemValues() { return kSystemValues; }
+
 const SystemValueInfo* findSystemValue(llvm::StringRef semantic) {
   if (!semantic.starts_with_insensitive("SV_")) return nullptr;
   for (const SystemValueInfo& info : kSystemValues)

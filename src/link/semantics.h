@@ -57,6 +57,7 @@ struct SystemValueInfo {
   uint8_t shaderModel = kShaderModel6_0;
 };
 
+llvm::ArrayRef<SystemValueInfo> systemValues();
 /// By a semantic without its index, in any letter case; null for a user semantic.
 const SystemValueInfo* findSystemValue(llvm::StringRef semantic);
 const SystemValueInfo* findVulkanBuiltin(llvm::StringRef name);

@@ -6,6 +6,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 
@@ -215,6 +216,8 @@ Scope* memberScope(Context& cx, const ir::Type* type, const syntax::Name& name) 
 }
 
 ir::Expr* selectMember(Context& cx, ir::Expr* object, const syntax::Expr& member) {
+  if (cx.observer) [[unlikely]]
+    cx.observer->selected(cx, *member.name, object->type);
   if (isError(object)) return object;
   if (object->type->isNumeric()) return selectComponents(cx, object, member);
   ir::Builder build = cx.at(member.range);

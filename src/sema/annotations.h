@@ -37,5 +37,8 @@ void applyPayloadAccesses(Context& cx, const syntax::Declarator& field, ir::Anno
 
 void applyAttributes(Context& cx, Declared& declared, ir::Annotations& annotations);
 void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt* stmt);
+/// In lower case, with `vk::` where they have it.
+llvm::ArrayRef<llvm::StringLiteral> functionAttributeNames();
+std::vector<llvm::StringRef> statementAttributeNames();
 
 }  // namespace hlsl2x::sema

@@ -386,6 +386,14 @@ void applyAttributes(Context& cx, Declared& declared, ir::Annotations& annotatio
   reader.finish();
 }
 
+llvm::ArrayRef<llvm::StringLiteral> functionAttributeNames() { return kFunctionAttributes; }
+
+std::vector<llvm::StringRef> statementAttributeNames() {
+  std::vector<llvm::StringRef> names;
+  for (const Hint& hint : kHints) names.push_back(hint.name);
+  return names;
+}
+
 void applyStatementAttributes(Context& cx, const syntax::Stmt& written, ir::Stmt* stmt) {
   constexpr const char* kSubjects[] = {"loops", "'if' and 'switch'", "'switch'"};
   for (const syntax::Attribute& attribute : written.attributes) {

@@ -63,7 +63,14 @@ ir::Expr* BuiltinCall::checked(ir::Expr* value) {
   return value;
 }
 
+void BuiltinCall::want(size_t index, const ir::Type* type, bool isOutput) {
+  if (call_.wanted.empty()) return;
+  call_.wanted[index].type = type;
+  call_.wanted[index].isOutput = isOutput;
+}
+
 ir::Expr* BuiltinCall::input(size_t index, const ir::Type* type) {
+  want(index, type, false);
   ir::Expr* argument = call_.arguments[index];
   const bool losesVector = followsDxc(cx_) && type->isScalar() && argument->type->isNumeric() &&
                            argument->type->components() > 1 && hasFixedScalar(call_, index);
@@ -78,6 +85,7 @@ ir::Expr* BuiltinCall::integers(size_t index, unsigned count) {
 }
 
 ir::Expr* BuiltinCall::assignTo(size_t index, ir::Expr* value) {
+  want(index, value->type, true);
   ir::Expr* place = call_.arguments[index];
   if (!canConvert(cx_, value->type, place->type))
     return checked(wrongArgument(cx_, call_, index, "able to hold a '" + describe(value->type) + "'"));
@@ -88,6 +96,7 @@ ir::Expr* BuiltinCall::assignTo(size_t index, ir::Expr* value) {
 }
 
 ir::Expr* BuiltinCall::output(size_t index, const ir::Type* type) {
+  want(index, type, true);
   ir::Expr* place = call_.arguments[index];
   const bool isWholeLocal = place->is(ir::ExprKind::Variable) && !place->variable->isGlobal() &&
                             place->variable->direction != ir::Direction::Reference;

@@ -72,4 +72,11 @@ ir::Expr* vkConstant(Context& cx, llvm::StringRef name, SourceRange where) {
   return findConstant(cx, kVkConstants, name, where);
 }
 
+std::vector<llvm::StringRef> builtinConstantNames(bool inVk) {
+  std::vector<llvm::StringRef> names;
+  for (const NamedValue& row : inVk ? llvm::ArrayRef(kVkConstants) : llvm::ArrayRef(kConstants))
+    names.push_back(row.name);
+  return names;
+}
+
 }  // namespace hlsl2x::sema

@@ -19,6 +19,7 @@ std::vector<llvm::StringRef> builtinFunctionNames();
 
 ir::Expr* builtinConstant(Context& cx, llvm::StringRef name, SourceRange where);
 ir::Expr* vkConstant(Context& cx, llvm::StringRef name, SourceRange where);
+std::vector<llvm::StringRef> builtinConstantNames(bool inVk);
 
 // In irregular_intrinsics.cpp. `detail` tells apart the functions that share one.
 
@@ -89,6 +90,7 @@ class BuiltinCall {
 
  private:
   ir::Expr* checked(ir::Expr* value);
+  void want(size_t index, const ir::Type* type, bool isOutput);
 
   Context& cx_;
   Call& call_;

@@ -10,6 +10,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/overloads.h"
 #include "sema/types.h"
 #include "syntax/parse.h"
@@ -90,6 +91,7 @@ ir::Expr* invoke(Context& cx, Callable& callable, Call& call) {
   if (ir::Expr* definition = defineSpirvType(cx, callable, call)) return definition;
 
   callable.isCalled = true;
+  call.chosen = &callable;
   ir::Block before;
   ir::ExprList operands;
   if (callable.owner)
@@ -220,6 +222,12 @@ ir::Expr* callName(Context& cx, const syntax::Expr& expr, const syntax::Name& na
   return cx.at(call.range).error();
 }
 
+ir::Expr* callAnalysed(Context& cx, const syntax::Expr& expr, const syntax::Expr& callee, Call& call) {
+  if ((call.object && isError(call.object)) || llvm::any_of(call.arguments, isError)) return cx.at(expr.range).error();
+  if (callee.is(ExprKind::Name)) return callName(cx, expr, *callee.name, call);
+  return callee.is(ExprKind::Member) ? callMember(cx, expr, callee, call) : callValue(cx, expr, call.object, call);
+}
+
 }  // namespace
 
 std::string Call::argumentTypes() const {
@@ -239,10 +247,10 @@ ir::Expr* analyseCall(Context& cx, const syntax::Expr& expr) {
   }
   if (!callee.is(ExprKind::Name)) call.object = analyseExpr(cx, isNamed ? *callee.operands[0] : callee);
   for (const syntax::Expr* argument : expr.operands.drop_front()) call.arguments.push_back(analyseExpr(cx, *argument));
-  if ((call.object && isError(call.object)) || llvm::any_of(call.arguments, isError)) return cx.at(expr.range).error();
-
-  if (callee.is(ExprKind::Name)) return callName(cx, expr, *callee.name, call);
-  return isNamed ? callMember(cx, expr, callee, call) : callValue(cx, expr, call.object, call);
+  ir::Expr* result = callAnalysed(cx, expr, callee, call);
+  if (cx.observer && isNamed) [[unlikely]]
+    cx.observer->called(cx, callee, call, result);
+  return result;
 }
 
 ir::Expr* callOperator(Context& cx, const syntax::Expr& expr, syntax::Operator op, llvm::ArrayRef<ir::Expr*> operands) {

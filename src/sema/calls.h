@@ -5,6 +5,13 @@
 
 namespace hlsl2x::sema {
 
+/// What a built-in function wants as one argument.
+struct WantedArgument {
+  const ir::Type* type = nullptr;
+  bool isOutput = false;
+  std::optional<ir::Tex> role;
+};
+
 /// A call whose operands have been analysed without errors.
 struct Call {
   llvm::StringRef name;
@@ -13,6 +20,9 @@ struct Call {
   const syntax::NamePart* part = nullptr;  ///< Has the explicit template arguments, if any.
   ir::Expr* object = nullptr;
   ir::ExprList arguments;
+  const Callable* chosen = nullptr;  ///< Set once one of the shader's own functions is.
+  /// Empty, unless an editor makes a trial call to learn a signature. Then there is one for each argument.
+  llvm::MutableArrayRef<WantedArgument> wanted;
 
   bool hasTemplateArguments() const { return part && part->hasArguments; }
   /// "(float3, int)"

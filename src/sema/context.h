@@ -18,6 +18,7 @@ struct Unit;
 
 namespace hlsl2x::sema {
 
+class Observer;
 class SwitchBuilder;
 
 /// The function whose statements are being analysed.
@@ -41,6 +42,7 @@ struct Context {
   Diagnostics& diagnostics;
   ir::Module& module;
   Arena arena;
+  Observer* observer = nullptr;
 
   Scope* globalScope = nullptr;
   Scope* vkScope = nullptr;  ///< Null if the source never says `vk`, or the target is Direct3D.

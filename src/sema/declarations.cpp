@@ -7,6 +7,7 @@
 #include "sema/expressions.h"
 #include "sema/instantiations.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 
@@ -42,8 +43,10 @@ void declareAliases(Context& cx, const syntax::Decl& decl) {
     }
     const Symbol* earlier = cx.scope->find(declarator.name.identifier());
     if (earlier && earlier->is(SymbolKind::Type) && earlier->type.type == declared.type.type &&
-        (earlier->type.isConst == declared.type.isConst || !followsDxc(cx)))
+        (earlier->type.isConst == declared.type.isConst || !followsDxc(cx))) {
+      if (cx.observer) cx.observer->redeclared(declarator.location, earlier->location);
       continue;
+    }
     declareName(cx, SymbolKind::Type, declarator.name.identifier(), declarator.location)->type = declared.type;
   }
 }
@@ -64,6 +67,8 @@ void declareNamespace(Context& cx, const syntax::Decl& decl) {
     members = cx.newScope(ScopeKind::Namespace, cx.scope);
     members->prefix = cx.module.arena.save(cx.scope->prefix + name->text + "::");
     declareName(cx, SymbolKind::Namespace, name, decl.declarator.location)->members = members;
+  } else if (earlier && cx.observer) {
+    cx.observer->redeclared(decl.declarator.location, earlier->location);
   }
   const InScope inside(cx, members);
   analyseDeclarations(cx, decl.members);
@@ -131,6 +136,7 @@ void analyseDeclarations(Context& cx, syntax::List<syntax::Decl> declarations) {
   for (size_t index = 0; index < declarations.size(); ++index) {
     if (index + 2 < declarations.size()) prefetchNodes(declarations[index + 1], declarations[index + 2]);
     ++cx.position;
+    if (cx.observer) cx.observer->betweenDeclarations(cx);
     analyseDeclaration(cx, *declarations[index]);
   }
 }

@@ -7,11 +7,13 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/ray_payloads.h"
 #include "sema/statements.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 #include "sema/work_graphs.h"
+#include "syntax/parse.h"
 
 namespace hlsl2x::sema {
 namespace {
@@ -338,6 +340,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
 
   Callable* callable = resolveSignature(cx, decl, *home);
   if (Callable* earlier = findRedeclared(home->find(name.identifier()), *callable)) {
+    if (cx.observer) cx.observer->declaredFunction(decl, *earlier);
     if (!redeclare(cx, *earlier, *callable)) return;
     callable = earlier;
   } else if (name.isQualified()) {
@@ -345,6 +348,7 @@ void declareFunction(Context& cx, const syntax::Decl& decl) {
     return;
   } else {
     declareOverload(cx, decl.declarator, {callable});
+    if (cx.observer) cx.observer->declaredFunction(decl, *callable);
   }
   checkDefaults(cx, *callable);
 
@@ -419,7 +423,7 @@ void analyseBody(Context& cx, Callable& callable) {
   const bool isClean = cx.diagnostics.errorCount() == errors;
   if (callable.deducesResult && callable.result->isError() && isClean)
     function.result = callable.result.type = ir::voidType();
-  if (isClean && !function.result->isError() && !callable.isPattern) checkFlow(cx, body);
+  if (isClean && !function.result->isError() && !callable.isPattern && !cx.unit.damaged) checkFlow(cx, body);
   callable.state = State::Analysed;
 }
 

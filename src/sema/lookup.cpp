@@ -1,6 +1,7 @@
 #include "sema/lookup.h"
 
 #include "sema/builtins.h"
+#include "sema/observer.h"
 #include "sema/types.h"
 #include "support/platform/stack.h"
 #include "syntax/parse.h"
@@ -85,6 +86,7 @@ Speller suggest(Context& cx, llvm::StringRef written, Scope* qualifier, Want wan
 }
 
 void reportUnknownPart(Context& cx, const syntax::NamePart& part, Scope* qualifier, Want want) {
+  if (cx.observer && cx.observer->excuses(part.identifier)) return;
   const llvm::StringRef name = part.identifier->text;
   const auto isThatBuffer = [&](const ir::Variable* resource) {
     return resource->binding->role == ir::ResourceRole::Block && resource->name == name;
@@ -163,12 +165,19 @@ void checkAmbiguity(Context& cx, const syntax::NamePart& part, const Symbol& fou
   }
 }
 
-Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
+Symbol* findPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
   if (!cx.everDeclared[part.identifier->id]) return nullptr;
   if (qualifier) return lookupMember(qualifier, part.identifier, want);
   Symbol* symbol = lookupOutwards(cx.scope, part.identifier, want);
   // What a namespace uses may have come after the template that is being read.
   if (symbol && cx.scope->horizon == UINT32_MAX) checkAmbiguity(cx, part, *symbol, want);
+  return symbol;
+}
+
+Symbol* lookupPart(Context& cx, Scope* qualifier, const syntax::NamePart& part, Want want) {
+  Symbol* symbol = findPart(cx, qualifier, part, want);
+  if (cx.observer) [[unlikely]]
+    cx.observer->named(cx, part, qualifier, symbol);
   return symbol;
 }
 
@@ -293,6 +302,7 @@ void reportUnknown(Context& cx, const syntax::Name& name, const Found& found, Wa
 
 void reportUnknownMember(Context& cx, const syntax::NamePart& member, const ir::Type* type,
                          llvm::ArrayRef<llvm::StringRef> builtinMembers) {
+  if (cx.observer && cx.recordOf(type) && cx.observer->excuses(member.identifier)) return;
   const llvm::StringRef name = member.identifier->text;
   const Record* record = cx.recordOf(type);
   Speller speller = record ? suggest(cx, name, record->members, Want::Anything) : Speller(name);
@@ -306,9 +316,12 @@ Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name
   if (!name) return symbol;
   cx.everDeclared[name->id] = true;
   cx.scope->add(cx.arena, symbol);
+  if (cx.observer) [[unlikely]]
+    cx.observer->declared(*symbol);
 
   Symbol* earlier = symbol->hidden;
   if (!earlier || !earlier->location || earlier->endedLoop || (earlier->isTag && !symbol->namesType())) return symbol;
+  if (kind == SymbolKind::Dependent || earlier->is(SymbolKind::Dependent)) return symbol;
   if (isTag && !earlier->namesType()) {
     // The value goes on hiding the struct, whichever came first.
     cx.scope->add(cx.arena, cx.arena.make<Symbol>(*earlier));

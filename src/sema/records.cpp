@@ -7,6 +7,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/ray_payloads.h"
 #include "sema/templates.h"
 #include "sema/types.h"
@@ -72,6 +73,7 @@ Record* earlierRecord(Context& cx, const syntax::Decl& decl) {
   Record* record = symbol && symbol->isTag ? cx.recordOf(symbol->type.type) : nullptr;
   const bool fits = record && record->type->isEnum() == decl.is(syntax::DeclKind::Enum) &&
                     (!decl.isDefinition || record->state == State::Declared);
+  if (fits && cx.observer) cx.observer->redeclared(decl.declarator.location, symbol->location);
   return fits ? record : nullptr;
 }
 

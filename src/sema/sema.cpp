@@ -34,12 +34,17 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
   if (unit.damaged) return module;
 
   Context cx{unit, options, diagnostics, *module};
+  analyse(cx);
+  return module;
+}
+
+void analyse(Context& cx) {
   cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
-  cx.builtinFunctions.resize(unit.identifiers.size());
-  cx.everDeclared.resize(unit.identifiers.size());
+  cx.builtinFunctions.resize(cx.unit.identifiers.size());
+  cx.everDeclared.resize(cx.unit.identifiers.size());
   declareBuiltinNamespace(cx, "dx::");
   if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
-  analyseDeclarations(cx, unit.declarations);
+  analyseDeclarations(cx, cx.unit.declarations);
 
   // Newest first, so that a template that recurses without end meets the depth limit before it branches out.
   while (!cx.wantedInstances.empty()) {
@@ -50,7 +55,6 @@ std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& opt
   if (cx.hasUnsizedMembers) settleUnsizedMembers(cx);
   checkUnusedTemplates(cx);
   if (cx.instanceCount != 0) settleTemplateReports(cx);
-  return module;
 }
 
 }  // namespace hlsl2x::sema

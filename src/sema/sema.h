@@ -17,4 +17,8 @@ namespace hlsl2x::sema {
 /// names in the syntax tree, which must outlive it.
 std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics);
 
+struct Context;
+/// The same for an editor, which keeps the context and its symbols. The unit may be damaged.
+void analyse(Context& cx);
+
 }  // namespace hlsl2x::sema

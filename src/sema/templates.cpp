@@ -6,6 +6,7 @@
 #include "sema/dxc_rules.h"
 #include "sema/instantiations.h"
 #include "sema/lookup.h"
+#include "sema/observer.h"
 #include "sema/types.h"
 #include "support/platform/stack.h"
 
@@ -373,6 +374,7 @@ void declarePrimary(Context& cx, const Pattern& pattern, const syntax::Declarato
         primary.first.header->parameters.size() == pattern.header->parameters.size()) {
       if (followsDxc(cx) && !replacesMemberTemplate(decl))
         checkParametersAgree(cx, *primary.first.header, *pattern.header);
+      if (cx.observer) cx.observer->redeclared(declarator.location, earlier->location);
       if (decl.isDefinition) primary.definition = pattern;
       if (llvm::any_of(pattern.header->parameters, hasDefault))
         primary.first = withEarlierDefaults(cx, pattern, primary.first);

@@ -26,6 +26,8 @@ void instantiateBody(Context& cx, Callable& callable);
 
 /// Reports the mistakes that no arguments could mend, in the bodies that nothing has instantiated. It must run last.
 void checkUnusedTemplates(Context& cx);
+/// Reads in the same way a function that nothing calls, and whose array parameters therefore have no size.
+void checkWithoutArguments(Context& cx, const Callable& callable);
 /// Declares the names that a declaration in such a body or struct introduces, without their meaning.
 void declareAsDependent(Context& cx, const syntax::Decl& decl);
 

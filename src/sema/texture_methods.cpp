@@ -242,6 +242,7 @@ class TextureCall {
     if (!requireArgumentCount(cx_, call_, required, slots_.size())) return build_.error();
     operands_.emplace_back(Tex::Texture, call_.object);
     for (size_t index = 0; index < call_.arguments.size(); ++index) {
+      if (!call_.wanted.empty()) call_.wanted[index].role = slots_[index];
       ir::Expr* operand = convertArgument(intrinsic, slots_[index], index);
       operands_.emplace_back(slots_[index], operand);
     }

@@ -18,8 +18,10 @@ constexpr llvm::StringLiteral kMistakes[] = {
     "condition",      "duplicate-case", "misplaced-statement", "component-count",   "array-size",
     "constructor",    "subscript"};
 
-/// Without a place, it clashes with nothing.
-void declareDependent(Context& cx, const syntax::Identifier* name) { declareName(cx, SymbolKind::Dependent, name, {}); }
+/// It clashes with nothing.
+void declareDependent(Context& cx, const syntax::Declarator& declarator) {
+  declareName(cx, SymbolKind::Dependent, declarator.name.identifier(), declarator.location);
+}
 
 void checkFunction(Context& cx, const syntax::Decl& decl, const Scope& home) {
   if (!decl.body || cx.instantiatedBodies.contains(decl.body)) return;
@@ -36,7 +38,7 @@ void checkStruct(Context& cx, const syntax::Decl& decl) {
   // A base may declare any name.
   if (!decl.bases.empty()) return;
   const InScope members(cx);
-  declareDependent(cx, decl.declarator.name.identifier());
+  declareDependent(cx, decl.declarator);
   for (const syntax::Decl* member : decl.members) declareAsDependent(cx, *member);
   const Scope home{ScopeKind::Record};
   for (const syntax::Decl* member : decl.members) checkDeclaration(cx, *member, home);
@@ -45,7 +47,8 @@ void checkStruct(Context& cx, const syntax::Decl& decl) {
 void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home) {
   const InScope parameters(cx);
   for (const syntax::TemplateHeader& header : decl.templates)
-    for (const syntax::TemplateParameter& parameter : header.parameters) declareDependent(cx, parameter.name);
+    for (const syntax::TemplateParameter& parameter : header.parameters)
+      declareName(cx, SymbolKind::Dependent, parameter.name, parameter.location);
   if (decl.is(DeclKind::Function))
     checkFunction(cx, decl, home);
   else if (decl.is(DeclKind::Struct))
@@ -57,12 +60,17 @@ void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home) 
 }  // namespace
 
 void declareAsDependent(Context& cx, const syntax::Decl& decl) {
-  declareDependent(cx, decl.declarator.name.identifier());
+  declareDependent(cx, decl.declarator);
   if (!decl.isScoped)
-    for (const syntax::Declarator& declarator : decl.declarators) declareDependent(cx, declarator.name.identifier());
+    for (const syntax::Declarator& declarator : decl.declarators) declareDependent(cx, declarator);
   if (decl.type && decl.type->definition) declareAsDependent(cx, *decl.type->definition);
   if (decl.declarator.name.empty())
     for (const syntax::Decl* member : decl.members) declareAsDependent(cx, *member);
+}
+
+void checkWithoutArguments(Context& cx, const Callable& callable) {
+  const Elsewhere inside(cx, callable.scope);
+  checkFunction(cx, *callable.declaration, *callable.scope);
 }
 
 void checkUnusedTemplates(Context& cx) {

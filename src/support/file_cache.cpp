@@ -111,6 +111,8 @@ std::unique_ptr<SourceFile> SourceFile::read(std::string path, const std::string
 
 std::unique_ptr<SourceFile> SourceFile::readStandardInput() { return readOpenFile("-", fs::getStdinHandle()); }
 
+bool SourceFile::isAbsent() const { return meansAbsent(error_); }
+
 const std::vector<uint32_t>& SourceFile::lineStarts() const {
   const std::lock_guard lock(mutex_);
   if (lineStarts_.empty()) {
@@ -164,7 +166,7 @@ std::unique_ptr<SourceFile> FileCache::read(const std::string& filePath) const {
     return bytes ? std::make_unique<SourceFile>(std::move(asked), std::move(*bytes), std::string(plain)) : nullptr;
   }
   std::unique_ptr<SourceFile> file = SourceFile::read(filePath, onDisk(filePath));
-  return meansAbsent(file->error()) ? nullptr : std::move(file);
+  return file->isAbsent() ? nullptr : std::move(file);
 }
 
 const SourceFile* FileCache::find(llvm::StringRef filePath) {
@@ -172,7 +174,7 @@ const SourceFile* FileCache::find(llvm::StringRef filePath) {
     const std::lock_guard lock(mutex_);
     if (auto known = files_.find(filePath); known != files_.end()) return known->second.get();
   }
-  std::shared_ptr<const SourceFile> file = read(filePath.str());
+  std::shared_ptr<const SourceFile> file = provider_.find ? provider_.find(filePath, false) : read(filePath.str());
   if (pool_) file = pool_->share(std::move(file));
   const std::lock_guard lock(mutex_);
   if (file) pathsByIdentity_.try_emplace(file->identity(), onDisk(filePath));
@@ -224,6 +226,10 @@ const SourceFile* FileCache::findIgnoringCase(llvm::StringRef filePath) {
 }
 
 const SourceFile* FileCache::searchIgnoringCase(llvm::StringRef filePath) {
+  if (provider_.find) {
+    const std::shared_ptr<const SourceFile> file = provider_.find(filePath, true);
+    return file ? find(file->path()) : nullptr;
+  }
   llvm::SmallString<128> wanted(filePath);
   path::remove_dots(wanted, true, kSlashStyle);
   // Only the part that does not exist as spelled is searched for.

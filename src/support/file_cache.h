@@ -42,6 +42,8 @@ class SourceFile {
   Fault fault() const { return fault_; }
   /// Why it is Unreadable.
   std::error_code error() const { return error_; }
+  /// It is Unreadable because there is no such file.
+  bool isAbsent() const;
 
   /// From 1.
   uint32_t lineOf(uint32_t offset) const;
@@ -78,12 +80,17 @@ class SourcePool {
 class FileCache {
  public:
   using Reader = std::function<std::optional<std::string>(const std::string& path)>;
+  /// Gives a file that others may share, or null. Its path need not be the one that was asked for.
+  struct Provider {
+    std::function<std::shared_ptr<const SourceFile>(llvm::StringRef path, bool ignoresCase)> find;
+  };
 
   /// Without a reader, files come from the disk, where relative paths start at `folder` if there is one.
   explicit FileCache(Reader reader = {}, std::string folder = {})
       : reader_(std::move(reader)), folder_(std::move(folder)) {}
   /// This reader is given paths with their `..` left in.
   FileCache(Reader reader, SourcePool& pool) : reader_(std::move(reader)), pool_(&pool) {}
+  explicit FileCache(Provider provider) : provider_(std::move(provider)) {}
 
   /// Null only if there is no such file. One that cannot be read is found, and has a fault.
   const SourceFile* find(llvm::StringRef path);
@@ -102,6 +109,7 @@ class FileCache {
   std::optional<std::string> matchName(llvm::StringRef folder, llvm::StringRef name);
 
   Reader reader_;
+  Provider provider_;
   std::string folder_;
   SourcePool* pool_ = nullptr;
   std::mutex mutex_;

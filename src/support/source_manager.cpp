@@ -122,6 +122,13 @@ SourceLocation SourceManager::spellingOf(SourceLocation location) const {
   return span.body ? SourceLocation{span.body.id + (location.id - span.first)} : location;
 }
 
+FilePlace SourceManager::writtenAt(SourceLocation location) const {
+  if (!location || location.id >= nextLocation_) return {};
+  const Span& span = spanOf(location);
+  if (span.body) return writtenAt(spellingOf(location));
+  return {inclusions_[span.inclusion].file, location.id - span.first};
+}
+
 llvm::StringRef SourceManager::textFrom(SourceLocation location, uint32_t& offset) const {
   const Span& span = spanOf(location);
   offset = span.body ? 0 : location.id - span.first;

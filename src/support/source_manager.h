@@ -26,6 +26,14 @@ struct Position {
   uint32_t column = 0;
 };
 
+/// A byte of a file's text.
+struct FilePlace {
+  FileId file = nullptr;  ///< Null is nowhere.
+  uint32_t offset = 0;
+
+  bool operator==(const FilePlace&) const = default;
+};
+
 /// One `#pragma dxc diagnostic`.
 struct DiagnosticPragma {
   enum class Action : uint8_t { Push, Pop, Ignored, Warning, Error };
@@ -62,6 +70,13 @@ class SourceManager {
   /// the start of the file.
   llvm::StringRef textFrom(SourceLocation location, uint32_t& offset) const;
 
+  /// Where a token is written: for one from a macro's body, in that macro's definition.
+  FilePlace writtenAt(SourceLocation location) const;
+  /// For a place in a macro's body, the outermost use of the macro; otherwise the place itself.
+  SourceLocation outsideMacros(SourceLocation location) const;
+  /// The `#include` that leads to a place outside macros; none in the main file.
+  SourceLocation includerOf(SourceLocation location) const { return spanOf(location).parent; }
+
   // For the preprocessor. The first two give the location of the first byte, or none if locations have run out.
   SourceLocation enterFile(FileId file, SourceLocation includedAt);
   SourceLocation enterMacro(SourceLocation name, SourceLocation body, uint32_t length, SourceLocation usedAt);
@@ -89,7 +104,6 @@ class SourceManager {
 
   SourceLocation addSpan(Span span, size_t length);
   const Span& spanOf(SourceLocation location) const;
-  SourceLocation outsideMacros(SourceLocation location) const;
   SourceLocation spellingOf(SourceLocation location) const;
   std::vector<uint32_t> orderOf(SourceLocation location) const;
   void locate(Diagnostic& diagnostic, SourceLocation begin, SourceLocation end) const;

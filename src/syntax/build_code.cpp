@@ -12,6 +12,13 @@ Stmt* TreeBuilder::statement(StmtKind kind, const Expr* expr) {
   return stmt;
 }
 
+void TreeBuilder::remains(const Expr* operand, DeclList* into) {
+  if (!operand) return;
+  Decl* decl = beginDeclaration();
+  staticAssertion(decl, operand);
+  into->push_back(decl);
+}
+
 Stmt* TreeBuilder::enterStatement(StmtKind kind) {
   enterScope();
   return statement(kind);

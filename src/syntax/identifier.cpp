@@ -162,6 +162,13 @@ std::vector<llvm::StringRef> builtinTypeNames() {
   return names;
 }
 
+std::vector<llvm::StringRef> keywordNames() {
+  std::vector<llvm::StringRef> names;
+  for (const KnownName& known : kKnownNames)
+    if (!isOneOf(known.keyword, TokenKind::None, TokenKind::Reserved)) names.emplace_back(known.text);
+  return names;
+}
+
 llvm::StringRef spellingOf(Modifier modifier) { return kKnownNames[static_cast<unsigned>(modifier)].text; }
 
 llvm::StringRef spellingOf(TokenKind kind) {

@@ -104,5 +104,7 @@ class IdentifierTable {
 
 /// The names in builtin_types.def, for "did you mean".
 std::vector<llvm::StringRef> builtinTypeNames();
+/// With the modifiers, and without the words that are only reserved.
+std::vector<llvm::StringRef> keywordNames();
 
 }  // namespace hlsl2x::syntax

@@ -77,7 +77,8 @@ void Preprocessor::defineBuiltinMacros() {
 void Preprocessor::define() {
   OpenFile& open = files_.back();
   const LexedToken* nameToken = open.at;
-  Identifier* name = readMacroName();
+  const Token word = readMacroName();
+  Identifier* name = word.identifier;
   if (!name) return finishLine();
   Macro* macro = unit_.arena.make<Macro>();
   macro->origin = open.origin;
@@ -95,6 +96,7 @@ void Preprocessor::define() {
     if (previous->name) report.note(previous->origin.locationOf(*previous->name), diag::PreviousMacro);
   }
   name->macro = macro;
+  note(Editing::MacroEvent::Kind::Defined, word);
   finishLine();
 }
 
@@ -123,9 +125,12 @@ void Preprocessor::prepare(Macro& macro) {
   }
   for (size_t index = 0; index < body.size(); ++index) {
     const bool last = index + 1 == body.size();
-    if (body[index].is(HashHash) && (index == 0 || last)) diagnostics_.fatal(body[index].location, diag::PasteAtEdge);
-    if (body[index].is(Hash) && macro.kind == Macro::Kind::Function && (last || !body[index + 1].is(MacroParameter)))
-      diagnostics_.fatal(body[index].location, diag::BadStringise);
+    const bool pastesNothing = body[index].is(HashHash) && (index == 0 || last);
+    if (pastesNothing || (body[index].is(Hash) && macro.kind == Macro::Kind::Function &&
+                          (last || !body[index + 1].is(MacroParameter)))) {
+      stop(body[index].location, pastesNothing ? diag::PasteAtEdge : diag::BadStringise);
+      body.clear();
+    }
   }
   macro.body = unit_.arena.copy<Token>(body);
   macro.prepared = true;
@@ -188,6 +193,7 @@ bool Preprocessor::expand(Token& name) {
   macro.used = true;
   if (!macro.name) return expandBuiltin(name, macro.kind);
   if (macro.kind == Macro::Kind::Function && !nextIsParenthesis()) return false;
+  note(Editing::MacroEvent::Kind::Expanded, name);
   if (!macro.prepared) prepare(macro);
   Arguments arguments;
   if (macro.kind == Macro::Kind::Function && !readArguments(name, macro, arguments)) return true;
@@ -218,12 +224,34 @@ bool Preprocessor::expand(Token& name) {
   return true;
 }
 
+/// At the `(` of a macro's use in a file: null if the file closes it, and otherwise the end of its line or statement.
+const LexedToken* Preprocessor::endOfOpenArguments() const {
+  const OpenFile& open = files_.back();
+  const LexedToken* end = nullptr;
+  unsigned depth = 0;
+  const LexedToken* at = open.at;
+  for (; !at->is(EndOfFile); ++at) {
+    if (!end && at != open.at && ((at->flags & kStartsLine) || at->is(Semicolon))) end = at;
+    // Only the first branch of each #if counts.
+    while (at->is(DirectiveStart) && isOneOf(at->directive(), Directive::ElseIf, Directive::Else) && at->link != 0)
+      at = open.first + at->link;
+    if (at->is(EndOfFile)) break;
+    if (at->is(LeftParen)) ++depth;
+    if (at->is(RightParen) && --depth == 0) return nullptr;
+  }
+  return end ? end : at;
+}
+
 bool Preprocessor::readArguments(const Token& name, const Macro& macro, Arguments& arguments) {
+  const LexedToken* brokenOff = editing_ && replacements_.empty() ? endOfOpenArguments() : nullptr;
   readUnexpanded();
   arguments.bounds.emplace_back();
   for (unsigned depth = 0;;) {
-    Token token = readUnexpanded();
-    if (token.is(EndOfFile)) diagnostics_.fatal(name.location, diag::UnterminatedMacroCall, name.identifier->text);
+    Token token = brokenOff && files_.back().at == brokenOff ? Token{EndOfFile} : readUnexpanded();
+    if (token.is(EndOfFile)) {
+      stop(name.location, diag::UnterminatedMacroCall, name.identifier->text);
+      break;
+    }
     if (token.is(RightParen) && depth-- == 0) break;
     if (token.is(LeftParen)) ++depth;
     const auto count = static_cast<uint32_t>(arguments.written.size());
@@ -243,7 +271,9 @@ bool Preprocessor::readArguments(const Token& name, const Macro& macro, Argument
   diagnostics_.report(name.location, diag::MacroArgumentCount, name.identifier->text, macro.parameterCount, given)
       .note(macro.origin.locationOf(*macro.name), diag::MacroDefinedHere, name.identifier->text);
   unit_.damaged = true;
-  return false;
+  // An editor wants what has been typed so far.
+  arguments.bounds.resize(macro.parameterCount);
+  return editing_ != nullptr;
 }
 
 llvm::ArrayRef<Token> Preprocessor::expandedArgument(Arguments& arguments, unsigned index) {
@@ -361,8 +391,9 @@ void Preprocessor::evaluateDefined(Token& word) {
   const bool parenthesised = name.is(LeftParen);
   if (parenthesised) name = readUnexpanded();
   if (!name.is(Word) || (parenthesised && !readUnexpanded().is(RightParen)))
-    diagnostics_.fatal(word.location, diag::ExpectedInDirective, "'defined NAME' or 'defined(NAME)'");
-  Macro* macro = name.identifier->macro;
+    stop(word.location, diag::ExpectedInDirective, "'defined NAME' or 'defined(NAME)'");
+  if (name.is(Word)) note(Editing::MacroEvent::Kind::Tested, name);
+  Macro* macro = name.is(Word) ? name.identifier->macro : nullptr;
   if (macro) macro->used = true;
   word.kind = Number;
   word.length = 1;

@@ -11,6 +11,8 @@
 
 namespace hlsl2x::syntax {
 
+struct Editing;
+
 /// A parsed translation unit. Its text points into the SourceManager, which must outlive it.
 struct Unit {
   Arena arena;
@@ -30,8 +32,9 @@ struct Unit {
 };
 
 /// Preprocesses and parses a file that `sources` has loaded. Throws CompilationStopped after a fatal error, such as a
-/// missing include.
-std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& options, Diagnostics& diagnostics);
+/// missing include, unless it is for an editor.
+std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& options, Diagnostics& diagnostics,
+                            Editing* editing = nullptr);
 
 /// The preprocessed text, with `#line` directives, which compiles to the same result with no other file or macro.
 std::string preprocess(SourceManager& sources, FileId file, const Options& options, Diagnostics& diagnostics);

@@ -79,10 +79,14 @@ class FrameStack {
 
 class ParserBase {
  public:
-  void attach(TokenReader& tokens, TreeBuilder& builder) {
+  /// `readOperand` runs the rule `unary`.
+  void attach(TokenReader& tokens, TreeBuilder& builder, llvm::function_ref<const Expr*()> readOperand) {
     _input = reader = &tokens;
     build = &builder;
+    readOperand_ = readOperand;
   }
+  /// Passes a token that can start no declaration, and what belongs to it.
+  void passStray(DeclList* into) { build->remains(recoverFrom(reader->position()), into); }
 
  protected:
   // For the grammar's actions.
@@ -95,7 +99,14 @@ class ParserBase {
   SourceRange span() const { return {first().location, last().location}; }
   /// Names what the rule wants, for the message if no alternative fits.
   void expecting(const char* what) { frame_->expects = what; }
-  void recover() { reader->recover(frame_->first); }
+  /// Passes the rest of a rule that has failed. Gives the operand at an editor's cursor, if that was among it.
+  const Expr* recover() { return recoverFrom(frame_->first); }
+  const Expr* recoverFrom(const Token* start) {
+    reader->recover(start);
+    return reader->readDroppedCursor(readOperand_);
+  }
+  /// Whether a list in braces goes on after a token that can start none of its items.
+  bool resumesList() const { return reader->isEditing() && !reader->position()->is(TokenKind::EndOfFile); }
 
   /// Counts against the limit on nesting.
   class Nested {
@@ -138,7 +149,9 @@ class ParserBase {
     const ErrorHandler* operator->() const { return this; }
     static void sync(ParserBase*) {}
     static void reportMatch(ParserBase*) {}
-    static void recoverInline(ParserBase* parser) { NoViableAltException(parser); }
+    static void recoverInline(ParserBase* parser) {
+      parser->reader->fail(parser->frame_->expects ? parser->frame_->expects : parser->reader->expectedToContinue());
+    }
     static void reportError(ParserBase*, const RecognitionException&) {}
     static void recover(ParserBase*, RuleFrame::Ignored) {}
   };
@@ -153,11 +166,8 @@ class ParserBase {
   static constexpr ErrorHandler _errHandler = {};
   static constexpr antlr4::ParserRuleContext* _ctx = nullptr;
 
-  [[noreturn]] static SyntaxError NoViableAltException(ParserBase* parser) {
-    const char* expects = parser->frame_->expects;
-    if (expects) parser->reader->fail(expects);
-    parser->reader->failToContinue();
-  }
+  /// Called where no alternative fits. If it returns, the choice is made again.
+  void mendChoice() { reader->mendChoice(frame_->expects, frame_->first == reader->position()); }
   template <typename Action>
   static Finally<Action> finally(Action action) {
     return {action};
@@ -184,6 +194,7 @@ class ParserBase {
   }
 
  private:
+  llvm::function_ref<const Expr*()> readOperand_;
   RuleFrame* frame_ = nullptr;
   unsigned depth_ = 0;
 };

@@ -51,17 +51,30 @@ std::vector<Token> Preprocessor::run(FileId file) {
                        {"__SHADER_TARGET_STAGE", unit_.readsStage}};
   for (Watched& each : watched)
     if (const Identifier* identifier = unit_.identifiers.find(each.name)) each.macro = identifier->macro;
-  if (!options_.language.macros.empty())
-    readFile(sources_.addText("<command line>", commandLineMacros(options_), false));
-
-  readFile(file);
+  try {
+    readSource(file);
+  } catch (const CompilationStopped&) {
+    if (!editing_) throw;
+    unit_.damaged = editing_->lacksText = true;
+  }
   Token end{EndOfFile, kStartsLine, 0, output_.empty() ? unit_.start : output_.back().location};
   output_.push_back(end);
-  readRootSignature();
 
   for (const auto& [name, isRead, macro] : watched)
     isRead |= macro ? macro->used : unit_.identifiers.find(name) != nullptr;
   return std::move(output_);
+}
+
+void Preprocessor::readSource(FileId file) {
+  if (!options_.language.macros.empty())
+    readFile(sources_.addText("<command line>", commandLineMacros(options_), false));
+  readFile(file);
+  readRootSignature();
+}
+
+void Preprocessor::stopAndLoseText(SourceLocation location, const DiagnosticKind& kind, llvm::StringRef detail) {
+  stop(location, kind, detail);
+  editing_->lacksText = true;
 }
 
 void Preprocessor::readFile(FileId file) {
@@ -113,12 +126,19 @@ void Preprocessor::enter(FileId file, SourceLocation includedAt) {
     diagnostics_.fatal(where, diag::UnreadableFile, file->path(), file->error().message());
   const std::vector<LexedToken>& tokens = tokensOf(*file);
   spend(tokens.size(), where);
+  if (editing_) editing_->entries.push_back({file, start});
   files_.push_back({file, {file->text().data(), start}, tokens.data(), tokens.data(), conditionals_.size()});
 }
 
 void Preprocessor::leave() {
   const size_t outer = files_.back().outerConditionals;
-  if (conditionals_.size() > outer) diagnostics_.fatal(conditionals_.back().location, diag::UnterminatedIf);
+  if (conditionals_.size() > outer) {
+    const OpenFile& open = files_.back();
+    // An open comment hides every #endif after it, and has been reported.
+    if (!editing_ || !editing_->lacksText || open.at == open.first || !open.at[-1].is(OpenComment))
+      stopAndLoseText(conditionals_.back().location, diag::UnterminatedIf);
+    conditionals_.resize(outer);
+  }
   files_.pop_back();
 }
 
@@ -162,6 +182,8 @@ void Preprocessor::emit(Token token) {
 }
 
 void Preprocessor::emitUnusual(Token token) {
+  if (token.is(OpenComment)) return stopAndLoseText(token.location, diag::UnterminatedComment);
+  if (token.is(OpenString)) return stop(token.location, diag::UnterminatedString);
   if (!token.is(ShiftRight)) {
     unit_.damaged |= reportStray(token, diagnostics_);
     return;
@@ -184,11 +206,11 @@ Preprocessor::TokenList Preprocessor::readLine() {
   return tokens;
 }
 
-Identifier* Preprocessor::readMacroName() {
+Token Preprocessor::readMacroName() {
   OpenFile& open = files_.back();
-  if (open.at->is(Word)) return convert(open.origin, *open.at++).identifier;
+  if (open.at->is(Word)) return convert(open.origin, *open.at++);
   diagnostics_.report(open.origin.locationOf(*open.at), diag::ExpectedInDirective, "a macro name");
-  return nullptr;
+  return {};
 }
 
 /// Passes the rest of the line, with a warning if a directive is named and there is more.
@@ -197,7 +219,7 @@ void Preprocessor::finishLine(llvm::StringRef directive) {
   if (!directive.empty() && !open.at->is(EndOfLine))
     diagnostics_.report(open.origin.locationOf(*open.at), diag::ExtraTokens, directive);
   for (; !open.at->is(EndOfLine); ++open.at)
-    if (open.at->is(OpenComment)) diagnostics_.fatal(open.origin.locationOf(*open.at), diag::UnterminatedComment);
+    if (open.at->is(OpenComment)) stopAndLoseText(open.origin.locationOf(*open.at), diag::UnterminatedComment);
   ++open.at;
 }
 
@@ -221,7 +243,10 @@ void Preprocessor::runDirective() {
     case Directive::EndIf: return runConditional(hash, location);
     case Directive::Define: return define();
     case Directive::Undefine:
-      if (Identifier* macroName = readMacroName()) macroName->macro = nullptr;
+      if (const Token macroName = readMacroName(); macroName.identifier) {
+        note(Editing::MacroEvent::Kind::Undefined, macroName);
+        macroName.identifier->macro = nullptr;
+      }
       return finishLine();
     case Directive::Include: return include(location);
     case Directive::Line:
@@ -236,20 +261,36 @@ void Preprocessor::runConditional(const LexedToken& hash, SourceLocation locatio
   OpenFile& open = files_.back();
   const Directive directive = hash.directive();
   const llvm::StringRef name = open.origin.textOf((&hash)[1]);
-  if (directive < Directive::ElseIf)
+  if (directive < Directive::ElseIf) {
     conditionals_.push_back({location});
-  else if (conditionals_.size() == open.outerConditionals)
-    diagnostics_.fatal(location, diag::WithoutIf, name);
+  } else if (conditionals_.size() == open.outerConditionals) {
+    stop(location, diag::WithoutIf, name);
+    return finishLine();
+  }
   if (directive == Directive::EndIf) {
     conditionals_.pop_back();
     return finishLine(name);
   }
   if (conditionals_.back().seenElse) diagnostics_.report(location, diag::AfterElse, name);
   conditionals_.back().seenElse = directive == Directive::Else;
-  if (!conditionals_.back().taken && holds(hash))
-    conditionals_.back().taken = true;
-  else
-    open.at = open.first + hash.link;
+  bool isTaken = !conditionals_.back().taken && holds(hash);
+  if (editing_ && !conditionals_.back().taken) isTaken = forcedOutcome(hash).value_or(isTaken);
+  conditionals_.back().taken |= isTaken;
+  if (isTaken) return;
+  open.at = open.first + hash.link;
+  if (editing_) editing_->skipped.emplace_back(open.origin.locationOf(hash), open.origin.locationOf(*open.at));
+}
+
+/// Whether this branch holds the editor's forced place, if it or a later branch of the same `#if` does.
+std::optional<bool> Preprocessor::forcedOutcome(const LexedToken& hash) const {
+  const OpenFile& open = files_.back();
+  if (open.file != editing_->forcedFile || editing_->forcedOffset < hash.offset) return std::nullopt;
+  for (const LexedToken* branch = &hash; branch->is(DirectiveStart) && branch->directive() != Directive::EndIf;) {
+    const LexedToken* next = open.first + branch->link;
+    if (editing_->forcedOffset < next->offset) return branch == &hash;
+    branch = next;
+  }
+  return std::nullopt;
 }
 
 bool Preprocessor::holds(const LexedToken& hash) {
@@ -263,8 +304,9 @@ bool Preprocessor::holds(const LexedToken& hash) {
   }
   bool result = true;
   if (directive != Directive::Else) {
-    const Identifier* name = readMacroName();
-    Macro* macro = name ? name->macro : nullptr;
+    const Token name = readMacroName();
+    if (name.identifier) note(Editing::MacroEvent::Kind::Tested, name);
+    Macro* macro = name.identifier ? name.identifier->macro : nullptr;
     if (macro) macro->used = true;
     result = (macro != nullptr) == (directive == Directive::IfDefined);
   }
@@ -301,12 +343,17 @@ FileId Preprocessor::findHeader(llvm::StringRef name) {
 void Preprocessor::include(SourceLocation location) {
   const TokenList line = readLine();
   const std::optional<std::string> name = headerName(line, location);
-  if (!name) throw CompilationStopped{};
+  if (!name) {
+    if (!editing_) throw CompilationStopped{};
+    unit_.damaged = editing_->lacksText = true;
+    return;
+  }
   location = line[0].location;
   if (files_.size() > kMaxIncludeDepth) diagnostics_.fatal(location, diag::IncludesTooDeep, kMaxIncludeDepth);
   if (++includeCount_ > kMaxIncludes) diagnostics_.fatal(location, diag::TooManyIncludes, kMaxIncludes);
   const FileId file = findHeader(*name);
-  if (!file) diagnostics_.fatal(location, diag::IncludeNotFound, llvm::StringRef(*name).drop_front().drop_back());
+  if (editing_) editing_->includes.push_back({location, file});
+  if (!file) return stopAndLoseText(location, diag::IncludeNotFound, llvm::StringRef(*name).drop_front().drop_back());
   if (includedOnce_.contains(file->identity())) return;
 
   // A file whose guard is set would cost only a few steps, but its tokens should not count against the limit.

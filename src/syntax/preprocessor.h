@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringSet.h>
 
+#include "syntax/editing.h"
 #include "syntax/lexer.h"
 #include "syntax/parse.h"
 
@@ -47,8 +48,9 @@ struct KeptPragma {
 /// The C preprocessor. preprocessor.cpp has the files and directives, and macro_expansion.cpp the macros.
 class Preprocessor {
  public:
-  Preprocessor(Unit& unit, SourceManager& sources, const Options& options, Diagnostics& diagnostics)
-      : unit_(unit), sources_(sources), options_(options), diagnostics_(diagnostics) {}
+  Preprocessor(Unit& unit, SourceManager& sources, const Options& options, Diagnostics& diagnostics,
+               Editing* editing = nullptr)
+      : unit_(unit), sources_(sources), options_(options), diagnostics_(diagnostics), editing_(editing) {}
 
   /// The whole unit's tokens, with `>>` as two, and an EndOfFile last. Sets what the Unit says about macros.
   std::vector<Token> run(FileId file);
@@ -79,7 +81,23 @@ class Preprocessor {
   };
   struct Arguments;
 
+  /// An error that ends a compile. For an editor it returns, and the caller goes on as best it can.
+  template <typename... Details>
+  void stop(SourceLocation location, const DiagnosticKind& kind, const Details&... details) {
+    diagnostics_.report(location, kind, details...);
+    if (!editing_) throw CompilationStopped{};
+    unit_.damaged = true;
+  }
+  void note(Editing::MacroEvent::Kind kind, const Token& name) {
+    if (editing_) [[unlikely]]
+      editing_->macros.push_back(
+          {kind, name.location, static_cast<uint32_t>(output_.size()), name.identifier, name.identifier->macro});
+  }
+
   // preprocessor.cpp
+  void readSource(FileId file);
+  void stopAndLoseText(SourceLocation location, const DiagnosticKind& kind, llvm::StringRef detail = {});
+  std::optional<bool> forcedOutcome(const LexedToken& hash) const;
   void readFile(FileId file);
   void copyPlainTokens();
   void enter(FileId file, SourceLocation includedAt);
@@ -93,7 +111,8 @@ class Preprocessor {
   void runConditional(const LexedToken& hash, SourceLocation location);
   bool holds(const LexedToken& hash);
   TokenList readLine();
-  Identifier* readMacroName();
+  /// Without an identifier after an error.
+  Token readMacroName();
   void finishLine(llvm::StringRef directive = {});
   void include(SourceLocation location);
   std::optional<std::string> headerName(llvm::ArrayRef<Token> tokens, SourceLocation location);
@@ -107,6 +126,7 @@ class Preprocessor {
   void defineBuiltinMacros();
   void define();
   void prepare(Macro& macro);
+  const LexedToken* endOfOpenArguments() const;
   Token readUnexpanded();
   Token readExpanded();
   bool nextIsParenthesis();
@@ -128,6 +148,7 @@ class Preprocessor {
   SourceManager& sources_;
   const Options& options_;
   Diagnostics& diagnostics_;
+  Editing* editing_;
 
   std::vector<Token> output_;
   std::vector<KeptPragma> keptPragmas_;

@@ -58,8 +58,6 @@ bool reportNonAscii(const Token& token, Diagnostics& diagnostics) {
 }  // namespace
 
 bool reportStray(const Token& token, Diagnostics& diagnostics) {
-  if (token.is(TokenKind::OpenComment)) diagnostics.fatal(token.location, diag::UnterminatedComment);
-  if (token.is(TokenKind::OpenString)) diagnostics.fatal(token.location, diag::UnterminatedString);
   if (token.is(TokenKind::TooLong)) diagnostics.fatal(token.location, diag::TokenTooLong, kMaxTokenLength);
   const llvm::StringRef text = token.spelling();
   if (text[0] == '\0') diagnostics.fatal(token.location, diag::NulCharacter);

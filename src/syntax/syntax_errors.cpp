@@ -48,48 +48,58 @@ bool TokenReader::isUndefinedMacro() {
   return type->is(Word) && type[1].is(Word) && startsType(type);
 }
 
-void TokenReader::fail(llvm::StringRef expected) {
+void TokenReader::reportFailure(llvm::StringRef expected) {
   skippedTokens_ = true;
   // One mistake can fail several rules at the same token.
-  if (const Token* token = &current(); std::exchange(lastFailure_, token) == token) throw SyntaxError{};
+  current();
+  if (std::exchange(lastFailure_, upcoming()) == upcoming()) return;
   // In `f(float x { ... }` the body has been skipped as the effect state of a parameter.
   if (const Report* state = diagnostics_.reports().empty() ? nullptr : &diagnostics_.reports().back();
       expected == "')'" && last_->is(RightBrace) && state && state->kind == &diag::EffectSyntax) {
     const SourceRange brace = state->range;
     diagnostics_.rewind(diagnostics_.reports().size() - 1);
     diagnostics_.report(brace, diag::ExpectedBefore, expected, "{");
-    throw SyntaxError{};
+    return;
   }
   Report& report = reportUnexpected(expected);
   if (const Token* open = expected == "'}'" ? innermostOpening() : nullptr; open && open->is(LeftBrace))
     report.note(open->location, diag::ToMatch, "{");
+}
+
+void TokenReader::fail(llvm::StringRef expected) {
+  reportFailure(expected);
   throw SyntaxError{};
 }
 
-void TokenReader::failToContinue() {
-  if (last_->is(Equal)) fail("an expression");
+const char* TokenReader::expectedToContinue() const {
+  if (last_->is(Equal)) return "an expression";
   const Token* open = innermostOpening();
-  if (!open || open->is(LeftBrace)) fail("';'");
-  fail(open->is(LeftParen) ? "')'" : open->is(LeftBracket) ? "']'" : "'>'");
+  if (!open || open->is(LeftBrace)) return "';'";
+  return open->is(LeftParen) ? "')'" : open->is(LeftBracket) ? "']'" : "'>'";
 }
 
 void TokenReader::reportMissing(TokenKind wanted, const char* ruleExpects) {
   const Token& token = current();
   const llvm::StringRef spelling = wanted == TemplateOpen ? "<" : wanted == TemplateClose ? ">" : spellingOf(wanted);
-  if (wanted == Semicolon && ((token.flags & kStartsLine) || token.is(RightBrace))) {
+  if (wanted == Semicolon && !editing_ && ((token.flags & kStartsLine) || token.is(RightBrace))) {
     diagnostics_.report(last_->location, diag::ExpectedAfter, "';'", last_->spelling());
     skippedTokens_ = true;
     return;
   }
   // A list of statements or declarations ends at any token that cannot start another.
   const bool endsList = wanted == RightBrace && !token.is(EndOfFile) && ruleExpects;
-  if (spelling.empty() || endsList) fail(ruleExpects ? ruleExpects : "a name");
-  fail("'" + spelling.str() + "'");
+  const std::string expected = !spelling.empty() && !endsList ? "'" + spelling.str() + "'"
+                               : ruleExpects                  ? ruleExpects
+                                                              : "a name";
+  if (!editing_ || !mendMissing(wanted, expected)) fail(expected);
 }
 
 void TokenReader::recover(const Token* start) {
   Token* const failure = upcoming();
-  Token* at = tokens_.data() + (start - tokens_.data());
+  Token* const first = start == &inserted_ ? failure : tokens_.data() + (start - tokens_.data());
+  // An editor's braces are balanced, so this one ends the block around a statement that has not been typed yet.
+  if (editing_ && first->is(RightBrace) && scopes_.isInBlock()) return moveTo(first);
+  Token* at = first;
   // A stray token that ends its line is a mistake all by itself.
   const bool isStray = at == failure && !isOpening(*at) &&
                        (isPunctuator(at->kind) || roleOf(at->kind) == TokenRole::Keyword) &&
@@ -98,7 +108,7 @@ void TokenReader::recover(const Token* start) {
   for (; !at->is(EndOfFile); ++at) {
     if (at->is(For)) semicolonsInFor = 2;
     if (at->is(LeftBrace)) ++braces;
-    if (at->is(RightBrace) && braces == 0 && at >= failure && at != start) break;
+    if (at->is(RightBrace) && braces == 0 && at >= failure && at != first) break;
     if (at->is(RightBrace) && braces != 0) --braces;
     const bool inForHeader = at->is(Semicolon) && semicolonsInFor != 0 && semicolonsInFor-- != 0;
     const bool ends = at->is(Semicolon) ? !inForHeader : at->is(RightBrace) && !at[1].is(Semicolon);
@@ -107,9 +117,11 @@ void TokenReader::recover(const Token* start) {
       break;
     }
   }
-  at_ = at;
-  next_ = at + 1;
-  if (at != tokens_.data()) last_ = at - 1;
+  if (editing_) {
+    at = nextPeer(first, failure, at);
+    drop(first, at);
+  }
+  moveTo(at);
   if (at->is(EndOfFile)) lastFailure_ = at;
 }
 

@@ -66,6 +66,8 @@ struct Token {
 
   bool is(TokenKind wanted) const { return kind == wanted; }
   bool isWord(llvm::StringRef word) const { return is(TokenKind::Word) && identifier->text == word; }
+  /// Null unless it is a name or a keyword, before or after the token reader has classified it.
+  const Identifier* word() const { return length == 0 && !is(TokenKind::TemplateOpen) ? identifier : nullptr; }
   llvm::StringRef spelling() const {
     if (is(TokenKind::TemplateOpen)) return "<";
     if (length != 0) return {text, length};

@@ -47,7 +47,8 @@ bool startsValue(const Token& token) { return token.is(Number) || (token.is(Word
 }  // namespace
 
 TokenReader::TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTable& identifiers,
-                         const LanguageOptions& language, Diagnostics& diagnostics)
+                         const LanguageOptions& language, const SourceManager& sources, Diagnostics& diagnostics,
+                         Editing* editing)
     : tokens_(std::move(tokens)),
       at_(tokens_.data()),
       next_(at_ + 1),
@@ -55,7 +56,9 @@ TokenReader::TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTa
       scopes_(scopes),
       identifiers_(identifiers),
       language_(language),
-      diagnostics_(diagnostics) {}
+      sources_(sources),
+      diagnostics_(diagnostics),
+      editing_(editing) {}
 
 void TokenReader::requireVersion(SourceLocation where, const char* what, unsigned version) {
   if (language_.version >= version) return;
@@ -315,8 +318,14 @@ void TokenReader::markArguments(Token* open, bool needsCall) {
 
 void TokenReader::insert(TokenKind kind) {
   inserted_ = {kind, 0, 0, last_->location};
-  next_ = at_;
+  next_ = upcoming();
   at_ = &inserted_;
+}
+
+void TokenReader::moveTo(Token* at) {
+  at_ = at;
+  next_ = at + 1;
+  if (at != tokens_.data()) last_ = at - 1;
 }
 
 void TokenReader::noMoreUnless(TokenKind kind) {
@@ -373,9 +382,7 @@ void TokenReader::skipEffectBlock(const char* what) {
   if (open->is(Word)) ++open;
   if (Token* after = open->is(Less) ? skipAnnotations(open) : nullptr) open = after;
   if (!open->is(LeftBrace)) fail("'{'");
-  at_ = skipBrackets(open);
-  next_ = at_ + 1;
-  last_ = at_ - 1;
+  moveTo(skipBrackets(open));
 }
 
 void TokenReader::refuseSecondComma() {

@@ -2,8 +2,11 @@
 
 #include <vector>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include "hlsl2x/options.h"
 #include "support/diagnostics.h"
+#include "syntax/editing.h"
 #include "syntax/scopes.h"
 #include "syntax/token.h"
 
@@ -32,7 +35,7 @@ inline bool isClosing(const Token& token) {
 class TokenReader {
  public:
   TokenReader(std::vector<Token> tokens, Scopes& scopes, IdentifierTable& identifiers, const LanguageOptions& language,
-              Diagnostics& diagnostics);
+              const SourceManager& sources, Diagnostics& diagnostics, Editing* editing);
 
   const Token& current() {
     if (roleOf(at_->kind) == TokenRole::Unread) classify();
@@ -68,11 +71,34 @@ class TokenReader {
   /// Reports that the current token is not this one. Returns only if the parser may go on as if it were there.
   void reportMissing(TokenKind wanted, const char* ruleExpects);
   [[noreturn]] void fail(llvm::StringRef expected);
-  /// For a token that cannot continue something that might as well have ended.
-  [[noreturn]] void failToContinue();
+  /// What is missing before a token that cannot continue something that might as well have ended.
+  const char* expectedToContinue() const;
   /// Goes to the end of the statement or declaration that starts at `start`.
   void recover(const Token* start);
   bool skippedTokens() const { return skippedTokens_; }
+
+  // mending.cpp
+  bool isEditing() const { return editing_ != nullptr; }
+  /// Reports that no alternative of a rule fits. Returns only for an editor, with a token supplied that one may take.
+  /// `ruleExpects` is null where the rule might as well have ended, and `isAtStart` says that it has matched nothing.
+  void mendChoice(const char* ruleExpects, bool isAtStart);
+  /// Before a declared name. A line that breaks off there is not continued by the next declaration.
+  void checkDeclaredName() {
+    if (editing_ && (current().flags & kStartsLine)) [[unlikely]]
+      mendDeclaredName();
+  }
+  /// After a `;` in the header of a `for`. If that was supplied, so is the next.
+  void repeatSuppliedEnd() {
+    if (last_ == &inserted_) insert(TokenKind::Semicolon);
+  }
+  /// Before a function's body: see Editing::skipsBodies.
+  void passUnwantedBody() {
+    if (editing_ && editing_->skipsBodies && at_->is(TokenKind::LeftBrace)) [[unlikely]]
+      emptyBodyWithoutCursor();
+  }
+  /// If `recover` has passed the cursor, reads the operand that it ends by itself. Otherwise null.
+  const Expr* readDroppedCursor(llvm::function_ref<const Expr*()> readOperand);
+  std::vector<Token> takeTokens() { return std::move(tokens_); }
 
  private:
   struct ScannedName {
@@ -100,6 +126,17 @@ class TokenReader {
   Report& reportUnexpected(llvm::StringRef expected);
   bool isUndefinedMacro();
   void skipCurrent() { at_ = next_++; }
+  void moveTo(Token* at);
+  void reportFailure(llvm::StringRef expected);
+  /// Whether what is being read may have been left unfinished at the current token.
+  bool isAtBreak() const;
+  void supplyName();
+  bool mendMissing(TokenKind wanted, llvm::StringRef expected);
+  void mendDeclaredName();
+  void emptyBodyWithoutCursor();
+  /// The line nearest to the failure that is indented no further than `start`, or else `end`.
+  Token* nextPeer(Token* start, const Token* failure, Token* end) const;
+  void drop(Token* start, const Token* end);
 
   std::vector<Token> tokens_;
   Token* at_;
@@ -109,7 +146,13 @@ class TokenReader {
   Scopes& scopes_;
   IdentifierTable& identifiers_;
   const LanguageOptions& language_;
+  const SourceManager& sources_;
   Diagnostics& diagnostics_;
+  Editing* editing_;
+  struct {
+    Token* first = nullptr;
+    Token* last = nullptr;
+  } droppedCursor_;
   unsigned scanDepth_ = 0;
   const Token* lastFailure_ = nullptr;
   bool skippedTokens_ = false;

@@ -84,6 +84,9 @@ class TreeBuilder {
   void usingName(Decl* decl, const Name& name);
   void alias(Decl* decl, const Name& name, const Type* type);
   void staticAssertion(Decl* decl, const Expr* condition);
+  /// Keeps an operand that recovery has saved, if there is one, where sema will meet it.
+  void remains(const Expr* operand, DeclList* into);
+  Stmt* remains(const Expr* operand) { return statement(operand ? StmtKind::Expr : StmtKind::Empty, operand); }
   void enterTemplate();
   void templateHeader(Decl* decl, const TemplateParameterList& parameters, SourceRange range);
   TemplateParameter templateParameter(const Type* type);

@@ -27,6 +27,8 @@ bool startsLabel(const Token& token) { return token.spelling() == "case" || toke
 struct Mistake {
   const Token* at;      ///< The extra `}`, or the token before which one is missing.
   const Token* opener;  ///< For a missing one.
+  /// If nothing is indented under the opener, the next line. A brace that has just been typed belongs before that.
+  const Token* unindented = nullptr;
 };
 
 class BraceMatcher {
@@ -49,7 +51,7 @@ class BraceMatcher {
       close(at);
     }
     if (blocks_.empty()) return std::nullopt;
-    return missing_.value_or(Mistake{at, blocks_.back().opener});
+    return missing_.value_or(missingBefore(at));
   }
 
   /// Where a '}' is missing, the end of the declaration before the one that lacks it, or null.
@@ -71,7 +73,14 @@ class BraceMatcher {
     Position head;  ///< The start of the statement or declaration that it belongs to.
     bool isCode;
     std::optional<bool> isIndented;  ///< Whether its first line is, which a namespace's often is not.
+    const Token* firstLine = nullptr;
   };
+
+  Mistake missingBefore(const Token* at) const {
+    const Block& block = blocks_.back();
+    const bool isNamespace = block.opener - tokens_ >= 2 && block.opener[-2].spelling() == "namespace";
+    return {at, block.opener, block.isIndented == false && !isNamespace ? block.firstLine : nullptr};
+  }
 
   /// Notes the first line that stands outside a block which is still open, or inside one that is closed.
   void startLine(const Token* first) {
@@ -82,10 +91,11 @@ class BraceMatcher {
       earlyCloser_ = first - 1;
     if (blocks_.empty() || blocks_.back().head.file != line_.position.file) return;
     Block& block = blocks_.back();
+    if (!block.firstLine) block.firstLine = first;
     if (!block.isIndented) block.isIndented = column > block.head.column || startsLabel(*first);
     const bool mayAlign = !*block.isIndented || startsLabel(*first) || first->is(RightBrace);
     if (!missing_ && (column < block.head.column || (column == block.head.column && !mayAlign)))
-      missing_ = {first, block.opener};
+      missing_ = missingBefore(first);
   }
 
   void open(const Token* brace) {
@@ -98,7 +108,7 @@ class BraceMatcher {
                             (isName(list[-2]) || list[-2].is(TemplateClose));
     const bool isInCode = !blocks_.empty() && blocks_.back().isCode;
     if (isFunction && isInCode && !missing_)
-      missing_ = {head.first > blocks_.back().opener ? head.first : list - 2, blocks_.back().opener};
+      missing_ = missingBefore(head.first > blocks_.back().opener ? head.first : list - 2);
     blocks_.push_back({brace, head.position, isFunction || isInCode});
   }
 
@@ -128,7 +138,49 @@ class BraceMatcher {
   const Token* soundEnd_ = nullptr;
 };
 
+void reportMistake(const Mistake& mistake, Diagnostics& diagnostics) {
+  if (!mistake.opener) {
+    diagnostics.report(mistake.at->location, ExtraBrace);
+    return;
+  }
+  const Token& last = mistake.at[-1];
+  Report& report = mistake.at->is(EndOfFile) ? diagnostics.report(last.location, diag::ExpectedAtEnd, "'}'")
+                                             : diagnostics.report(last.location, MissingBrace, last.spelling());
+  report.note(mistake.opener->location, diag::ToMatch, "{");
+}
+
+bool isBalanced(const std::vector<Token>& tokens) {
+  size_t depth = 0;
+  for (const Token& token : tokens) {
+    if (token.is(LeftBrace)) ++depth;
+    if (token.is(RightBrace) && depth-- == 0) return false;
+  }
+  return depth == 0;
+}
+
 }  // namespace
+
+bool balanceBraces(std::vector<Token>& tokens, const SourceManager& sources, Diagnostics& diagnostics) {
+  // Each costs a pass over the tokens. The parser deals with any more.
+  constexpr unsigned kMostMended = 8;
+  unsigned mended = 0;
+  for (; mended < kMostMended && diagnostics.errorCount() < kMostMended * kMostMended && !isBalanced(tokens);
+       ++mended) {
+    std::optional<Mistake> mistake = BraceMatcher(tokens.data(), sources).findMistake();
+    if (!mistake) break;
+    if (mistake->unindented) mistake->at = mistake->unindented;
+    reportMistake(*mistake, diagnostics);
+    const auto at = tokens.begin() + (mistake->at - tokens.data());
+    if (mistake->opener) {
+      Token brace{RightBrace, 0, 1, at[-1].location};
+      brace.text = "}";
+      tokens.insert(at, brace);
+    } else {
+      tokens.erase(at);
+    }
+  }
+  return mended != 0;
+}
 
 void explainUnbalancedBraces(const Token* tokens, const SourceManager& sources, Diagnostics& diagnostics,
                              size_t firstReport) {
@@ -150,14 +202,7 @@ void explainUnbalancedBraces(const Token* tokens, const SourceManager& sources, 
     if (report.kind->level == Level::Error && !isUnrelated) return;
   }
 
-  if (!mistake->opener) {
-    diagnostics.report(mistake->at->location, ExtraBrace);
-    return;
-  }
-  const Token& last = mistake->at[-1];
-  Report& report = mistake->at->is(EndOfFile) ? diagnostics.report(last.location, diag::ExpectedAtEnd, "'}'")
-                                              : diagnostics.report(last.location, MissingBrace, last.spelling());
-  report.note(mistake->opener->location, diag::ToMatch, "{");
+  reportMistake(*mistake, diagnostics);
 }
 
 }  // namespace hlsl2x::syntax

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "support/diagnostics.h"
 #include "support/source_manager.h"
 #include "syntax/token.h"
@@ -12,5 +14,8 @@ namespace hlsl2x::syntax {
 /// `tokens` end with EndOfFile. The parser's reports start at `firstReport`.
 void explainUnbalancedBraces(const Token* tokens, const SourceManager& sources, Diagnostics& diagnostics,
                              size_t firstReport);
+
+/// For an editor, before parsing: reports the same mistakes, and adds or removes their braces. Gives whether it did.
+bool balanceBraces(std::vector<Token>& tokens, const SourceManager& sources, Diagnostics& diagnostics);
 
 }  // namespace hlsl2x::syntax
