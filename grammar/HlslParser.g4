@@ -410,7 +410,7 @@ body[StmtSlot into]
   ;
 
 condition[Stmt* owner]
-@init { expecting("an expression"); Declarator declarator; }
+@init { expecting("an expression"); reader->checkHeader(); Declarator declarator; }
   : expressions {$owner->expr = $expressions.node;}
   | type declaredName {declarator = build->declare($declaredName.value, *$type.node);}
     '=' initialiser {build->conditionVariable($owner, $type.node, declarator, $initialiser.node, span());}
@@ -428,7 +428,7 @@ ifStatement returns [Stmt* node]
 
 forStatement returns [Stmt* node]
   : 'for' {$node = build->enterStatement(StmtKind::For);}
-    '(' simpleStatement {$node->setup = $simpleStatement.node; reader->repeatSuppliedEnd();}
+    '(' {reader->checkHeader();} simpleStatement {$node->setup = $simpleStatement.node; reader->repeatSuppliedEnd();}
     condition[$node]? ';' {reader->repeatSuppliedEnd();}
     (expressions {$node->step = $expressions.node;})? ')' body[&$node->body]
   ;

@@ -4,6 +4,7 @@
 // typed stays in the tree. Any other mistake drops the statement or declaration, up to the next line that is indented
 // no further than it.
 #include "syntax/editing.h"
+#include "syntax/messages.h"
 #include "syntax/token_reader.h"
 
 namespace hlsl2x::syntax {
@@ -12,18 +13,20 @@ using enum TokenKind;
 
 namespace {
 
-bool isName(const Token& token) { return isOneOf(token.kind, Word, ValueName, TypeName, Constructor); }
+bool isNameInAnyRole(const Token& token) { return isOneOf(token.kind, Word, ValueName, TypeName, Constructor); }
 
 bool isCursor(const Token& token) { return token.word() && token.word()->text == kCursorName; }
 
 /// A word that is read a second time may stand in another kind of place.
 void forgetMeaning(Token& token) {
-  if (isName(token)) token.kind = Word;
+  if (isNameInAnyRole(token) || token.is(SemanticName)) token.kind = Word;
 }
 
-/// Whether a bracket that is open here is closed before the statement ends.
-bool closesAhead(const Token* at) {
-  for (unsigned depth = 0; !isOneOf(at->kind, Semicolon, LeftBrace, RightBrace, EndOfFile); ++at) {
+/// Whether a bracket that is open here is closed before a block, and after no more than so many `;`.
+bool closesAhead(const Token* at, unsigned semicolons = 0) {
+  for (unsigned depth = 0; !isOneOf(at->kind, RightBrace, EndOfFile); ++at) {
+    if (at->is(Semicolon) && semicolons-- == 0) break;
+    if (at->is(LeftBrace)) return at[-1].is(Equal);
     if (isOpening(*at)) ++depth;
     if (isClosing(*at) && depth-- == 0) return true;
   }
@@ -39,7 +42,7 @@ Token* startOfOperand(Token* at, const Token* limit) {
       if (isClosing(*at) || at->is(TemplateClose)) ++depth;
       if (isOpening(*at) || at->is(TemplateOpen)) --depth;
     }
-    if (at != limit && (isName(at[-1]) || at[-1].is(This))) --at;
+    if (at != limit && (isNameInAnyRole(at[-1]) || at[-1].is(This))) --at;
   }
   return at;
 }
@@ -91,6 +94,26 @@ void TokenReader::mendDeclaredName() {
   if (!startsDeclaration) return;
   reportFailure("a name");
   supplyName();
+}
+
+void TokenReader::mendHeader() {
+  if (closesAhead(at_, 2)) return;
+  reportFailure("an expression");
+  insert(Semicolon);
+}
+
+/// The failure came after a line that is now read again by itself, so the fault is that the line before is unfinished.
+/// If the same token fails once more, `reportFailure` takes that back.
+void TokenReader::blameLineBefore(const Token* peer, const Token* failure) {
+  const auto placeOf = [&](SourceLocation location) { return sources_.outsideMacros(location).id; };
+  for (std::deque<Report>& reports = diagnostics_.reports(); !reports.empty();) {
+    const uint32_t place = reports.back().range.begin ? placeOf(reports.back().range.begin) : 0;
+    if (place < placeOf(peer->location) || place > placeOf(failure->location)) break;
+    diagnostics_.rewind(reports.size() - 1);
+  }
+  diagnostics_.report(peer[-1].location, diag::Unfinished, peer[-1].spelling());
+  lastFailure_ = nullptr;
+  retriedFailure_ = failure;
 }
 
 void TokenReader::emptyBodyWithoutCursor() {

@@ -55,6 +55,7 @@ HLSL2X_ERROR(BadCharacterLiteral, "invalid-character-literal", "a character lite
 HLSL2X_ERROR(Expected, "syntax", "expected {0}");
 HLSL2X_ERROR(ExpectedBefore, "syntax", "expected {0} before '{1}'");
 HLSL2X_ERROR(ExpectedAfter, "syntax", "expected {0} after '{1}'");
+HLSL2X_ERROR(Unfinished, "syntax", "this line breaks off after '{0}'");
 HLSL2X_ERROR(ExpectedAtEnd, "syntax", "expected {0} at the end of the file");
 HLSL2X_ERROR(NestedFunction, "misplaced-declaration",
              "a function cannot be defined inside another; is a '}' missing before it?");

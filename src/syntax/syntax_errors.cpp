@@ -53,6 +53,9 @@ void TokenReader::reportFailure(llvm::StringRef expected) {
   // One mistake can fail several rules at the same token.
   current();
   if (std::exchange(lastFailure_, upcoming()) == upcoming()) return;
+  if (upcoming() == retriedFailure_ && !diagnostics_.reports().empty() &&
+      diagnostics_.reports().back().kind == &diag::Unfinished)
+    diagnostics_.rewind(diagnostics_.reports().size() - 1);
   // In `f(float x { ... }` the body has been skipped as the effect state of a parameter.
   if (const Report* state = diagnostics_.reports().empty() ? nullptr : &diagnostics_.reports().back();
       expected == "')'" && last_->is(RightBrace) && state && state->kind == &diag::EffectSyntax) {
@@ -119,6 +122,7 @@ void TokenReader::recover(const Token* start) {
   }
   if (editing_) {
     at = nextPeer(first, failure, at);
+    if (at < failure) blameLineBefore(at, failure);
     drop(first, at);
   }
   moveTo(at);

@@ -87,6 +87,11 @@ class TokenReader {
     if (editing_ && (current().flags & kStartsLine)) [[unlikely]]
       mendDeclaredName();
   }
+  /// Before a condition or the setup of a `for`. A header that is never closed does not take the next line either.
+  void checkHeader() {
+    if (editing_ && (at_->flags & kStartsLine)) [[unlikely]]
+      mendHeader();
+  }
   /// After a `;` in the header of a `for`. If that was supplied, so is the next.
   void repeatSuppliedEnd() {
     if (last_ == &inserted_) insert(TokenKind::Semicolon);
@@ -133,6 +138,8 @@ class TokenReader {
   void supplyName();
   bool mendMissing(TokenKind wanted, llvm::StringRef expected);
   void mendDeclaredName();
+  void mendHeader();
+  void blameLineBefore(const Token* peer, const Token* failure);
   void emptyBodyWithoutCursor();
   /// The line nearest to the failure that is indented no further than `start`, or else `end`.
   Token* nextPeer(Token* start, const Token* failure, Token* end) const;
@@ -155,6 +162,7 @@ class TokenReader {
   } droppedCursor_;
   unsigned scanDepth_ = 0;
   const Token* lastFailure_ = nullptr;
+  const Token* retriedFailure_ = nullptr;  ///< See `blameLineBefore`.
   bool skippedTokens_ = false;
   bool sawAllTemplates_ = false;
 };

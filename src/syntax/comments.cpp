@@ -1,0 +1,46 @@
+#include "syntax/comments.h"
+
+#include <algorithm>
+
+namespace hlsl2x::syntax {
+namespace {
+
+bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+llvm::StringRef withoutLastBlanks(llvm::StringRef text) {
+  while (!text.empty() && isBlank(text.back())) text = text.drop_back();
+  return text;
+}
+
+}  // namespace
+
+llvm::StringRef commentAbove(llvm::StringRef text) {
+  text = withoutLastBlanks(text);
+  if (!text.consume_back("\n")) return {};
+  text = withoutLastBlanks(text);
+  const auto takeLastLine = [](llvm::StringRef& rest) {
+    const size_t lineStart = rest.rfind('\n') + 1;
+    const llvm::StringRef line = rest.substr(lineStart).drop_while(isBlank);
+    rest = rest.take_front(std::max<size_t>(lineStart, 1) - 1);
+    return line;
+  };
+  llvm::StringRef rest = text;
+  llvm::StringRef line = takeLastLine(rest);
+  const char* start = text.end();
+  if (line.starts_with("//")) {
+    for (; line.starts_with("//"); line = takeLastLine(rest)) start = line.begin();
+  } else if (line.consume_back("*/")) {
+    while (!rest.empty() && !line.contains("/*") && !line.contains("*/")) line = takeLastLine(rest);
+    if (line.starts_with("/*") && !line.contains("*/")) start = line.begin();
+  }
+  return text.substr(start - text.begin());
+}
+
+llvm::StringRef commentBeside(llvm::StringRef text) {
+  text = text.drop_while(isBlank);
+  if (text.starts_with("//")) return withoutLastBlanks(text.take_front(text.find('\n')));
+  const size_t close = text.starts_with("/*") ? text.find("*/", 2) : llvm::StringRef::npos;
+  return close == llvm::StringRef::npos ? llvm::StringRef() : text.take_front(close + 2);
+}
+
+}  // namespace hlsl2x::syntax
