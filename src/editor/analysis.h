@@ -19,6 +19,8 @@ struct Shader {
   std::string path;
   Options options;
   std::vector<VirtualFolder> virtualFolders;
+  /// Those on which a hover shows a resource's slot. If there are none: `options`, with one target for each API.
+  std::vector<Options> targets;
 };
 
 /// What an editor asks of one shader, or of any file that the shader includes.
@@ -50,6 +52,7 @@ class Analysis {
   std::vector<Problem> problems();
 
   /// The task is Compile, for the shader's source with these options. Takes the front end's run if they allow it.
+  /// If the front end has found an error, nothing is compiled.
   Compiled compile(const Options& options);
 
   Completions complete(llvm::StringRef path, uint32_t offset);

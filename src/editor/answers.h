@@ -76,8 +76,8 @@ enum class SymbolKind : uint8_t {
 struct Completion {
   std::string label;  ///< Also the text to put in.
   SymbolKind kind = SymbolKind::Keyword;
-  std::string detail;  ///< A type or a signature, in HLSL.
-  std::string documentation;
+  std::string detail;         ///< A type or a signature, in HLSL.
+  std::string documentation;  ///< Plain text, here and in a Signature.
 };
 
 struct Completions {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@
 
 namespace hlsl2x::editor {
 
-/// An include whose path starts with `name`, such as "/Engine", is looked for under `folder`.
+/// An include whose path starts with `name`, such as "/Engine" or "Packages/com.sky", is looked for under `folder`.
 struct VirtualFolder {
   std::string name;
   std::string folder;
@@ -22,21 +21,41 @@ struct VirtualFolder {
 
 /// The files on the disk, overlaid with those that an editor has open. Each is read and lexed once for all analyses.
 ///
-/// Paths are absolute, with forward slashes and without `.` or `..`. A text that is replaced lives on for as long as an
-/// analysis or a caller holds it.
+/// Paths are absolute, with forward slashes. A text that is replaced lives on for as long as an analysis or a caller
+/// holds it.
 class Files {
  public:
   /// From now on the file holds this text, whatever is on the disk.
   void overlay(llvm::StringRef path, std::string text);
   void removeOverlay(llvm::StringRef path);
-  /// The file has been written, made or deleted on the disk.
+  /// The file or folder has been written, made or deleted on the disk.
   void changedOnDisk(llvm::StringRef path);
 
-  /// Null if there is no such file. All offsets count bytes of its `text()`.
-  std::shared_ptr<const SourceFile> find(llvm::StringRef path);
+  /// Null if there is no such file. All offsets count bytes of its `text()`. Its `path()` has no `.` or `..`, and the
+  /// letter case that its folder lists.
+  std::shared_ptr<const SourceFile> find(llvm::StringRef path, bool ignoresCase = false);
+
+  struct Entry {
+    std::string name;
+    bool isFolder = false;
+  };
+  /// What a folder on the disk holds, in order of name.
+  const std::vector<Entry>& list(llvm::StringRef folder);
 
  private:
+  struct Spelling {
+    std::string listed;
+    bool opensAsAsked;  ///< The letter case is the same, or this file system takes no notice of it.
+  };
+  const Spelling& spellingOf(llvm::StringRef path);
+  std::string asListed(llvm::StringRef path);
+
   llvm::StringMap<std::shared_ptr<const SourceFile>> overlays_, fromDisk_;
+  llvm::StringMap<Spelling> spellings_;
+  llvm::StringMap<std::vector<Entry>> listings_;
 };
+
+/// The places that a path stands for if it leads through virtual folders, the closest fit first.
+std::vector<std::string> behindVirtualFolders(llvm::StringRef path, const std::vector<VirtualFolder>& folders);
 
 }  // namespace hlsl2x::editor

@@ -1,3 +1,5 @@
+#include "reflect/table.h"
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -55,12 +57,15 @@ std::string describeSlot(const ReflectedSlot& slot, const ReflectedResource& res
   return resource.inArgumentBuffer ? "buffer " + set + ", id " + binding : binding;
 }
 
+std::string describeRegister(const ReflectedRegister& given) {
+  return given.registerClass + std::to_string(given.number) +
+         (given.space ? ", space" + std::to_string(given.space) : "");
+}
+
 Row describeResource(const ReflectedResource& resource, Target target) {
   std::string name = resource.name, place, slot, remarks = resource.used ? "" : "unused";
   if (resource.count != 1) name += "[" + (resource.count == 0 ? "" : std::to_string(resource.count)) + "]";
-  if (const std::optional<ReflectedRegister>& given = resource.hlslRegister)
-    place = given->registerClass + std::to_string(given->number) +
-            (given->space ? ", space" + std::to_string(given->space) : "");
+  if (resource.hlslRegister) place = describeRegister(*resource.hlslRegister);
   if (resource.slot) slot = describeSlot(*resource.slot, resource, target);
   const auto remark = [&](const std::string& text) { remarks += (remarks.empty() ? "" : "; ") + text; };
   if (resource.kind == ResourceKind::PushConstants) remark("push constants");
@@ -214,7 +219,8 @@ class TablePrinter {
          << styled(resource.name, kBold) << ": " << size << " bytes, " << size - dataBytesOf(*resource.contents)
          << " of them padding\n";
     findSpans(*resource.contents);
-    llvm::sort(spans_, [](const Span& a, const Span& b) { return std::tie(a.offset, a.label) < std::tie(b.offset, b.label); });
+    llvm::sort(spans_,
+               [](const Span& a, const Span& b) { return std::tie(a.offset, a.label) < std::tie(b.offset, b.label); });
 
     uint32_t nextRow = 0;
     for (auto span = spans_.begin(); span != spans_.end();) {
@@ -245,6 +251,12 @@ class TablePrinter {
 };
 
 }  // namespace
+
+std::string reflect::describeBinding(const ReflectedResource& resource, Target target) {
+  if (resource.kind == ResourceKind::PushConstants) return "push constants";
+  if (resource.slot) return describeSlot(*resource.slot, resource, target);
+  return isDirect3D(target) && resource.hlslRegister ? describeRegister(*resource.hlslRegister) : "";
+}
 
 std::string toTable(const Reflection& reflection, bool colour) {
   std::string text;

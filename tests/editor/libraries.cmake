@@ -1,0 +1,1 @@
+target_link_libraries(${tests} PRIVATE hlsl2x_editor)
