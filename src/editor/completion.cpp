@@ -18,7 +18,7 @@ namespace hlsl2x::editor {
 namespace {
 
 /// An engine's headers declare thousands of names. Past this many, only those that fit what has been typed are sent.
-constexpr size_t kMostItems = 400;
+constexpr size_t kMostItems = 600;
 
 constexpr llvm::StringLiteral kDirectives[] = {"define", "include", "if",     "ifdef", "ifndef", "elif",   "else",
                                                "endif",  "undef",   "pragma", "error", "line",   "warning"};

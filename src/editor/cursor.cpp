@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "editor/declarations.h"
 #include "editor/recording.h"
 
 namespace hlsl2x::editor {
@@ -48,6 +49,10 @@ bool CursorRun::reach() {
   } catch (const CursorReached&) {
     // `found` says what it is.
   }
+  // Sema declares no parameter of a prototype, and nothing in a template that it does not read.
+  if (const syntax::Token* at = found == Found::Nothing ? token() : nullptr;
+      at && Declarations(unit()).find(at->location, cursor_))
+    found = Found::NewName;
   if (!scope) scope = context().globalScope;
   context().scope = scope;
   return true;

@@ -238,6 +238,7 @@ void TreeBuilder::endNamespace(Decl* decl, const DeclList& members) {
     nameDeclaration(inner, {name.parts.take_back()});
     inner->range = {inner->declarator.location, last().location};
     decl->members = arena_.copy<const Decl*>(inner);
+    decl->declarator.location = name.parts.drop_back().back().location;
   }
 }
 

@@ -317,6 +317,7 @@ void TokenReader::markArguments(Token* open, bool needsCall) {
 }
 
 void TokenReader::insert(TokenKind kind) {
+  if (last_ == &inserted_) last_ = &(insertedBefore_ = inserted_);
   inserted_ = {kind, 0, 0, last_->location};
   next_ = upcoming();
   at_ = &inserted_;

@@ -94,7 +94,7 @@ class TokenReader {
   }
   /// After a `;` in the header of a `for`. If that was supplied, so is the next.
   void repeatSuppliedEnd() {
-    if (last_ == &inserted_) insert(TokenKind::Semicolon);
+    if (last_ == &inserted_ && last_->is(TokenKind::Semicolon)) insert(TokenKind::Semicolon);
   }
   /// Before a function's body: see Editing::skipsBodies.
   void passUnwantedBody() {
@@ -150,6 +150,7 @@ class TokenReader {
   Token* next_;
   const Token* last_;
   Token inserted_{TokenKind::NoMore};
+  Token insertedBefore_;  ///< Is the last token while one is inserted right after another.
   Scopes& scopes_;
   IdentifierTable& identifiers_;
   const LanguageOptions& language_;

@@ -61,7 +61,7 @@ TEST_F(Navigation, TypesEnumeratorsAndNamespaces) {
   expectOneSymbol("typedef float3 «V»; «V» f() { return «V»(1, 2, 3); }");
   expectOneSymbol("enum E { «A», B = «A» }; int f(E e) { switch (e) { case E::«A»: return «A»; } return 0; }");
   expectOneSymbol(
-      "namespace «n» { float a; } namespace «n» { float b; } using namespace «n»; float f() { return «n»::a; }");
+      "namespace «n» { float a; } namespace «n»::inner { float b; } using namespace «n»; float f() { return «n»::a; }");
 }
 
 TEST_F(Navigation, Templates) {
