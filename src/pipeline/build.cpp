@@ -18,6 +18,7 @@
 #include "pipeline/reproducer.h"
 #include "pipeline/shared_diagnostics.h"
 #include "pipeline/shared_header.h"
+#include "support/folder_path.h"
 #include "support/platform/threads.h"
 #include "support/source_manager.h"
 
@@ -221,7 +222,8 @@ class Round {
     for (const Variant& variant : variants_) {
       for (const Settings& target : variant.set->targets) {
         const JobFiles files = filesOf(variant, target);
-        for (const std::string& path : {files.code, files.reflection, files.header}) {
+        for (const std::string& path :
+             {files.code, files.reflection, files.header, namesFolder(files.pdb) ? "" : files.pdb}) {
           if (!path.empty()) outputs.push_back(pathIn(outputFolder_, path));
         }
       }

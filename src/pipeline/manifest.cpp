@@ -48,7 +48,7 @@ llvm::ArrayRef<Node> listOf(const Node& node) {
 }
 
 [[noreturn]] void refuseKey(const Node& member, std::vector<std::string> known) {
-  llvm::append_range(known, std::array{"options", "targets", "output", "reflection", "header", "embed"});
+  llvm::append_range(known, std::array{"options", "targets", "output", "reflection", "header", "pdb", "embed"});
   const std::string hint = driver::didYouMean(member.key, known);
   manifestError(member.keyRange, "unknown key '" + member.key + "'" +
                                      (findSetting(member.key) && hint.empty() ? "; it belongs in \"options\""
@@ -154,6 +154,8 @@ bool readCommonKey(const Node& member, ShaderSet& set) {
     set.reflection = pathOf(member);
   } else if (member.key == "header") {
     set.header = pathOf(member);
+  } else if (member.key == "pdb") {
+    set.pdb = pathOf(member);
   } else if (member.key == "embed") {
     if (member.text != "true" && member.text != "false") manifestError(member.range, "'embed' must be true or false");
     set.embed = member.text == "true";

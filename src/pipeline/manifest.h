@@ -52,7 +52,7 @@ struct ShaderSet {
   std::vector<Exclusion> exclusions;
   PlacedText output = {"out/{folder}/{name}{variant}.{extension}"};
   bool hasDefaultOutput = true;
-  PlacedText reflection, header;
+  PlacedText reflection, header, pdb;
   PlacedText sharedHeader;  ///< The same in every set.
   bool embed = false;
 };

@@ -9,6 +9,7 @@
 
 #include "hlsl2x/dxc.h"
 #include "hlsl2x/settings.h"
+#include "support/folder_path.h"
 #include "support/windows_paths.h"
 
 namespace hlsl2x::pipeline {
@@ -57,6 +58,14 @@ class PathMaker {
         digits_(digitsOf(*variant.set, variant.permutation)),
         targetName_(nameOf(target)) {
     applySetting(options_, "target", valueOf(target, "target"));
+  }
+
+  /// Only DXIL has one. A folder keeps the slash that says it is one.
+  std::string makePdb() const {
+    const PlacedText& pattern = variant_.set->pdb;
+    if (options_.target != Target::Dxil) return {};
+    const std::string path = make(pattern);
+    return !namesFolder(pattern.text) || namesFolder(path) ? path : (path.empty() ? "." : path) + "/";
   }
 
   /// By default, targets of one language that have names of their own do not meet in one file.
@@ -172,8 +181,8 @@ uint64_t claimFiles(const Variant& variant, const std::string& outputFolder, Fil
   uint64_t hash = 0;
   for (const Settings& target : variant.set->targets) {
     const JobFiles files = filesOf(variant, target);
-    for (const std::string* path : {&files.code, &files.reflection, &files.header}) {
-      if (path->empty()) continue;
+    for (const std::string* path : {&files.code, &files.reflection, &files.header, &files.pdb}) {
+      if (path->empty() || (path == &files.pdb && namesFolder(*path))) continue;
       const std::optional<FileClaims::Claim> earlier = claims.addOutput(pathIn(outputFolder, *path));
       if (earlier && earlier->use == FileClaims::Use::Source)
         manifestError(variant.set->range, "'" + *path + "' would replace a source");
@@ -225,6 +234,7 @@ std::string commandFor(const JobFiles& files, std::vector<std::string> words) {
   if (!files.code.empty()) words.push_back("--output=" + files.code);
   if (!files.reflection.empty()) words.push_back("--reflect=" + files.reflection);
   if (!files.header.empty()) words.push_back("--header=" + files.header);
+  if (!files.pdb.empty()) words.push_back("--pdb=" + files.pdb);
   return joinShellWords(words);
 }
 
@@ -261,7 +271,8 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
     if (axis.values[digit] != kUndefined) apply("define", definition);
     details += (details.empty() ? "" : ", ") + definition;
   }
-  for (const std::string* path : {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header})
+  for (const std::string* path :
+       {&job.request.path, &job.files.code, &job.files.reflection, &job.files.header, &job.files.pdb})
     summarise(*path);
   summarise(set.embed ? "embed" : "");
   job.request.reflect = !set.sharedHeader.text.empty();
@@ -277,7 +288,10 @@ PlannedJob planJob(const Variant& variant, const Settings& target, const std::st
 JobFiles filesOf(const Variant& variant, const Settings& target) {
   const PathMaker paths(variant, target);
   const ShaderSet& set = *variant.set;
-  return {.code = paths.makeOutput(), .reflection = paths.make(set.reflection), .header = paths.make(set.header)};
+  return {.code = paths.makeOutput(),
+          .reflection = paths.make(set.reflection),
+          .header = paths.make(set.header),
+          .pdb = paths.makePdb()};
 }
 
 std::vector<Variant> planVariants(const std::vector<ShaderSet>& sets, Inputs& inputs, FileClaims& claims,

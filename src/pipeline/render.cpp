@@ -60,6 +60,20 @@ void askForPdb(const Job& job, Options& options) {
   options.debug.hashSource |= namesFolder(job.files.pdb);
 }
 
+/// A container holds its PDB's name, and only a compile finds the stage that the name may need.
+std::vector<Result> linkStages(driver::Session& session, std::span<Request> requests) {
+  std::vector<Result> results = session.link(requests);
+  bool isRenamed = false;
+  for (const auto& [request, result] : llvm::zip(requests, results)) {
+    std::string& path = request.options.debug.pdbPath;
+    if (!result || namesFolder(path) || path.find(kStagePlaceholder) == std::string::npos) continue;
+    path = withStage(path, *result.stage);
+    isRenamed = true;
+  }
+  if (isRenamed) return session.link(requests);
+  return results;
+}
+
 std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs) {
   std::vector<Request> requests;
   for (const Job& job : jobs) {
@@ -71,7 +85,7 @@ std::vector<Result> compile(driver::Session& session, std::span<const Job> jobs)
     request.reflect |= !paths.reflection.empty() || !paths.table.empty() || !paths.header.empty() ||
                        (!paths.array.empty() && job.arrayName.empty());
   }
-  if (jobs.front().linking != Linking::Alone) return session.link(requests);
+  if (jobs.front().linking != Linking::Alone) return linkStages(session, requests);
   std::vector<Result> results;
   results.push_back(session.compile(requests.front()));
   return results;
