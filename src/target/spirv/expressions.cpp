@@ -1,6 +1,7 @@
 // The part of FunctionWriter that computes operators, conversions and calls.
 
 #include "ir/queries.h"
+#include "ir/speculation.h"
 #include "support/internal_error.h"
 #include "support/platform/stack.h"
 #include "target/spirv/function_writer.h"
@@ -45,49 +46,6 @@ Opcodes opcodesOf(BinaryOp op) {
     case BinaryOp::Comma: break;
   }
   return {SpvOpNop, SpvOpNop, SpvOpNop};
-}
-
-/// Whether evaluating the expression when it is not wanted is harmless, and cheaper than a branch. Each node spends
-/// one of the budget.
-bool canSpeculate(const Expr* expr, int& budget) {
-  HLSL2X_ENSURE_STACK(canSpeculate(expr, budget));
-  if (--budget < 0) return false;
-  switch (expr->kind) {
-    case ExprKind::Literal:
-    case ExprKind::Zero: return true;
-    // Reading these could race with a write that the condition guards against, or touch a descriptor that is not bound.
-    case ExprKind::Variable: return expr->variable->storage != ir::Storage::Groupshared && !expr->type->isObject();
-    case ExprKind::Contents:
-      return expr->operand(0)->is(ExprKind::Variable) && expr->operand(0)->type->is(ir::ObjectKind::ConstantBuffer);
-    case ExprKind::Index:
-      if (!expr->operand(1)->is(ExprKind::Literal)) return false;
-      break;
-    case ExprKind::Unary:
-      if (ir::isIncrement(expr)) return false;
-      break;
-    case ExprKind::Binary:
-      if ((expr->is(BinaryOp::Divide) || expr->is(BinaryOp::Remainder)) && !ir::isFloat(expr->type->scalar))
-        return false;
-      break;
-    case ExprKind::Intrinsic:
-      if (ir::infoOf(expr->intrinsic).effects != ir::Effects::Pure || !ir::infoOf(expr->intrinsic).regular ||
-          expr->type->isVoid())
-        return false;
-      break;
-    case ExprKind::Member:
-    case ExprKind::Swizzle:
-    case ExprKind::Conditional:
-    case ExprKind::Convert:
-    case ExprKind::Splat:
-    case ExprKind::Construct: break;
-    default: return false;
-  }
-  return llvm::all_of(expr->operands, [&](const Expr* operand) { return canSpeculate(operand, budget); });
-}
-
-bool canSpeculate(const Expr* expr) {
-  int budget = 24;
-  return canSpeculate(expr, budget);
 }
 
 /// The scalar that a matrix is scaled by, or else the operand itself.
@@ -272,7 +230,7 @@ Id FunctionWriter::shortCircuit(const Expr& expr) {
   const bool isAnd = expr.binary == BinaryOp::LogicalAnd;
   const Id left = value(expr.operand(0));
   if (assembler.isConstant(left)) return left == types.number(expr.type, isAnd ? 1 : 0) ? value(expr.operand(1)) : left;
-  if (canSpeculate(expr.operand(1))) return binary(expr.binary, expr.type, left, value(expr.operand(1)));
+  if (ir::isCheapAndHarmless(expr.operand(1))) return binary(expr.binary, expr.type, left, value(expr.operand(1)));
 
   const auto nested = nest();
   const Id before = block_;
@@ -289,8 +247,8 @@ Id FunctionWriter::shortCircuit(const Expr& expr) {
 Id FunctionWriter::conditional(const Expr& expr) {
   const Id condition = value(expr.operand(0));
   if (assembler.isConstant(condition)) return value(expr.operand(condition == types.zero(ir::boolType()) ? 2 : 1));
-  if ((expr.type->isScalar() || expr.type->isVector()) && canSpeculate(expr.operand(1)) &&
-      canSpeculate(expr.operand(2))) {
+  if ((expr.type->isScalar() || expr.type->isVector()) && ir::isCheapAndHarmless(expr.operand(1)) &&
+      ir::isCheapAndHarmless(expr.operand(2))) {
     const Id each = splat(condition, ir::withScalar(expr.type, ScalarKind::Bool));
     return op(SpvOpSelect, expr.type, {each, value(expr.operand(1)), value(expr.operand(2))});
   }

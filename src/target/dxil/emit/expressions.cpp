@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ir/queries.h"
+#include "ir/speculation.h"
 #include "link/bindings.h"
 #include "support/internal_error.h"
 #include "support/platform/stack.h"
@@ -22,35 +23,6 @@ using ir::Intrinsic;
 using ir::ScalarKind;
 using ir::UnaryOp;
 using llvm::Value;
-
-/// Whether an arm is harmless to evaluate when it is not chosen, and shorter than a branch around it.
-bool isCheap(const ir::Expr* expr, int& budget) {
-  if (--budget < 0) return false;
-  switch (expr->kind) {
-    case ExprKind::Literal:
-    case ExprKind::Zero: return true;
-    case ExprKind::Variable: return expr->variable->storage != ir::Storage::Groupshared;
-    case ExprKind::Unary:
-      if (ir::isIncrement(expr)) return false;
-      break;
-    case ExprKind::Index:
-      if (!expr->operand(1)->is(ExprKind::Literal) || expr->operand(0)->type->isObject()) return false;
-      break;
-    case ExprKind::Intrinsic:
-      if (!expr->is(ir::Family::Math) || ir::hasSideEffects(expr)) return false;
-      break;
-    case ExprKind::Binary:
-    case ExprKind::Member:
-    case ExprKind::Contents:
-    case ExprKind::Swizzle:
-    case ExprKind::Conditional:
-    case ExprKind::Convert:
-    case ExprKind::Splat:
-    case ExprKind::Construct: break;
-    default: return false;
-  }
-  return llvm::all_of(expr->operands, [&](const ir::Expr* operand) { return isCheap(operand, budget); });
-}
 
 }  // namespace
 
@@ -250,8 +222,7 @@ Scalars Expressions::choose(const ir::Expr* condition, const ir::Expr* then, con
   Value* test = scalar(condition);
   if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(test)) return valueOf(known->isOne() ? then : otherwise);
 
-  int budget = 24;
-  if ((!then || isCheap(then, budget)) && (!otherwise || isCheap(otherwise, budget))) {
+  if ((!then || ir::isCheapAndHarmless(then)) && (!otherwise || ir::isCheapAndHarmless(otherwise))) {
     Scalars result = valueOf(then);
     const Scalars others = valueOf(otherwise);
     for (auto [component, other] : llvm::zip(result, others)) component = code_.select(test, component, other);
