@@ -103,6 +103,8 @@ class Expander {
             expand(expr, used);
           else if (expr->is(ExprKind::Unary) || expr->is(ExprKind::Binary) || expr->is(ExprKind::Assign))
             legaliseOperator(b_, expr, used, operators_, finish_);
+          else if (Expr* restated = expr->is(ExprKind::Convert) ? formulas_.restateConversion(expr) : nullptr)
+            expr = restated;
         });
       }
       // Our own bodies keep their divisors from zero.

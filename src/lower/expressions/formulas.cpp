@@ -1,12 +1,16 @@
 #include "lower/expressions/formulas.h"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "lower/analysis/integer_ranges.h"
 #include "lower/rewrites.h"
 #include "support/platform/stack.h"
 
@@ -49,6 +53,7 @@ Expr* Formulas::restate(Expr* use) {
   const bool givesNumber =
       use->is(Intrinsic::Saturate) || ((picks || use->is(Intrinsic::Clamp)) && !mayBeNan(use->operands.back()));
 
+  const std::optional<FloatRange> range = support_.saturatingConversions ? std::nullopt : ranges_.of(use);
   Expr* result = nullptr;
   if (support_.formulasAsFunctions && !(use->is(Intrinsic::Pow) && isSimple(use->operand(0)))) {
     result = callFunction(use);
@@ -59,7 +64,57 @@ Expr* Formulas::restate(Expr* use) {
     result = b_.sequence(std::move(setup), result);
   }
   if (givesNumber) numbers_.insert(result);
+  if (range) ranges_.set(result, range);
   return result;
+}
+
+Expr* Formulas::restateConversion(Expr* conversion) {
+  Expr* value = conversion->operand(0);
+  const Type* type = conversion->type;
+  if (support_.saturatingConversions || !isFloat(value->type->scalar) || !isInteger(type->scalar)) return nullptr;
+  b_.at(conversion);
+  if (const std::optional<Constant> known = evaluate(conversion)) return b_.constant(type, *known);
+  const IntegerRange limits = IntegerRange::of(type->scalar);
+  const std::optional<FloatRange> range = ranges_.of(value);
+  if (range && range->least >= limits.least && range->most < limits.most) return nullptr;
+
+  // A half cannot hold the limits.
+  if (value->type->scalar == ScalarKind::Half) value = b_.convert(value, ScalarKind::Float);
+  const llvm::SaveAndRestore precision(minPrecision_, false);
+  if (!support_.formulasAsFunctions) {
+    Block setup;
+    Expr* result = saturatingConversion(b_.reusable(setup, value), type);
+    return b_.sequence(std::move(setup), result);
+  }
+  Function*& function = conversions_[{value->type, type}];
+  if (function == nullptr) {
+    function = b_.module.addFunction(b_.module.arena.save("hlsl_" + nameOf(type->scalar)), type, b_.range);
+    function->defined = true;
+    Expr* result = saturatingConversion(b_.use(b_.addParameter(function, "a", value->type)), type);
+    function->body.push_back(b_.statement(StmtKind::Return, result));
+  }
+  return b_.at(conversion).call(function, value);
+}
+
+/// What is converted is always in range, since SPIR-V allows nothing else even where the result is not used.
+Expr* Formulas::saturatingConversion(Expr* value, const Type* result) {
+  const Type* type = value->type;
+  const bool hasSign = isSigned(result->scalar);
+  const int bits = static_cast<int>(bitWidth(result->scalar)) - (hasSign ? 1 : 0);
+  const int digits =
+      type->scalar == ScalarKind::Double ? std::numeric_limits<double>::digits : std::numeric_limits<float>::digits;
+  const double end = std::ldexp(1.0, bits);
+  
+
+  // A clamp gives its lower bound for a NaN.
+  Expr* number = b_.clone(value);
+  if (hasSign) number = choose(apply(Intrinsic::IsNan, withScalar(type, ScalarKind::Bool), b_.clone(value)), b_.zero(type), number);
+  if (hasSign) numbers_.insert(number);
+  Expr* largest = b_.number(type, end - std::ldexp(1.0, std::max(bits - digits, 0)));
+  Expr* inRange = apply(Intrinsic::Clamp, type, {number, b_.number(type, hasSign ? -end : 0), largest});
+  Expr* converted = b_.convert(inRange, result);
+  if (bits <= digits) return converted;
+  return choose(b_.binary(BinaryOp::GreaterEqual, b_.clone(value), b_.number(type, end)), b_.literal(result, {llvm::maxUIntN(bits)}), converted);
 }
 
 Expr* Formulas::callFunction(Expr* use) {

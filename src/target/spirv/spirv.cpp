@@ -22,8 +22,10 @@
 namespace hlsl2x::spirv {
 namespace {
 
-/// Vulkan leaves long shifts and the remainders of negative numbers undefined.
-constexpr lower::OperatorSupport kOperators{.maskedShifts = false, .signedRemainder = false, .vectorLogic = true};
+/// Vulkan leaves long shifts, the remainders of negative numbers and conversions out of range undefined.
+lower::OperatorSupport operatorSupport(const Options& options, const Consumer& consumer) {
+  return {.vectorLogic = true, .saturatingConversions = !lower::checksBounds(options) || !consumer.hasWholeIntegers};
+}
 
 void assignDescriptors(lower::Context& context) {
   link::assignDescriptors(context.module, context.options, context.diagnostics);
@@ -104,7 +106,7 @@ WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   HLSL2X_RUN(context, excludeHelperLanes);
   HLSL2X_RUN(context, lowerBufferLayout, consumer.buffers);
   HLSL2X_RUN(context, lowerMatrices);
-  HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, kOperators);
+  HLSL2X_RUN(context, expandIntrinsics, consumer.chooseBody, operatorSupport(context.options, consumer));
   HLSL2X_RUN(context, deferDiscards, discardSupport(context));
   HLSL2X_RUN(context, flattenSequences);
   HLSL2X_RUN(context, deferMeshDispatch, /*keepLast=*/false);

@@ -15,6 +15,7 @@ struct Consumer {
   lower::WrapOptions wrap;
   lower::BufferDialect buffers;
   lower::BoundsOptions bounds;
+  bool hasWholeIntegers = true;                    ///< The oldest GLSL promises integers no range, so none is kept to.
   std::string (*chooseBody)(const ir::Expr& use);  ///< See lower::BodyChooser.
   void (*lastPass)(lower::Context& context) = nullptr;
 };

@@ -204,6 +204,7 @@ Consumer crossConsumer(const Options& options) {
   consumer.wrap.linksByName =
       options.openGl.version != 0 && options.openGl.version < (options.target == Target::Essl ? 310 : 410);
   if (!isLegacyGlsl(options)) return consumer;
+  consumer.hasWholeIntegers = false;
 
   // Uniforms are set one by one, so they have no layout to restate.
   consumer.buffers.anyLayout = true;
