@@ -208,13 +208,22 @@ class Specialiser {
     }
   }
 
+  /// A cast or a constructor may stand between the inputs and the operation.
+  void demandInterpolants(const Expr* value) {
+    HLSL2X_ENSURE_STACK(demandInterpolants(value));
+    const Expr* root = accessRoot(value);
+    if (root->is(ExprKind::Variable)) return demand(originOf(value), Need::Interpolant);
+    if (isOneOf(root->kind, ExprKind::Convert, ExprKind::Splat, ExprKind::Construct))
+      for (const Expr* operand : root->operands) demandInterpolants(operand);
+  }
+
   void findNeeds(const Expr* expr) {
     const auto demandIdentity = [&](const Expr* place) {
       const Variable* root = accessedBuffer(place) == nullptr ? rootVariable(place) : nullptr;
       if (root != nullptr && root->direction != Direction::In) demand(root, Need::Identity);
     };
     if (expr->is(ExprKind::Intrinsic) && isAtomic(expr->intrinsic)) demandIdentity(expr->operand(0));
-    if (readsInterpolant(expr)) demand(originOf(expr->operand(0)), Need::Interpolant);
+    if (readsInterpolant(expr)) demandInterpolants(expr->operand(0));
     if (!expr->is(ExprKind::Call)) return;
     for (const auto [argument, parameter] : llvm::zip(expr->operands, expr->function->parameters)) {
       const Need need = needs_.lookup(parameter);
