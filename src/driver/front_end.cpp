@@ -67,8 +67,9 @@ bool FrontEnd::serves(const Request& other) const {
 bool mayShareFrontEnd(const Request& first, const Request& second) {
   const auto seen = [](const Request& request) {
     const Options& options = request.options;
-    return std::tie(request.path, options.language, options.convention, options.stage, options.shaderModel,
-                    options.entryPoint, options.dxil.rootSignatureMacro, options.warnings.switches, request.text);
+    return std::tie(request.path, options.language, options.convention, options.stage, options.shaderModel.number,
+                    options.shaderModel.origin, options.entryPoint, options.dxil.rootSignatureMacro,
+                    options.warnings.switches, request.text);
   };
   return seen(first) == seen(second) && isDirect3D(first.options.target) == isDirect3D(second.options.target);
 }

@@ -134,7 +134,10 @@ bool isWrite(const Expr* expr) {
 
 bool writesOperand(const Expr* expr, unsigned index) {
   if (expr->is(ExprKind::Call)) return expr->function->parameters[index]->direction != Direction::In;
-  if (expr->is(ExprKind::Intrinsic)) return writesOperand(expr->intrinsic, index) && expr->given(index) != nullptr;
+  // A slot is a handle, which stays the same whatever is kept in it.
+  if (expr->is(ExprKind::Intrinsic))
+    return writesOperand(expr->intrinsic, index) && expr->given(index) != nullptr &&
+           !expr->operand(index)->type->is(ObjectKind::HitObjectSlot);
   return index == 0 && (expr->is(ExprKind::Assign) || isIncrement(expr));
 }
 

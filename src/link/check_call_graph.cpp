@@ -245,7 +245,7 @@ class CallGraphChecker {
     }
     const bool needsQuads = stage != Stage::Pixel && info.stages == traits::Derivatives && !expr.is(ir::Family::Quad);
     const unsigned model = std::max<unsigned>(info.shaderModel, needsQuads ? kShaderModel6_6 : kShaderModel6_0);
-    if (context_.options.shaderModel < model)
+    if (!allowsShaderModel(context_.options, model))
       report(use, NeedsModel(context_.options), needsQuads ? name() + " outside a pixel shader" : name(),
              modelName(model));
     const auto [x, y, z] = entry_->threadGroupSize;
@@ -266,6 +266,8 @@ class CallGraphChecker {
                           (stage == Stage::Hull && !isGeneral && !targetsDirect3D(context_.options));
     if (isGeneral && context_.options.shaderModel < kShaderModel6_8)
       report(use, Unavailable, "'Barrier'", modelName(kShaderModel6_8));
+    else if ((scope & kReorderScope) != 0 && stage != Stage::RayGeneration && !isExport())
+      report(use, IntrinsicInWrongStage, "a barrier with REORDER_SCOPE", stage);
     else if (!hasGroup && (scope & (kGroupSync | kGroupScope)) != 0)
       report(use, IntrinsicInWrongStage, "a barrier for the thread group", stage);
     else if (!hasGroup && (scope & kNamesGroupMemory) != 0)

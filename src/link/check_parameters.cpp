@@ -12,6 +12,8 @@ using namespace ir;
 using namespace entry_diag;
 using traits::bit;
 
+HLSL2X_ERROR(NotPassable, "parameter-type", "the inputs and outputs of a shader cannot hold {0}");
+
 constexpr uint32_t kMaxControlPoints = 32, kMaxMeshOutputs = 256, kMaxStreams = 4;
 
 struct RoleInfo {
@@ -50,6 +52,9 @@ class ParameterChecker {
   void run() {
     const Function& function = *entry_.function;
     const Stage stage = entry_.stage;
+    if (!hasPassableValues(function) ||
+        (entry_.patchConstantFunction && !hasPassableValues(*entry_.patchConstantFunction)))
+      return;
     if (isRayStage(stage)) return checkRayParameters(context_, function, stage);
     if (!function.result->isVoid() && !isOneOf(stage, Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Pixel))
       context_.report(function.range, MustReturnVoid, stage);
@@ -63,6 +68,17 @@ class ParameterChecker {
   }
 
  private:
+  bool hasPassableValues(const Function& function) {
+    const auto passes = [&](const Type* type, SourceRange where) {
+      const bool isLong = containsLongVector(type);
+      if (!isLong && !containsHitObject(type)) return true;
+      context_.report(where, NotPassable, isLong ? "a vector of more than four components" : "a hit object");
+      return false;
+    };
+    return passes(function.result, function.range) &&
+           llvm::all_of(function.parameters, [&](const Variable* each) { return passes(each->type, each->range); });
+  }
+
   /// The control points of the first parameter with this role, or 0.
   static uint32_t patchSize(const Function& function, ParameterRole role) {
     for (const Variable* parameter : function.parameters)

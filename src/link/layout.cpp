@@ -31,10 +31,11 @@ Layout ofScalar(const Type* type) {
   return {.type = type, .size = size, .alignment = size};
 }
 
+/// A long vector lies as an array of its scalars does, and is never in a constant buffer.
 Layout ofVector(const Type* type, const Layout& scalar, LayoutRule rule) {
   const uint32_t count = type->columns;
   const uint32_t room = (count == 3 ? 4 : count) * scalar.size;
-  const bool tight = rule == LayoutRule::Direct3DConstant || rule == LayoutRule::Scalar;
+  const bool tight = rule == LayoutRule::Direct3DConstant || rule == LayoutRule::Scalar || type->isLongVector();
   return {.type = type,
           .size = rule == LayoutRule::Metal ? room : count * scalar.size,
           .alignment = tight ? scalar.size : room,
@@ -192,7 +193,8 @@ uint32_t placeMember(uint32_t cursor, const Layout& member, LayoutRule rule) {
     const uint32_t offset = roundUp(cursor, member.alignment);
     return crossesRegister(offset) ? roundUp(offset, kRegisterSize) : offset;
   }
-  const bool isVector = member.type->isVector() || (member.type->isMatrix() && member.count == 1);
+  const bool isVector =
+      (member.type->isVector() && !member.type->isLongVector()) || (member.type->isMatrix() && member.count == 1);
   if (!isRelaxed(rule) || !isVector) return roundUp(cursor, member.alignment);
   // DXC relaxes no vector of 64-bit components.
   const uint32_t component = ir::bitWidth(member.type->scalar) / 8;

@@ -1,1 +1,1 @@
-hlsl2x_layer(lower USES link FOLDERS analysis bounds buffers calls entry expressions finish handles lanes textures)
+hlsl2x_layer(lower USES link FOLDERS analysis bounds buffers calls entry expressions finish handles lanes rays textures)

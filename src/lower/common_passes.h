@@ -8,6 +8,9 @@ namespace hlsl2x::lower {
 /// The passes that every target runs after wrapEntry.
 void runCommonPasses(Context& context, const TexelOptions& texels = {});
 
+/// Before those, for the targets that have hit objects but cannot copy them.
+void runHitObjectPasses(Context& context);
+
 /// What runCommonPasses and expandIntrinsics leave, and so what every printer and writer may count on.
 inline constexpr Form kLowered = Form::MachineTypes | Form::WrappedEntry | Form::NoReferences |
                                  Form::PlainOutArguments | Form::NoAggregateOperations | Form::ResolvedHandles |

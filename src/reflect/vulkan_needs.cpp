@@ -125,6 +125,14 @@ class NeedFinder {
     if (declared_.has("RayTracingKHR") || declared_.has("RayQueryKHR")) device_.needFeature("accelerationStructure");
     if (declared_.has("RayTraversalPrimitiveCullingKHR") && !declared_.has("RayQueryKHR"))
       device_.needFeature("rayTraversalPrimitiveCulling");
+    if (declared_.extensions.contains("SPV_EXT_opacity_micromap")) device_.needFeature("micromap");
+    // These structs have members of the same names as others.
+    if (declared_.extensions.contains("SPV_KHR_opacity_micromap"))
+      ir::needFeature(module_, "VkPhysicalDeviceOpacityMicromapFeaturesKHR.micromap");
+    for (const std::string vendor : {"EXT", "NV"})
+      if (declared_.has("ShaderInvocationReorder" + vendor))
+        ir::needFeature(
+            module_, "VkPhysicalDeviceRayTracingInvocationReorderFeatures" + vendor + ".rayTracingInvocationReorder");
     if (declared_.has("ShaderViewportIndexLayerEXT") && version_ >= 12)
       for (const char* feature : {"shaderOutputLayer", "shaderOutputViewportIndex"}) device_.needFeature(feature);
     if (declared_.extensions.contains("SPV_KHR_maximal_reconvergence"))

@@ -21,6 +21,7 @@ HLSL2X_ERROR(BadSwizzle, "swizzle", "'{0}' is not a swizzle: use up to four of '
 HLSL2X_ERROR(BadMatrixSwizzle, "swizzle",
              "'{0}' is not a matrix swizzle: use up to four of '_m00' to '_m33', or of '_11' to '_44'");
 HLSL2X_ERROR(SwizzleOutOfRange, "swizzle", "'{0}' names a component that '{1}' does not have");
+HLSL2X_ERROR(LongSwizzle, "swizzle", "'{0}' has more than four components, so it has no swizzles; use a subscript");
 
 HLSL2X_ERROR(NotABase, "not-a-base", "'{0}' is not a base of '{1}'");
 HLSL2X_ERROR(NotIndexable, "subscript", "a '{0}' cannot be subscripted");
@@ -59,6 +60,7 @@ std::optional<Components> parseMatrixSwizzle(llvm::StringRef text) {
 ir::Expr* selectComponents(Context& cx, ir::Expr* object, const syntax::Expr& member) {
   const llvm::StringRef text = member.name->text();
   const ir::Type* type = object->type;
+  if (type->isLongVector()) return cx.fail(member.location, LongSwizzle, type);
   const std::optional<Components> components = type->isMatrix() ? parseMatrixSwizzle(text) : parseSwizzle(text);
   if (!components) return cx.fail(member.location, type->isMatrix() ? BadMatrixSwizzle : BadSwizzle, text);
   if (llvm::any_of(*components, [&](uint8_t each) { return each / 4 >= type->rows || each % 4 >= type->columns; }))

@@ -277,6 +277,7 @@ void annotate(Context& cx, Declared& declared) {
   annotations.rowMajor = cx.isRowMajor(declared.type);
   annotations.precise = declared.type.precise;
   annotations.globallyCoherent = declared.type.globallyCoherent;
+  annotations.reorderCoherent = declared.type.reorderCoherent;
   annotations.exported = declared.has(Modifier::Export);
   annotations.spirv = declared.type.spirv;
   applyBindings(cx, declared, annotations);

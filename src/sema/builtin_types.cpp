@@ -2,6 +2,7 @@
 #include "sema/conversions.h"
 #include "sema/declarations.h"
 #include "sema/lookup.h"
+#include "sema/ray_tracing.h"
 #include "sema/templates.h"
 #include "sema/types.h"
 #include "syntax/parse.h"
@@ -19,20 +20,20 @@ HLSL2X_ERROR(Needs16BitTypes, "needs-16-bit-types", "'{0}' needs -enable-16bit-t
 HLSL2X_ERROR(NeedsHlsl2018, "language-version", "'{0}' needs HLSL 2018 or later");
 HLSL2X_ERROR(WrongArguments, "template-arguments", "'{0}' takes {1}");
 HLSL2X_ERROR(BadComponent, "component-type", "the components of a {0} must be scalars, not '{1}'");
-HLSL2X_ERROR(BadSize, "component-count", "the size of a {0} must be from 1 to 4, not {1}");
+HLSL2X_ERROR(BadSize, "component-count", "the size of a {0} must be from 1 to {1}, not {2}");
+HLSL2X_ERROR(LongVectorNeedsModel, "component-count", "a vector of {0} components needs shader model 6.9 or later");
+HLSL2X_ERROR(MisplacedLongVector, "long-vector", "{0} cannot hold a vector of more than four components");
 HLSL2X_ERROR(BadTexel, "resource-element", "the elements of '{0}' must be scalars or vectors, not '{1}'");
 HLSL2X_ERROR(TexelTooLarge, "resource-element",
              "the elements of '{0}' must fit in four 32-bit values, and '{1}' does not");
 HLSL2X_ERROR(ElementNotStruct, "resource-element", "'{0}' must hold a struct, not '{1}'");
 HLSL2X_ERROR(ElementNotData, "resource-element", "'{0}' cannot hold '{1}', which is not plain data");
 HLSL2X_ERROR(BadPatchSize, "patch-size", "a patch must have from 1 to 32 control points, not {0}");
-HLSL2X_ERROR(OpacityMicromaps, "opacity-micromaps",
-             "opacity micromaps belong to shader model 6.9, and are not supported");
 HLSL2X_ERROR(VulkanOnlyType, "vulkan-only", "'{0}' does not exist in Direct3D");
 HLSL2X_ERROR(WorkGraphType, "work-graphs", "'{0}' belongs to work graphs, which are not supported");
 HLSL2X_ERROR(GlobalOnlyType, "ignored-type", "'{0}' is not a type that shader code can use");
 
-constexpr int64_t kForceMicromapState = 0x400;
+constexpr int64_t kAllowMicromaps = 1;
 
 struct ObjectRow {
   Builtin builtin;
@@ -187,8 +188,11 @@ class Instantiation {
     if (!result->isScalar()) return {fail(BadComponent, name_, result.type)};
     const int64_t first = valueAt(1, 4);
     const int64_t second = valueAt(2, 4);
+    const int64_t most = isMatrix ? ir::kLongestShortVector : ir::kLongestVector;
     for (const int64_t size : {first, second})
-      if (size < 1 || size > 4) return {fail(BadSize, name_, size)};
+      if (size < 1 || size > most) return {fail(BadSize, name_, most, size)};
+    if (first > ir::kLongestShortVector && !ir::allowsShaderModel(cx_.options, kShaderModel6_9))
+      return {fail(LongVectorNeedsModel, first)};
     result.isReference = result.isConst = result.isVolatile = false;
     result.type = isMatrix ? ir::matrixType(result->scalar, first, second) : ir::vectorType(result->scalar, first);
     return result;
@@ -199,9 +203,12 @@ class Instantiation {
       case ObjectKind::Texture: return object.access == Access::Feedback ? feedbackType(object) : textureType(object);
       case ObjectKind::RayQuery:
         if (!matches("vv", 1, "its ray flags")) return ir::errorType();
-        if (valueAt(1, 0) != 0 || (valueAt(0, 0) & kForceMicromapState) != 0) return fail(OpacityMicromaps);
+        if ((valueAt(1, 0) & ~kAllowMicromaps) != 0)
+          return fail(WrongArguments, name_, "RAYQUERY_FLAG values as its second argument");
         object.parameter = valueAt(0, 0);
-        return cx_.module.objectType(object);
+        object.allowsMicromaps = valueAt(1, 0) != 0;
+        return checkRayFlags(cx_, object.parameter, &object, part_.location) ? cx_.module.objectType(object)
+                                                                             : ir::errorType();
       case ObjectKind::InputPatch:
       case ObjectKind::OutputPatch:
         if (!matches("tv", 2, "a type and a number of control points")) return ir::errorType();
@@ -317,6 +324,7 @@ class Instantiation {
       return ir::errorType();
     const QualType element = arguments_.empty() ? QualType{ir::vectorType(ScalarKind::Float, 4)} : arguments_[0].type;
     if (!element->isScalar() && !element->isVector()) return fail(BadTexel, name_, element.type);
+    if (refuseLongVectors(cx_, element.type, name_, part_.location)) return ir::errorType();
     if (sizeOf(element.type) > 16) return fail(TexelTooLarge, name_, element.type);
     object.normalisation = element.normalisation;
     object.parameter = valueAt(1, 0);
@@ -328,6 +336,8 @@ class Instantiation {
     if (!requireComplete(cx_, element.type, part_.location)) return ir::errorType();
     const bool isConstant = object.kind == ObjectKind::ConstantBuffer || object.kind == ObjectKind::TextureBuffer;
     if (isConstant && !element->isStruct()) return fail(ElementNotStruct, name_, element.type);
+    if (object.kind != ObjectKind::StructuredBuffer && refuseLongVectors(cx_, element.type, name_, part_.location))
+      return ir::errorType();
     if (isConstant && containsResource(element.type))
       return *cx_.buffersOfResources.insert(cx_.module.objectType(object, element.type)).first;
     if (!isPlainData(element.type) || (element->isArray() && element->length == 0))
@@ -415,13 +425,22 @@ std::optional<TemplateValues> builtinArgumentsOf(const Context& cx, Builtin buil
   bare.normalisation = ir::Normalisation::None;
   bare.rowMajor = false;
   bare.parameter = 0;
+  bare.allowsMicromaps = false;
   if (bare != *wanted) return std::nullopt;
 
   TemplateValues arguments;
   if (type->element && bare.access != Access::Feedback)
     arguments.push_back({{.type = type->element, .normalisation = type->object.normalisation}});
   arguments.push_back(number(type->object.parameter));
+  if (bare.kind == ObjectKind::RayQuery)
+    arguments.push_back(number(type->object.allowsMicromaps ? kAllowMicromaps : 0));
   return arguments;
+}
+
+bool refuseLongVectors(Context& cx, const ir::Type* type, llvm::StringRef holder, SourceRange where) {
+  const bool holdsOne = ir::containsLongVector(type);
+  if (holdsOne) cx.report(where, MisplacedLongVector, holder);
+  return holdsOne;
 }
 
 bool isIgnoredType(Context& cx, const syntax::Type& written) { return isIgnored(builtinNamed(cx, written)); }

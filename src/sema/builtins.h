@@ -50,6 +50,11 @@ ir::Expr* callTextureMethod(Context& cx, Call& call);
 ir::Expr* selectTexel(Context& cx, ir::Expr* texture, ir::Expr* position, llvm::StringRef selector, ir::Expr* selected,
                       SourceRange where);
 
+// In builtin_types.cpp.
+
+/// Reports a type that holds a long vector, which may not be in `holder`. Gives whether it did.
+bool refuseLongVectors(Context& cx, const ir::Type* type, llvm::StringRef holder, SourceRange where);
+
 // In builtin_call.cpp.
 
 bool requireArgumentCount(Context& cx, const Call& call, size_t least, size_t most);
@@ -79,6 +84,10 @@ class BuiltinCall {
   ir::Expr* assignTo(size_t index, ir::Expr* value);
   /// An expression that may be cloned.
   ir::Expr* reusable(ir::Expr* value) { return isError(value) ? value : build.reusable(before_, value); }
+  /// These evaluate a value, or the indices of a place, ahead of the operation.
+  ir::Expr* saved(ir::Expr* value) { return build.save(before_, value); }
+  ir::Expr* pinned(ir::Expr* place) { return build.pinPlace(before_, place, false); }
+  ir::Variable* local(llvm::StringRef name, const ir::Type* type) { return build.local(before_, name, type); }
   void run(ir::Expr* step) { before_.push_back(build.run(step)); }
 
   bool failed() const { return failed_; }

@@ -9,6 +9,7 @@
 #include "sema/declarations.h"
 #include "sema/dxc_rules.h"
 #include "sema/expressions.h"
+#include "sema/hit_objects.h"
 #include "sema/lookup.h"
 #include "sema/observer.h"
 #include "sema/overloads.h"
@@ -216,6 +217,7 @@ ir::Expr* callName(Context& cx, const syntax::Expr& expr, const syntax::Name& na
   // DXC refuses a template that calls only what follows it, but there is no doubt about what it means.
   if (symbol && overloads.empty()) overloads.push_back({symbol->overloads, UINT32_MAX});
   if (!overloads.empty()) return callOverloads(cx, overloads, call);
+  if (ir::Expr* result = callDxFunction(cx, found, call)) return result;
   if (reachesVk(cx, found))
     if (ir::Expr* result = callVkFunction(cx, call)) return result;
   reportUnknown(cx, name, found, Want::Anything);

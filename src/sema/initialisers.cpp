@@ -128,7 +128,8 @@ ir::Expr* construct(Context& cx, const ir::Type* type, Operands arguments, Sourc
       arguments.size() == 1 && arguments[0]->type->isNumeric() && arguments[0]->type->components() > 1;
   if (type->isError() || type->isVector() || type->isMatrix() || (type->isScalar() && fromSeveral))
     return assemble(cx, type, arguments, where);
-  if (arguments.empty() && type->is(ir::ObjectKind::RayQuery)) return cx.at(where).zero(type);
+  if (arguments.empty() && (type->is(ir::ObjectKind::RayQuery) || type->is(ir::ObjectKind::HitObject)))
+    return cx.at(where).zero(type);
   if (arguments.size() == 1) return cast(cx, arguments[0], type, where);
   return type->isScalar() ? assemble(cx, type, arguments, where) : cx.fail(where, NoConstructor, type);
 }

@@ -214,7 +214,8 @@ std::optional<Signature> match(const Context& cx, Intrinsic intrinsic, llvm::Arr
   if (kind && intrinsic == Intrinsic::Frexp) kind = ScalarKind::Float;
   kind = kind ? acceptedKind(*kind, info.scalars) : ScalarKind::Float;
   shape = acceptedShape(shape, info.shapes);
-  if (!kind || !shape || (intrinsic == Intrinsic::AddUint64 && shape->columns % 2 != 0)) return std::nullopt;
+  if (!kind || !shape || (intrinsic == Intrinsic::AddUint64 && !isOneOf(shape->columns, 2, 4))) return std::nullopt;
+  if (shape->isLongVector() && ir::isIn(intrinsic, ir::Family::Interpolant | ir::Family::Handle)) return std::nullopt;
 
   signature.overloaded = ir::withScalar(shape, *kind);
   for (const auto& [slot, argument] : llvm::zip(signature.parameters, arguments))

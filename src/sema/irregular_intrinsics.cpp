@@ -139,7 +139,8 @@ ir::Expr* callFixedBarrier(Context& cx, Call& call, unsigned detail) {
 
 ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   constexpr int64_t kEveryMemory = 15;
-  constexpr int64_t kEveryScope = ir::kGroupSync | ir::kGroupScope | ir::kDeviceScope;
+  const bool mayReorder = ir::allowsShaderModel(cx.options, kShaderModel6_9);
+  const int64_t everyScope = ir::kGroupSync | ir::kGroupScope | ir::kDeviceScope | (mayReorder ? ir::kReorderScope : 0);
   if (!requireArgumentCount(cx, call, 2, 2)) return cx.at(call.range).error();
   const ir::Type* first = call.arguments[0]->type;
   if (first->isObject() && !first->object.writable()) return wrongArgument(cx, call, 0, "flags or a writable resource");
@@ -151,8 +152,9 @@ ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   if (!memory || !scope) return cx.at(call.range).error();
   if ((*memory & ~kEveryMemory) != 0)
     return cx.fail(call.arguments[0]->range, BadBarrierFlags, *memory, "MEMORY_TYPE_FLAG values");
-  if ((*scope & ~kEveryScope) != 0)
-    return cx.fail(call.arguments[1]->range, BadBarrierFlags, *scope, "GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE");
+  if ((*scope & ~everyScope) != 0)
+    return cx.fail(call.arguments[1]->range, BadBarrierFlags, *scope,
+                   mayReorder ? "BARRIER_SEMANTIC_FLAG values" : "GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE");
 
   const unsigned kinds = *memory & (ir::kUavMemory | ir::kGroupSharedMemory);
   unsigned marks = ir::kWrittenAsBarrier;
@@ -166,7 +168,8 @@ ir::Expr* callPrintf(Context& cx, Call& call, unsigned) {
   if (!call.arguments[0]->is(ir::ExprKind::String)) return wrongArgument(cx, call, 0, "a string");
   for (size_t index = 1; index < call.arguments.size(); ++index) {
     ir::Expr*& argument = call.arguments[index];
-    if (!isArithmetic(argument->type)) return wrongArgument(cx, call, index, "a scalar or vector");
+    if (!isArithmetic(argument->type) || argument->type->isLongVector())
+      return wrongArgument(cx, call, index, "a scalar or a vector of up to four");
     argument = coerce(cx, argument, settledType(argument)->scalar);
   }
   return cx.at(call.range).intrinsic(Intrinsic::Printf, ir::voidType(), call.arguments);
@@ -178,6 +181,7 @@ ir::Expr* callDispatchMesh(Context& cx, Call& call, unsigned) {
   ir::Expr* payload = unwrapBuffer(cx, call.arguments[3]);
   if (!payload->type->isStruct() || !isPlainData(payload->type))
     return wrongArgument(cx, call, 3, "a struct of numbers");
+  if (refuseLongVectors(cx, payload->type, "what passes between shaders", payload->range)) return builder.build.error();
   const ir::Type* count = ir::uintType();
   return builder.finish(Intrinsic::DispatchMesh, ir::voidType(),
                         {builder.input(0, count), builder.input(1, count), builder.input(2, count), payload});

@@ -285,13 +285,13 @@ bool reachesBuiltins(const Context& cx, const Found& found) {
   return !found.failed && (!found.qualifier || found.qualifier == cx.globalScope);
 }
 
-bool reachesVk(const Context& cx, const Found& found) {
-  if (!cx.vkScope || found.failed) return false;
-  if (found.qualifier) return found.qualifier == cx.vkScope;
+bool reachesNamespace(const Context& cx, const Found& found, const Scope* builtin) {
+  if (!builtin || found.failed) return false;
+  if (found.qualifier) return found.qualifier == builtin;
   for (const Scope* scope = cx.scope; scope; scope = scope->parent) {
-    if (scope == cx.vkScope) return true;
+    if (scope == builtin) return true;
     for (const Scope::Import* import = scope->imports; import; import = import->next)
-      if (import->scope == cx.vkScope) return true;
+      if (import->scope == builtin) return true;
   }
   return false;
 }

@@ -33,9 +33,10 @@ void gatherOutwards(const Context& cx, const syntax::Identifier* name, Candidate
 /// Whether the arguments of a template around it decide what the name means.
 bool mentionsTemplateParameter(Context& cx, const syntax::Name& name);
 
-/// Whether a name that found nothing can mean one of HLSL's own, or one of those in `vk`.
+/// Whether a name that found nothing can mean one of HLSL's own, or one of those in `vk` or `dx`.
 bool reachesBuiltins(const Context& cx, const Found& found);
-bool reachesVk(const Context& cx, const Found& found);
+bool reachesNamespace(const Context& cx, const Found& found, const Scope* builtin);
+inline bool reachesVk(const Context& cx, const Found& found) { return reachesNamespace(cx, found, cx.vkScope); }
 
 /// Reports a name that found nothing, with the likeliest intended one.
 void reportUnknown(Context& cx, const syntax::Name& name, const Found& found, Want want);

@@ -2,6 +2,7 @@
 #include "sema/builtins.h"
 #include "sema/conversions.h"
 #include "sema/dxc_rules.h"
+#include "sema/hit_objects.h"
 #include "sema/types.h"
 
 namespace hlsl2x::sema {
@@ -171,6 +172,7 @@ ir::Expr* callBuiltinMethod(Context& cx, Call& call) {
   if (type->is(ObjectKind::Texture)) return callTextureMethod(cx, call);
   if (type->is(ObjectKind::StructuredBuffer)) return callStructuredMethod(cx, call);
   if (type->is(ObjectKind::RayQuery)) return callRayQueryMethod(cx, call);
+  if (type->is(ObjectKind::HitObject)) return callHitObjectMethod(cx, call);
   if (type->is(ObjectKind::BufferPointer)) return callPointerMethod(cx, call);
   return type->isStream() ? callStreamMethod(cx, call) : unknownMethod(cx, call);
 }

@@ -1,5 +1,6 @@
 // The ray-tracing functions that take structs, and the methods of RayQuery.
-#include "sema/builtins.h"
+#include "sema/ray_tracing.h"
+
 #include "sema/conversions.h"
 #include "sema/expressions.h"
 #include "sema/ray_payloads.h"
@@ -11,8 +12,10 @@ namespace {
 using ir::Intrinsic;
 using ir::ScalarKind;
 
-HLSL2X_ERROR(MicromapFlag, "opacity-micromaps",
-             "RAY_FLAG_FORCE_OMM_2_STATE needs opacity micromaps, which belong to shader model 6.9; remove the flag");
+HLSL2X_ERROR(MicromapsNeedModel, "opacity-micromaps", "the flags of opacity micromaps need shader model 6.9 or later");
+HLSL2X_ERROR(
+    QueryWithoutMicromaps, "opacity-micromaps",
+    "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS as the RayQuery's second argument");
 
 /// Which of a query's two hits a method has a version for.
 enum class Hits : uint8_t { Neither, Candidate, Committed, Both };
@@ -54,27 +57,15 @@ constexpr QueryMethod kQueryMethods[] = {
     {"TriangleFrontFace", Intrinsic::QueryFrontFace, Hits::Both, ScalarKind::Bool},
 };
 
-ir::Expr* transform(ir::Builder& build, Intrinsic intrinsic, llvm::ArrayRef<ir::Expr*> operands, bool transposed) {
-  ir::Expr* matrix = build.intrinsic(intrinsic, ir::matrixType(ScalarKind::Float, 4, 3), operands);
-  return transposed ? build.intrinsic(Intrinsic::Transpose, ir::matrixType(ScalarKind::Float, 3, 4), {matrix}) : matrix;
-}
-
 /// Appends the scene, the `numbers` uints after it, and the four parts of the ray after those.
 void appendTraceOperands(Context& cx, BuiltinCall& builder, size_t numbers, ir::ExprList& operands) {
   operands.push_back(builder.input(0, cx.module.objectType({.kind = ir::ObjectKind::AccelerationStructure})));
   for (size_t index = 1; index <= numbers; ++index) operands.push_back(builder.input(index, ir::uintType()));
-  const ir::Expr* ray = builder.reusable(builder.input(numbers + 1, rayDescType(cx)));
-  if (builder.failed()) return;
-  for (unsigned field = 0; field < ir::partCount(ray->type); ++field)
-    operands.push_back(builder.build.member(builder.build.clone(ray), field));
+  appendRay(cx, builder, numbers + 1, operands);
 }
 
-ir::Expr* userStruct(Context& cx, const Call& call, bool written) {
-  const size_t index = call.arguments.size() - 1;
-  ir::Expr* argument = unwrapBuffer(cx, call.arguments[index]);
-  if (!argument->type->isStruct() || !isPlainData(argument->type))
-    return wrongArgument(cx, call, index, "a struct of numbers");
-  return !written || requireWritable(cx, argument, argument->range) ? argument : cx.at(call.range).error();
+bool checkFlagsArgument(Context& cx, const Call& call, const ir::Object* query) {
+  return checkRayFlags(cx, knownInteger(call.arguments[1]).value_or(0), query, call.arguments[1]->range);
 }
 
 ir::Expr* callAccessor(Context& cx, const Call& call, const QueryMethod& method, bool committed) {
@@ -82,7 +73,7 @@ ir::Expr* callAccessor(Context& cx, const Call& call, const QueryMethod& method,
   if (!requireArgumentCount(cx, call, 0, 0)) return build.error();
   ir::ExprList operands = {call.object};
   if (method.hits != Hits::Neither) operands.push_back(build.boolean(committed));
-  if (method.rows != 1) return transform(build, method.intrinsic, operands, method.rows == 3);
+  if (method.rows != 1) return rayTransform(build, method.intrinsic, operands, method.rows == 3);
   return build.intrinsic(method.intrinsic,
                          method.result ? ir::scalarOrVectorType(*method.result, method.columns) : ir::voidType(),
                          operands);
@@ -90,14 +81,54 @@ ir::Expr* callAccessor(Context& cx, const Call& call, const QueryMethod& method,
 
 }  // namespace
 
-ir::Expr* callTraceRay(Context& cx, Call& call, unsigned) {
-  BuiltinCall builder(cx, call);
-  if (!requireArgumentCount(cx, call, 8, 8)) return builder.build.error();
-  ir::ExprList operands;
+ir::Expr* rayTransform(ir::Builder& build, Intrinsic intrinsic, llvm::ArrayRef<ir::Expr*> operands, bool transposed) {
+  ir::Expr* matrix = build.intrinsic(intrinsic, ir::matrixType(ScalarKind::Float, 4, 3), operands);
+  return transposed ? build.intrinsic(Intrinsic::Transpose, ir::matrixType(ScalarKind::Float, 3, 4), {matrix}) : matrix;
+}
+
+void appendRay(Context& cx, BuiltinCall& builder, size_t index, ir::ExprList& operands) {
+  const ir::Expr* ray = builder.reusable(builder.input(index, rayDescType(cx)));
+  if (builder.failed()) return;
+  for (unsigned field = 0; field < ir::partCount(ray->type); ++field)
+    operands.push_back(builder.build.member(builder.build.clone(ray), field));
+}
+
+bool appendTraceRayOperands(Context& cx, BuiltinCall& builder, Call& call, ir::ExprList& operands) {
+  if (!requireArgumentCount(cx, call, 8, 8) || !checkFlagsArgument(cx, call, nullptr)) return false;
   appendTraceOperands(cx, builder, 5, operands);
   operands.push_back(userStruct(cx, call, true));
   checkTracedPayload(cx, operands.back());
-  return isError(operands.back()) ? operands.back() : builder.finish(Intrinsic::TraceRay, ir::voidType(), operands);
+  return !isError(operands.back());
+}
+
+ir::Expr* userStruct(Context& cx, const Call& call, bool written) {
+  const size_t index = call.arguments.size() - 1;
+  ir::Expr* argument = unwrapBuffer(cx, call.arguments[index]);
+  if (!argument->type->isStruct() || !isPlainData(argument->type))
+    return wrongArgument(cx, call, index, "a struct of numbers");
+  if (!refuseLongVectors(cx, argument->type, "what passes between shaders", argument->range) &&
+      (!written || requireWritable(cx, argument, argument->range)))
+    return argument;
+  return cx.at(call.range).error();
+}
+
+bool checkRayFlags(Context& cx, uint64_t flags, const ir::Object* query, SourceRange where) {
+  const bool forcesTwoStates = (flags & ir::kForceMicromapTwoState) != 0;
+  if ((forcesTwoStates || (query && query->allowsMicromaps)) && !ir::allowsShaderModel(cx.options, kShaderModel6_9))
+    cx.report(where, MicromapsNeedModel);
+  else if (forcesTwoStates && query && !query->allowsMicromaps)
+    cx.report(where, QueryWithoutMicromaps);
+  else
+    return true;
+  return false;
+}
+
+ir::Expr* callTraceRay(Context& cx, Call& call, unsigned) {
+  BuiltinCall builder(cx, call);
+  ir::ExprList operands;
+  return appendTraceRayOperands(cx, builder, call, operands)
+             ? builder.finish(Intrinsic::TraceRay, ir::voidType(), operands)
+             : builder.build.error();
 }
 
 ir::Expr* callCallShader(Context& cx, Call& call, unsigned) {
@@ -119,7 +150,7 @@ ir::Expr* callReportHit(Context& cx, Call& call, unsigned) {
 
 ir::Expr* callTransposedTransform(Context& cx, Call& call, unsigned detail) {
   ir::Builder build = cx.at(call.range);
-  return requireArgumentCount(cx, call, 0, 0) ? transform(build, static_cast<Intrinsic>(detail), {}, true)
+  return requireArgumentCount(cx, call, 0, 0) ? rayTransform(build, static_cast<Intrinsic>(detail), {}, true)
                                               : build.error();
 }
 
@@ -127,9 +158,7 @@ ir::Expr* callRayQueryMethod(Context& cx, Call& call) {
   BuiltinCall builder(cx, call);
   if (call.name == "TraceRayInline") {
     if (!requireArgumentCount(cx, call, 4, 4)) return builder.build.error();
-    constexpr int64_t kForceMicromapState = 0x400;
-    if ((knownInteger(call.arguments[1]).value_or(0) & kForceMicromapState) != 0)
-      return cx.fail(call.arguments[1]->range, MicromapFlag);
+    if (!checkFlagsArgument(cx, call, &call.object->type->object)) return builder.build.error();
     ir::ExprList operands = {call.object};
     appendTraceOperands(cx, builder, 2, operands);
     return builder.finish(Intrinsic::QueryTrace, ir::voidType(), operands);

@@ -1,6 +1,7 @@
 #include "sema/sema.h"
 
 #include "sema/declarations.h"
+#include "sema/hit_objects.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "syntax/parse.h"
@@ -42,7 +43,8 @@ void analyse(Context& cx) {
   cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
   cx.builtinFunctions.resize(cx.unit.identifiers.size());
   cx.everDeclared.resize(cx.unit.identifiers.size());
-  declareBuiltinNamespace(cx, "dx::");
+  cx.dxScope = declareBuiltinNamespace(cx, "dx::");
+  declareHitObject(cx);
   if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
   analyseDeclarations(cx, cx.unit.declarations);
 

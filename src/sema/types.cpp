@@ -59,6 +59,8 @@ void applyModifier(Context& cx, QualType& type, const syntax::WrittenModifier& w
     case Modifier::Precise: type.precise = true; break;
     case Modifier::GloballyCoherent:
     case Modifier::ReorderCoherent:
+      type.reorderCoherent =
+          written.modifier == Modifier::ReorderCoherent && (type.reorderCoherent || !type.globallyCoherent);
       type.globallyCoherent = require(element->isResource() && element->object.writable(), CoherentNonUav);
       break;
     case Modifier::RowMajor:

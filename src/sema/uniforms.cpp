@@ -2,6 +2,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "sema/annotations.h"
+#include "sema/builtins.h"
 #include "sema/declarations.h"
 #include "sema/types.h"
 
@@ -218,6 +219,7 @@ void bindUniform(Context& cx, Symbol& symbol, const Declared& declared, const ir
     cx.report(symbol.location, NotBindable, type, symbol.name->text);
     return;
   }
+  if (refuseLongVectors(cx, type, "a constant buffer", symbol.location)) return;
   if (isBufferOfResources) return bindBufferOfResources(cx, symbol, declared);
   if (isDescriptor(type) || declared.role != ResourceRole::Plain) return bindResource(cx, symbol, declared);
   if (containsResource(type)) return bindStructOfResources(cx, symbol, declared);

@@ -32,6 +32,7 @@ std::unique_ptr<Unit> parse(SourceManager& sources, FileId file, const Options& 
   }
   Scopes scopes(unit->arena);
   TokenReader reader(std::move(tokens), scopes, unit->identifiers, options.language, sources, diagnostics, editing);
+  scopes.declareBuiltin(unit->identifiers.find("dx"), unit->identifiers.find("HitObject"));
   TreeBuilder builder(*unit, reader, scopes, sources, diagnostics);
   HlslParser parser;
   const auto readOperand = [&] { return parser.unary()->node; };

@@ -47,6 +47,13 @@ SymbolTable* Scopes::declareWithMembers(const Identifier* name, Symbol::Kind kin
   return symbol.members;
 }
 
+void Scopes::declareBuiltin(const Identifier* space, const Identifier* type) {
+  if (!space || !type) return;
+  enter(Kind::Namespace, declareWithMembers(space, Symbol::Kind::Namespace));
+  declare(type, {Symbol::Kind::Type});
+  frames_.pop_back();
+}
+
 void Scopes::declareTemplateParameter(const Identifier* name, Symbol symbol) {
   name->inScopes = true;
   symbols_[{tableOf(frames_.back()), name}] = symbol;

@@ -47,6 +47,8 @@ class Scopes {
   void declare(const Identifier* name, Symbol symbol);
   /// Declares a struct or namespace, or finds it again, and gives its table.
   SymbolTable* declareWithMembers(const Identifier* name, Symbol::Kind kind);
+  /// Declares a type of HLSL's own in a namespace. Either name is null if the source never spells it.
+  void declareBuiltin(const Identifier* space, const Identifier* type);
   void declareTemplateParameter(const Identifier* name, Symbol symbol);
   /// Makes the table's names visible in the current scope. It may be null.
   void use(SymbolTable* table);

@@ -93,6 +93,7 @@ std::vector<Function*> Importer::calleesFirst() const {
 
 const Type* Importer::mapType(const Type* type) {
   HLSL2X_ENSURE_STACK(Importer::mapType(type));
+  if (type->isLongVector()) builder_.module.hasLongVectors = true;
   if (type->isMatrix()) return withScalar(type, machineKind(type->scalar));
   if (type->isNumeric() || type->isEnum()) return scalarOrVectorType(machineKind(type->scalar), type->columns);
   if (!type->isArray() && !type->isStruct() && !type->isObject()) return type;

@@ -33,7 +33,10 @@ class PayloadWrapper {
 
  private:
   void wrap(Expr*& expr) {
-    if (expr->is(Intrinsic::TraceRay)) copyThrough(expr, Storage::RayPayload, "rayPayload", true);
+    if (expr->is(Intrinsic::TraceRay) || expr->is(Intrinsic::HitObjectTraceRay) || expr->is(Intrinsic::HitObjectInvoke))
+      copyThrough(expr, Storage::RayPayload, "rayPayload", true);
+    if (expr->is(Intrinsic::HitObjectAttributes) || (expr->is(Intrinsic::HitObjectFromQuery) && expr->given(3U)))
+      copyThrough(expr, Storage::HitObjectAttribute, "hitObjectAttributes", expr->is(Intrinsic::HitObjectAttributes));
     if (expr->is(Intrinsic::CallShader)) copyThrough(expr, Storage::CallableData, "callableData", true);
     if (expr->is(Intrinsic::ReportHit)) copyThrough(expr, Storage::HitAttribute, "hitAttributes", false);
     if (!expr->is(Intrinsic::DispatchMesh)) return;
@@ -60,7 +63,7 @@ class PayloadWrapper {
       block.push_back(b_.run(b_.intrinsic(Intrinsic::Barrier, voidType(),
                                           {b_.u32(kGroupSharedMemory), b_.u32(kGroupSync | kGroupScope)})));
     Expr* source = copiesBack ? b_.pinPlace(block, argument) : argument;
-    block.push_back(b_.store(b_.use(variable), source));
+    if (!call->is(Intrinsic::HitObjectAttributes)) block.push_back(b_.store(b_.use(variable), source));
     argument = b_.use(variable);
     if (!copiesBack) {
       call = b_.sequence(std::move(block), call);

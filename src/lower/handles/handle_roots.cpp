@@ -17,8 +17,9 @@ using namespace ir;
 HLSL2X_ERROR(QueryFromLoop, "ray-query-copy",
              "a ray query that is made in a loop cannot be kept in an array; trace with the array's element itself");
 
+/// A hit object's slot counts as a query in this file.
 bool holdsQuery(const Type* type) {
-  return !type->isNumeric() && contains(type, [](const Type* part) { return part->is(ObjectKind::RayQuery); });
+  return !type->isNumeric() && contains(type, [](const Type* part) { return part->isRayState(); });
 }
 
 /// A value in which each ray query is a new one, and all else is zero.
@@ -130,7 +131,7 @@ void addHandleRoots(Context& context) {
   Module& module = context.module;
   Builder b(module);
   Heaps heaps(module);
-  const bool hasQueries = module.hasObjectType(ObjectKind::RayQuery);
+  const bool hasQueries = module.hasObjectType(ObjectKind::RayQuery) || module.hasObjectType(ObjectKind::HitObjectSlot);
   if (!hasQueries && !module.hasIntrinsic(Intrinsic::HeapResource)) return;
   if (hasQueries) cloneQueryMakers(context);
   for (Function* function : module.functions) {

@@ -89,6 +89,7 @@ PrinterOptions runPasses(Context& context, const Dialect& dialect) {
       .vertexIdCountsBase = dialect.allows(Feature::DrawParameters) || context.options.convention == Convention::Native,
       .instanceIdCountsBase = dialect.isVulkan()};
   HLSL2X_RUN(context, wrapEntry, wrapping);
+  runHitObjectPasses(context);
   runCommonPasses(context, {.spellsOutOffsets = true});
   context.run("assignBindings", kBindingContract, [&](Context&) { assignBindings(context, dialect); });
   HLSL2X_RUN(context, lineariseResourceArrays);

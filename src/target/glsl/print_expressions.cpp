@@ -285,6 +285,7 @@ Expr* Printer::asInt(Expr* value) {
 void Printer::writeIntrinsic(const Expr& use, Precedence place) {
   if (ir::takesTexOperands(use.intrinsic)) return writeTextureOperation(use);
   if (ir::isAtomic(use.intrinsic)) return writeAtomic(use);
+  if (use.is(ir::Family::HitObject)) return writeHitObjectCall(use);
   switch (use.intrinsic) {
     case Intrinsic::TextureSize:
     case Intrinsic::TextureLevels:
@@ -377,23 +378,6 @@ void Printer::writeBarrier(const Expr& use, bool asStatements) {
     out << (asStatements || &call == calls.begin() ? "" : ", ") << call;
     if (asStatements) endStatement();
   }
-}
-
-void Printer::writeRayCall(const Expr& use) {
-  ir::ExprList arguments(use.operands.begin(), use.operands.end());
-  const bool isQuery = use.is(Intrinsic::QueryTrace);
-  if (!isQuery) arguments.back() = builder_.i32(rayLocation(*arguments.back()->variable));
-  if (use.is(Intrinsic::CallShader)) return writeCall("executeCallableEXT", arguments);
-
-  constexpr int64_t kSkipsPrimitives = 0x300;
-  Expr*& flags = arguments[isQuery ? 2 : 1];
-  const uint32_t typeFlags = isQuery ? use.operand(0)->type->object.parameter : 0;
-  const std::optional<int64_t> known = ir::evaluateInteger(flags);
-  if (((known.value_or(0) | typeFlags) & kSkipsPrimitives) != 0) require(Feature::PrimitiveCulling);
-  if (typeFlags != 0)
-    flags = known ? builder_.u32(*known | typeFlags)
-                  : builder_.binary(BinaryOp::Or, flags, builder_.integer(flags->type, typeFlags));
-  writeCall(isQuery ? "rayQueryInitializeEXT" : "traceRayEXT", arguments);
 }
 
 }  // namespace hlsl2x::glsl

@@ -179,7 +179,10 @@ void Printer::writeInterface(const Variable& variable) {
   if (!variable.varying) {
     if (variable.storage != Storage::TaskPayload && variable.storage != Storage::HitAttribute)
       writeLayout({"location = " + std::to_string(rayLocation(variable))});
-    out << storageKeyword(variable.storage) << ' ';
+    if (variable.storage == Storage::HitObjectAttribute)
+      out << "hitObjectAttribute" << requireReordering() << ' ';
+    else
+      out << storageKeyword(variable.storage) << ' ';
     writeDeclarator(variable.type, variable.name);
     return endStatement();
   }

@@ -67,6 +67,8 @@ void Printer::writeType(const Type* type) {
       } else if (type->is(ir::ObjectKind::RayQuery)) {
         require(Feature::RayQuery);
         out << "rayQueryEXT";
+      } else if (type->is(ir::ObjectKind::HitObjectSlot)) {
+        out << "hitObject" << requireReordering();
       } else {
         refuse("a value of type '" + describe(type) + "'");
       }

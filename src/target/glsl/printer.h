@@ -104,8 +104,14 @@ class Printer final : public target::SourcePrinter {
   void writeSpelling(const ir::Expr& use, Precedence place);
   void writeAtomic(const ir::Expr& use);
   void writeBarrier(const ir::Expr& use, bool asStatements);
-  void writeRayCall(const ir::Expr& use);
   void requireDerivatives();
+
+  // print_rays.cpp
+  ir::Expr* rayFlags(ir::Expr* flags, const ir::Object& query);
+  void writeRayCall(const ir::Expr& use);
+  /// Gives the suffix of the extension's names.
+  llvm::StringRef requireReordering();
+  void writeHitObjectCall(const ir::Expr& use);
   /// As signed integers, which GLSL wants for positions in textures.
   ir::Expr* asInt(ir::Expr* value);
 

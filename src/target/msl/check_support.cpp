@@ -111,6 +111,9 @@ void checkIntrinsic(Program& program, const Expr& use) {
     case Intrinsic::ExecutionMode:
     case Intrinsic::ExecutionModeId:
       return program.refuse(use.range, llvm::Twine("'") + ir::infoOf(use.intrinsic).name + "'");
+    case Intrinsic::QueryTrace:
+      if (use.operand(0)->type->object.allowsMicromaps) program.refuse(use.range, "opacity micromaps");
+      break;
     case Intrinsic::Printf: return program.needVersion(32, use.range, "'printf'");
     case Intrinsic::IsHelperLane: return program.needVersion(program.isIos() ? 23 : 21, use.range, "'IsHelperLane'");
     default: break;

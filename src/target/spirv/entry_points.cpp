@@ -67,7 +67,8 @@ constexpr ExclusiveModes kExclusiveModes[] = {
 /// Whether a variable of the interface is declared even if no code names it. `isHelperLane` has a built-in of its own.
 bool isDeclaredUnused(const ir::Variable& variable) {
   if (variable.varying) return variable.varying->systemValue != SystemValue::HelperInvocation;
-  return variable.storage != ir::Storage::RayPayload && variable.storage != ir::Storage::CallableData;
+  return !isOneOf(variable.storage, ir::Storage::RayPayload, ir::Storage::CallableData,
+                  ir::Storage::HitObjectAttribute);
 }
 
 class EntryWriter {

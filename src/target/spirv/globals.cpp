@@ -4,6 +4,7 @@
 #include "support/internal_error.h"
 #include "target/spirv/varyings.h"
 #include "target/vulkan/implied_capabilities.h"
+#include "target/vulkan/reordering.h"
 
 namespace hlsl2x::spirv {
 
@@ -59,7 +60,8 @@ Global Globals::declare(const Variable& variable) {
     case Storage::CallableData: return declarePlain(variable, SpvStorageClassCallableDataKHR);
     case Storage::IncomingCallableData: return declarePlain(variable, SpvStorageClassIncomingCallableDataKHR);
     case Storage::HitAttribute: return declarePlain(variable, SpvStorageClassHitAttributeKHR);
-    case Storage::HitObjectAttribute: return declarePlain(variable, SpvStorageClassHitObjectAttributeNV);
+    case Storage::HitObjectAttribute:
+      return declarePlain(variable, assembler_.features.requireReordering().attributeStorage);
     case Storage::Local:
     case Storage::Parameter: break;
   }

@@ -213,6 +213,9 @@ Id writeInlineInstruction(FunctionWriter& w, const Expr& call) {
       operands.push_back(retyped(w.value(argument), w.types.of(argument->type), inInstruction(argument->type)));
   }
 
+  // This one takes a type, for which a function can only be given a value.
+  constexpr uint32_t kOpCooperativeMatrixLength = 4460;
+  if (opcode == kOpCooperativeMatrixLength && call.operands.size() == 1) operands = {w.types.of(call.operand(0)->type)};
   switch (opcode) {
     case SpvOpKill:
     case SpvOpUnreachable:

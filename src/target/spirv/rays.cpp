@@ -1,5 +1,6 @@
 // Ray-tracing shaders and ray queries. Flags, hit kinds and statuses have the same values as Direct3D's.
 #include "target/spirv/intrinsics.h"
+#include "target/vulkan/reordering.h"
 
 namespace hlsl2x::spirv {
 namespace {
@@ -62,10 +63,16 @@ SpvOp queryInstruction(Intrinsic intrinsic) {
 }
 
 /// The flags of a ray, with those that its query's type always has.
-Id rayFlags(FunctionWriter& w, const Expr* flags, uint32_t always) {
+Id rayFlags(FunctionWriter& w, const Expr* flags, const ir::Object& query = {}) {
+  const uint32_t always = query.parameter;
   const std::optional<int64_t> known = ir::evaluateInteger(flags);
   const uint32_t certain = static_cast<uint32_t>(known.value_or(0)) | always;
   if (certain & kSkipFlags) w.features.require(SpvCapabilityRayTraversalPrimitiveCullingKHR);
+  if ((certain & ir::kForceMicromapTwoState) || (!known && query.allowsMicromaps))
+    w.features.require(SpvCapabilityRayTracingOpacityMicromapEXT);
+  if (query.allowsMicromaps && w.features.enableMicromapsInQueries())
+    w.written.modes.push_back(
+        {SpvOpExecutionModeId, {vulkan::kModeOpacityMicromap, w.types.constant(ir::boolType(), ir::Scalar{1})}});
   if (known) return w.types.u32(certain);
   const Id given = w.value(flags);
   return always == 0 ? given : w.op(SpvOpBitwiseOr, ir::uintType(), {given, w.types.u32(always)});
@@ -76,7 +83,7 @@ Id queryOperation(FunctionWriter& w, const Expr& use, SpvOp opcode) {
   WordList operands{w.pointerTo(w.place(query))};
   for (const Expr* operand : use.operands.drop_front()) {
     if (use.is(Intrinsic::QueryTrace) && operand == use.operand(2))
-      operands.push_back(rayFlags(w, operand, query->type->object.parameter));
+      operands.push_back(rayFlags(w, operand, query->type->object));
     else if (operand->type == ir::boolType())
       operands.push_back(w.types.u32(operand->value.bits ? SpvRayQueryIntersectionRayQueryCommittedIntersectionKHR
                                                          : SpvRayQueryIntersectionRayQueryCandidateIntersectionKHR));
@@ -92,16 +99,37 @@ Id queryOperation(FunctionWriter& w, const Expr& use, SpvOp opcode) {
 }
 
 Id traceRay(FunctionWriter& w, const Expr& use) {
-  WordList operands{w.value(use.operand(0)), rayFlags(w, use.operand(1), 0)};
+  WordList operands{w.value(use.operand(0)), rayFlags(w, use.operand(1))};
   for (const Expr* operand : use.operands.drop_front(2).drop_back()) operands.push_back(w.value(operand));
   operands.push_back(w.place(use.operands.back()).base);
   w.effect(SpvOpTraceRayKHR, operands);
   return 0;
 }
 
+Id hitObjectOperation(FunctionWriter& w, const Expr& use) {
+  w.features.requireReordering();
+  const vulkan::HitInstruction instruction = vulkan::hitInstruction(w.state.context, use);
+  const Expr* flags = use.is(Intrinsic::HitObjectTraceRay)   ? use.operand(2)
+                      : use.is(Intrinsic::HitObjectMakeMiss) ? use.operand(1)
+                                                             : nullptr;
+  WordList operands;
+  for (const Expr* operand : instruction.operands) {
+    const bool isPointer = operand->type->isRayState() || (operand->is(ir::ExprKind::Variable) &&
+                                                           isOneOf(operand->variable->storage, ir::Storage::RayPayload,
+                                                                   ir::Storage::HitObjectAttribute));
+    operands.push_back(isPointer          ? w.pointerTo(w.place(operand))
+                       : operand == flags ? rayFlags(w, flags)
+                                          : w.value(operand));
+  }
+  if (!use.type->isVoid()) return w.op(instruction.opcode, use.type, operands);
+  w.effect(instruction.opcode, operands);
+  return 0;
+}
+
 }  // namespace
 
 std::optional<Id> writeRayOperation(FunctionWriter& w, const Expr& use) {
+  if (use.is(ir::Family::HitObject)) return hitObjectOperation(w, use);
   if (const SpvBuiltIn which = builtInOf(use.intrinsic); which != SpvBuiltInMax) return w.readBuiltIn(which, use.type);
   if (const SpvOp opcode = queryInstruction(use.intrinsic)) return queryOperation(w, use, opcode);
   switch (use.intrinsic) {

@@ -98,6 +98,7 @@ WrittenModule lowerAndWrite(lower::Context& context, const Consumer& consumer) {
   using namespace lower;
   if (context.module.entryPoints.empty()) context.diagnostics.fatal({}, NoEntryPoints);
   HLSL2X_RUN(context, wrapEntry, consumer.wrap);
+  runHitObjectPasses(context);
   runCommonPasses(context, {.spellsOutOffsets = true});
   context.run("assignDescriptors", kBindingContract, assignDescriptors);
   HLSL2X_RUN(context, lineariseResourceArrays);

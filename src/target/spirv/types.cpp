@@ -4,6 +4,7 @@
 #include "support/platform/stack.h"
 #include "target/spirv/messages.h"
 #include "target/vulkan/implied_capabilities.h"
+#include "target/vulkan/reordering.h"
 
 namespace hlsl2x::spirv {
 
@@ -101,6 +102,8 @@ Id Types::declareObject(const Type* type) {
     case ir::ObjectKind::RayQuery:
       assembler_.features.require(SpvCapabilityRayQueryKHR);
       return assembler_.type(SpvOpTypeRayQueryKHR);
+    case ir::ObjectKind::HitObjectSlot:
+      return assembler_.type(static_cast<SpvOp>(assembler_.features.requireReordering().type));
     case ir::ObjectKind::BufferPointer: return of(ir::vectorType(ScalarKind::UInt, 2));
     case ir::ObjectKind::SpirvType: {
       WordList operands;

@@ -3,11 +3,14 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "target/vulkan/messages.h"
+#include "target/vulkan/reordering.h"
 
 namespace hlsl2x::vulkan {
 namespace {
 
 constexpr const char* kDemoteExtension = "SPV_EXT_demote_to_helper_invocation";
+constexpr const char* kMicromapExtension = "SPV_EXT_opacity_micromap";
+constexpr const char* kNewerMicromapExtension = "SPV_KHR_opacity_micromap";
 
 struct Origin {
   llvm::StringRef extension;
@@ -55,6 +58,8 @@ Origin originOf(uint32_t capability) {
     case SpvCapabilityMeshShadingEXT: return {"SPV_EXT_mesh_shader"};
     case SpvCapabilityRayTracingKHR: return {"SPV_KHR_ray_tracing"};
     case SpvCapabilityRayQueryKHR: return {"SPV_KHR_ray_query"};
+    case SpvCapabilityRayTracingOpacityMicromapEXT: return {kMicromapExtension};
+    case kCapabilityMicromapMode: return {kNewerMicromapExtension};
     case kCapabilityQuadControl: return {"SPV_KHR_quad_control"};
     default: return {};
   }
@@ -95,6 +100,8 @@ void Features::require(uint32_t capability) {
   Origin origin = originOf(capability);
   if (origin.extension == kDerivativesExtension && lists(kOlderDerivativesExtension))
     origin.extension = kOlderDerivativesExtension;
+  if (origin.extension == kMicromapExtension && lists(kNewerMicromapExtension))
+    origin.extension = kNewerMicromapExtension;
   if (!origin.extension.empty()) requireExtension(origin.extension, origin.coreVersion);
 }
 
@@ -108,6 +115,19 @@ void Features::noteInline(const char* kind, uint32_t number) {
 void Features::requireExtension(llvm::StringRef name, unsigned coreVersion) {
   if (coreVersion != 0 && version >= coreVersion) return;
   if (extensions_.insert(name) && !allows(name)) diagnostics_.report(where, ExtensionNotAllowed, name);
+}
+
+const Reordering& Features::requireReordering() {
+  const Reordering& chosen = reorderingOf(options_);
+  require(chosen.capability);
+  requireExtension(chosen.extension);
+  if (!chosen.isNv) requireExtension("SPV_KHR_physical_storage_buffer", 15);
+  return chosen;
+}
+
+bool Features::enableMicromapsInQueries() {
+  if (lists(kNewerMicromapExtension)) require(kCapabilityMicromapMode);
+  return has(kCapabilityMicromapMode);
 }
 
 bool Features::demotes() const {

@@ -11,8 +11,12 @@
 
 namespace hlsl2x::vulkan {
 
+struct Reordering;
+
 // Newer than the oldest SPIRV-Headers that we build with.
 inline constexpr uint32_t kCapabilityQuadControl = 5087;
+inline constexpr uint32_t kCapabilityMicromapMode = 6032;
+inline constexpr uint32_t kModeOpacityMicromap = 6031;
 inline constexpr uint32_t kModeRequireFullQuads = 5089;
 inline constexpr uint32_t kModeMaximallyReconverges = 6023;
 inline constexpr llvm::StringLiteral kDerivativesExtension = "SPV_KHR_compute_shader_derivatives";
@@ -39,6 +43,11 @@ class Features {
   void declareExtension(llvm::StringRef name) { extensions_.insert(name); }
   /// `coreVersion` is the first SPIR-V that does without it, if there is one.
   void requireExtension(llvm::StringRef name, unsigned coreVersion = 0);
+
+  /// Asks for the extension of hit objects that the options choose, and gives it.
+  const Reordering& requireReordering();
+  /// Gives whether ray queries need kModeOpacityMicromap to see micromaps, as they do with the KHR extension.
+  bool enableMicromapsInQueries();
 
   bool has(uint32_t capability) const { return capabilities_.contains(capability); }
   /// Whether `discard` keeps the lane as a helper. Otherwise it ends it.

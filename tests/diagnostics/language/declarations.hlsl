@@ -18,7 +18,7 @@ RWBuffer<double4> doubles;                            // error[resource-element]
 ConstantBuffer<float4> loose;                         // error[resource-element]: must hold a struct
 static uniform float undecided;                       // error[modifier]: cannot be used together
 row_major float3 notAMatrix;                          // error[modifier-type]: applies only to matrices
-vector<float, 5> tooLong;                             // error[component-count]: from 1 to 4, not 5
+vector<float, 5> tooLong;                             // error[component-count]: needs shader model 6.9
 float16_t small;                                      // error[needs-16-bit-types]: -enable-16bit-types
 static float sizeless[];                              // error[array-size]: needs a size or an initialiser
 static float empty[0];                                // error[array-size]: at least 1

@@ -18,7 +18,7 @@ void use(const int total) {
   points.Load(0).x = 1;  // error[not-assignable]: 'Load' gives a copy
   bytes.InterlockedAdd<int>(0, 1);  // error[template-arguments]: takes no template arguments
   RayQuery<0> query;
-  query.TraceRayInline(scene, RAY_FLAG_FORCE_OMM_2_STATE, 0, (RayDesc)0);  // error[opacity-micromaps]: remove the flag
+  query.TraceRayInline(scene, RAY_FLAG_FORCE_OMM_2_STATE, 0, (RayDesc)0);  // error[opacity-micromaps]: shader model 6.9
   Counter counter;
   counter.add(total);  // warning[parameter-usage]: 'total' is const
   using namespace near;

@@ -59,6 +59,12 @@ bool canParse(llvm::StringRef module) {
   return spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(withoutNewerFeatures(wordsOf(module)), &text);
 }
 
+/// Whether the module may hold instructions that SPIRV-Tools of 2023 has not heard of.
+bool mayBeNewer(const lower::Context& context, const WrittenModule& module) {
+  return module.hasInlineSpirv || context.module.hasIntrinsic(ir::Family::HitObject) ||
+         llvm::is_contained(context.options.vulkan.allowedExtensions, "SPV_KHR_opacity_micromap");
+}
+
 /// SPIRV-Tools of 2023 knows of neither derivatives nor an array of shading rates in the mesh stages.
 bool isOutdated(llvm::StringRef complaint, const ir::Module& module) {
   const bool hasMeshStage = llvm::any_of(module.entryPoints, [](const ir::EntryPoint* entry) {
@@ -78,7 +84,7 @@ void verify(lower::Context& context, const WrittenModule& module) {
     if constexpr (kHasSpirvCross)
       if (isAsked) complaint = checkReflection(module.bytes, context.module);
     if (complaint.empty()) return;
-  } else if (isOutdated(complaint, context.module) || (module.hasInlineSpirv && !canParse(module.bytes))) {
+  } else if (isOutdated(complaint, context.module) || (mayBeNewer(context, module) && !canParse(module.bytes))) {
     if (isAsked) context.diagnostics.report(where, NotVerified, complaint);
     return;
   } else if (module.hasInlineSpirv) {
