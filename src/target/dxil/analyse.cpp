@@ -124,12 +124,17 @@ class Analysis {
       case Op::EmitStream:
       case Op::CutStream: shader_.usedStreams |= 1U << constantOperand(call, 0); break;
       case Op::FullyMapped: return flags_.set(Flag::TiledResources);
+      case Op::WriteFeedback:
+      case Op::WriteFeedbackBias:
+      case Op::WriteFeedbackLevel:
+      case Op::WriteFeedbackGrad: return flags_.set(Flag::SamplerFeedback, program_.shaderModel >= kShaderModel6_9);
       case Op::Msad: return flags_.set(Flag::DX11_1_ShaderExtensions);
       case Op::InnerCoverage: return flags_.set(Flag::InnerCoverage);
       case Op::ViewId: return flags_.set(Flag::ViewID);
       case Op::PendingHandle: return noteHandle(program_.resourceOf(&call));
       case Op::GeometryIndex:
-      case Op::AllocateQuery: return flags_.set(Flag::Raytracing_Tier_1_1);
+      case Op::AllocateQuery:
+      case Op::AllocateQueryWithFlags: return flags_.set(Flag::Raytracing_Tier_1_1);
       case Op::AttributeAtVertex: return flags_.set(Flag::Barycentrics);
       case Op::TextureStoreSample:
       case Op::GatherRaw: return flags_.set(Flag::AdvancedTextureOps);

@@ -7,6 +7,7 @@
 #include "lower/common_passes.h"
 #include "lower/entry/wrap_entry.h"
 #include "lower/expressions/expand_intrinsics.h"
+#include "lower/rays/start_hit_objects.h"
 #include "support/internal_error.h"
 #include "support/platform/deferred_start.h"
 #include "target/dxil/container.h"
@@ -31,7 +32,9 @@ std::string missingIntrinsic(const ir::Expr& use, unsigned shaderModel) {
     case Intrinsic::Refract: return lower::standardBody(use);
     case Intrinsic::Fmod: return use.type->scalar == ir::ScalarKind::Double ? lower::standardBody(use) : "";
     case Intrinsic::IsNormal:
-      return use.operand(0)->type->scalar == ir::ScalarKind::Half ? lower::standardBody(use) : "";
+      return use.operand(0)->type->scalar == ir::ScalarKind::Half && shaderModel < kShaderModel6_9
+                 ? lower::standardBody(use)
+                 : "";
     case Intrinsic::QuadAny:
     case Intrinsic::QuadAll: return shaderModel < kShaderModel6_7 ? lower::standardBody(use) : "";
     default: return {};
@@ -44,6 +47,7 @@ unsigned lowerTree(lower::Context& context) {
   using namespace lower;
   const Options& options = context.options;
   HLSL2X_RUN(context, wrapEntry, WrapOptions{.direct3DSignature = true});
+  if (context.module.hasObjectType(ir::ObjectKind::HitObject)) HLSL2X_RUN(context, startHitObjects);
   runCommonPasses(context);
   const bool isChosen =
       options.target == Target::Dxil && options.shaderModel.origin == ShaderModelOption::Origin::Default;
@@ -136,7 +140,6 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
   const SourceRange where = entries.empty() ? SourceRange() : entries.front()->function->range;
   if (formsLibrary(context.module, context.options) && asked < kShaderModel6_3)
     context.diagnostics.fatal(where, diag::NeedsModel, "a library", 3);
-  if (asked > kShaderModel6_8 && !context.options.dxil.forLinker) context.diagnostics.fatal(where, diag::ShaderModel);
   if (asked.origin == ShaderModelOption::Origin::OlderProfile) context.diagnostics.report({}, diag::OlderProfile);
   unsigned model = lowerTree(context);
 

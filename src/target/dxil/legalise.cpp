@@ -49,7 +49,8 @@ class Legaliser {
     for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
       const Op op = operationOf(&instruction);
       // Each function of a library starts with the ray queries of all.
-      if (op == Op::Unset || (op == Op::AllocateQuery && instruction.use_empty() && program_.isLibrary)) {
+      if (op == Op::Unset || (isOneOf(op, Op::AllocateQuery, Op::AllocateQueryWithFlags) && instruction.use_empty() &&
+                              program_.isLibrary)) {
         replaceByZero(instruction);
         continue;
       }
@@ -68,11 +69,21 @@ class Legaliser {
       setFloatRules(instruction);
     }
     for (Instruction* access : outOfRange) removeAccess(*access);
+    if (program_.context.module.hasObjectType(ir::ObjectKind::HitObject)) replaceNullHitObjects(function);
     foldDivisions(function);
     removeDeadInstructions(function, !program_.context.options.dxil.optimise);
   }
 
  private:
+  /// Only an operation can make one, so an undefined hit object becomes a nop.
+  void replaceNullHitObjects(llvm::Function& function) {
+    if (function.isDeclaration()) return;
+    builder_.SetInsertPoint(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value* nop = program_.operations.call(builder_, Op::HitObjectMakeNop, {});
+    for (Instruction& instruction : llvm::instructions(function))
+      instruction.replaceUsesOfWith(llvm::Constant::getNullValue(nop->getType()), nop);
+  }
+
   /// Folding turns a constant address into a count of bytes, or into the variable itself. A typed pointer needs the
   /// indices down to the scalar. Returns false if the address is outside its variable.
   bool restoreAddress(Instruction& access) {

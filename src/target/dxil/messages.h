@@ -7,7 +7,6 @@ namespace hlsl2x::dxil::diag {
 
 HLSL2X_ERROR(NotInExport, "dxil-export",
              "only a shader of its own stage may do this, and '{0}' is exported for any; remove 'export'");
-HLSL2X_ERROR(ShaderModel, "dxil-shader-model", "DXIL output supports shader models 6.0 to 6.8");
 HLSL2X_WARNING(
     OlderProfile, "dxil-older-profile",
     "a profile below 6.0 is compiled as 6.0: the output is DXIL for Direct3D 12, which Direct3D 11 cannot load");

@@ -10,7 +10,9 @@ namespace {
 
 using llvm::Metadata;
 
-constexpr uint32_t kValidatorMinorVersion = 8;
+/// The validator must be as new as the shader model, and we write what 1.8 and 1.9 expect.
+constexpr uint32_t kFirstValidatorMinor = 8;
+constexpr uint32_t kReorderCoherentTag = 4;
 
 enum EntryTag : uint32_t {
   kFlagsTag = 0,
@@ -40,7 +42,7 @@ class MetadataWriter : MetadataBuilder {
     add("llvm.ident", node({text("hlsl2x")}));
     add("dx.version", numbers({1, program_.shaderModel % 10}));
     // Version 0.0 says that no validator is to see the module.
-    add("dx.valver", program_.isForLinker() ? numbers({0, 0}) : numbers({1, kValidatorMinorVersion}));
+    add("dx.valver", program_.isForLinker() ? numbers({0, 0}) : numbers({1, std::max(kFirstValidatorMinor, minor)}));
     add("dx.shaderModel", node({text(profilePrefix(program_.stage())), i32(6), i32(minor)}));
     llvm::MDNode* bound = resources();
     if (bound) add("dx.resources", bound);
@@ -114,6 +116,7 @@ class MetadataWriter : MetadataBuilder {
       list.append({i32(Tag::StructuredBufferStride), i32(resource.size)});
     if (resource.isFeedback()) list.append({i32(Tag::SamplerFeedbackKind), i32(resource.object().parameter)});
     if (resource.hasWideAtomics) list.append({i32(Tag::Atomic64Use), i32(1)});
+    if (resource.isReorderCoherent) list.append({i32(kReorderCoherentTag), i1(true)});
     return nodeOrNull(list);
   }
 

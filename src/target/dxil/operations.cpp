@@ -18,6 +18,7 @@ enum class Result : uint8_t {
   Float,
   Pointer,
   Handle,
+  HitObject,
   Texel,     ///< Four components and a status.
   Register,  ///< Sixteen bytes.
   Dimensions,
@@ -64,6 +65,7 @@ llvm::Type* resultType(Operations& operations, llvm::LLVMContext& context, Resul
     case Result::Float: return f32;
     case Result::Pointer: return pointer;
     case Result::Handle: return operations.structType("Handle", {pointer});
+    case Result::HitObject: return operations.hitObjectType();
     case Result::Texel:
       return operations.structType("ResRet." + overloadName(overload), {overload, overload, overload, overload, i32});
     case Result::Register: {
@@ -114,6 +116,10 @@ llvm::StructType* Operations::structType(const llvm::Twine& name, llvm::ArrayRef
   const std::string fullName = ("dx.types." + name).str();
   llvm::StructType* known = llvm::StructType::getTypeByName(module_.getContext(), fullName);
   return known ? known : llvm::StructType::create(fields, fullName);
+}
+
+llvm::StructType* Operations::hitObjectType() {
+  return structType("HitObject", {llvm::PointerType::get(module_.getContext(), 0)});
 }
 
 llvm::Function* Operations::declare(Op op, llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* overload) {

@@ -21,6 +21,7 @@ enum class Role : uint8_t {
   Sampling,  ///< Its operands start with a texture, a sampler, four coordinates and three offsets.
   ReadsSignature,
   WritesSignature,
+  HitObject,
   Marker,  ///< Ours, and gone before the module is written.
   Other,
 };
@@ -56,6 +57,7 @@ class Operations {
                        llvm::Type* overload = nullptr);
   /// The struct `dx.types.NAME`.
   llvm::StructType* structType(const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> fields);
+  llvm::StructType* hitObjectType();
 
  private:
   llvm::Function* declare(Op op, llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* overload);

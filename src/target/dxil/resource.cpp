@@ -112,8 +112,8 @@ Resource describeResource(const ir::Variable& variable, link::Layouts& layouts) 
 
 std::array<uint32_t, 2> Resource::properties() const {
   const bool counterOrComparison = hasCounter || object().kind == ObjectKind::ComparisonSampler;
-  const uint32_t traits =
-      static_cast<uint32_t>(shape) | isUav() << 12 | isOrdered() << 13 | isCoherent() << 14 | counterOrComparison << 15;
+  const uint32_t traits = static_cast<uint32_t>(shape) | isUav() << 12 | isOrdered() << 13 | isCoherent() << 14 |
+                          counterOrComparison << 15 | isReorderCoherent << 16;
   if (isTyped()) return {traits, static_cast<uint32_t>(elementType) | components << 8 | (sampleCount() & 0xFF) << 16};
   return {traits, isFeedback() ? object().parameter : size};
 }

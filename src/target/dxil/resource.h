@@ -39,6 +39,7 @@ struct Resource {
 
   // Known once the code is optimised.
   bool used = false;
+  bool isReorderCoherent = false;  ///< Before shader model 6.9, such a resource is globally coherent instead.
   bool hasCounter = false;
   bool hasWideAtomics = false;
   std::vector<uint32_t> readBytes;  ///< Of a constant or texture buffer: a sorted offset for each scalar that is read.
@@ -54,7 +55,7 @@ struct Resource {
   bool isTyped() const { return components != 0; }
   bool isUav() const { return resourceClass == ResourceClass::UAV; }
   bool isOrdered() const { return object().access == ir::Access::RasterizerOrdered; }
-  bool isCoherent() const { return isUav() && variable->annotations->globallyCoherent; }
+  bool isCoherent() const { return isUav() && variable->annotations->globallyCoherent && !isReorderCoherent; }
   bool isRawOrStructured() const {
     return shape == ResourceShape::RawBuffer || shape == ResourceShape::StructuredBuffer;
   }

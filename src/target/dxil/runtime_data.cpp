@@ -25,7 +25,7 @@ using SubobjectKind = ir::Subobject::Kind;
 constexpr uint32_t kVersion = 0x10;
 constexpr uint32_t kNone = UINT32_MAX;
 enum TableType : uint32_t { kStrings = 1, kLists = 2, kResources = 3, kFunctions = 4, kBytes = 5, kSubobjects = 6 };
-enum ResourceFlag : uint32_t { kCoherent = 1, kCounter = 2, kOrdered = 4, kWideAtomics = 16 };
+enum ResourceFlag : uint32_t { kCoherent = 1, kCounter = 2, kOrdered = 4, kWideAtomics = 16, kReorderCoherent = 32 };
 /// Features that only a function has, and that the entry point which calls it gives a meaning.
 constexpr uint64_t kUsesDerivatives = uint64_t{1} << 40, kNeedsGroup = uint64_t{1} << 41;
 constexpr size_t kSubobjectWords = 6;
@@ -174,7 +174,8 @@ class RuntimeDataWriter {
     resources_.add({static_cast<uint32_t>(resource.resourceClass), static_cast<uint32_t>(resource.shape), resource.id,
                     resource.space(), resource.firstRegister(), resource.lastRegister(), addString(resource.name()),
                     flag(kCoherent, resource.isCoherent()) | flag(kCounter, resource.hasCounter) |
-                        flag(kOrdered, resource.isOrdered()) | flag(kWideAtomics, resource.hasWideAtomics)});
+                        flag(kOrdered, resource.isOrdered()) | flag(kWideAtomics, resource.hasWideAtomics) |
+                        flag(kReorderCoherent, resource.isReorderCoherent)});
   }
 
   Needs needsOf(const llvm::Function& function) {

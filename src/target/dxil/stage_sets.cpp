@@ -15,7 +15,10 @@ StageSet withThreadGroup() { return inFunctionsOr(Stage::Compute, Stage::Amplifi
 StageSet stagesOfRayOperation(Op op) {
   const StageSet withHit = inFunctionsOr(Stage::Intersection, Stage::AnyHit, Stage::ClosestHit);
   const StageSet tracing = inFunctionsOr(Stage::RayGeneration, Stage::ClosestHit, Stage::Miss);
+  if (roleOf(op) == Role::HitObject) return tracing;
   switch (op) {
+    case Op::ReorderBarrier:
+    case Op::ReorderThread: return inFunctionsOr(Stage::RayGeneration);
     case Op::IgnoreHit:
     case Op::AcceptHitAndEndSearch: return setOf(Stage::AnyHit);
     case Op::ReportHit: return inFunctionsOr(Stage::Intersection);

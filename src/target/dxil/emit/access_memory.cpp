@@ -39,7 +39,7 @@ std::pair<Value*, llvm::Type*> address(CodeBuilder& code, const Place& place, ui
 }
 
 Value* loadMemory(CodeBuilder& code, const Place& place, uint32_t position) {
-  llvm::Type* type = code.typeOf(kindOf(place.type));
+  llvm::Type* type = code.typeOf(place.type);
   const auto knownContents = [](Value* slot) {
     auto* global = llvm::dyn_cast<llvm::GlobalVariable>(slot);
     return global && global->isConstant() ? global->getInitializer() : nullptr;

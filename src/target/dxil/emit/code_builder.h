@@ -67,6 +67,11 @@ class CodeBuilder : public llvm::IRBuilder<> {
   llvm::GlobalVariable* newGlobal(llvm::Constant* initialiser, llvm::StringRef name, unsigned addressSpace = 0);
 
   llvm::Type* typeOf(ir::ScalarKind kind);
+  /// That of each scalar of a type that is no array or struct. A ray query is represented by a uint.
+  llvm::Type* typeOf(const ir::Type* leaf) {
+    if (leaf->is(ir::ObjectKind::HitObject)) return program.operations.hitObjectType();
+    return leaf->isNumeric() ? typeOf(leaf->scalar) : getInt32Ty();
+  }
   /// The type in arrays and buffers, where a bool takes 32 bits.
   llvm::Type* storedType(ir::ScalarKind kind) { return kind == ir::ScalarKind::Bool ? getInt32Ty() : typeOf(kind); }
   llvm::Constant* constant(ir::ScalarKind kind, ir::Scalar value);

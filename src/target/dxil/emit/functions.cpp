@@ -80,7 +80,10 @@ llvm::Function* Functions::emitWrapper(const ir::Function& function, const std::
     const ir::Type* query = global->type->withoutArrays();
     if (!query->is(ir::ObjectKind::RayQuery)) continue;
     Scalars queries(types_.infoOf(global->type).scalars());
-    for (Value*& slot : queries) slot = code_.operation(Op::AllocateQuery, {code_.i32(query->object.parameter)});
+    for (Value*& slot : queries)
+      slot = query->object.allowsMicromaps
+                 ? code_.operation(Op::AllocateQueryWithFlags, {code_.i32(query->object.parameter), code_.i32(1)})
+                 : code_.operation(Op::AllocateQuery, {code_.i32(query->object.parameter)});
     places_.store(variables_.variablePlace(*global), queries);
   }
   statements_.body(function);
@@ -116,11 +119,11 @@ llvm::Function* Functions::keptFunction(const ir::Function& function) {
   if (llvm::Function* known = keptFunctions_.lookup(&function)) return known;
   code_.range = function.range;
   llvm::SmallVector<llvm::Type*, 8> inputs, outputs;
-  types_.forEachKind(function.result, [&](ir::ScalarKind kind) { outputs.push_back(code_.typeOf(kind)); });
+  types_.forEachLeaf(function.result, [&](const ir::Type* leaf) { outputs.push_back(code_.typeOf(leaf)); });
   for (const ir::Variable* parameter : function.parameters) {
-    types_.forEachKind(parameter->type, [&](ir::ScalarKind kind) {
-      if (parameter->direction != Direction::Out) inputs.push_back(code_.typeOf(kind));
-      if (isOutput(parameter)) outputs.push_back(code_.typeOf(kind));
+    types_.forEachLeaf(parameter->type, [&](const ir::Type* leaf) {
+      if (parameter->direction != Direction::Out) inputs.push_back(code_.typeOf(leaf));
+      if (isOutput(parameter)) outputs.push_back(code_.typeOf(leaf));
     });
   }
   llvm::Type* result = outputs.empty()       ? code_.getVoidTy()

@@ -8,7 +8,8 @@ Handles::Handles(CodeBuilder& code) : code_(code) {
   for (const ir::Variable* global : code.tree().globals) {
     if (global->storage != ir::Storage::Resource) continue;
     resourceIndices_[global] = code.program.resources.size();
-    code.program.resources.push_back(describeResource(*global, layouts_));
+    code.program.resources.emplace_back(describeResource(*global, layouts_)).isReorderCoherent =
+        global->annotations->reorderCoherent && code.program.shaderModel >= kShaderModel6_9;
   }
 }
 

@@ -121,7 +121,10 @@ Value* componentwise(CodeBuilder& code, const ir::Expr& use, ScalarList operands
   if (const Op op = directOperation(use.intrinsic, kind); op != Op::None) return code.operation(op, operands);
   Value* a = operands.front();
   // Before shader model 6.9 these tests take no halves.
-  const auto classify = [&](Op op) { return code.operation(op, {code.convert(a, kind, ScalarKind::Float)}); };
+  const auto classify = [&](Op op) {
+    return code.operation(op,
+                          {code.program.shaderModel >= kShaderModel6_9 ? a : code.convert(a, kind, ScalarKind::Float)});
+  };
   switch (use.intrinsic) {
     case Intrinsic::IsNan: return classify(Op::IsNan);
     case Intrinsic::IsInf: return classify(Op::IsInf);

@@ -83,6 +83,20 @@ std::optional<Scalars> rayIntrinsic(const IntrinsicContext& cx, const ir::Expr& 
     op = known->committedOp;
 
   Scalars operands;
+  llvm::Type* payload = appendRayOperands(cx, given, operands);
+  const auto* flags = op == Op::TraceRay ? llvm::dyn_cast<llvm::ConstantInt>(operands[1]) : nullptr;
+  if (flags && (flags->getZExtValue() & ir::kForceMicromapTwoState) != 0) code.program.mayUse(kShaderModel6_9);
+  Scalars result = rayResult(code, op, operands, payload, use.type, code.getInt8Ty());
+  if (op == Op::IgnoreHit || op == Op::AcceptHitAndEndSearch) {
+    code.CreateUnreachable();
+    code.startBlock(code.newBlock("unreachable"));
+  }
+  return result;
+}
+
+}  // namespace
+
+llvm::Type* appendRayOperands(const IntrinsicContext& cx, llvm::ArrayRef<ir::Expr*> given, Scalars& operands) {
   llvm::Type* payload = nullptr;
   for (const ir::Expr* operand : given) {
     if (operand->type->isResource()) {
@@ -91,17 +105,17 @@ std::optional<Scalars> rayIntrinsic(const IntrinsicContext& cx, const ir::Expr& 
       const Place record = cx.expressions.place(operand);
       payload = record.record;
       operands.push_back(record.slots.front());
-    } else {
+    } else if (!operand->is(ir::ExprKind::Absent)) {
       operands.append(cx.expressions.value(operand));
     }
   }
-  const ir::Type* type = use.type;
+  return payload;
+}
+
+Scalars rayResult(CodeBuilder& code, Op op, const Scalars& operands, llvm::Type* record, const ir::Type* type,
+                  llvm::Type* componentType) {
   if (type->components() == 1) {
-    Value* result = code.operation(op, operands, payload);
-    if (op == Op::IgnoreHit || op == Op::AcceptHitAndEndSearch) {
-      code.CreateUnreachable();
-      code.startBlock(code.newBlock("unreachable"));
-    }
+    Value* result = code.operation(op, operands, record);
     return type->isVoid() ? Scalars() : Scalars{result};
   }
   // The operations give a 3x4 matrix, of which the tree's is the transpose.
@@ -109,13 +123,11 @@ std::optional<Scalars> rayIntrinsic(const IntrinsicContext& cx, const ir::Expr& 
   for (unsigned i = 0; i < type->components(); ++i) {
     Scalars selected = operands;
     if (type->isMatrix()) selected.push_back(code.i32(i % type->columns));
-    selected.push_back(code.i8(type->isMatrix() ? i / type->columns : i));
+    selected.push_back(llvm::ConstantInt::get(componentType, type->isMatrix() ? i / type->columns : i));
     result.push_back(code.operation(op, selected));
   }
   return result;
 }
-
-}  // namespace
 
 std::optional<Scalars> stageIntrinsic(const IntrinsicContext& cx, const ir::Expr& use) {
   CodeBuilder& code = cx.code;
@@ -135,7 +147,7 @@ std::optional<Scalars> stageIntrinsic(const IntrinsicContext& cx, const ir::Expr
       code.operation(Op::SetMeshOutputCounts,
                      {cx.expressions.scalar(use.operand(0)), cx.expressions.scalar(use.operand(1))});
       break;
-    default: return rayIntrinsic(cx, use);
+    default: return use.is(ir::Family::HitObject) ? hitObjectIntrinsic(cx, use) : rayIntrinsic(cx, use);
   }
   return Scalars();
 }

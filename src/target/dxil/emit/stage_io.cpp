@@ -141,6 +141,11 @@ void StageIo::barrier(const ir::Expr& use) {
   enum Mode : uint32_t { kNothing = 0, kSync = 1, kUavOnDevice = 2, kUavInGroup = 4, kGroupShared = 8 };
   const uint64_t memory = use.operand(0)->value.bits;
   const uint64_t scope = use.operand(1)->value.bits;
+  if (scope & ir::kReorderScope) {
+    if (memory & ir::kUavMemory)
+      code_.operation(Op::ReorderBarrier, {code_.i32(ir::kUavMemory), code_.i32(ir::kReorderScope)});
+    if (!(scope & (ir::kGroupSync | ir::kGroupScope | ir::kDeviceScope))) return;
+  }
   uint32_t mode = (scope & ir::kGroupSync) ? kSync : kNothing;
   if (memory & ir::kUavMemory) mode |= (scope & ir::kDeviceScope) ? kUavOnDevice : kUavInGroup;
   // A barrier must order some memory.

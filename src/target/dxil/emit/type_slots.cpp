@@ -11,7 +11,6 @@
 namespace hlsl2x::dxil {
 namespace {
 
-using ir::ScalarKind;
 using llvm::Constant;
 using llvm::Value;
 
@@ -21,7 +20,8 @@ constexpr uint64_t kMaxScalars = 1 << 24;
 
 TypeInfo TypeSlots::infoOf(const ir::Type* type) {
   if (type->isVoid()) return {};
-  if (type->isNumeric() || type->is(ir::ObjectKind::RayQuery)) return {{type->components(), type->components(), 1}};
+  if (type->isNumeric() || type->is(ir::ObjectKind::RayQuery) || type->is(ir::ObjectKind::HitObject))
+    return {{type->components(), type->components(), 1}};
   if (const auto found = typeInfos_.find(type); found != typeInfos_.end()) return found->second;
   TypeInfo info;
   uint64_t scalars = 0;
@@ -50,17 +50,17 @@ TypeInfo TypeSlots::infoOf(const ir::Type* type) {
   return typeInfos_[type] = info;
 }
 
-void TypeSlots::forEachKind(const ir::Type* type, llvm::function_ref<void(ScalarKind)> visit) {
+void TypeSlots::forEachLeaf(const ir::Type* type, llvm::function_ref<void(const ir::Type*)> visit) {
   code_.charge(type->components());
   if (type->isArray() || type->isStruct())
-    for (unsigned i = 0, count = ir::partCount(type); i < count; ++i) forEachKind(ir::partType(type, i), visit);
+    for (unsigned i = 0, count = ir::partCount(type); i < count; ++i) forEachLeaf(ir::partType(type, i), visit);
   else if (!type->isVoid())
-    for (unsigned i = 0; i < infoOf(type).scalars(); ++i) visit(kindOf(type));
+    for (unsigned i = 0; i < infoOf(type).scalars(); ++i) visit(type);
 }
 
 Scalars TypeSlots::zeros(const ir::Type* type) {
   Scalars result;
-  forEachKind(type, [&](ScalarKind kind) { result.push_back(Constant::getNullValue(code_.typeOf(kind))); });
+  forEachLeaf(type, [&](const ir::Type* leaf) { result.push_back(Constant::getNullValue(code_.typeOf(leaf))); });
   return result;
 }
 
@@ -73,8 +73,9 @@ void TypeSlots::slotTypes(const ir::Type* type, uint64_t copies, bool inArray,
     for (const ir::Field& field : type->record->fields) slotTypes(field.type, copies, inArray, types);
     return;
   }
-  if (!inArray) return types.append(type->components(), code_.typeOf(kindOf(type)));
-  types.push_back(llvm::ArrayType::get(code_.storedType(kindOf(type)), copies * type->components()));
+  if (!inArray) return types.append(type->components(), code_.typeOf(type));
+  types.push_back(llvm::ArrayType::get(type->isNumeric() ? code_.storedType(type->scalar) : code_.typeOf(type),
+                                       copies * type->components()));
 }
 
 /// The contents of each slot of a variable that has these constants as its value, or zeros if there are none.

@@ -18,9 +18,6 @@ using SlotCounts = std::array<uint32_t, 3>;
 
 inline SlotForm memoryForm(bool inArray) { return inArray ? kInArray : kInMemory; }
 
-/// A ray query is represented by a uint.
-inline ir::ScalarKind kindOf(const ir::Type* leaf) { return leaf->isNumeric() ? leaf->scalar : ir::ScalarKind::UInt; }
-
 struct TypeInfo {
   SlotCounts slots = {};
   bool hasArray = false;
@@ -36,7 +33,8 @@ class TypeSlots {
   explicit TypeSlots(CodeBuilder& code) : code_(code) {}
 
   TypeInfo infoOf(const ir::Type* type);
-  void forEachKind(const ir::Type* type, llvm::function_ref<void(ir::ScalarKind)> visit);
+  /// Visits each scalar, with the vector, matrix or object that it is of.
+  void forEachLeaf(const ir::Type* type, llvm::function_ref<void(const ir::Type*)> visit);
   Scalars zeros(const ir::Type* type);
   void slotTypes(const ir::Type* type, uint64_t copies, bool inArray, llvm::SmallVectorImpl<llvm::Type*>& types);
   llvm::SmallVector<llvm::Constant*, 4> slotConstants(const ir::Type* type, ScalarList values);

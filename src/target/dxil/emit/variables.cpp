@@ -9,7 +9,6 @@
 namespace hlsl2x::dxil {
 namespace {
 
-using ir::ScalarKind;
 using ir::Storage;
 using ir::SystemValue;
 using llvm::Constant;
@@ -83,8 +82,9 @@ Place Variables::staticPlace(const ir::Variable& variable) {
     code_.charge(types_.infoOf(variable.type).scalars());
     const std::optional<ir::Constant> known = ir::evaluate(variable.initialiser);
     require(known.has_value(), "a global's initialiser is not constant");
-    types_.forEachKind(variable.type,
-                       [&](ScalarKind kind) { values.push_back(code_.constant(kind, (*known)[values.size()])); });
+    types_.forEachLeaf(variable.type, [&](const ir::Type* leaf) {
+      values.push_back(code_.constant(leaf->scalar, (*known)[values.size()]));
+    });
   }
   if (!written_.contains(&variable) && !variable.type->withoutArrays()->isObject())
     return values.empty() ? places_.zero(variable.type) : places_.stabilise(places_.placeOf(variable.type, values));
