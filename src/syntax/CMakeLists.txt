@@ -11,6 +11,17 @@ add_custom_command(
   COMMENT "Generating the parser")
 add_custom_target(hlsl2x_grammar DEPENDS ${generated}/HlslParser.cpp)
 
+# The headers that any shader may include. Each file is named as it is included, with ".hlsl" added.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/headers headers/*.hlsl)
+set(rows "")
+foreach(header IN LISTS headers)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS headers/${header})
+  file(READ headers/${header} text)
+  string(REGEX REPLACE "\\.hlsl$" "" name ${header})
+  string(APPEND rows "{\"${name}\", R\"hlsl(${text})hlsl\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/builtin_headers.inc CONTENT "@rows@" @ONLY)
+
 hlsl2x_layer(syntax USES support)
 add_dependencies(hlsl2x_syntax hlsl2x_grammar)
 target_sources(hlsl2x_syntax PRIVATE ${generated}/HlslParser.cpp)

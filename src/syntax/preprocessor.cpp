@@ -5,6 +5,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "syntax/builtin_headers.h"
 #include "syntax/literals.h"
 #include "syntax/messages.h"
 #include "syntax/syntax_limits.h"
@@ -337,7 +338,10 @@ FileId Preprocessor::findHeader(llvm::StringRef name) {
   if (name.starts_with("<")) llvm::for_each(options_.language.includeFolders, add);
   for (const OpenFile& open : llvm::reverse(files_)) add(llvm::sys::path::parent_path(open.file->path()));
   llvm::for_each(options_.language.includeFolders, add);
-  return sources_.findInclude(name.drop_front().drop_back(), folders);
+  name = name.drop_front().drop_back();
+  if (const FileId file = sources_.findInclude(name, folders)) return file;
+  const llvm::StringRef text = builtinHeader(name);
+  return text.empty() ? nullptr : sources_.addText(("<built-in>/" + name).str(), text.str(), /*isDependency=*/false);
 }
 
 void Preprocessor::include(SourceLocation location) {

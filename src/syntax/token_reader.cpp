@@ -11,6 +11,9 @@ using enum TokenKind;
 
 namespace {
 
+HLSL2X_ERROR(LinearAlgebra, "shader-model",
+             "'dx::linalg' belongs to the preview of shader model 6.10, which is not supported");
+
 /// On a `<`, whose other flags no longer matter: nothing closes it.
 constexpr uint8_t kNeverCloses = kNeverExpand;
 
@@ -169,6 +172,11 @@ void TokenReader::classifyRecord(TokenKind keyword) {
     after->kind = Skipped;
     return;
   }
+  // Attributes matter only where the struct is defined, so those of `struct [raypayload] P;` are passed over.
+  Token* name = after;
+  while (name->is(LeftBracket)) name = skipBrackets(name);
+  if (name->is(Word) && name[1].is(Semicolon))
+    for (; after != name; ++after) after->kind = Skipped;
   if (!after->is(Word)) return;
   after = scanName(after, false).end;
   const bool isParameter = keyword == Class &&
@@ -241,6 +249,8 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
       symbol = scopes_.findIn(symbol.members, name);
     else if (!isMember || qualifies)
       symbol = at->flags & kGlobalName ? scopes_.findGlobal(name) : scopes_.find(name, qualifies);
+    if (qualifier && symbol.kind == Symbol::Kind::Unknown && name->text == "linalg" && qualifier->text == "dx")
+      diagnostics_.fatal(at->location, LinearAlgebra);
 
     ++at;
     if (at->is(Less) && !(at->flags & kNeverCloses)) {
