@@ -13,7 +13,6 @@
 #include "support/windows_paths.h"
 
 namespace hlsl2x::pipeline {
-namespace {
 
 llvm::StringRef valueOf(const Settings& settings, llvm::StringRef name) {
   for (const auto& [key, value] : llvm::reverse(settings)) {
@@ -22,13 +21,11 @@ llvm::StringRef valueOf(const Settings& settings, llvm::StringRef name) {
   return {};
 }
 
-/// What the manifest calls it.
 llvm::StringRef nameOf(const Settings& target) {
   const llvm::StringRef name = valueOf(target, kTargetName);
   return name.empty() ? valueOf(target, "target") : name;
 }
 
-/// For each axis, which of its values the permutation has.
 llvm::SmallVector<size_t, 16> digitsOf(const ShaderSet& set, size_t permutation) {
   llvm::SmallVector<size_t, 16> digits(set.axes.size());
   for (size_t axis = digits.size(); axis-- > 0; permutation /= set.axes[axis].values.size())
@@ -44,6 +41,31 @@ bool isExcluded(const ShaderSet& set, size_t permutation) {
     });
   });
 }
+
+size_t permutationCount(const ShaderSet& set) {
+  size_t count = 1;
+  for (const Axis& axis : set.axes) count = llvm::SaturatingMultiply(count, axis.values.size());
+  return count;
+}
+
+std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) {
+  std::vector<const SourceMatch*> sources;
+  llvm::StringSet<> seen;
+  for (const PlacedText& pattern : set.sources) {
+    const auto& [matches, fault] = inputs.sources(pattern.text);
+    if (!fault.empty()) manifestError(pattern.range, fault);
+    if (matches.empty())
+      manifestError(pattern.range, faultInPattern(pattern.text).value_or("no file matches '" + pattern.text + "'"));
+    if (!set.programName.empty() && matches.size() > 1)
+      manifestError(pattern.range, "a stage has one source, but '" + pattern.text + "' matches several");
+    for (const SourceMatch& match : matches) {
+      if (!set.programName.empty() || seen.insert(match.path).second) sources.push_back(&match);
+    }
+  }
+  return sources;
+}
+
+namespace {
 
 void appendAsFileName(llvm::StringRef value, std::string& path) {
   for (const char c : value) path += llvm::isAlnum(c) || c == '-' || c == '.' ? c : '_';
@@ -140,29 +162,6 @@ class PathMaker {
   llvm::StringRef targetName_;
   Options options_;
 };
-
-size_t permutationCount(const ShaderSet& set) {
-  size_t count = 1;
-  for (const Axis& axis : set.axes) count = llvm::SaturatingMultiply(count, axis.values.size());
-  return count;
-}
-
-std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs) {
-  std::vector<const SourceMatch*> sources;
-  llvm::StringSet<> seen;
-  for (const PlacedText& pattern : set.sources) {
-    const auto& [matches, fault] = inputs.sources(pattern.text);
-    if (!fault.empty()) manifestError(pattern.range, fault);
-    if (matches.empty())
-      manifestError(pattern.range, faultInPattern(pattern.text).value_or("no file matches '" + pattern.text + "'"));
-    if (!set.programName.empty() && matches.size() > 1)
-      manifestError(pattern.range, "a stage has one source, but '" + pattern.text + "' matches several");
-    for (const SourceMatch& match : matches) {
-      if (!set.programName.empty() || seen.insert(match.path).second) sources.push_back(&match);
-    }
-  }
-  return sources;
-}
 
 void checkCount(const std::vector<ShaderSet>& sets, Inputs& inputs) {
   size_t total = 0;

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+
 #include "hlsl2x/job.h"
 #include "pipeline/file_claims.h"
 #include "pipeline/inputs.h"
@@ -38,6 +41,20 @@ struct PlannedJob {
   std::string label;    ///< For a message: "lit.hlsl (PixelMain, SHADOWS=1) for msl".
   HeaderPlace headerPlace;
 };
+
+/// The last value that the settings give to `name`, or an empty one.
+llvm::StringRef valueOf(const Settings& settings, llvm::StringRef name);
+/// What the manifest calls a target.
+llvm::StringRef nameOf(const Settings& target);
+
+/// Counted before exclusions.
+size_t permutationCount(const ShaderSet& set);
+/// For each axis, which of its values the permutation has.
+llvm::SmallVector<size_t, 16> digitsOf(const ShaderSet& set, size_t permutation);
+bool isExcluded(const ShaderSet& set, size_t permutation);
+
+/// The files that a shader's patterns match, or the source of each of a program's stages. Throws ManifestError.
+std::vector<const SourceMatch*> sourcesOf(const ShaderSet& set, Inputs& inputs);
 
 /// The variants of one shard, in the manifest's order. The sources and outputs of every shard are added to `claims`.
 /// Throws ManifestError, as when two would write one file.
