@@ -36,4 +36,7 @@ struct BuildArguments {
 [[noreturn]] void reflectShader(CompileArguments arguments);
 ExitStatus buildManifest(BuildArguments arguments);
 
+/// Fails if the editor ends it without asking for `shutdown`, as the protocol has it.
+ExitStatus serveEditor();
+
 }  // namespace hlsl2x::tool

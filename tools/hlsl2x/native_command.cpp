@@ -15,7 +15,7 @@
 namespace hlsl2x::tool {
 namespace {
 
-enum class Command { Compile, Link, Check, Reflect, Build, Dxc, Manual };
+enum class Command { Compile, Link, Check, Reflect, Build, Dxc, Lsp, Manual };
 
 struct CommandText {
   const char* name;
@@ -47,6 +47,7 @@ constexpr CommandText kCommands[] = {
     {"build", "[OPTIONS] [MANIFEST]", "Builds what a manifest lists, on every core and with a cache.",
      "  hlsl2x build shaders.json\n  hlsl2x build shaders.json --watch\n  hlsl2x build shaders.json --shard 2/4"},
     {"dxc", "[DXC's flags] FILE", "Compiles with DXC's flags and defaults. So does the program hlsl2x-dxc.", ""},
+    {"lsp", "", "Is a language server for an editor, on standard input and output.", "  hlsl2x lsp"},
     {"manual", "man|bash|fish", "Prints the man page, or a shell's completion script.",
      "  hlsl2x manual man | man -l -"},
 };
@@ -88,7 +89,7 @@ class Parser {
     app_.allow_windows_style_options(false);
     app_.set_help_flag("-h,--help", "Show this help");
     app_.footer((command == Command::Compile
-                     ? "Commands, each with its own --help: link, check, reflect, build, dxc, manual\n\n"
+                     ? "Commands, each with its own --help: link, check, reflect, build, dxc, lsp, manual\n\n"
                      : "") +
                 std::string("Examples:\n") + text.examples);
     switch (command) {
@@ -98,6 +99,7 @@ class Parser {
       case Command::Reflect: addReflectOptions(); break;
       case Command::Build: addBuildOptions(); break;
       case Command::Dxc: break;
+      case Command::Lsp: app_.add_flag("--stdio")->description("Changes nothing; some editors pass it"); break;
       case Command::Manual: app_.add_option("page", page)->required()->check(CLI::IsMember({"man", "bash", "fish"}));
     }
   }
@@ -302,6 +304,7 @@ ExitStatus runNativeCommand(std::span<const std::string> words) {
     case Command::Reflect: reflectShader(std::move(parser.compile));
     case Command::Build: return buildManifest(std::move(parser.build));
     case Command::Dxc: return runDxcCommand(words.subspan(1));
+    case Command::Lsp: return serveEditor();
     case Command::Manual: return printManual(parser.page);
   }
   return WrongUsage;

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace hlsl2x::lsp {
+
+/// See `serve`.
+bool serveOnStandardStreams();
+
+}  // namespace hlsl2x::lsp
