@@ -9,6 +9,7 @@
 #include "tests/drawing/scene.h"
 #include "tests/support/browser.h"
 #include "tests/support/files.h"
+#include "tests/support/webgpu.h"
 
 namespace hlsl2x::drawing {
 namespace {
@@ -79,9 +80,7 @@ Value describeScene(const Scene& scene, const Programs& programs) {
 
 Value describeProgram(const std::vector<Shader>& program) {
   Array shaders;
-  for (const Shader& shader : program)
-    shaders.push_back(
-        Object{{"code", shader.code}, {"reflection", llvm::cantFail(llvm::json::parse(toJson(shader.reflection)))}});
+  for (const Shader& shader : program) shaders.push_back(test::describeShader(shader.code, shader.reflection));
   return shaders;
 }
 
@@ -97,6 +96,15 @@ Bytes drawInBrowser(const std::string& host, const Scene& scene, const Programs&
 }
 
 }  // namespace
+
+Bytes drawWithWebGpu(const Scene& scene, const Programs& programs) {
+  const Value text = test::runOnDawn(
+      "tests/drawing/webgpu_host.mjs",
+      Object{{"scene", describeScene(scene, programs)}, {"programs", objectOf(programs, describeProgram)}});
+  std::vector<char> picture;
+  llvm::cantFail(llvm::decodeBase64(*text.getAsString(), picture));
+  return {picture.begin(), picture.end()};
+}
 
 Bytes drawWithWebGl(const Scene& scene, const Programs& programs) {
   return drawInBrowser("tests/drawing/webgl_host.js", scene, programs);

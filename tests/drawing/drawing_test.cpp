@@ -12,6 +12,7 @@
 #include "tests/support/compile.h"
 #include "tests/support/files.h"
 #include "tests/support/tools.h"
+#include "tests/support/webgpu.h"
 
 namespace hlsl2x::drawing {
 namespace {
@@ -35,6 +36,7 @@ const Host kHosts[] = {
     {"OpenGlEs30", drawWithOpenGl, "--target essl --glsl-version 300"},
     {"OpenGlEs31", drawWithOpenGl, "--target essl"},
     {"WebGl2", drawWithWebGl, "--target webgl2"},
+    {"WebGpu", drawWithWebGpu, "--target wgsl"},
 };
 const Host& kVulkan = kHosts[0];
 const Host& kOpenGl = kHosts[2];
@@ -53,9 +55,10 @@ Programs compileScene(const Host& host, Compiled compiled) {
     std::vector<Request> requests;
     for (const EntryPoint& stage : stages) {
       std::string arguments = std::string(host.arguments) + " -E " + stage.name;
-      // Vulkan's bindings follow the registers, so a stage that is compiled alone must be told to keep clear of
-      // another's.
-      if (host.draw == drawWithVulkan && compiled == Compiled::Apart && !requests.empty())
+      // Vulkan's and WebGPU's bindings follow the registers, so a stage that is compiled alone must be told to keep
+      // clear of another's.
+      if ((host.draw == drawWithVulkan || host.draw == drawWithWebGpu) && compiled == Compiled::Apart &&
+          !requests.empty())
         arguments += " --shift b=10 --shift t=20 --shift s=30";
       const std::string path = test::sourcePath(stage.file);
       requests.push_back(test::makeRequest(test::readFile(path), arguments));
@@ -103,6 +106,7 @@ TEST_P(Garden, IsDirect3DsPicture) {
   const auto& [host, compiled] = GetParam();
   if (host.draw == drawWithVulkan) REQUIRE_TOOL(hasValidationLayers(), "vulkan-validationlayers");
   if (host.draw == drawWithWebGl) REQUIRE_TOOL(test::hasBrowser(), "chromium");
+  if (host.draw == drawWithWebGpu) REQUIRE_TOOL(test::hasWebGpu(), test::kWebGpuTool);
   const Bytes picture = host.draw(scene(), compileScene(host, compiled));
   save(picture, nameOf(GetParam()));
   for (const Anchor& anchor : anchorsOfGarden())

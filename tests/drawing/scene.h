@@ -87,5 +87,6 @@ const Stream& streamFor(const Mesh& mesh, const ReflectedVarying& input);
 Bytes drawWithVulkan(const Scene& scene, const Programs& programs);
 Bytes drawWithOpenGl(const Scene& scene, const Programs& programs);
 Bytes drawWithWebGl(const Scene& scene, const Programs& programs);
+Bytes drawWithWebGpu(const Scene& scene, const Programs& programs);
 
 }  // namespace hlsl2x::drawing

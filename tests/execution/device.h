@@ -98,14 +98,18 @@ class Device {
   /// not, the case is compiled but not run.
   virtual bool has(std::string_view feature) const = 0;
 
+  /// What must be installed before it can run anything, or null.
+  virtual const char* missingTool() const { return nullptr; }
+
   /// Binds what the reflections list as used, and runs the job. Then it reads back `bytes` and `counter` of all that is
   /// writable, and a draw's `pixels`. Throws std::runtime_error, with the driver's log, if it cannot.
   virtual void run(Job& job) = 0;
 };
 
 /// A constant of this type at namespace scope adds a device, on which every case and property test then runs.
-/// The name is an identifier, by which a case's `refused:` line names the device: "vulkan", "glslang", "opengl", "es"
-/// or "metal". The device is made on first use; if `make` throws std::runtime_error, its tests fail with the message.
+/// The name is an identifier, by which a case's `refused:` line names the device: "vulkan", "glslang", "opengl", "es",
+/// "metal" or "webgpu". The device is made on first use; if `make` throws std::runtime_error, its tests fail with the
+/// message.
 struct DeviceRegistration {
   DeviceRegistration(std::string name, std::function<std::unique_ptr<Device>()> make);
 };

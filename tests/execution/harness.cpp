@@ -14,6 +14,7 @@
 
 #include "link/coordinates.h"
 #include "tests/support/compile.h"
+#include "tests/support/tools.h"
 
 namespace hlsl2x::execution {
 namespace {
@@ -133,6 +134,7 @@ void checkCase(Case testCase, const std::string& deviceName) {
   for (const std::string& feature : testCase.needs)
     if (!device.has(feature)) GTEST_SKIP() << "compiled, but the device lacks " << feature;
 
+  REQUIRE_TOOL(device.missingTool() == nullptr, device.missingTool());
   ASSERT_NO_THROW(device.run(job));
   for (const Expectation& expectation : testCase.expectations) {
     const Resource* resource =

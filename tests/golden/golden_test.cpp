@@ -16,6 +16,8 @@
 #include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
 #include "tests/support/files.h"
+#include "tests/support/tools.h"
+#include "tests/support/webgpu.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -55,7 +57,7 @@ std::vector<Golden> allGoldens() {
   return goldens;
 }
 
-/// The command that judges an output. SPIR-V is validated as it is compiled.
+/// The command that judges an output. SPIR-V is validated as it is compiled, and WGSL by a process that stays.
 std::vector<std::string> judge(Target target, Stage stage, const std::string& path, const TemporaryFolder& scratch) {
   constexpr const char* kGlslStages[] = {"vert", "tesc", "tese", "geom",  "frag",  "comp",  "task",
                                          "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"};
@@ -67,7 +69,7 @@ std::vector<std::string> judge(Target target, Stage stage, const std::string& pa
     case Target::Essl: return {"glslangValidator", "-S", glslStage(), path};
     case Target::Msl: return {sourcePath("tools/check-msl"), path};
     case Target::Llvm: return {LLVM_ASSEMBLER, "-o", scratch.path("out"), path};
-    case Target::Wgsl: break;
+    case Target::Wgsl:
     case Target::Spirv:
     case Target::Dxil: break;
   }
@@ -89,6 +91,10 @@ TEST_P(Goldens, MatchAndAreAccepted) {
   if (std::getenv("HLSL2X_REFRESH")) writeFile(path, text);
   ASSERT_EQ(readFile(path), text) << "if the change is meant, build the target refresh-goldens";
   if (golden.isReflection()) return;
+  if (request.options.target == Target::Wgsl) {
+    REQUIRE_TOOL(hasWebGpu(), kWebGpuTool);
+    EXPECT_EQ(faultsOfWgsl(text, *result.reflection), "");
+  }
 
   const TemporaryFolder scratch;
   const auto command = judge(request.options.target, result.reflection->entryPoints.at(0).stage, path, scratch);

@@ -62,7 +62,7 @@ int main() {
 
 TEST_F(SharedHeader, FindsEachCompileAndSharesStructs) {
   ASSERT_EQ(project.build(), "29 0 0 30") << project.messages();
-  setManifest(R"("targets": "glsl", "output": "")", "out/other.h");
+  setManifest(R"("targets": "wgsl", "output": "")", "out/other.h");
   ASSERT_EQ(project.build(), "8 0 0 1") << project.messages();
   const ProgramRun build = runProgram({HLSL2X_CXX_COMPILER, "-std=c++17", "-Wall", "-Wextra", "-Werror",
                                        project.write("main.cpp", kApplication), "-o", project.path("application")});

@@ -1,4 +1,5 @@
 // Metal has only a weak compare-and-exchange, and no address for a vector's component.
+// refused: webgpu
 // buffer totals: 0*4
 // buffer raw: 7 1
 // texture image r32u 2d 2x1: 0 3

@@ -1,6 +1,6 @@
 // What a pointer points to has a structured buffer's bytes, and may hold pointers itself.
 // needs: buffer-pointers
-// refused: opengl es dxil
+// refused: opengl es dxil webgpu
 // buffer roots: 0l 0l
 // address roots 0: first
 // address roots 8: totals

@@ -1,6 +1,6 @@
 // args: -enable-16bit-types
 // needs: half int16 int64
-// refused: es
+// refused: es webgpu
 // buffer data: 1.5h -2s 3s 4s 0x500000006l 0*4
 // expect data: 1.5h -2s 3s 4s 0x500000006l 4s 3s -4s 3.0h 0x600000005l
 RWByteAddressBuffer data;

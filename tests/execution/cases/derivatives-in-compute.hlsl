@@ -1,6 +1,6 @@
 // In a group of two dimensions, a quad is two threads by two.
 // needs: compute-derivatives
-// refused: es
+// refused: es webgpu
 // texture levels r32f 2d 2x2 levels=2: 1.0*4 2.0
 // sampler nearest:
 // expect result: 1.0 10.0 2.0 1.0 10.0 2.0 5.0 10.0 2.0 5.0 10.0 2.0

@@ -1,4 +1,4 @@
-// refused: es
+// refused: es webgpu
 // buffer Frame: 0.5 _ 1234.5d 1.5d -0.1d
 // buffer values: 0x3FF0000010000000l 0x3FF0000030000000l 0x3FF0000010000001l 0x3FFFFFFFFFFFFFFFl 0.0d -1.0e300d
 // buffer words: 0 0x40080000

@@ -1,5 +1,5 @@
 // needs: double
-// refused: es metal
+// refused: es metal webgpu
 // buffer Frame: 1.0 _ 0.5d  2.0d 3.0d 4.0d 5.0
 // buffer raw: 0.25d 0.0d
 // expect raw: 0.25d 15.75d

@@ -1,4 +1,5 @@
 // A clockwise triangle faces the front, depth runs from 0 to 1, and an interpolation offset's y runs down.
+// refused: webgpu
 // draw: 1x1 3
 // expect pixels: 1.0 ~0.25 ~-0.5 ~-2.0
 struct Varyings {

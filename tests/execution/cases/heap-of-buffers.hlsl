@@ -1,7 +1,7 @@
 // One heap is seen as several types. Each lane reaches another element, through a struct and a function's result.
 // args: -T cs_6_6
 // needs: resource-indexing heaps
-// refused: opengl es
+// refused: opengl es webgpu
 // buffer ResourceDescriptorHeap[0]: 2 1 3
 // buffer ResourceDescriptorHeap[1]: 10.0 11.0 12.0 13.0
 // buffer ResourceDescriptorHeap[2]: 20.0 21.0 22.0 23.0

@@ -1,7 +1,7 @@
 // A handle is either a declared texture or an element of the heap.
 // args: -T cs_6_6
 // needs: resource-indexing heaps
-// refused: opengl es
+// refused: opengl es webgpu
 // texture ResourceDescriptorHeap[0] r32f 2d 2x1: 1.0 2.0
 // texture ResourceDescriptorHeap[1] r32f 2d 2x1: 3.0 4.0
 // texture fallback r32f 2d 2x1: 5.0 6.0

@@ -1,4 +1,5 @@
 // OpenGL ES declares twice an image that is both read and written, and indexes arrays of images only by constants.
+// refused: webgpu
 // texture colours rgba32f 2d 2x1: 1.0..8.0
 // texture counts[0] r32u 2d 1x1: 10
 // texture counts[1] r32u 2d 1x1: 20

@@ -1,6 +1,6 @@
 // Inline SPIR-V follows a pointer to a struct that it has laid out itself.
 // needs: buffer-pointers
-// refused: opengl es dxil glslang metal
+// refused: opengl es dxil glslang metal webgpu
 // buffer roots: 0l
 // address roots 0: vertex
 // buffer vertex: 3 99 4

@@ -1,4 +1,5 @@
 // dxil-spirv leaves this to robust access, which the tests do not turn on.
+// refused: webgpu
 // skipped: dxil
 // buffer places: 1 2 -1
 // texture colours rgba32f 2x2 levels=2: 1.0..20.0

@@ -1,7 +1,7 @@
 // Accesses that reach into an element, or into one of an array of buffers, and do not copy it.
 // args: -enable-16bit-types
 // needs: int16 resource-indexing
-// refused: es
+// refused: es webgpu
 // dxil-spirv leaves this to robust access, which the tests do not turn on.
 // skipped: dxil
 // buffer places: 0 1 2

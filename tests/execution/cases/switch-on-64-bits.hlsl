@@ -1,5 +1,5 @@
 // needs: int64
-// refused: es
+// refused: es webgpu
 // expect result: 1 2 3
 // dxil-spirv does not translate this case's DXIL faithfully.
 // skipped: dxil

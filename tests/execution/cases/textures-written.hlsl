@@ -1,3 +1,4 @@
+// refused: webgpu
 // texture image r32f 2x1: 1.0 2.0
 // texture counts r32u 1x1: 5
 // expect image: 11.0 12.0

@@ -1,6 +1,6 @@
 // The mark reaches each subscript through a result, an output and a local.
 // needs: resource-indexing heaps
-// refused: opengl es
+// refused: opengl es webgpu
 // texture maps[0] r32f 2d 1x1: 1.0
 // texture maps[1] r32f 2d 1x1: 2.0
 // texture maps[2] r32f 2d 1x1: 3.0

@@ -1,7 +1,7 @@
 // DXIL runs here as SPIR-V, whose own division leaves the result undefined.
 // args: -T cs_6_2 --enable-16bit-types
 // needs: int64 int16
-// refused: es
+// refused: es webgpu
 // skipped: dxil
 // buffer divisors: 0 3
 // expect wide: -1l 2l -1l 1l
