@@ -76,8 +76,8 @@ RWTexture2D<uint> counts;
 })",
               "-T cs_6_0 --target wgsl --storage-format named=rgba16float --storage-format stated=r32float");
   EXPECT_THAT(entriesOf(result),
-              ElementsAre("0:300 stated write-only rg16float", "0:302 named[1] write-only rgba16float",
-                          "0:303 source read-only rgba8unorm", "0:304 counts read-write r32uint"));
+              ElementsAre("0:300 stated write-only rg16float", "0:301 source read-only rgba8unorm",
+                          "0:302 counts read-write r32uint", "0:304 named[1] write-only rgba16float"));
   EXPECT_EQ(result.reflection->findResource("stated")->format, "rg16float");
   EXPECT_THAT(toTable(*result.reflection), testing::HasSubstr("read-write r32uint 2d storage texture"));
   EXPECT_THAT(toCppHeader(*result.reflection), testing::HasSubstr(R"(kType[] = "read-write";)"));
@@ -95,7 +95,7 @@ TEST(BindGroups, AreThoseOfTheWholeProgram) {
   for (const Result& stage : Compiler().link(stages))
     EXPECT_THAT(entriesOf(stage),
                 ElementsAre("0:0 Material uniform 8", "0:100 heights float 2d both", "0:200 smoothly filtering",
-                            "0:300 log storage 4", "0:500 Camera uniform 16", "0:501 log read-only-storage 4",
+                            "0:300 log storage 4", "0:500 log read-only-storage 4", "0:501 Camera uniform 16",
                             "0:999 drawParameters uniform 8"));
 }
 

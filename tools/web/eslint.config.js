@@ -15,6 +15,10 @@ export default defineConfig(
     languageOptions: { sourceType: 'script', globals: { ...globals.browser, scene: 'readonly', programs: 'readonly' } },
   },
   {
+    files: ['tests/**/webgpu*.mjs'],
+    languageOptions: { globals: { GPUBufferUsage: 'readonly', GPUMapMode: 'readonly', GPUTextureUsage: 'readonly' } },
+  },
+  {
     files: ['**/*.{ts,cts,mts}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
