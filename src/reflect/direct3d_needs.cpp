@@ -68,7 +68,8 @@ void findDirect3DNeeds(const FinishedShader& shader) {
     needFeature(module, "D3D12_FEATURE_DATA_" + name, tier);
   };
   // A program's first byte has the shader model's minor number in its low half.
-  if (const llvm::StringRef program = findPart(shader.output, "DXIL"); !program.empty())
+  if (const llvm::StringRef program = findPart(shader.output, "DXIL");
+      !program.empty() && !shader.options.dxil.forLinker)
     need("SHADER_MODEL.HighestShaderModel", "D3D_SHADER_MODEL_6_" + std::to_string(program.front() & 0xF));
 
   const llvm::StringRef part = findPart(shader.output, "SFI0");

@@ -146,6 +146,7 @@ ReflectedEntryPoint reflectEntryPoint(const ir::EntryPoint& entry, const Options
                              .outputName = entry.function->name.str(),
                              .stage = entry.stage,
                              .threadGroupSize = entry.threadGroupSize};
+  if (isDirect3D(options.target)) result.outputName = result.name;
   if (options.target == Target::Spirv)
     result.outputName = options.vulkan.entryPointName.empty() ? result.name : options.vulkan.entryPointName;
   if (entry.stage == Stage::Hull || entry.stage == Stage::Domain) result.tessellation = reflectTessellation(entry);

@@ -153,7 +153,8 @@ TEST(DxilLibrary, AStaticKeepsItsValueBetweenCallsOfExportedFunctions) {
 TEST(DxilLibrary, ReflectionListsItsShadersAndNeedsRayTracing) {
   const Result result = compile(sourceOf("pipeline") + "export void helper() {}", "--target dxil -T lib_6_3");
   ASSERT_TRUE(result);
-  EXPECT_EQ(result.reflection->entryPoints.size(), 6U);
+  ASSERT_EQ(result.reflection->entryPoints.size(), 6U);
+  EXPECT_EQ(result.reflection->entryPoints.front().outputName, "generate");
   EXPECT_THAT(toJson(*result.reflection), HasSubstr("D3D12_RAYTRACING_TIER_1_0"));
 }
 
