@@ -12,12 +12,12 @@ namespace traits = ir::traits;
 
 struct Row {
   Kind kind;
-  llvm::StringLiteral names, parameters, text;
+  llvm::StringLiteral names, parameters, text, scope = "";
 };
 
 constexpr Row kRows[] = {
 #define FUNCTION(names, parameters, text) {Kind::Function, names, parameters, text},
-#define VK_FUNCTION(names, parameters, text) {Kind::VkFunction, names, parameters, text},
+#define SCOPED(scope, names, parameters, text) {Kind::Function, names, parameters, text, scope},
 #define METHOD(names, parameters, text) {Kind::Method, names, parameters, text},
 #define ATTRIBUTE(names, parameters, text) {Kind::Attribute, names, parameters, text},
 #define SEMANTIC(name, text) {Kind::Semantic, name, "", text},
@@ -26,7 +26,7 @@ constexpr Row kRows[] = {
 
 void addNames(const Row& row, const std::string& start, llvm::StringRef rest, std::vector<Description>& all) {
   const auto [plain, braced] = rest.split('{');
-  if (braced.empty()) return all.push_back({row.kind, start + plain.str(), row.parameters, row.text});
+  if (braced.empty()) return all.push_back({row.kind, start + plain.str(), row.parameters, row.text, row.scope});
   const auto [choices, after] = braced.split('}');
   for (const llvm::StringRef choice : llvm::split(choices, ','))
     addNames(row, start + plain.str() + choice.str(), after, all);
@@ -65,16 +65,21 @@ llvm::ArrayRef<Description> descriptions() {
   return kAll;
 }
 
-const Description* findDescription(Kind kind, llvm::StringRef name) {
+const Description* findDescription(Kind kind, llvm::StringRef name, llvm::StringRef scope) {
   const bool ignoresCase = isOneOf(kind, Kind::Attribute, Kind::Semantic);
   for (const Description& each : descriptions())
-    if (each.kind == kind && (ignoresCase ? name.equals_insensitive(each.name) : name == each.name)) return &each;
+    if (each.kind == kind && each.scope == scope &&
+        (ignoresCase ? name.equals_insensitive(each.name) : name == each.name))
+      return &each;
   return nullptr;
 }
 
-const Description* describeCall(llvm::StringRef name, bool isMethod) {
-  const Description* found = findDescription(isMethod ? Kind::Method : Kind::Function, name);
-  return found || isMethod ? found : findDescription(Kind::VkFunction, name);
+const Description* describeCall(llvm::StringRef name, bool isMethod, llvm::StringRef scope) {
+  if (isMethod) return findDescription(Kind::Method, name);
+  if (const Description* found = findDescription(Kind::Function, name, scope)) return found;
+  const auto* first = llvm::find_if(
+      descriptions(), [&](const Description& each) { return each.kind == Kind::Function && each.name == name; });
+  return first == descriptions().end() ? nullptr : first;
 }
 
 Signature makeSignature(std::string start, llvm::ArrayRef<std::string> parameters, llvm::StringRef documentation) {

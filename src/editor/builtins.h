@@ -13,19 +13,20 @@ namespace hlsl2x::editor {
 
 /// One name of a row of descriptions.def.
 struct Description {
-  enum class Kind : uint8_t { Function, VkFunction, Method, Attribute, Semantic };
+  enum class Kind : uint8_t { Function, Method, Attribute, Semantic };
 
   Kind kind;
   std::string name;
   llvm::StringRef parameters;
   llvm::StringRef text;
+  llvm::StringRef scope;  ///< Of a function, as in "vk::".
 };
 
 llvm::ArrayRef<Description> descriptions();
 /// Null if there is none. Attributes and semantics are found in any letter case.
-const Description* findDescription(Description::Kind kind, llvm::StringRef name);
-/// Of a function, in `vk` or not, or else of a method.
-const Description* describeCall(llvm::StringRef name, bool isMethod);
+const Description* findDescription(Description::Kind kind, llvm::StringRef name, llvm::StringRef scope = "");
+/// Of a method, or of a function: the one in `scope` if there is one, and otherwise the first of that name.
+const Description* describeCall(llvm::StringRef name, bool isMethod, llvm::StringRef scope = "");
 
 /// Of a function or an attribute.
 std::vector<Signature> signaturesOf(const Description& described);

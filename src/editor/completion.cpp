@@ -67,8 +67,11 @@ class Completer {
   }
 
   void addMacros(const CursorRun& run) {
+    // The dozens that are predefined would otherwise come before every intrinsic.
     for (const syntax::Editing::MacroEvent* event : run.macros())
-      add(event->name->text, SymbolKind::Macro, event->macro);
+      if (!event->name->text.starts_with("__") || typed_.starts_with("_"))
+        add(event->name->text, SymbolKind::Macro, event->macro);
+    isIncomplete_ |= typed_.empty();
   }
 
   void addAfterRun(const CursorRun& run, const LexedToken* previous) {
@@ -80,6 +83,10 @@ class Completer {
       addMembers(run.context(), run.object);
     } else if (run.qualifier) {
       addScope(run.qualifier, UINT32_MAX, false);
+      for (const Description& described : descriptions())
+        if (!described.scope.empty() && described.scope == run.qualifier->prefix)
+          add(described.name, SymbolKind::Intrinsic, &described);
+      if (run.qualifier == run.context().dxScope) add("HitObject", SymbolKind::BuiltinType);
       if (run.qualifier == run.context().vkScope) addVk();
       if (run.qualifier == run.context().globalScope) addBuiltins();
     } else if (run.found != CursorRun::Found::NewName &&
@@ -186,12 +193,11 @@ class Completer {
     for (const llvm::StringRef name : sema::builtinConstantNames(false)) add(name, SymbolKind::Enumerator);
     for (const llvm::StringRef name : {"ResourceDescriptorHeap", "SamplerDescriptorHeap"})
       add(name, SymbolKind::Global);
+    add("dx", SymbolKind::Namespace);
     if (!isDirect3D(shader_.options.target)) add("vk", SymbolKind::Namespace);
   }
 
   void addVk() {
-    for (const Description& described : descriptions())
-      if (described.kind == Description::Kind::VkFunction) add(described.name, SymbolKind::Intrinsic, &described);
     addBuiltinTypes(true);
     for (const llvm::StringRef name : sema::builtinConstantNames(true)) add(name, SymbolKind::Enumerator);
   }
@@ -259,6 +265,7 @@ class Completer {
     const Declaration* declaration = declarations.find(symbol);
     const size_t overloads = symbol.overloads ? symbol.overloads->all().size() : 0;
     if (overloads != 0) declaration = declarations.find(declarationOf(symbol.overloads->all().front()));
+    if (symbol.is(sema::SymbolKind::Field)) item.kind = SymbolKind::Field;
     if (!declaration) return;
     item.kind = declaration->kind;
     item.detail = spell(*declaration);

@@ -78,7 +78,9 @@ std::string spellValue(const ir::Expr* expr) {
   if (expr->type->isArray()) return "{" + llvm::join(scalars, ", ") + "}";
   if (value->size() > 1) return describe(element) + "(" + llvm::join(scalars, ", ") + ")";
   const uint64_t bits = ir::storedBits(value->front(), element->scalar);
-  return scalars.front() + (ir::isInteger(element->scalar) && bits > 9 ? " /* 0x" + llvm::utohexstr(bits) + " */" : "");
+  return scalars.front() + (ir::isInteger(element->scalar) && bits > 9 && scalars.front()[0] != '-'
+                                ? " /* 0x" + llvm::utohexstr(bits) + " */"
+                                : "");
 }
 
 const ir::Expr* valueOf(const sema::Symbol& symbol) {
@@ -112,7 +114,7 @@ class HoverWriter {
     else if (const auto* call = use.as<Recording::Called>())
       writeCall(*call);
     else
-      writeSwizzle(*use.as<Recording::Selected>());
+      writeBuiltinMember(*use.as<Recording::Selected>());
   }
 
   /// For the names that nothing declares or calls.
@@ -229,7 +231,8 @@ class HoverWriter {
 
   void writeCall(const Recording::Called& call) {
     const llvm::StringRef name = call.callee->identifier->text;
-    const Description* described = describeCall(name, call.object != nullptr);
+    const Description* described = describeCall(
+        name, call.object != nullptr, call.result->type->is(ir::ObjectKind::HitObject) ? "dx::HitObject::" : "");
     std::vector<Signature> signatures;
     if (described)
       signatures = call.object ? MethodTrials(run_.shader.options).signaturesOf(call.object, *described)
@@ -253,12 +256,17 @@ class HoverWriter {
       page.text(describeAvailability(*intrinsic));
   }
 
-  void writeSwizzle(const Recording::Selected& swizzle) {
-    const llvm::StringRef name = swizzle.member->identifier->text;
-    const size_t size = swizzle.object->isMatrix() ? name.count('_') : name.size();
-    if (size < 1 || size > 4) return;
-    page.code(describe(ir::scalarOrVectorType(swizzle.object->scalar, size)) + " " + describe(swizzle.object) +
-              "::" + name.str());
+  void writeBuiltinMember(const Recording::Selected& selected) {
+    const llvm::StringRef name = selected.member->identifier->text;
+    const ir::Type* object = holderOfMembers(selected.object);
+    const ir::Type* type = nullptr;
+    if (object->isStruct()) {
+      for (const ir::Field& field : object->record->fields)
+        if (field.name == name) type = field.type;
+    } else if (const size_t size = object->isMatrix() ? name.count('_') : name.size(); size >= 1 && size <= 4) {
+      type = ir::scalarOrVectorType(object->scalar, size);
+    }
+    if (type) page.code(describe(type) + " " + describe(object) + "::" + name.str());
   }
 
   const HoverSources& from_;

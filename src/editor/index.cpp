@@ -164,8 +164,11 @@ void Index::addNames() {
     if (selected.object->isNumeric()) {
       add(member.location, member.identifier, &selected);
     } else if (const sema::Record* record = run_.context().recordOf(holderOfMembers(selected.object))) {
-      if (const sema::Symbol* symbol = sema::lookupMember(record->members, member.identifier))
+      const sema::Symbol* symbol = sema::lookupMember(record->members, member.identifier);
+      if (symbol && symbol->location)
         addSymbol(member.location, *symbol);
+      else if (symbol)
+        add(member.location, member.identifier, &selected);
     }
   }
 }
@@ -264,7 +267,7 @@ std::string Index::identityOf(const Use& use) const {
     return name + "#" + (run_.isEditable(file) ? file->path().str() : "");
   }
   const auto* call = use.as<Recording::Called>();
-  return name + (!call ? "swizzle" : call->object ? "method" : "intrinsic");
+  return name + (!call ? "member" : call->object ? "method" : "intrinsic");
 }
 
 std::vector<const Use*> Index::usesOf(llvm::StringRef identity) const {
@@ -281,8 +284,8 @@ std::vector<const Use*> Index::usesOf(llvm::StringRef identity) const {
 SymbolKind Index::kindOf(const Use& use) const {
   if (const auto* declaration = use.as<Declaration>()) return firstOf(declaration)->kind;
   if (use.as<MacroEvent>()) return SymbolKind::Macro;
-  const auto* call = use.as<Recording::Called>();
-  return !call ? SymbolKind::Swizzle : call->object ? SymbolKind::Method : SymbolKind::Intrinsic;
+  if (const auto* call = use.as<Recording::Called>()) return call->object ? SymbolKind::Method : SymbolKind::Intrinsic;
+  return use.as<Recording::Selected>()->object->isNumeric() ? SymbolKind::Swizzle : SymbolKind::Field;
 }
 
 }  // namespace hlsl2x::editor

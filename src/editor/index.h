@@ -15,7 +15,8 @@ using MacroEvent = syntax::Editing::MacroEvent;
 
 /// A name in a file, and one thing that it stands for. In a template or a macro's body it may stand for several.
 struct Use {
-  /// One of the shader's declarations, a macro, a call of a built-in function or method, or a swizzle.
+  /// One of the shader's declarations, a macro, a call of a built-in function or method, or a swizzle or built-in
+  /// field.
   using Meaning =
       std::variant<const Declaration*, const MacroEvent*, const Recording::Called*, const Recording::Selected*>;
 

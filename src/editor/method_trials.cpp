@@ -77,7 +77,9 @@ std::vector<Signature> MethodTrials::signaturesOf(const ir::Type* object, const 
     Outcome outcome = attempt(object, method.name, arguments);
     if (outcome.error == "unknown-member") break;
     if (outcome.error == "argument-type") outcome = attempt(object, method.name, arguments);
-    if (!outcome.error.empty() || outcome.result->isError()) continue;
+    // An argument for which no one type is wanted, such as any struct.
+    const bool isGeneric = outcome.error == "argument-type";
+    if (!isGeneric && (!outcome.error.empty() || outcome.result->isError())) continue;
 
     llvm::SmallVector<llvm::StringRef> names;
     if (method.name == "GetDimensions")
@@ -89,7 +91,8 @@ std::vector<Signature> MethodTrials::signaturesOf(const ir::Type* object, const 
     for (const auto& [wanted, name] : llvm::zip(arguments, names))
       parameters.push_back((wanted.isOutput ? "out " : "") + (wanted.type ? describe(wanted.type) : "T") + " " +
                            (wanted.role ? nameOf(*wanted.role) : name.str()));
-    signatures.push_back(makeSignature(describe(outcome.result) + " " + method.name, parameters, method.text));
+    signatures.push_back(
+        makeSignature((isGeneric ? "void" : describe(outcome.result)) + " " + method.name, parameters, method.text));
   }
   return signatures;
 }

@@ -79,7 +79,8 @@ std::vector<Signature> signaturesOfCallee(const CursorRun& run, llvm::StringRef 
   if (const syntax::Identifier* identifier = run.unit().identifiers.find(name))
     addOverloads(run, identifier, signatures);
   const bool isMethod = run.found == CursorRun::Found::Member;
-  if (const Description* described = describeCall(name, isMethod); described && !isMethod)
+  if (const Description* described = describeCall(name, isMethod, run.qualifier ? run.qualifier->prefix : "");
+      described && !isMethod)
     llvm::append_range(signatures, signaturesOf(*described));
   else if (described && run.object->isObject())
     signatures = MethodTrials(run.shader.options).signaturesOf(run.object, *described);

@@ -1,6 +1,7 @@
 // A template that nothing uses is analysed without arguments. Whatever they would decide has the error type, about
 // which nothing is reported, and so do all the members of a struct template.
 #include "sema/declarations.h"
+#include "sema/expressions.h"
 #include "sema/lookup.h"
 #include "sema/templates.h"
 #include "sema/types.h"
@@ -23,25 +24,40 @@ void declareDependent(Context& cx, const syntax::Declarator& declarator) {
   declareName(cx, SymbolKind::Dependent, declarator.name.identifier(), declarator.location);
 }
 
-void checkFunction(Context& cx, const syntax::Decl& decl, const Scope& home) {
+/// An array parameter without a size gets `length`, or else the error type.
+void checkFunction(Context& cx, const syntax::Decl& decl, const Scope& home, uint32_t length = 0) {
   if (!decl.body || cx.instantiatedBodies.contains(decl.body)) return;
   Callable& callable = *resolveSignature(cx, decl, home);
   callable.inTemplate = callable.isPattern = true;
   for (Parameter& parameter : callable.parameters)
-    if (parameter.type->isArray() && parameter.type->length == 0) parameter.type = {};
+    if (parameter.type->isArray() && parameter.type->length == 0)
+      parameter.type = length == 0 ? QualType{} : QualType{cx.module.arrayType(parameter.type->element, length)};
   analyseBody(cx, callable);
 }
 
 void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home);
 
 void checkStruct(Context& cx, const syntax::Decl& decl) {
-  // A base may declare any name.
-  if (!decl.bases.empty()) return;
+  // A base may declare any name, so nothing can be reported. An editor still wants the meaning of the other names.
+  if (!decl.bases.empty() && !cx.observer) return;
+  std::optional<Trial> unreported;
+  if (!decl.bases.empty()) unreported.emplace(cx);
+  for (const syntax::Type* base : decl.bases) resolveType(cx, *base);
   const InScope members(cx);
   declareDependent(cx, decl.declarator);
   for (const syntax::Decl* member : decl.members) declareAsDependent(cx, *member);
   const Scope home{ScopeKind::Record};
   for (const syntax::Decl* member : decl.members) checkDeclaration(cx, *member, home);
+}
+
+/// For an editor: the sizes and values of a template's variables, which only an instance has to check.
+void readDeclarators(Context& cx, const syntax::Decl& decl) {
+  const Trial unreported(cx);
+  for (const syntax::Declarator& declarator : decl.declarators) {
+    for (const syntax::Expr* size : declarator.dimensions)
+      if (size) analyseExpr(cx, *size);
+    if (declarator.initialiser) analyseInitialiser(cx, *declarator.initialiser, ir::errorType());
+  }
 }
 
 void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home) {
@@ -55,6 +71,7 @@ void checkDeclaration(Context& cx, const syntax::Decl& decl, const Scope& home) 
     checkStruct(cx, decl);
   else if (decl.type && decl.type->kind == syntax::TypeKind::Named)
     resolveType(cx, *decl.type);
+  if (cx.observer) readDeclarators(cx, decl);
 }
 
 }  // namespace
@@ -70,7 +87,7 @@ void declareAsDependent(Context& cx, const syntax::Decl& decl) {
 
 void checkWithoutArguments(Context& cx, const Callable& callable) {
   const Elsewhere inside(cx, callable.scope);
-  checkFunction(cx, *callable.declaration, *callable.scope);
+  checkFunction(cx, *callable.declaration, *callable.scope, 1);
 }
 
 void checkUnusedTemplates(Context& cx) {

@@ -64,7 +64,7 @@ void TokenReader::mendChoice(const char* ruleExpects, bool isAtStart) {
   if (!editing_) fail(expected);
   const bool wantsOperand = expected == "an expression";
   const bool hasBeenTried = at_ == &inserted_ && at_->is(wantsOperand ? ValueName : Semicolon);
-  if (hasBeenTried || (!wantsOperand && (isAtStart || !isAtBreak()))) fail(expected);
+  if (hasBeenTried || (!wantsOperand && ((ruleExpects && isAtStart) || !isAtBreak()))) fail(expected);
   reportFailure(expected);
   if (wantsOperand)
     supplyName();

@@ -98,6 +98,9 @@ TEST_F(Completion, EachObjectHasItsOwnMethods) {
   EXPECT_THAT(labels("AppendStructuredBuffer<int> b; void f() { b.@ }"), ElementsAre("GetDimensions", "Append"));
   EXPECT_THAT(labels("RWByteAddressBuffer b; void f() { b.@ }"),
               IsSupersetOf({"Load3", "Store", "InterlockedCompareExchange64"}));
+  EXPECT_THAT(labels("void f(dx::HitObject h) { h.@ }"),
+              IsSupersetOf({"IsMiss", "GetAttributes", "SetShaderTableIndex"}));
+  EXPECT_THAT(labels("void f() { dx::HitObject::@ }"), IsSupersetOf({"TraceRay", "Invoke"}));
   EXPECT_THAT(labels("void f() { RayQuery<0> q; q.@ }"),
               IsSupersetOf({"TraceRayInline", "Proceed", "CommittedInstanceID"}));
 }
@@ -175,7 +178,7 @@ TEST_F(Completion, EveryBuiltinFunctionAndSystemValueIsDescribed) {
   for (const link::SystemValueInfo& value : link::systemValues())
     EXPECT_TRUE(editor::findDescription(Kind::Semantic, value.name)) << value.name;
   for (const editor::Description& described : editor::descriptions()) {
-    if (described.kind != Kind::Function) continue;
+    if (described.kind != Kind::Function || !described.scope.empty()) continue;
     EXPECT_TRUE(llvm::is_contained(names, described.name)) << described.name;
     if (described.parameters.contains('@')) continue;
     const std::optional<ir::Intrinsic> intrinsic = editor::regularIntrinsic(described.name);

@@ -15,6 +15,7 @@ TEST_F(Hover, ADeclarationWithItsCommentAsText) {
             "```hlsl\nfloat n::f(inout float a[2], int b = 1)\n```\n\nGives \\*a\\* \\<b\\>.  \n\\# Twice.");
   EXPECT_THAT(hover("typedef float3 V; void f(V v) { auto @a = v.xy; }"), HasSubstr("Type: float2"));
   EXPECT_THAT(hover("typedef float3 V; void f(V v) { @v; }"), AllOf(HasSubstr("V v"), HasSubstr("Type: float3")));
+  EXPECT_THAT(hover("void f(RayDesc ray) { ray.@Origin; }"), HasSubstr("float3 RayDesc::Origin"));
   EXPECT_THAT(hover("void f(int3 v) { v.@zx; }"), HasSubstr("int2 int3::zx"));
 }
 
@@ -51,7 +52,7 @@ TEST_F(Hover, AResourcesSlotOnEachTarget) {
   shader.targets = {{.target = Target::Dxil}, {.target = Target::Spirv}, {.target = Target::Msl}};
   EXPECT_THAT(hover("Texture2D @t : register(t3, space1);\nfloat4 main() : SV_Target { return t[uint2(0, 0)]; }"),
               AllOf(HasSubstr("Texture2D t : register(t3, space1)"),
-                    HasSubstr("- dxil: t3, space1\n- spirv: set 1, binding 3\n- msl: 0")));
+                    HasSubstr("- dxil: t3, space1\n- spirv: set 1, binding 103\n- msl: 0")));
 }
 
 TEST_F(Hover, OffsetsAndPadding) {

@@ -76,6 +76,7 @@ TEST_F(Navigation, Templates) {
   expectOneSymbol(
       "template <typename T> struct P { T «a»; T get() { return «a»; } }; float f(P<int> i, P<float> r) { return i.«a» "
       "+ r.«a»; }");
+  expectOneSymbol("template <typename «T»> struct D : «T» { «T» get() { return inherited; } };");
   expectOneSymbol("float sum(float «all»[]) { return «all»[0]; }");
 }
 

@@ -101,6 +101,10 @@ TEST_F(Recovery, AFieldWithoutItsSemicolonStays) {
               ElementsAre("2: expected ';' after 'a'", StartsWith("4: "), "7: no member named 'e' in 'S'"));
 }
 
+TEST_F(Recovery, ADeclarationThatEndsInANameStays) {
+  EXPECT_THAT(hover("float f(float2 v) {\n  float2 a = v.yx\n  return a.@x;\n}"), HasSubstr("float2::x"));
+}
+
 TEST_F(Recovery, WhatAMissingIncludeMayDeclareIsNotReported) {
   EXPECT_THAT(
       errorsOf("#include \"Generated.h\"\nMaterial m;\nDECLARE(a);\nfloat f(float2 v) { return shade(m) + v.z; }\n"),
