@@ -70,8 +70,8 @@ TEST(HitObject, LivesInStructsAndArrays) {
     };
     Path start(inout Payload payload) { Path path = {trace(payload), 2}; return path; })"),
                                     kNv);
-  EXPECT_EQ(occurrences(text, "OpHitObjectTraceRayNV"), 1U);
-  EXPECT_EQ(occurrences(text, "OpHitObjectGetRayTMaxNV"), 2U) << "one for each element that the index may choose";
+  for (const char* operation : {"OpHitObjectTraceRayNV", "OpHitObjectGetRayTMaxNV"})
+    EXPECT_EQ(occurrences(text, operation), 2U) << "one for each element that may be chosen: " << operation;
 }
 
 TEST(HitObject, AnswersOnlyBehindATest) {
@@ -113,9 +113,10 @@ TEST(OpacityMicromaps, NeedTheirExtensionOnlyToForceTwoStates) {
   };
   const std::string forced = query("RAY_FLAG_FORCE_OMM_2_STATE");
   EXPECT_THAT(assembly(query("0"), "-T lib_6_9"), Not(HasSubstr("Micromap")));
-  EXPECT_THAT(assembly(forced, "-T lib_6_9"),
-              AllOf(HasSubstr("RayTracingOpacityMicromapEXT"), HasSubstr("%uint_1024")));
-  EXPECT_THAT(assembly(forced, "-T lib_6_9 --via glslang"), HasSubstr("%uint_1024"));
+  for (const char* flags : {"-T lib_6_9", "-T lib_6_9 --via glslang"})
+    EXPECT_THAT(assembly(forced, flags), AllOf(HasSubstr("RayTracingOpacityMicromapEXT"), HasSubstr("%uint_1024")));
+  EXPECT_THAT(compileOrThrow(forced, "-T lib_6_9 --target vulkan-glsl"),
+              HasSubstr("gl_RayFlagsForceOpacityMicromap2StateEXT"));
   for (const std::string target : {"spirv", "vulkan-glsl"})
     EXPECT_THAT(spell(reflect(forced, "-T lib_6_9 --target " + target).requirements.features),
                 Contains("VkPhysicalDeviceOpacityMicromapFeaturesEXT.micromap"));

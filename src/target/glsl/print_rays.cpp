@@ -15,9 +15,14 @@ Expr* Printer::rayFlags(Expr* flags, const ir::Object& query) {
   const int64_t certain = known.value_or(0) | query.parameter;
   if ((certain & kSkipsPrimitives) != 0) require(Feature::PrimitiveCulling);
   if ((certain & ir::kForceMicromapTwoState) != 0 || (!known && query.allowsMicromaps)) require(Feature::Micromaps);
-  if (query.parameter == 0) return flags;
-  return known ? builder_.u32(certain)
-               : builder_.binary(ir::BinaryOp::Or, flags, builder_.integer(flags->type, query.parameter));
+  const auto both = [&](Expr* left, Expr* right) { return builder_.binary(ir::BinaryOp::Or, left, right); };
+  if (!known) return query.parameter == 0 ? flags : both(flags, builder_.integer(flags->type, query.parameter));
+  const int64_t others = certain & ~int64_t{ir::kForceMicromapTwoState};
+  if (others == certain) return query.parameter == 0 ? flags : builder_.u32(certain);
+  // glslang declares the capability only when it sees the flag's name.
+  Expr* named = builder_.use(
+      context.module.addVariable("gl_RayFlagsForceOpacityMicromap2StateEXT", ir::uintType(), ir::Storage::Static));
+  return others == 0 ? named : both(builder_.u32(others), named);
 }
 
 void Printer::writeRayCall(const Expr& use) {
@@ -44,8 +49,10 @@ void Printer::writeHitObjectCall(const Expr& use) {
     if (argument->is(ir::ExprKind::Variable) &&
         isOneOf(argument->variable->storage, ir::Storage::RayPayload, ir::Storage::HitObjectAttribute))
       argument = builder_.i32(rayLocation(*argument->variable));
-  if (use.is(Intrinsic::HitObjectTraceRay)) rayFlags(use.operand(2), {});
-  if (use.is(Intrinsic::HitObjectMakeMiss)) rayFlags(use.operand(1), {});
+  if (isOneOf(use.intrinsic, Intrinsic::HitObjectTraceRay, Intrinsic::HitObjectMakeMiss)) {
+    Expr* flags = use.operand(use.is(Intrinsic::HitObjectTraceRay) ? 2 : 1);
+    llvm::replace(call.operands, flags, rayFlags(flags, {}));
+  }
 
   // GLSL gives an address as two words, and these indices as ints.
   const bool converts =

@@ -72,6 +72,19 @@ void dropTessellationDefaults(Words& words) {
   }
 }
 
+/// Older versions of glslang take GL_EXT_opacity_micromap, but leave its capability out.
+void declareMicromaps(Words& words) {
+  constexpr uint32_t kCapability = SpvCapabilityRayTracingOpacityMicromapEXT;
+  const auto isIt = [](const uint32_t* instruction) { return instruction[1] == kCapability; };
+  if (findInstruction(words, SpvOpCapability, isIt) != words.end()) return;
+  spirv::WordList added = {2 << SpvWordCountShift | SpvOpCapability, kCapability, SpvOpExtension};
+  spirv::appendText(added, "SPV_EXT_opacity_micromap");
+  added[2] |= static_cast<uint32_t>(added.size() - 2) << SpvWordCountShift;
+  // The extension of rays is there, and follows the last capability.
+  words.insert(findInstruction(words, SpvOpExtension, [](const uint32_t*) { return true; }), added.begin(),
+               added.end());
+}
+
 /// We wrote the text, so an error in it is an internal one.
 std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& entry, lower::Context& context) {
   startGlslang();
@@ -107,6 +120,7 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
   glslang::GlslangToSpv(*program.getIntermediate(language), words, &writing);
   renameEntryPoint(words, spirv::nameOf(entry, context));
   if (entry.stage == Stage::Domain && entry.outputPrimitive == ir::Primitive::None) dropTessellationDefaults(words);
+  if (llvm::StringRef(text).contains("\n#extension GL_EXT_opacity_micromap ")) declareMicromaps(words);
   return spirv::bytesOf(words).str();
 }
 
