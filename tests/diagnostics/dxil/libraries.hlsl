@@ -1,4 +1,6 @@
-// args: --target dxil -T lib_6_3
+// args: --target dxil -T lib_6_3 -exports absent
+export void present() {}  // error@-1[export-missing]: 'absent'
+//--- --target dxil -T lib_6_3
 export float4 read(Texture2D image) { return image.Load(0); }  // error[export-signature]: cannot pass a 'Texture2D
 //--- --target dxil -T lib_6_3
 struct Bound { SamplerState smooth; };
@@ -10,8 +12,6 @@ static void missing();
 export void main() { missing(); }  // error[undefined-function]: 'missing'
 //--- --target dxil -T lib_6_3
 export void cut(float alpha) { if (alpha < 0.5) discard; }  // error[dxil-export]: 'cut' is exported
-//--- --target dxil -T lib_6_3 -exports absent
-export void present() {}  // error[export-missing]: 'absent'
 //--- --target dxil -T lib_6_3 -exports first=second;first
 export void second() {}  // note: the other one
 export void first() {}   // error[export-twice]: 'first'
