@@ -234,6 +234,8 @@ std::optional<Place> NameSearch::firstDoubt() const {
 }
 
 std::string NameSearch::whyNotRenameable() const {
+  // That some shaders only test a macro, and have no definition of it, is no reason.
+  if (symbol_.kind == SymbolKind::Macro) return symbol_.whyNotRenameable;
   for (const auto& [index, meaning] : llvm::enumerate(meanings_))
     if (same_.findLeader(index) == 0 && !meaning.whyNotRenameable.empty()) return meaning.whyNotRenameable;
   return {};
