@@ -58,7 +58,9 @@ bool LexedFile::isAttributeName(const LexedToken* word, llvm::StringRef& scope) 
   scope = isScoped ? textOf(word[-2]) : "";
   const LexedToken* previous = before(isScoped ? word - 2 : word);
   // As in `[[vk::binding(0), vk::counter_binding(1)]]`.
-  while (previous && previous->is(Comma)) {
+  // The limit keeps a long list of names from costing its length for each one.
+  constexpr unsigned kMostAttributes = 8;
+  for (unsigned passed = 0; previous && previous->is(Comma) && passed < kMostAttributes; ++passed) {
     do previous = before(previous);
     while (previous && previous->is(RightParen) && (previous = partnerOf(previous)));
     while (previous && isOneOf(previous->kind, Word, ColonColon)) previous = before(previous);

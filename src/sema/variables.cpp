@@ -73,6 +73,8 @@ class VariableDeclaration {
     }
     annotate(cx_, declared_);
     if (declarator_.bitWidth) cx_.report(declarator_.bitWidth->range, StaticBitField);
+    // Only a bit-field can lack a name.
+    if (declarator_.name.empty()) return;
 
     const bool valid = checkType();
     symbol_ = declareName(cx_, SymbolKind::Invalid, declarator_.name.identifier(), declarator_.location);

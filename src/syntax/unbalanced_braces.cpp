@@ -79,7 +79,9 @@ class BraceMatcher {
   Mistake missingBefore(const Token* at) const {
     const Block& block = blocks_.back();
     const bool isNamespace = block.opener - tokens_ >= 2 && block.opener[-2].spelling() == "namespace";
-    return {at, block.opener, block.isIndented == false && !isNamespace ? block.firstLine : nullptr};
+    // After a `)` that closes nothing, the last list of parameters may lie before the block.
+    return {std::max(at, block.opener + 1), block.opener,
+            block.isIndented == false && !isNamespace ? block.firstLine : nullptr};
   }
 
   /// Notes the first line that stands outside a block which is still open, or inside one that is closed.

@@ -105,6 +105,14 @@ TEST_F(Recovery, ADeclarationThatEndsInANameStays) {
   EXPECT_THAT(hover("float f(float2 v) {\n  float2 a = v.yx\n  return a.@x;\n}"), HasSubstr("float2::x"));
 }
 
+TEST_F(Recovery, ABindingWhoseNameIsDeletedIsAnError) {
+  EXPECT_THAT(errorsOf("Texture2D : 2;"), ElementsAre(HasSubstr("bit-field")));
+}
+
+TEST_F(Recovery, AParenthesisThatClosesNothingLeavesBracesMendable) {
+  EXPECT_THAT(errorsOf("void f() { a) {"), ::testing::Not(IsEmpty()));
+}
+
 TEST_F(Recovery, WhatAMissingIncludeMayDeclareIsNotReported) {
   EXPECT_THAT(
       errorsOf("#include \"Generated.h\"\nMaterial m;\nDECLARE(a);\nfloat f(float2 v) { return shade(m) + v.z; }\n"),
