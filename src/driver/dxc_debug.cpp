@@ -27,7 +27,7 @@ void DxcDebugFlags::addCategory(llvm::StringRef flag, llvm::StringRef category, 
 
 void DxcDebugFlags::settle(Options& options) const {
   DebugOptions& debug = options.debug;
-  const bool isFull = full || hasCategories || options.debugInfo;
+  const bool isFull = options.debugInfo || hasCategories;
   if (embed && !isFull) usageError("-Qembed_debug needs -Zi");
   if (sourceOnly && isFull) usageError("-Zi and -Zs contradict each other");
   if (sourceOnly && debug.sourceInModule == true) usageError("-Qsource_in_debug_module and -Zs contradict each other");

@@ -8,7 +8,6 @@ namespace hlsl2x::driver {
 
 /// DXC's flags for debug information, which mean something only together.
 struct DxcDebugFlags {
-  bool full = false;        ///< -Zi
   bool sourceOnly = false;  ///< -Zs
   bool embed = false;       ///< -Qembed_debug
   bool strip = false;       ///< -Qstrip_debug

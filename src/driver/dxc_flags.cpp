@@ -159,7 +159,7 @@ constexpr Flag kFlags[] = {
     {"?", Switch, nullptr, [](F f, U) { f.command.showHelp = true; }},
 
     // Debug information.
-    {"Zi", Switch, nullptr, [](F f, U) { f.debug.full = true; }},
+    {"Zi", Switch, "debug"},
     {"Zs", Switch, nullptr, [](F f, U) { f.debug.sourceOnly = true; }},
     {"Zss", Switch, nullptr, [](F f, U) { f.options().debug.hashSource = true; }},
     {"Zsb", Switch, nullptr, [](F f, U) { f.options().debug.namePdb = true; }},
