@@ -104,17 +104,19 @@ Expr* Formulas::saturatingConversion(Expr* value, const Type* result) {
   const int digits =
       type->scalar == ScalarKind::Double ? std::numeric_limits<double>::digits : std::numeric_limits<float>::digits;
   const double end = std::ldexp(1.0, bits);
-  
 
-  // A clamp gives its lower bound for a NaN.
   Expr* number = b_.clone(value);
-  if (hasSign) number = choose(apply(Intrinsic::IsNan, withScalar(type, ScalarKind::Bool), b_.clone(value)), b_.zero(type), number);
-  if (hasSign) numbers_.insert(number);
+  // Otherwise the clamp gives a NaN its lower bound, which is zero.
+  if (hasSign || !support_.nanOperands) {
+    Expr* isNan = apply(Intrinsic::IsNan, withScalar(type, ScalarKind::Bool), b_.clone(value));
+    numbers_.insert(number = choose(isNan, b_.zero(type), number));
+  }
   Expr* largest = b_.number(type, end - std::ldexp(1.0, std::max(bits - digits, 0)));
   Expr* inRange = apply(Intrinsic::Clamp, type, {number, b_.number(type, hasSign ? -end : 0), largest});
   Expr* converted = b_.convert(inRange, result);
   if (bits <= digits) return converted;
-  return choose(b_.binary(BinaryOp::GreaterEqual, b_.clone(value), b_.number(type, end)), b_.literal(result, {llvm::maxUIntN(bits)}), converted);
+  return choose(b_.binary(BinaryOp::GreaterEqual, b_.clone(value), b_.number(type, end)),
+                b_.literal(result, {llvm::maxUIntN(bits)}), converted);
 }
 
 Expr* Formulas::callFunction(Expr* use) {

@@ -63,7 +63,9 @@ BoundsOptions boundsOptions(const Dialect& dialect) {
 
 /// GLSL leaves the `min` and `max` of a NaN to the driver. On our route through glslang, that is told to pass over one.
 OperatorSupport operatorSupport(const Options& options) {
-  return {.nanOperands = options.route == Route::Glslang || options.language.finiteMath, .formulasAsFunctions = true};
+  return {.nanOperands = options.route == Route::Glslang || options.language.finiteMath,
+          .saturatingConversions = !checksBounds(options),
+          .formulasAsFunctions = true};
 }
 
 bool usesOrderedViews(const ir::Module& module) {
