@@ -50,6 +50,9 @@ endfunction()
 
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 list(REMOVE_ITEM folders support)
+if(NOT TARGET hlsl2x_dxcompiler)
+  list(REMOVE_ITEM folders dxcompiler)
+endif()
 if(NOT HLSL2X_IS_WHOLE)
   # The others check outputs with the parts that are left out.
   set(folders ir parts passes syntax)
