@@ -51,11 +51,12 @@ std::string groupText(const Record& group) {
 }  // namespace
 
 AttributePrinter::AttributePrinter(Printer& out) : out_(out) {
+  std::map<uint64_t, std::pair<uint64_t, const std::string*>> groups;  // By id: the position and the text.
   for (const Record* group : out.module.root.recordsOf(bitc::PARAMATTR_GROUP_BLOCK_ID))
-    groups_[(*group)[0]] = {(*group)[1], groupText(*group)};
+    groups[(*group)[0]] = {(*group)[1], &*texts_.insert(groupText(*group)).first};
   for (const Record* record : out.module.root.recordsOf(bitc::PARAMATTR_BLOCK_ID)) {
     auto& list = lists_.emplace_back();
-    for (const uint64_t id : record->operands) list[groups_[id].first] = &groups_[id].second;
+    for (const uint64_t id : record->operands) list.insert(groups[id]);
   }
 }
 

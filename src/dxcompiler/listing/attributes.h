@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,7 @@ class AttributePrinter {
   size_t numberOf(const std::string& set);
 
   Printer& out_;
-  std::map<uint64_t, std::pair<uint64_t, std::string>> groups_;  ///< By id: the position and the text.
+  std::set<std::string> texts_;  ///< Groups that read the same share one.
   std::vector<std::map<uint64_t, const std::string*>> lists_;
   std::map<const std::string*, size_t> numbers_;
   std::vector<const std::string*> sets_;

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/DXContainer.h>
 
+#include "dxcompiler/listing/buffer_rows.h"
 #include "dxcompiler/listing/print_module.h"
 #include "dxcompiler/read/container.h"
 #include "dxcompiler/read/program.h"
@@ -32,10 +33,12 @@ void writeSignature(llvm::raw_ostream& out, const char* title, const PartView* p
 }
 
 void writeBindings(llvm::raw_ostream& out, llvm::StringRef bitcode) {
-  const Module module(bitcode, Bodies::Skipped);
+  ReflectedResources resources(bitcode);
+  dxil::writeBufferDefinitions(out, bufferRowsOf(resources));
   Budget budget(bitcode.size(), kMaxNameBytesPerByte);
   std::vector<dxil::BindingRow> rows;
-  for (const BoundResource& resource : readResources(module)) budget.spend(rows.emplace_back(resource.row).name.size());
+  for (const BoundResource& resource : readResources(resources.module))
+    budget.spend(rows.emplace_back(resource.row).name.size());
   dxil::writeBindingTable(out, rows);
 }
 

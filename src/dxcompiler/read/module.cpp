@@ -58,7 +58,7 @@ Module::Module(llvm::StringRef bitcode, Bodies bodies) : root(readModuleBlock(bi
     if (record.code == bitc::MODULE_CODE_DATALAYOUT) dataLayout = record.text();
     if (record.code == bitc::MODULE_CODE_TRIPLE) triple = record.text();
   }
-  hasMinPrecision = dataLayout.find("-f16:16") == std::string::npos;
+  widensHalves_ = dataLayout.find("-f16:16") == std::string::npos;
   readTypes();
   readGlobals();
   addContents(root);
@@ -105,7 +105,7 @@ void Module::measure(Type& type) const {
                           : type.code == bitc::TYPE_CODE_HALF   ? 16
                           : type.code == bitc::TYPE_CODE_DOUBLE ? 64
                                                                 : 32;
-    type.size = type.alignment = bits == 64 ? 8 : bits == 16 && !hasMinPrecision ? 2 : 4;
+    type.size = type.alignment = bits == 64 ? 8 : bits == 16 && !widensHalves_ ? 2 : 4;
   }
 }
 

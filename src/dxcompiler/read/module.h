@@ -109,7 +109,6 @@ class Module {
 
   const Block root;
   std::string dataLayout, triple;
-  bool hasMinPrecision = true;  ///< 16-bit types are only a least precision, and take 32 bits.
   std::deque<Type> types;
   std::vector<Value> values;
   std::deque<Metadata> metadata;
@@ -121,6 +120,7 @@ class Module {
   void measure(Type& type) const;
   void readGlobals();
 
+  bool widensHalves_ = true;  ///< The data layout gives 16-bit types 32 bits.
   std::deque<Type> derived_;
 };
 

@@ -54,6 +54,8 @@ std::vector<BoundResource> readResources(const Module& module) {
   return resources;
 }
 
+dxil::Flags flagsOf(Node entryPoint) { return {entryPoint[kEntryProperties].tagged(kFlagsTag).wideNumber()}; }
+
 const char* creatorOf(const Module& module) { return module.firstNamed("llvm.ident")[0].text(); }
 
 }  // namespace hlsl2x::dxcompiler

@@ -18,6 +18,20 @@ struct BoundResource {
 /// Cbuffers, samplers, SRVs and UAVs, in that order.
 std::vector<BoundResource> readResources(const Module& module);
 
+/// The positions of the fields of an entry point's metadata, and the tags of its properties.
+enum EntryField : uint8_t { kEntryName = 1, kEntrySignatures = 2, kEntryProperties = 4 };
+enum PropertyTag : uint8_t {
+  kFlagsTag = 0,
+  kGeometryTag = 1,
+  kDomainTag = 2,
+  kHullTag = 3,
+  kThreadsTag = 4,
+  kMeshTag = 9,
+  kAmplificationTag = 10,
+};
+
+dxil::Flags flagsOf(Node entryPoint);
+
 /// The compiler that wrote the module, or nothing.
 const char* creatorOf(const Module& module);
 

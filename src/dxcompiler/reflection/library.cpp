@@ -86,8 +86,7 @@ class LibraryReflection final : public Object<ID3D12LibraryReflection> {
     for (const Node entry : resources_.module.named("dx.entryPoints")) {
       const llvm::StringRef name = entry[kEntryName].text();
       resources_.budget.spend(name.size() / 16);
-      const dxil::Flags flags{entry[kEntryProperties].tagged(kFlagsTag).wideNumber()};
-      if (flags.has(dxil::Flag::ForceEarlyDepthStencil)) testDepthEarly.insert(name);
+      if (flagsOf(entry).has(dxil::Flag::ForceEarlyDepthStencil)) testDepthEarly.insert(name);
     }
     std::vector<RuntimeFunction> functions = readRuntimeFunctions(runtimeData);
     llvm::sort(functions, [](const RuntimeFunction& a, const RuntimeFunction& b) { return a.name < b.name; });

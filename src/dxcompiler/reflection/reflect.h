@@ -16,16 +16,4 @@ Ref<ID3D12ShaderReflection> reflectShader(const ProgramPart& program);
 /// `runtimeData` is the RDAT part. Without one, the library has no functions.
 Ref<ID3D12LibraryReflection> reflectLibrary(const ProgramPart& program, llvm::StringRef runtimeData);
 
-/// The positions of the fields of an entry point's metadata, and the tags of its properties.
-enum EntryField : uint8_t { kEntryName = 1, kEntrySignatures = 2, kEntryProperties = 4 };
-enum PropertyTag : uint8_t {
-  kFlagsTag = 0,
-  kGeometryTag = 1,
-  kDomainTag = 2,
-  kHullTag = 3,
-  kThreadsTag = 4,
-  kMeshTag = 9,
-  kAmplificationTag = 10,
-};
-
 }  // namespace hlsl2x::dxcompiler

@@ -17,19 +17,19 @@ class ReflectedVariable final : public ID3D12ShaderReflectionVariable {
  public:
   ReflectedVariable(const VariableDescription& description, ReflectedType& type,
                     ID3D12ShaderReflectionConstantBuffer& buffer)
-      : description(description), type_(&type), buffer_(&buffer) {}
+      : description(description), reflectedType(&type), buffer_(&buffer) {}
 
   static ReflectedVariable& missing();
 
   Outcome HLSL2X_COM_CALL describe(VariableDescription* place) override;
-  ID3D12ShaderReflectionType* HLSL2X_COM_CALL type() override { return type_; }
+  ID3D12ShaderReflectionType* HLSL2X_COM_CALL type() override { return reflectedType; }
   ID3D12ShaderReflectionConstantBuffer* HLSL2X_COM_CALL buffer() override { return buffer_; }
   uint32_t HLSL2X_COM_CALL interfaceSlot(uint32_t) override { return UINT32_MAX; }
 
   VariableDescription description;
+  ReflectedType* reflectedType;
 
  private:
-  ReflectedType* type_;
   ID3D12ShaderReflectionConstantBuffer* buffer_;
 };
 

@@ -69,6 +69,7 @@ class ShaderReflection final : public Object<ID3D12ShaderReflection> {
   explicit ShaderReflection(const ProgramPart& program) : resources_(program.bitcode), stage_(program.stage()) {
     const Node entry = resources_.module.firstNamed("dx.entryPoints");
     expectIntact(static_cast<bool>(entry));
+    flags_ = flagsOf(entry);
     readProperties(entry[kEntryProperties]);
     readCounters(resources_.module.firstNamed("dx.counters"));
     for (const SignatureKind kind : {SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchOrPrimitive}) {
@@ -147,7 +148,6 @@ class ShaderReflection final : public Object<ID3D12ShaderReflection> {
 
   void readProperties(Node properties) {
     ShaderDescription& shader = description_;
-    flags_.bits = properties.tagged(kFlagsTag).wideNumber();
     if (const Node geometry = properties.tagged(kGeometryTag)) {
       shader.inputPrimitive = geometry[0].number();
       shader.maxOutputVertices = geometry[1].number();

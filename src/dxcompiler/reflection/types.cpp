@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "dxcompiler/read/program.h"
 #include "target/dxil/resource.h"
 
 namespace hlsl2x::dxcompiler {
@@ -128,7 +129,9 @@ Outcome ReflectedType::isEqual(ID3D12ShaderReflectionType* other) {
   return key(description) == key(theirs) ? Outcome::Ok : Outcome::False;
 }
 
-TypeReflector::TypeReflector(const Module& module, Budget& budget) : module_(module), budget_(budget) {
+TypeReflector::TypeReflector(const Module& module, Budget& budget)
+    : hasMinPrecision_(!flagsOf(module.firstNamed("dx.entryPoints")).has(dxil::Flag::NativeLowPrecisionMode)),
+      budget_(budget) {
   for (const Node list : module.named("dx.typeAnnotations")) {
     budget_.spend(list.size());
     if (list[0].number() != kStructAnnotations) continue;
@@ -177,8 +180,7 @@ ReflectedType& TypeReflector::reflect(const Type& type, Node annotation, Packing
 
 void TypeReflector::describeNumbers(ReflectedType& reflected, Node annotation) {
   TypeDescription& described = reflected.description;
-  const Scalar scalar =
-      scalarOf(static_cast<ElementType>(annotation.tagged(kScalarTag).number()), module_.hasMinPrecision);
+  const Scalar scalar = scalarOf(static_cast<ElementType>(annotation.tagged(kScalarTag).number()), hasMinPrecision_);
   described.type = scalar.type;
   if (described.variableClass == VariableClass::Scalar) {
     described.name = scalar.type == VariableType::UInt ? "dword" : scalar.name;

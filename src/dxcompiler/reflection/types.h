@@ -74,7 +74,7 @@ class TypeReflector {
   const Members& membersOf(const Type& type, Packing packing);
   void addBitFields(ReflectedType& storage, Node fields);
 
-  const Module& module_;
+  bool hasMinPrecision_;  ///< The 16-bit types are those such as min16float.
   Budget& budget_;
   std::map<const Type*, Node> annotations_;
   std::map<std::pair<const Type*, Packing>, Members> members_;
