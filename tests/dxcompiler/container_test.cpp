@@ -68,7 +68,9 @@ TEST(ContainerBuilder, RemovesAPartAndSignsAgain) {
   EXPECT_EQ(builder->removePart(fourCc("ILDB")), Outcome::MissingPart);
   EXPECT_EQ(builder->addPart(fourCc("STAT"), blobOf("four").get()), Outcome::DuplicatePart);
   must(builder->removePart(fourCc("STAT")));
-  EXPECT_EQ(objectOf(*serialise(*builder)), textured("-Qstrip_reflect"));
+  const std::string stripped = objectOf(*serialise(*builder));
+  EXPECT_EQ(partsOf(stripped), partsOf(textured("-Qstrip_reflect")));
+  EXPECT_EQ(objectOf(*validate(stripped)), stripped);
 }
 
 TEST(ContainerBuilder, KeepsPrivateDataLastAndWhole) {

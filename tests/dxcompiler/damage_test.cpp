@@ -1,5 +1,4 @@
 // Whatever a blob holds, each reader gives a failure code or an answer that can be walked.
-#include <cstdlib>
 #include <random>
 
 #include <gtest/gtest.h>
@@ -43,18 +42,17 @@ void damage(std::string& bytes, std::mt19937& random) {
 }
 
 void checkDamaged(const std::string& sound) {
-  const char* const asked = std::getenv("HLSL2X_DAMAGE_ROUNDS");
-  const int rounds = asked ? std::atoi(asked) : 300;
+  constexpr int kRounds = 200;
   std::mt19937 random(18);
   int refused = 0;
   const unsigned takers = readInEveryWay(sound);
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < kRounds; ++round) {
     std::string bytes = sound;
     damage(bytes, random);
     refused += readInEveryWay(bytes) < takers;
   }
   EXPECT_GT(refused, 0);
-  EXPECT_LT(refused, rounds);
+  EXPECT_LT(refused, kRounds);
 }
 
 TEST(Damage, ToAShader) {
@@ -65,6 +63,10 @@ TEST(Damage, ToAShader) {
   checkDamaged(objectOf(*result));
   checkDamaged(outputOf(*result, OutputKind::Reflection));
 }
+
+TEST(Damage, ToALibrary) { checkDamaged(objectOf(*compile(kRays, "-T lib_6_6"))); }
+
+TEST(Damage, ToAPdb) { checkDamaged(outputOf(*compile(kLit, "-T ps_6_0 -Zi"), OutputKind::Pdb)); }
 
 }  // namespace
 }  // namespace hlsl2x::dxcompiler

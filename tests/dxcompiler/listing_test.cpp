@@ -27,7 +27,8 @@ using Listing = testing::TestWithParam<std::string>;
 
 TEST_P(Listing, MeansToLlvmWhatTheBitcodeMeans) {
   const std::string source = test::readFile(test::sourcePath("tests/dxil/" + GetParam()));
-  const std::string container = test::compileOrThrow(source, "--target dxil " + test::directive(source, "args"));
+  const std::string flags = GetParam().starts_with("libraries/") ? "-T lib_6_9" : test::directive(source, "args");
+  const std::string container = test::compileOrThrow(source, "--target dxil " + flags);
   const std::string bitcode = partOf(container, "DXIL").substr(sizeof(llvm::dxbc::ProgramHeader));
   llvm::LLVMContext first, second;
   llvm::SMDiagnostic error;
@@ -46,6 +47,7 @@ TEST(Disassemble, StartsWithTheTablesAndKeepsTypedPointers) {
   EXPECT_THAT(
       listing,
       HasSubstr("; Frame                             cbuffer      NA          NA     CB0     cb1,space2     1\n"));
+  EXPECT_THAT(listing, HasSubstr(";           column_major float2x3 rotation;           ; Offset:   80\n"));
   EXPECT_THAT(listing, HasSubstr("%dx.types.Handle = type { i8* }\n"));
   EXPECT_THAT(disassemble(partOf(container, "DXIL")),
               testing::EndsWith(listing.substr(listing.find("target datalayout"))));

@@ -48,6 +48,12 @@ TEST(ShaderReflection, WalksBuffersFromEachFormOfBlob) {
   }
 }
 
+TEST(ShaderReflection, TellsMinPrecisionFrom16Bits) {
+  const char* const source = "min16float2 tint; float4 main() : SV_Target { return tint.xyxy; }";
+  EXPECT_EQ(describe(*reflectionOf(objectOf(*compile(source, "-T ps_6_2")))->bufferAt(0)),
+            "$Globals: 16 bytes\ntint at 0, 8 bytes: min16float2 class 1 type 54 1x2[0] +0\n");
+}
+
 TEST(ShaderReflection, GivesBindingsAndSignatures) {
   const auto shader = reflectionOf(objectOf(*lit()));
   BindingDescription binding{};
@@ -84,6 +90,29 @@ TEST(ShaderReflection, WhatIsNotThereCanStillBeAsked) {
   EXPECT_EQ(shader->getBindingNamed("absent", &binding), Outcome::NotFound);
   EXPECT_EQ(shader->getPatchConstant(0, &parameter), Outcome::BadArgument);
   EXPECT_EQ(describe(*reflectionOf(objectOf(*lit("-Qstrip_reflect")))->bufferAt(0)), ": 192 bytes\n");
+}
+
+TEST(LibraryReflection, GivesEachFunctionWhatItUses) {
+  const Ref<IDxcResult> result = compile(kRays, "-T lib_6_3");
+  for (const std::string& blob : {objectOf(*result), outputOf(*result, OutputKind::Reflection)}) {
+    const auto library = reflectionOf<ID3D12LibraryReflection>(blob);
+    LibraryDescription whole{};
+    must(library->describe(&whole));
+    ASSERT_EQ(whole.functions, 2U);
+
+    FunctionDescription function{};
+    BindingDescription binding{};
+    must(library->functionAt(0)->describe(&function));
+    EXPECT_THAT(std::tuple(function.name, function.version, function.bindings, function.buffers),
+                FieldsAre(StrEq("\1?cast@@YAXXZ"), 0x70063, 2, 0));
+    must(library->functionAt(0)->getBindingAt(0, &binding));
+    EXPECT_EQ(binding.kind, InputKind::AccelerationStructure);
+    must(library->functionAt(1)->describe(&function));
+    EXPECT_THAT(std::tuple(function.version, function.bindings, function.buffers), FieldsAre(0xB0063, 2, 2));
+    EXPECT_EQ(describe(*library->functionAt(1)->bufferAt(0)),
+              "Sky: 16 bytes\nsky at 0, 16 bytes: float4 class 1 type 3 1x4[0] +0\n");
+    EXPECT_EQ(library->functionAt(2)->describe(&function), Outcome::Failed);
+  }
 }
 
 TEST(ShaderReflection, GivesEachStagesAttributes) {

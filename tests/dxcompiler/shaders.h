@@ -18,4 +18,19 @@ float4 main(float4 position : SV_Position, sample float2 uv : TEXCOORD3) : SV_Ta
 }
 )";
 
+inline constexpr const char* kRays = R"(
+struct Payload { float4 colour; };
+cbuffer Sky : register(b2) { float4 sky; }
+StructuredBuffer<float> depths : register(t1);
+RaytracingAccelerationStructure scene : register(t0);
+RWTexture2D<float4> image : register(u0);
+
+[shader("miss")] void missed(inout Payload payload) { payload.colour = sky * depths[0]; }
+[shader("raygeneration")] void cast() {
+  Payload payload = {0, 0, 0, 0};
+  TraceRay(scene, 0, 0xFF, 0, 1, 0, (RayDesc)1, payload);
+  image[DispatchRaysIndex().xy] = payload.colour;
+}
+)";
+
 }  // namespace hlsl2x::dxcompiler
