@@ -15,6 +15,8 @@ namespace path = llvm::sys::path;
 
 /// Each half-typed include asks for paths that no one will ask for again.
 constexpr size_t kMostRememberedPaths = 16384;
+/// Between edits the bound follows the number of files, each of which may be looked for in many include folders.
+constexpr size_t kPathsPerFile = 64;
 
 std::string withoutDots(llvm::StringRef given) {
   llvm::SmallString<128> plain(given);
@@ -26,6 +28,10 @@ std::string withoutDots(llvm::StringRef given) {
 
 void Files::overlay(llvm::StringRef filePath, std::string text) {
   overlays_[filePath] = std::make_shared<SourceFile>(filePath.str(), std::move(text));
+  if (spellings_.size() > kPathsPerFile * (fromDisk_.size() + overlays_.size())) {
+    spellings_.clear();
+    listings_.clear();
+  }
 }
 
 void Files::removeOverlay(llvm::StringRef filePath) {

@@ -184,7 +184,9 @@ TEST(Robustness, MemoryStaysFlat) {
     ASSERT_NE(at(editor.ask("completion", "a.hlsl", "h().|x"), "items.0"), nullptr);
     if (edit == kEdits / 10) early = llvm::sys::Process::GetMallocUsage();
   }
-  EXPECT_LT(llvm::sys::Process::GetMallocUsage(), early + 500'000);
+  const size_t late = llvm::sys::Process::GetMallocUsage();
+  RecordProperty("bytes", std::to_string(early) + " to " + std::to_string(late));
+  EXPECT_LT(late, early + 300'000);
 }
 
 /// A lane whose tasks are all posted before it runs.
