@@ -156,7 +156,7 @@ TEST_F(Recovery, ProblemsHaveFixesAndTheirRealPlaces) {
 TEST_F(Recovery, TheEntryPointIsCheckedAndCompiles) {
   EXPECT_THAT(errorsOf("float4 main() : SV_Target { GroupMemoryBarrierWithGroupSync(); return 1; }"),
               ElementsAre(HasSubstr("pixel")));
-  EXPECT_THAT(errorsOf("float4 shade(uniform double scale) : SV_Target { return (float)scale; }"), IsEmpty());
+  EXPECT_THAT(errorsOf("float4 shade(uniform double scale) : SV_Target { return (float)(scale * scale); }"), IsEmpty());
   ASSERT_EQ(analysis().entryPoints().size(), 1);
   EXPECT_EQ(analysis().entryPoints()[0].stage, Stage::Pixel);
   EXPECT_THAT(analysis().compile({.target = Target::Glsl}).output, HasSubstr("double scale"));
