@@ -371,6 +371,8 @@ ir::Function* useCallable(Context& cx, Callable& callable, SourceRange where) {
       cx.wantedInstances.push_back(&callable);
     }
   }
+  // Its own default argument calls it.
+  if (!callable.function) describeFunction(cx, callable);
   if (callable.deducesResult && callable.result->isError()) {
     if (callable.inTemplate)
       instantiateBody(cx, callable);

@@ -113,6 +113,10 @@ TEST_F(Recovery, AParenthesisThatClosesNothingLeavesBracesMendable) {
   EXPECT_THAT(errorsOf("void f() { a) {"), ::testing::Not(IsEmpty()));
 }
 
+TEST_F(Recovery, ADefaultArgumentMayCallItsOwnFunction) {
+  EXPECT_THAT(errorsOf("int f(int a = f(1)) { return a; }"), IsEmpty());
+}
+
 TEST_F(Recovery, WhatAMissingIncludeMayDeclareIsNotReported) {
   EXPECT_THAT(
       errorsOf("#include \"Generated.h\"\nMaterial m;\nDECLARE(a);\nfloat f(float2 v) { return shade(m) + v.z; }\n"),
