@@ -44,6 +44,7 @@ OperatorSupport operatorSupport(const Options& options) {
           .signedRemainder = true,
           .vectorLogic = true,
           .nanOperands = options.language.finiteMath,
+          .saturatingConversions = !checksBounds(options),
           .formulasAsFunctions = true};
 }
 
