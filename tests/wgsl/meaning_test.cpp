@@ -91,7 +91,7 @@ TEST(Compilers, AcceptWhatWgslWouldReadOtherwise) {
   REQUIRE_TOOL(hasWebGpu(), kWebGpuTool);
   for (const char* body :
        {"r = x + asfloat(0x7FC00001) + kFar + sqrt(-1.0) + log(0.0) + pow(-2.0, 0.5) + 3.402823466e38;",
-        "const int zero = 0, past = 9, back = -1; float a[2] = {x, x}; if (i > 9) r = a[past] + a[back] + i / zero + "
+        "int zero = 0, past = 9, back = -1; float a[2] = {x, x}; if (i > 9) r = a[past] + a[back] + i / zero + "
         "(i << kWide) + data[back];",
         "r = dot(float2(i < 1, i > 2), bool2(i < 3, i > 4)) + both(i < 5, i >> 1) + (-uint(i) ^ 2147483647 + kWide) + "
         "(-2147483647 - 1);",

@@ -1,3 +1,5 @@
+// dxil-spirv lists these cases in an order that SPIR-V does not allow.
+// skipped: dxil
 // buffer kinds: 0..6
 // expect result: 1111 1110 1100 1000 1110 20 1100
 StructuredBuffer<int> kinds;

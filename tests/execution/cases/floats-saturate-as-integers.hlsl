@@ -1,6 +1,6 @@
 // DXIL runs here as SPIR-V, whose own conversions leave these results undefined.
 // skipped: dxil
-// buffer values: -1.5 3e9 -3e9 5e9  0xFF800000 0x7F800000 2147483520.0 4294967040.0
+// buffer values: -1.5 3.0e9 -3.0e9 5.0e9  0xFF800000 0x7F800000 2147483520.0 4294967040.0
 // expect results: -1 0x7FFFFFFF 0x80000000 0x7FFFFFFF  0x80000000 0x7FFFFFFF 2147483520 0x7FFFFFFF
 // expect results: 0 3000000000 0 0xFFFFFFFF  0 0xFFFFFFFF 2147483520 4294967040
 // expect results: 0x80000000 0x7FFFFFFF 0 255  0 0xFFFFFFFF 0xFFFFFFFF 0
