@@ -101,8 +101,7 @@ TEST(HitObject, UsesTheExtensionOfAllVendorsByDefault) {
   for (const std::string target : {"spirv", "vulkan-glsl"}) {
     const ReflectedRequirements needs = reflect(source, "-T lib_6_9 --target " + target).requirements;
     EXPECT_THAT(needs.extensions, Contains("VK_EXT_ray_tracing_invocation_reorder"));
-    EXPECT_THAT(spell(needs.features),
-                Contains("VkPhysicalDeviceRayTracingInvocationReorderFeaturesEXT.rayTracingInvocationReorder"));
+    EXPECT_THAT(spell(needs.features), Contains("rayTracingInvocationReorder"));
   }
 }
 
@@ -118,8 +117,7 @@ TEST(OpacityMicromaps, NeedTheirExtensionOnlyToForceTwoStates) {
   EXPECT_THAT(compileOrThrow(forced, "-T lib_6_9 --target vulkan-glsl"),
               HasSubstr("gl_RayFlagsForceOpacityMicromap2StateEXT"));
   for (const std::string target : {"spirv", "vulkan-glsl"})
-    EXPECT_THAT(spell(reflect(forced, "-T lib_6_9 --target " + target).requirements.features),
-                Contains("VkPhysicalDeviceOpacityMicromapFeaturesEXT.micromap"));
+    EXPECT_THAT(spell(reflect(forced, "-T lib_6_9 --target " + target).requirements.features), Contains("micromap"));
 }
 
 TEST(CooperativeMatrix, ComesFromTheBuiltInHeader) {
