@@ -29,6 +29,9 @@ function(hlsl2x_configure target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   endif()
 
+  # Most of the time for one file goes on the templates that its neighbours instantiate too.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HLSL2X_UNITY} UNITY_BUILD_BATCH_SIZE 12)
+
   if(NOT HLSL2X_PRECOMPILE_HEADERS)
     return()
   elseif(target STREQUAL "hlsl2x_support")

@@ -3,8 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(hlsl2x_dxcompiler SHARED ${sources})
 hlsl2x_configure(hlsl2x_dxcompiler)
 target_link_libraries(hlsl2x_dxcompiler PRIVATE hlsl2x_pipeline)
-# The files are small and share most of their headers, so they are compiled in batches.
-set_target_properties(hlsl2x_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler DEFINE_SYMBOL "" UNITY_BUILD ON
+set_target_properties(hlsl2x_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler DEFINE_SYMBOL ""
   LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}> RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)
 if(LINUX)
   target_link_options(hlsl2x_dxcompiler PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

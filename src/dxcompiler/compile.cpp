@@ -3,7 +3,6 @@
 #include <cfenv>
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/JSON.h>
 
 #include "dxcompiler/blob.h"
@@ -14,6 +13,7 @@
 #include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
 #include "pipeline/remarks.h"
+#include "support/platform/scope_exit.h"
 #include "target/dxil/container.h"
 
 namespace hlsl2x::dxcompiler {
@@ -31,7 +31,7 @@ DxcLibraryCall parse(const Words& words) {
 Result compileWithDefaultFloats(IDxcIncludeHandler* includes, const Compiler& compiler, const Request& request) {
   std::fenv_t clients;
   std::fegetenv(&clients);
-  const llvm::scope_exit restore([&] { std::fesetenv(&clients); });
+  const ScopeExit restore([&] { std::fesetenv(&clients); });
   std::fesetenv(FE_DFL_ENV);
   return compileThrough(includes, compiler, request);
 }

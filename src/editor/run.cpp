@@ -1,10 +1,9 @@
 #include "editor/run.h"
 
-#include <llvm/ADT/ScopeExit.h>
-
 #include "editor/lexed_file.h"
 #include "sema/sema.h"
 #include "sema/templates.h"
+#include "support/platform/scope_exit.h"
 
 namespace hlsl2x::editor {
 namespace {
@@ -71,7 +70,7 @@ bool Run::parse() {
 void Run::analyse() {
   const size_t firstReport = front->diagnostics.reports().size();
   context_->observer = this;
-  const llvm::scope_exit stopObserving([&] { context_->observer = nullptr; });
+  const ScopeExit stopObserving([&] { context_->observer = nullptr; });
   try {
     sema::analyse(*context_);
     readUncalledFunctions();

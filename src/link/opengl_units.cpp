@@ -21,8 +21,8 @@ HLSL2X_WARNING(PastPromise, "opengl-units",
                "has only {5} of them; 'hlsl2x link' shares them out by need");
 
 /// The order in which stages have their ranges. Each version has only the first few.
-constexpr std::array kStages = {Stage::Pixel, Stage::Vertex, Stage::Geometry, Stage::Hull, Stage::Domain};
-using Widths = std::array<uint32_t, kStages.size()>;
+constexpr std::array kOpenGlStages = {Stage::Pixel, Stage::Vertex, Stage::Geometry, Stage::Hull, Stage::Domain};
+using Widths = std::array<uint32_t, kOpenGlStages.size()>;
 
 /// Most drivers have many more block bindings than a version promises. These follow the promised ones.
 constexpr Widths kSpareWidths = {32, 16, 8, 8, 8};
@@ -83,11 +83,11 @@ class UnitAllocator {
         taken_(shared_ ? shared_->taken[static_cast<uint32_t>(kind)] : own_) {
     const auto [promised, widths] = sharesOf(kind, options);
     const Widths spare = kind == UnitKind::Texture ? Widths{} : kSpareWidths;
-    const size_t turn = llvm::find(kStages, stage_) - kStages.begin();
+    const size_t turn = llvm::find(kOpenGlStages, stage_) - kOpenGlStages.begin();
     const auto before = [&](const Widths& all) { return std::accumulate(all.begin(), all.begin() + turn, 0U); };
     promised_ = promised;
     far_ = {static_cast<uint32_t>(turn + 1) * kFarWidth, kFarWidth};
-    hasAll_ = shared_ || turn == kStages.size();
+    hasAll_ = shared_ || turn == kOpenGlStages.size();
     range_ = hasAll_ ? Range{0, promised} : Range{before(widths), widths[turn]};
     spare_ = hasAll_ ? Range{0, std::accumulate(spare.begin(), spare.end(), promised)}
                      : Range{promised + before(spare), spare[turn]};

@@ -5,7 +5,7 @@
 namespace hlsl2x::pipeline {
 namespace {
 
-using Kind = platform::Destination::Kind;
+using DestinationKind = platform::Destination::Kind;
 
 std::error_code commit(PlacedFile& placed, platform::Replacement& replacement, platform::AfterPowerCut promise) {
   if (placed.isUnchanged) {
@@ -26,25 +26,25 @@ Diagnostic cannotWrite(const std::string& path, const llvm::Twine& reason) {
 
 PlacedFile::PlacedFile(OutputFile output) : file(std::move(output)), place(platform::findDestination(file.path)) {
   if (llvm::sys::fs::is_regular_file(place.status)) identity = place.status.getUniqueID();
-  isUnchanged = place.kind == Kind::File && place.status.getSize() == file.bytes.size() &&
+  isUnchanged = place.kind == DestinationKind::File && place.status.getSize() == file.bytes.size() &&
                 platform::readRegularFile(place.path) == file.bytes;
 }
 
 std::optional<Diagnostic> writeFiles(llvm::MutableArrayRef<PlacedFile> files, platform::AfterPowerCut promise) {
   std::vector<platform::Replacement> replacements(files.size());
   for (const auto& [placed, replacement] : llvm::zip(files, replacements)) {
-    if (placed.isUnchanged || placed.place.kind == Kind::Stream) continue;
+    if (placed.isUnchanged || placed.place.kind == DestinationKind::Stream) continue;
     if (const std::error_code error = replacement.write(placed.place, placed.file.bytes, promise))
       return cannotWrite(placed.file.path, error.message());
   }
   // Before any rename, since a stream is the likelier to fail.
   for (const PlacedFile& placed : files) {
-    if (placed.place.kind != Kind::Stream) continue;
+    if (placed.place.kind != DestinationKind::Stream) continue;
     if (const std::error_code error = platform::writeToStream(placed.place, placed.file.bytes))
       return cannotWrite(placed.file.path, error.message());
   }
   for (const auto& [placed, replacement] : llvm::zip(files, replacements)) {
-    if (placed.place.kind == Kind::Stream) continue;
+    if (placed.place.kind == DestinationKind::Stream) continue;
     if (const std::error_code error = commit(placed, replacement, promise))
       return cannotWrite(placed.file.path, error.message());
   }

@@ -124,19 +124,19 @@ constexpr List<Shader> findKey(List<Shader> sorted, std::size_t number, std::siz
 constexpr llvm::StringLiteral kIn = "::hlsl2x::tables::";
 
 /// The initialiser of an aggregate, made field by field.
-class Row {
+class HeaderRow {
  public:
   template <typename... Values>
-  explicit Row(const Values&... values) {
+  explicit HeaderRow(const Values&... values) {
     (add(values), ...);
   }
 
   template <typename... Values>
-  Row& then(const Values&... values) {
+  HeaderRow& then(const Values&... values) {
     (add(values), ...);
     return *this;
   }
-  Row& raw(const std::string& expression) {
+  HeaderRow& raw(const std::string& expression) {
     fields_.push_back(expression);
     return *this;
   }
@@ -161,7 +161,7 @@ std::vector<std::string> resourceRows(const Reflection& reflection) {
     std::optional<ReflectedSlot> slot = resource.slot;
     if (isDirect3D(reflection.target) && resource.hlslRegister)
       slot = {resource.hlslRegister->space, resource.hlslRegister->number};
-    rows.push_back(Row(resource.name, resource.outputName, wordFor(resource.kind), slot, resource.count)
+    rows.push_back(HeaderRow(resource.name, resource.outputName, wordFor(resource.kind), slot, resource.count)
                        .then(resource.bufferSize, resource.stride, resource.writable)
                        .then(resource.view ? wordFor(*resource.view) : "", resource.format, resource.texture)
                        .then(resource.sampler, resource.nearestSampler, resource.inArgumentBuffer)
@@ -176,9 +176,10 @@ std::vector<std::string> bindGroupRows(const Reflection& reflection) {
   for (const auto [group, layout] : llvm::enumerate(reflection.bindGroupLayouts))
     for (const ReflectedBindGroupEntry& entry : layout.entries) {
       const EntryLayout own = layoutOf(entry);
-      rows.push_back(Row(static_cast<uint32_t>(group), entry.binding, entry.visibility, entry.resource, entry.counter)
-                         .then(own.kind, own.type, own.viewDimension, own.format, own.multisampled, own.minBindingSize)
-                         .text());
+      rows.push_back(
+          HeaderRow(static_cast<uint32_t>(group), entry.binding, entry.visibility, entry.resource, entry.counter)
+              .then(own.kind, own.type, own.viewDimension, own.format, own.multisampled, own.minBindingSize)
+              .text());
     }
   return rows;
 }
@@ -208,9 +209,9 @@ struct MacroMember {
   }
 };
 
-class Writer {
+class SharedHeaderWriter {
  public:
-  Writer(llvm::ArrayRef<HeaderShader> shaders, llvm::StringRef namespaceName)
+  SharedHeaderWriter(llvm::ArrayRef<HeaderShader> shaders, llvm::StringRef namespaceName)
       : shaders_(shaders), wantedName_(namespaceName), root_("::" + namespaceFor(namespaceName, guard_) + "::") {}
 
   std::string write() {
@@ -283,9 +284,9 @@ class Writer {
     return known->second;
   }
 
-  void addRequirements(const ReflectedRequirements& needs, Row& row) {
-    const auto setting = [](const ReflectedSetting& one) { return Row(one.name, one.owner, one.value).text(); };
-    const auto limit = [](const ReflectedLimit& one) { return Row(one.name, one.least).text(); };
+  void addRequirements(const ReflectedRequirements& needs, HeaderRow& row) {
+    const auto setting = [](const ReflectedSetting& one) { return HeaderRow(one.name, one.owner, one.value).text(); };
+    const auto limit = [](const ReflectedLimit& one) { return HeaderRow(one.name, one.least).text(); };
     row.raw(addList("std::string_view", rowsOf(needs.extensions, quoted)));
     row.raw(addList("std::string_view", rowsOf(needs.webGlExtensions, quoted)));
     row.raw(addList("Setting", rowsOf(needs.features, setting)));
@@ -299,12 +300,12 @@ class Writer {
     const ReflectedEntryPoint& entry = reflection.entryPoints.size() == 1 ? reflection.entryPoints[0] : library;
     const auto [x, y, z] = entry.threadGroupSize;
     const auto input = [](const ReflectedVarying& one) {
-      return Row(one.semantic, one.semanticIndex, one.outputName, one.type, one.location).text();
+      return HeaderRow(one.semantic, one.semanticIndex, one.outputName, one.type, one.location).text();
     };
-    const auto constant = [](const ReflectedConstant& one) { return Row(one.name, one.id).text(); };
-    Row row(shader.name, compile.target, wordFor(entry.stage), entry.outputName);
+    const auto constant = [](const ReflectedConstant& one) { return HeaderRow(one.name, one.id).text(); };
+    HeaderRow row(shader.name, compile.target, wordFor(entry.stage), entry.outputName);
     row.raw(std::to_string(key)).then(compile.path).raw(addCode(compile));
-    row.raw(std::to_string(compile.code ? compile.code->size() : 0)).raw(Row(x, y, z).text());
+    row.raw(std::to_string(compile.code ? compile.code->size() : 0)).raw(HeaderRow(x, y, z).text());
     row.raw(addList("Resource", resourceRows(reflection)));
     row.raw(entry.stage == Stage::Vertex ? addList("Input", rowsOf(entry.inputs, input)) : "{}");
     row.raw(addList("Number", rowsOf(reflection.constants, constant)));
@@ -369,7 +370,7 @@ class Writer {
 
 std::string toSharedHeader(llvm::ArrayRef<HeaderShader> shaders, llvm::StringRef namespaceName) {
   const CLocale locale;
-  return Writer(shaders, namespaceName).write();
+  return SharedHeaderWriter(shaders, namespaceName).write();
 }
 
 }  // namespace hlsl2x::reflect

@@ -46,7 +46,7 @@ constexpr uint64_t kMeshRoles =
     maskOf({Modifier::Vertices, Modifier::Indices, Modifier::Primitives, Modifier::Payload});
 constexpr uint64_t kReads = maskOf({Modifier::In, Modifier::InOut});
 constexpr uint64_t kWrites = maskOf({Modifier::Out, Modifier::InOut});
-constexpr uint64_t kConstants = maskOf({Modifier::Const, Modifier::Constexpr, Modifier::Static});
+constexpr uint64_t kAttributeConstants = maskOf({Modifier::Const, Modifier::Constexpr, Modifier::Static});
 
 /// No modifier of the first group may stand with one of the second.
 constexpr std::pair<uint64_t, uint64_t> kConflicts[] = {
@@ -72,16 +72,16 @@ SiteRules rulesOf(Site site) {
   switch (site) {
     case Site::Global:
       return {"a global variable",
-              kConstants | maskOf({Modifier::Extern, Modifier::Uniform, Modifier::Shared, Modifier::Inline})};
-    case Site::Local: return {"a local variable", kConstants | maskOf({Modifier::Volatile})};
+              kAttributeConstants | maskOf({Modifier::Extern, Modifier::Uniform, Modifier::Shared, Modifier::Inline})};
+    case Site::Local: return {"a local variable", kAttributeConstants | maskOf({Modifier::Volatile})};
     case Site::Field: return {"a field", kInterpolation};
-    case Site::StaticMember: return {"a static member", kConstants | kInterpolation};
+    case Site::StaticMember: return {"a static member", kAttributeConstants | kInterpolation};
     case Site::Parameter:
       return {"a parameter", maskOf({Modifier::Const, Modifier::Uniform}) | kReads | kWrites | kInterpolation |
                                  kPrimitives | kMeshRoles};
     case Site::Function:
       return {"a function",
-              kConstants | kInterpolation | maskOf({Modifier::Extern, Modifier::Inline, Modifier::Export})};
+              kAttributeConstants | kInterpolation | maskOf({Modifier::Extern, Modifier::Inline, Modifier::Export})};
     case Site::Alias: return {"a typedef", maskOf({Modifier::Const, Modifier::Volatile, Modifier::Typedef})};
     case Site::Buffer: return {"a buffer", 0};
   }

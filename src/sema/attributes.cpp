@@ -15,7 +15,7 @@ namespace {
 using ir::ObjectKind;
 
 HLSL2X_ERROR(MisplacedAttribute, "attribute", "attribute '{0}' applies only to {1}");
-HLSL2X_ERROR(WrongArgumentCount, "attribute", "attribute '{0}' takes {1}");
+HLSL2X_ERROR(WrongAttributeArgumentCount, "attribute", "attribute '{0}' takes {1}");
 HLSL2X_ERROR(NeedsString, "attribute", "this argument of '{0}' must be a string");
 HLSL2X_ERROR(UnknownImageFormat, "attribute", "'{0}' is not an image format");
 HLSL2X_ERROR(FormatAgainstTexel, "attribute", "the format '{0}' does not hold texels of type '{1}'");
@@ -186,7 +186,7 @@ class AttributeReader {
     if (count >= least && count <= most) return true;
     const std::string wanted =
         most == 0 ? "no" : (count < least ? "at least " : "at most ") + std::to_string(count < least ? least : most);
-    cx_.report(attribute_->range, WrongArgumentCount, attribute_->name,
+    cx_.report(attribute_->range, WrongAttributeArgumentCount, attribute_->name,
                wanted + (wanted.ends_with(" 1") ? " argument" : " arguments"));
     return false;
   }

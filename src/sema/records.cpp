@@ -16,7 +16,7 @@
 namespace hlsl2x::sema {
 namespace {
 
-using State = Record::State;
+using RecordState = Record::State;
 
 HLSL2X_ERROR(BadBase, "base-type", "a struct cannot derive from '{0}'");
 HLSL2X_ERROR(SeveralBases, "base-type", "a struct can have only one base that is not an interface");
@@ -72,7 +72,7 @@ Record* earlierRecord(Context& cx, const syntax::Decl& decl) {
   while (symbol && !symbol->namesType()) symbol = symbol->hidden;
   Record* record = symbol && symbol->isTag ? cx.recordOf(symbol->type.type) : nullptr;
   const bool fits = record && record->type->isEnum() == decl.is(syntax::DeclKind::Enum) &&
-                    (!decl.isDefinition || record->state == State::Declared);
+                    (!decl.isDefinition || record->state == RecordState::Declared);
   if (fits && cx.observer) cx.observer->redeclared(decl.declarator.location, symbol->location);
   return fits ? record : nullptr;
 }
@@ -284,7 +284,7 @@ Record* newStruct(Context& cx, llvm::StringRef name, SourceRange where) {
 }
 
 void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
-  record.state = State::BeingDefined;
+  record.state = RecordState::BeingDefined;
   record.isInterface = decl.isInterface;
   ir::Struct& definition = *record.type->record;
   definition.range = decl.declarator.location;
@@ -305,7 +305,7 @@ void defineStruct(Context& cx, Record& record, const syntax::Decl& decl) {
       analyseDeclaration(cx, *member);
   }
   markRayPayload(cx, definition, decl);
-  record.state = State::Complete;
+  record.state = RecordState::Complete;
   checkSize(cx, record);
   if (--cx.recordDepth != 0) return;
   for (Callable* method : std::exchange(cx.pendingMethods, {})) analyseBody(cx, *method);
@@ -325,7 +325,7 @@ QualType declareRecord(Context& cx, const syntax::Decl& decl) {
     declareTag(cx, decl, *record);
   }
   if (decl.isDefinition && isEnum) {
-    record->state = State::Complete;
+    record->state = RecordState::Complete;
     defineEnumerators(cx, *record, decl);
   } else if (decl.isDefinition && cx.scope->record && record->inTemplate && !record->isAnonymous) {
     record->instantiatedFrom = &decl;

@@ -11,9 +11,9 @@
 namespace hlsl2x::sema {
 namespace {
 
-HLSL2X_ERROR(WrongCount, "template-arguments", "too {0} template arguments");
+HLSL2X_ERROR(WrongTemplateArgumentCount, "template-arguments", "too {0} template arguments");
 HLSL2X_ERROR(WrongKind, "template-arguments", "template argument {0} must be a {1}");
-HLSL2X_ERROR(BadParameterType, "template-parameter",
+HLSL2X_ERROR(BadTemplateParameterType, "template-parameter",
              "a template's value must be an integer, a bool or an enum, not '{0}'");
 HLSL2X_WARNING(ValueOutOfRange, "constant-conversion",
                "template argument {0} does not fit in '{1}', and loses its high bits");
@@ -69,7 +69,7 @@ bool convertValue(Context& cx, const syntax::TemplateParameter& parameter, Templ
   const ir::Type* type = resolveType(cx, *parameter.type).type;
   if (type->isError()) return false;
   if (!withoutEnum(type)->isScalar() || ir::isFloat(type->scalar)) {
-    cx.report(parameter.location, BadParameterType, type);
+    cx.report(parameter.location, BadTemplateParameterType, type);
     return false;
   }
   const int64_t given = argument.value->asInt();
@@ -110,7 +110,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
                                                 SourceRange where) {
   const llvm::ArrayRef<syntax::TemplateParameter> parameters = pattern.header->parameters;
   if (known.size() > parameters.size()) {
-    cx.report(where, WrongCount, "many");
+    cx.report(where, WrongTemplateArgumentCount, "many");
     return std::nullopt;
   }
   const Elsewhere declaration(cx, cx.newScope(ScopeKind::TemplateParameters, pattern.scope));
@@ -121,7 +121,7 @@ std::optional<TemplateValues> completeArguments(Context& cx, const Pattern& patt
     if (!argument && hasDefault(parameter))
       argument = resolveArgument(cx, parameter.fallback);
     else if (!argument)
-      cx.report(where, WrongCount, "few");
+      cx.report(where, WrongTemplateArgumentCount, "few");
     if (!argument) return std::nullopt;
     if (argument->value.has_value() != (parameter.type != nullptr)) {
       cx.report(where, WrongKind, index + 1, parameter.type ? "value" : "type");

@@ -12,7 +12,7 @@ namespace {
 using ir::Intrinsic;
 
 HLSL2X_ERROR(BadAlignment, "alignment", "an alignment must be a power of two, not {0}");
-HLSL2X_ERROR(NotData, "resource-element", "'{0}' cannot be read or written through an address");
+HLSL2X_ERROR(VulkanOperandNotData, "resource-element", "'{0}' cannot be read or written through an address");
 HLSL2X_ERROR(CastArguments, "template-arguments", "'{0}' takes a type, and perhaps an alignment");
 HLSL2X_ERROR(CastRaisesAlignment, "pointer-cast", "a cast cannot raise the alignment of a pointer from {0} to {1}");
 HLSL2X_ERROR(CastToUnrelated, "pointer-cast", "'{0}' is not a base of '{1}'; use vk::reinterpret_pointer_cast");
@@ -23,7 +23,7 @@ constexpr uint32_t kDefaultRawAlignment = 4;
 ir::Expr* rawContents(Context& cx, BuiltinCall& builder, const Call& call, const ir::Type* type,
                       size_t alignmentIndex) {
   if (type->isError()) return builder.build.error();
-  if (!isPlainData(type)) return cx.fail(call.location, NotData, type);
+  if (!isPlainData(type)) return cx.fail(call.location, VulkanOperandNotData, type);
   std::optional<int64_t> alignment = kDefaultRawAlignment;
   if (alignmentIndex < call.arguments.size())
     alignment = constantInteger(cx, call.arguments[alignmentIndex], "an alignment");

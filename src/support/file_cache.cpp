@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "support/platform/files.h"
+#include "support/platform/scope_exit.h"
 #include "support/windows_paths.h"
 
 namespace hlsl2x {
@@ -105,7 +105,7 @@ std::unique_ptr<SourceFile> SourceFile::read(std::string path, const std::string
     if (fs::is_directory(status)) error = std::make_error_code(std::errc::is_a_directory);
     return std::make_unique<SourceFile>(std::move(path), error, identityText(status.getUniqueID()));
   }
-  const llvm::scope_exit closing([&] { platform::closeFile(*file); });
+  const ScopeExit closing([&] { platform::closeFile(*file); });
   return readOpenFile(std::move(path), *file);
 }
 

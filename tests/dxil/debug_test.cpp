@@ -23,7 +23,7 @@ using testing::HasSubstr;
 using testing::IsSupersetOf;
 using testing::Not;
 
-constexpr const char* kShader = R"hlsl(struct Light { float3 direction; float power; };
+constexpr const char* kDebuggedShader = R"hlsl(struct Light { float3 direction; float power; };
 cbuffer Frame { Light sun; uint count; };
 float shade(Light light, inout float total) {
   total += 5;
@@ -38,7 +38,7 @@ float main(float x : X) : SV_Target {
   return total;
 })hlsl";
 
-Result withParts(const std::string& arguments, std::string_view source = kShader) {
+Result withDebugParts(const std::string& arguments, std::string_view source = kDebuggedShader) {
   Request request = makeRequest(source, "dxc -T ps_6_0 " + arguments);
   request.dxilParts = true;
   Result result = Compiler().compile(request);
@@ -64,9 +64,9 @@ std::string describe(const llvm::DbgVariableRecord& record) {
 }
 
 /// Each instruction, as in "fadd shade:4 < main:11", and each value that a variable is given.
-std::vector<std::string> debugFacts(const std::string& arguments, std::string_view source = kShader) {
+std::vector<std::string> debugFacts(const std::string& arguments, std::string_view source = kDebuggedShader) {
   llvm::LLVMContext context;
-  const auto module = readModule(partOf(withParts(arguments, source).output, "ILDB"), context);
+  const auto module = readModule(partOf(withDebugParts(arguments, source).output, "ILDB"), context);
   std::vector<std::string> facts;
   for (const llvm::Instruction& instruction : llvm::instructions(module->getFunction("main"))) {
     for (const llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange()))
@@ -108,8 +108,9 @@ TEST(DebugModule, HasUnusedLocalsIfUnoptimised) {
                                           return texel.x; })";
   EXPECT_THAT(debugFacts("-Zi -Od", source), IsSupersetOf({"texel@32 = extractvalue", "probe = call"}));
   EXPECT_THAT(debugFacts("-Zi", source), Not(Contains("probe = call")));
-  EXPECT_EQ(readContainer(withParts("-Od", source).output).resources.size(), 1U);
-  EXPECT_EQ(partOf(withParts("-Od -Zi", source).output, "DXIL"), partOf(withParts("-Od", source).output, "DXIL"));
+  EXPECT_EQ(readContainer(withDebugParts("-Od", source).output).resources.size(), 1U);
+  EXPECT_EQ(partOf(withDebugParts("-Od -Zi", source).output, "DXIL"),
+            partOf(withDebugParts("-Od", source).output, "DXIL"));
 }
 
 TEST(DebugModule, PlacesTheElementsOfArraysOfStructs) {
@@ -122,7 +123,7 @@ TEST(DebugModule, PlacesTheElementsOfArraysOfStructs) {
 }
 
 TEST(DebugModule, HoldsTheSourceAndTheFlags) {
-  const std::string module = partOf(withParts("-Zi -DLEVEL=2", "// caf\xE9\nvoid main() {}").output, "ILDB");
+  const std::string module = partOf(withDebugParts("-Zi -DLEVEL=2", "// caf\xE9\nvoid main() {}").output, "ILDB");
   llvm::LLVMContext context;
   std::string text;
   llvm::raw_string_ostream(text) << *readModule(module, context);
@@ -138,7 +139,7 @@ TEST(DebugParts, AreThoseThatDxcWrites) {
     return llvm::join(names, " ");
   };
   const auto inBoth = [&](const std::string& arguments) {
-    const Result result = withParts(arguments);
+    const Result result = withDebugParts(arguments);
     const std::string& pdb = result.dxilParts.pdb;
     return debugParts(result.output) + (pdb.empty() ? "" : ", " + debugParts(containerIn(pdb)));
   };
@@ -152,24 +153,24 @@ TEST(DebugParts, AreThoseThatDxcWrites) {
 }
 
 TEST(DebugParts, NameThePdbByAHashOfTheCodeOrOfTheSourceToo) {
-  const std::string edited = kShader + std::string("// A comment.");
-  const DxilParts plain = withParts("").dxilParts, binary = withParts("-Zi -Zsb -Fd symbols/").dxilParts;
+  const std::string edited = kDebuggedShader + std::string("// A comment.");
+  const DxilParts plain = withDebugParts("").dxilParts, binary = withDebugParts("-Zi -Zsb -Fd symbols/").dxilParts;
   EXPECT_EQ(binary.hash, plain.hash);
   EXPECT_EQ(binary.pdbName, llvm::toHex(plain.hash.substr(4), /*LowerCase=*/true) + ".pdb");
-  EXPECT_EQ(withParts("-Zi", edited).dxilParts.pdbName, binary.pdbName);
+  EXPECT_EQ(withDebugParts("-Zi", edited).dxilParts.pdbName, binary.pdbName);
 
-  const Result source = withParts("-Zi -Zss");
+  const Result source = withDebugParts("-Zi -Zss");
   EXPECT_EQ(source.dxilParts.hash.front(), 1);
   EXPECT_EQ(partOf(source.output, "HASH"), source.dxilParts.hash);
   EXPECT_THAT(partOf(source.output, "ILDN"), HasSubstr(source.dxilParts.pdbName));
-  EXPECT_NE(withParts("-Zi -Zss", edited).dxilParts.pdbName, source.dxilParts.pdbName);
-  EXPECT_EQ(withParts("-Zi -Fd symbols/a.pdb").dxilParts.pdbName, "symbols/a.pdb");
+  EXPECT_NE(withDebugParts("-Zi -Zss", edited).dxilParts.pdbName, source.dxilParts.pdbName);
+  EXPECT_EQ(withDebugParts("-Zi -Fd symbols/a.pdb").dxilParts.pdbName, "symbols/a.pdb");
 }
 
 TEST(DebugParts, LeaveOutWhatTheSettingsSay) {
   EXPECT_THAT(debugFacts("-Zi --debug-variables=false"), AllOf(Contains("fmul main:11"), Not(Contains("total = 1"))));
-  EXPECT_THAT(withParts("-Zi").dxilParts.pdb, HasSubstr("SV_Target {"));
-  EXPECT_THAT(withParts("-Zi --debug-source=false").dxilParts.pdb, Not(HasSubstr("SV_Target {")));
+  EXPECT_THAT(withDebugParts("-Zi").dxilParts.pdb, HasSubstr("SV_Target {"));
+  EXPECT_THAT(withDebugParts("-Zi --debug-source=false").dxilParts.pdb, Not(HasSubstr("SV_Target {")));
 }
 
 }  // namespace

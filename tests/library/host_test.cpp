@@ -3,12 +3,12 @@
 #include <cstdlib>
 
 #include <gmock/gmock.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/thread.h>
 
 #include "hlsl2x/build.h"
 #include "hlsl2x/dxc.h"
 #include "hlsl2x/reflection.h"
+#include "support/platform/scope_exit.h"
 #include "tests/support/compile.h"
 #include "tests/support/files.h"
 
@@ -52,7 +52,7 @@ TEST(Host, WithADecimalCommaGetsTheSameText) {
   const ProgramRun made = runProgram({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", locales.path("comma")});
   ASSERT_EQ(made.status, 0) << made.errors;
   setenv("LOCPATH", locales.path().c_str(), 1);
-  const llvm::scope_exit restore([] {
+  const ScopeExit restore([] {
     std::setlocale(LC_ALL, "C");
     unsetenv("LOCPATH");
   });

@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include <fcntl.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/Path.h>
@@ -17,6 +16,8 @@
 #ifdef __linux__
 #include <linux/magic.h>
 #include <sys/vfs.h>
+
+#include "support/platform/scope_exit.h"
 #endif
 
 namespace hlsl2x::platform {
@@ -134,7 +135,7 @@ void closeFile(fs::file_t file) { close(file); }
 std::optional<std::string> readRegularFile(const std::string& path, MarkUsed mark) {
   const int descriptor = openToRead(path);
   if (descriptor < 0) return std::nullopt;
-  const llvm::scope_exit closing([&] { close(descriptor); });
+  const ScopeExit closing([&] { close(descriptor); });
   struct stat status{};
   if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   std::string bytes(status.st_size, '\0');

@@ -23,7 +23,7 @@ using Field = NodeRecord::Field;
 
 constexpr uint64_t kAutoVariableTag = 0x100, kArgumentVariableTag = 0x101;
 constexpr uint64_t kFullDebug = 1, kLineTablesOnly = 2;
-constexpr const llvm::Metadata* kNone = nullptr;
+constexpr const llvm::Metadata* kNoRecord = nullptr;
 
 Field fieldOf(const llvm::Metadata* item) { return {0, item}; }
 Field fieldOf(Field field) { return field; }
@@ -150,10 +150,10 @@ NodeRecord DebugRecords::typeRecord(const llvm::DIType& type) const {
                       type.getFlags(), rest...);
   };
   if (const auto* derived = dyn_cast<llvm::DIDerivedType>(&type))
-    return withBase(bitc::METADATA_DERIVED_TYPE, derived->getRawBaseType(), kNone);
+    return withBase(bitc::METADATA_DERIVED_TYPE, derived->getRawBaseType(), kNoRecord);
   const auto& composite = llvm::cast<llvm::DICompositeType>(type);
-  return withBase(bitc::METADATA_COMPOSITE_TYPE, composite.getRawBaseType(), composite.getRawElements(), 0, kNone,
-                  composite.getRawTemplateParams(), kNone);
+  return withBase(bitc::METADATA_COMPOSITE_TYPE, composite.getRawBaseType(), composite.getRawElements(), 0, kNoRecord,
+                  composite.getRawTemplateParams(), kNoRecord);
 }
 
 NodeRecord DebugRecords::scopeRecord(const llvm::DIScope& scope) const {
@@ -166,19 +166,20 @@ NodeRecord DebugRecords::scopeRecord(const llvm::DIScope& scope) const {
   if (const auto* block = dyn_cast<llvm::DILexicalBlockFile>(&scope))
     return recordWith(bitc::METADATA_LEXICAL_BLOCK_FILE, scope, block->getRawScope(), block->getRawFile(), 0);
   if (const auto* function = dyn_cast<llvm::DISubprogram>(&scope))
-    return recordWith(bitc::METADATA_SUBPROGRAM, scope, function->getRawScope(), function->getRawName(), kNone,
+    return recordWith(bitc::METADATA_SUBPROGRAM, scope, function->getRawScope(), function->getRawName(), kNoRecord,
                       function->getRawFile(), function->getLine(), function->getRawType(), /*isLocal=*/false,
-                      /*isDefinition=*/true, function->getScopeLine(), kNone, 0, 0, function->getFlags(),
-                      function->getUnit()->isOptimized(), definitions_.lookup(function), kNone, kNone, kNone);
+                      /*isDefinition=*/true, function->getScopeLine(), kNoRecord, 0, 0, function->getFlags(),
+                      function->getUnit()->isOptimized(), definitions_.lookup(function), kNoRecord, kNoRecord,
+                      kNoRecord);
   const auto& unit = llvm::cast<llvm::DICompileUnit>(scope);
   llvm::SmallVector<llvm::Metadata*, 16> globals;
   for (const llvm::DIGlobalVariableExpression* global : unit.getGlobalVariables())
     globals.push_back(global->getVariable());
   const llvm::Metadata* empty = llvm::MDTuple::get(module_.getContext(), {});
   return recordWith(bitc::METADATA_COMPILE_UNIT, scope, llvm::dwarf::DW_LANG_C_plus_plus, unit.getRawFile(),
-                    unit.getRawProducer(), unit.isOptimized(), kNone, 0, kNone,
+                    unit.getRawProducer(), unit.isOptimized(), kNoRecord, 0, kNoRecord,
                     unit.getEmissionKind() == llvm::DICompileUnit::FullDebug ? kFullDebug : kLineTablesOnly, empty,
-                    kNone, subprograms_, llvm::MDTuple::get(module_.getContext(), globals), kNone, 0);
+                    kNoRecord, subprograms_, llvm::MDTuple::get(module_.getContext(), globals), kNoRecord, 0);
 }
 
 NodeRecord DebugRecords::recordOf(const llvm::MDNode& node) const {
@@ -193,9 +194,9 @@ NodeRecord DebugRecords::recordOf(const llvm::MDNode& node) const {
                       local->getRawScope(), local->getRawName(), local->getRawFile(), local->getLine(),
                       local->getRawType(), local->getArg(), local->getFlags());
   if (const auto* global = dyn_cast<llvm::DIGlobalVariable>(&node))
-    return recordWith(bitc::METADATA_GLOBAL_VAR, node, global->getRawScope(), global->getRawName(), kNone,
+    return recordWith(bitc::METADATA_GLOBAL_VAR, node, global->getRawScope(), global->getRawName(), kNoRecord,
                       global->getRawFile(), global->getLine(), global->getRawType(), global->isLocalToUnit(),
-                      /*isDefinition=*/true, definitions_.lookup(global), kNone);
+                      /*isDefinition=*/true, definitions_.lookup(global), kNoRecord);
   if (const auto* range = dyn_cast<llvm::DISubrange>(&node))
     return recordWith(bitc::METADATA_SUBRANGE, node, llvm::cast<llvm::ConstantInt*>(range->getCount())->getSExtValue(),
                       0);

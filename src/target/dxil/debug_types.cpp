@@ -10,7 +10,7 @@ namespace dwarf = llvm::dwarf;
 using ir::ScalarKind;
 using llvm::DINode;
 using llvm::DIType;
-using Kind = debug::Type::Kind;
+using DebugKind = debug::Type::Kind;
 
 llvm::StringRef basicName(ScalarKind kind) { return kind == ScalarKind::UInt ? "unsigned int" : ir::nameOf(kind); }
 
@@ -26,12 +26,12 @@ DIType* DebugTypes::of(const debug::Type& type) {
   if (DIType* known = types_.lookup(&type)) return known;
   DIType* result = nullptr;
   switch (type.kind) {
-    case Kind::Scalar: result = basic(type.scalar); break;
-    case Kind::Vector:
-    case Kind::Matrix: result = numericClass(type); break;
-    case Kind::Array: return types_[&type] = array(type);
-    case Kind::Struct:
-    case Kind::Opaque: return types_[&type] = record(type);
+    case DebugKind::Scalar: result = basic(type.scalar); break;
+    case DebugKind::Vector:
+    case DebugKind::Matrix: result = numericClass(type); break;
+    case DebugKind::Array: return types_[&type] = array(type);
+    case DebugKind::Struct:
+    case DebugKind::Opaque: return types_[&type] = record(type);
   }
   if (result->getName() != type.name) result = builder_.createTypedef(result, type.name, fileOf(main_), 0, nullptr);
   return types_[&type] = result;
@@ -47,7 +47,7 @@ DIType* DebugTypes::basic(ScalarKind kind) {
 
 /// `vector<float, 2>` has the members x and y, and `matrix<float, 1, 2>` has _11 and _12.
 DIType* DebugTypes::numericClass(const debug::Type& type) {
-  const bool isMatrix = type.kind == Kind::Matrix;
+  const bool isMatrix = type.kind == DebugKind::Matrix;
   const unsigned rows = isMatrix ? type.count : 1;
   const unsigned columns = isMatrix ? std::max(type.element->count, 1U) : type.count;
   const std::string name = (isMatrix ? "matrix<" : "vector<") + basicName(type.scalar).str() +
@@ -83,7 +83,7 @@ DIType* DebugTypes::numericClass(const debug::Type& type) {
 DIType* DebugTypes::array(const debug::Type& type) {
   llvm::SmallVector<llvm::Metadata*, 2> ranges;
   const debug::Type* element = &type;
-  for (; element->kind == Kind::Array; element = element->element)
+  for (; element->kind == DebugKind::Array; element = element->element)
     ranges.push_back(builder_.getOrCreateSubrange(0, element->count == 0 ? -1 : int64_t{element->count}));
   return builder_.createArrayType(type.size, type.alignment, of(*element), builder_.getOrCreateArray(ranges));
 }

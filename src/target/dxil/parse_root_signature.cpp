@@ -35,7 +35,7 @@ constexpr Keyword kRangeFlags[] = {
 #define DESCRIPTOR_RANGE_FLAG KEYWORD
 #include <llvm/BinaryFormat/DXContainerConstants.def>
 };
-constexpr Keyword kVisibilities[] = {
+constexpr Keyword kVisibilityWords[] = {
 #define SHADER_VISIBILITY KEYWORD
 #include <llvm/BinaryFormat/DXContainerConstants.def>
 };
@@ -170,7 +170,7 @@ class Parser {
   }
 
   ShaderVisibility readVisibility() {
-    return readKeyword<ShaderVisibility>("SHADER_VISIBILITY_", kVisibilities, "a SHADER_VISIBILITY_ value");
+    return readKeyword<ShaderVisibility>("SHADER_VISIBILITY_", kVisibilityWords, "a SHADER_VISIBILITY_ value");
   }
 
   /// Reads `(register, name = value, ...)`, in any order.
