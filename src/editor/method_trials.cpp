@@ -12,7 +12,7 @@ using ir::Tex;
 
 constexpr size_t kMostArguments = 9;
 
-const char* nameOf(Tex role) {
+const char* roleName(Tex role) {
   switch (role) {
     case Tex::Texture:
     case Tex::Value: return "texture";
@@ -90,7 +90,7 @@ std::vector<Signature> MethodTrials::signaturesOf(const ir::Type* object, const 
     std::vector<std::string> parameters;
     for (const auto& [wanted, name] : llvm::zip(arguments, names))
       parameters.push_back((wanted.isOutput ? "out " : "") + (wanted.type ? describe(wanted.type) : "T") + " " +
-                           (wanted.role ? nameOf(*wanted.role) : name.str()));
+                           (wanted.role ? roleName(*wanted.role) : name.str()));
     signatures.push_back(
         makeSignature((isGeneric ? "void" : describe(outcome.result)) + " " + method.name, parameters, method.text));
   }

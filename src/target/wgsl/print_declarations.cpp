@@ -14,7 +14,7 @@ using namespace ir;
 /// `f` for `f32`.
 char letterOf(ScalarKind kind) { return bitWidth(kind) == 16 ? 'h' : isFloat(kind) ? 'f' : isSigned(kind) ? 'i' : 'u'; }
 
-bool isZero(const Expr* value) { return value->is(ExprKind::Zero) || literalValue(value) == Scalar{0}; }
+bool isWrittenAsZero(const Expr* value) { return value->is(ExprKind::Zero) || literalValue(value) == Scalar{0}; }
 
 }  // namespace
 
@@ -151,7 +151,8 @@ void Printer::writeGlobal(const Variable& global) {
                                               : "var<workgroup> ");
   out << global.name << ": ";
   writeStoredType(global.type, program_.atomicVariables.contains(&global));
-  if (global.initialiser && global.storage != Storage::Groupshared && !(isPrivate && isZero(global.initialiser))) {
+  if (global.initialiser && global.storage != Storage::Groupshared &&
+      !(isPrivate && isWrittenAsZero(global.initialiser))) {
     out << " = ";
     writeArgument(*global.initialiser);
   }

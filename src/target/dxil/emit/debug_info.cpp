@@ -14,7 +14,7 @@ using ir::ExprKind;
 using llvm::DbgVariableRecord;
 using llvm::DILocation;
 using llvm::Value;
-using Kind = debug::Type::Kind;
+using DebugKind = debug::Type::Kind;
 
 /// A constant table with more scalars is not listed at each declaration.
 constexpr uint64_t kMaxListedConstants = 256;
@@ -216,8 +216,8 @@ void DebugInfo::locate(const Watch& watch, const Place& place, const ir::Variabl
 /// Takes the type's scalars off the front of `values`.
 void DebugInfo::addScalars(const Watch& watch, const debug::Type& type, uint64_t offset, ScalarList& values) {
   if (type.size == 0 || values.empty()) return;
-  if (type.kind == Kind::Scalar) return addValue(watch, offset, type.size, values.consume_front());
-  if (type.kind == Kind::Opaque) values.consume_front();
+  if (type.kind == DebugKind::Scalar) return addValue(watch, offset, type.size, values.consume_front());
+  if (type.kind == DebugKind::Opaque) values.consume_front();
   for (const debug::Type::Member& member : type.members)
     addScalars(watch, *member.type, offset + member.offset, values);
   for (uint32_t i = 0; i < type.count; ++i) addScalars(watch, *type.element, offset + i * type.element->size, values);
@@ -226,7 +226,7 @@ void DebugInfo::addScalars(const Watch& watch, const debug::Type& type, uint64_t
 /// Follows TypeSlots::slotTypes.
 void DebugInfo::addSlots(const Watch& watch, const ir::Type* held, const debug::Type& type, uint64_t offset,
                          ScalarList slots, bool inArray) {
-  if (type.size == 0 || type.kind == Kind::Opaque) return;
+  if (type.size == 0 || type.kind == DebugKind::Opaque) return;
   if (held->isArray()) return addSlots(watch, held->element, *type.element, offset, slots, true);
   if (!held->isStruct()) {
     const debug::Type& scalar = scalarOf(type);

@@ -9,11 +9,11 @@ namespace {
 using ir::Direction;
 using llvm::Value;
 
-bool isAggregate(const ir::Type* type) { return type->isStruct() || type->isArray(); }
+bool isStructOrArray(const ir::Type* type) { return type->isStruct() || type->isArray(); }
 
 /// `declared` is sema's parameter, whose direction no pass has changed.
 bool goesByPointer(const ir::Variable& declared) {
-  return declared.direction != Direction::In || isAggregate(declared.type);
+  return declared.direction != Direction::In || isStructOrArray(declared.type);
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ llvm::Function* Linkage::declare(llvm::StringRef name, const ir::Function& decla
     types.push_back(byPointer ? code_.getPtrTy() : valueType(type));
     pointees.push_back(byPointer ? types_.linkedType(type) : nullptr);
   };
-  if (isAggregate(result)) add(result, true);
+  if (isStructOrArray(result)) add(result, true);
   for (const auto [parameter, source] : llvm::zip_equal(parameters, declared.parameters))
     add(parameter->type, goesByPointer(*source));
   llvm::Type* returned = result->isNumeric() ? valueType(result) : code_.getVoidTy();
@@ -86,7 +86,7 @@ void Linkage::receive(const ir::EntryPoint& entry, llvm::Function& function) {
     return place;
   };
   llvm::Argument* next = function.arg_begin();
-  if (const ir::Variable* result = entry.result; result && isAggregate(result->type))
+  if (const ir::Variable* result = entry.result; result && isStructOrArray(result->type))
     variables_.setPlace(*result, pointedTo(result->type, next++, *declared.annotations));
   else if (result)
     variables_.declare(*result);
@@ -100,7 +100,7 @@ void Linkage::receive(const ir::EntryPoint& entry, llvm::Function& function) {
 
 void Linkage::giveResult(const ir::EntryPoint& entry) {
   const ir::Variable* result = entry.result;
-  const bool byValue = result && !isAggregate(result->type);
+  const bool byValue = result && !isStructOrArray(result->type);
   code_.CreateRet(byValue ? pack(result->type, places_.load(variables_.variablePlace(*result))) : nullptr);
 }
 
@@ -112,7 +112,7 @@ Place Linkage::callExternal(const ir::Expr& call) {
 
   Scalars arguments;
   Place result = places_.placeOf(ir::voidType(), {});
-  if (isAggregate(call.type)) {
+  if (isStructOrArray(call.type)) {
     result = places_.argumentMemory(call.type, declared.annotations->rowMajor);
     arguments.push_back(result.slots.front());
   }

@@ -44,17 +44,17 @@ TBuiltInResource resourceLimits() {
   return limits;
 }
 
-using Words = std::vector<uint32_t>;
+using WordVector = std::vector<uint32_t>;
 
 /// The first instruction with this opcode that passes the test, or the end.
-Words::iterator findInstruction(Words& words, SpvOp opcode, llvm::function_ref<bool(const uint32_t*)> test) {
+WordVector::iterator findInstruction(WordVector& words, SpvOp opcode, llvm::function_ref<bool(const uint32_t*)> test) {
   auto at = words.begin() + spirv::kHeaderWords;
   while (at != words.end() && !((*at & SpvOpCodeMask) == opcode && test(&*at))) at += *at >> SpvWordCountShift;
   return at;
 }
 
 /// glslang can rename `main` too, but then mistakes the user's function of that name for it.
-void renameEntryPoint(Words& words, llvm::StringRef name) {
+void renameEntryPoint(WordVector& words, llvm::StringRef name) {
   constexpr ptrdiff_t kNameAt = 3, kWordsOfMain = 2;
   spirv::WordList spelled;
   spirv::appendText(spelled, name);
@@ -64,7 +64,7 @@ void renameEntryPoint(Words& words, llvm::StringRef name) {
 }
 
 /// glslang gives a domain shader a default spacing and winding, which would contradict its hull shader's.
-void dropTessellationDefaults(Words& words) {
+void dropTessellationDefaults(WordVector& words) {
   for (const uint32_t mode : {SpvExecutionModeSpacingEqual, SpvExecutionModeVertexOrderCcw}) {
     const auto found =
         findInstruction(words, SpvOpExecutionMode, [&](const uint32_t* instruction) { return instruction[2] == mode; });
@@ -73,7 +73,7 @@ void dropTessellationDefaults(Words& words) {
 }
 
 /// Older versions of glslang take GL_EXT_opacity_micromap, but leave its capability out.
-void declareMicromaps(Words& words) {
+void declareMicromaps(WordVector& words) {
   constexpr uint32_t kCapability = SpvCapabilityRayTracingOpacityMicromapEXT;
   const auto isIt = [](const uint32_t* instruction) { return instruction[1] == kCapability; };
   if (findInstruction(words, SpvOpCapability, isIt) != words.end()) return;
@@ -114,7 +114,7 @@ std::string compileWithGlslang(const std::string& text, const ir::EntryPoint& en
 
   if (context.options.debugInfo && context.options.debug.variables == true)
     context.diagnostics.fatal({}, NoVariablesThroughGlslang);
-  Words words;
+  WordVector words;
   glslang::SpvOptions writing;
   writing.generateDebugInfo = context.options.debugInfo;
   glslang::GlslangToSpv(*program.getIntermediate(language), words, &writing);
