@@ -22,18 +22,18 @@ struct Term {
 };
 
 /// Gives none where the result is undefined, or may round differently on a GPU.
-using Result = std::optional<double>;
+using Outcome = std::optional<double>;
 
 int64_t whole(double value) { return static_cast<int64_t>(value); }
 uint32_t bitsOf(double integer) { return static_cast<uint32_t>(whole(integer)); }
 double wrap(uint32_t bits, Kind kind) { return kind == Kind::Int ? double(static_cast<int32_t>(bits)) : double(bits); }
 
 /// Floats stay small multiples of 1/16, on which every operation used here is exact.
-Result ifExact(double value) {
-  return std::fabs(value) < 1024 && value * 16 == std::floor(value * 16) ? Result(value) : std::nullopt;
+Outcome ifExact(double value) {
+  return std::fabs(value) < 1024 && value * 16 == std::floor(value * 16) ? Outcome(value) : std::nullopt;
 }
 
-Result convert(double value, Kind from, Kind to) {
+Outcome convert(double value, Kind from, Kind to) {
   if (to == Kind::Bool) return value != 0;
   if (to == Kind::Float) return ifExact(value);
   if (from == Kind::Float && to == Kind::UInt && value < 0) return std::nullopt;
@@ -43,25 +43,25 @@ Result convert(double value, Kind from, Kind to) {
 /// In `form`, `@a` and `@b` stand for the operands.
 struct Operation {
   const char* form;
-  Result (*apply)(double a, double b, Kind kind);
+  Outcome (*apply)(double a, double b, Kind kind);
 };
 
 const Operation kIntegerOperations[] = {
-    {"(@a + @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) + bitsOf(b), k); }},
-    {"(@a - @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) - bitsOf(b), k); }},
-    {"(@a * @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) * bitsOf(b), k); }},
-    {"(@a / @b)",
-     [](double a, double b, Kind) { return b == 0 || b == -1 ? Result() : double(std::div(whole(a), whole(b)).quot); }},
-    {"(@a % @b)", [](double a, double b, Kind) { return b == 0 || b == -1 ? Result() : double(whole(a) % whole(b)); }},
-    {"(@a << @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) << (bitsOf(b) & 31), k); }},
-    {"(@a >> @b)", [](double a, double b, Kind) -> Result { return double(whole(a) >> (bitsOf(b) & 31)); }},
-    {"(@a & @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) & bitsOf(b), k); }},
-    {"(@a | @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) | bitsOf(b), k); }},
-    {"(@a ^ @b)", [](double a, double b, Kind k) -> Result { return wrap(bitsOf(a) ^ bitsOf(b), k); }},
-    {"(~@a)", [](double a, double, Kind k) -> Result { return wrap(~bitsOf(a), k); }},
-    {"(-@a)", [](double a, double, Kind k) -> Result { return wrap(0 - bitsOf(a), k); }},
-    {"min(@a, @b)", [](double a, double b, Kind) -> Result { return std::min(a, b); }},
-    {"max(@a, @b)", [](double a, double b, Kind) -> Result { return std::max(a, b); }},
+    {"(@a + @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) + bitsOf(b), k); }},
+    {"(@a - @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) - bitsOf(b), k); }},
+    {"(@a * @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) * bitsOf(b), k); }},
+    {"(@a / @b)", [](double a, double b,
+                     Kind) { return b == 0 || b == -1 ? Outcome() : double(std::div(whole(a), whole(b)).quot); }},
+    {"(@a % @b)", [](double a, double b, Kind) { return b == 0 || b == -1 ? Outcome() : double(whole(a) % whole(b)); }},
+    {"(@a << @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) << (bitsOf(b) & 31), k); }},
+    {"(@a >> @b)", [](double a, double b, Kind) -> Outcome { return double(whole(a) >> (bitsOf(b) & 31)); }},
+    {"(@a & @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) & bitsOf(b), k); }},
+    {"(@a | @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) | bitsOf(b), k); }},
+    {"(@a ^ @b)", [](double a, double b, Kind k) -> Outcome { return wrap(bitsOf(a) ^ bitsOf(b), k); }},
+    {"(~@a)", [](double a, double, Kind k) -> Outcome { return wrap(~bitsOf(a), k); }},
+    {"(-@a)", [](double a, double, Kind k) -> Outcome { return wrap(0 - bitsOf(a), k); }},
+    {"min(@a, @b)", [](double a, double b, Kind) -> Outcome { return std::min(a, b); }},
+    {"max(@a, @b)", [](double a, double b, Kind) -> Outcome { return std::max(a, b); }},
 };
 
 const Operation kFloatOperations[] = {
@@ -77,21 +77,21 @@ const Operation kFloatOperations[] = {
     {"round(@a)", [](double a, double, Kind) { return ifExact(std::nearbyint(a)); }},
     {"frac(@a)", [](double a, double, Kind) { return ifExact(a - std::floor(a)); }},
     {"saturate(@a)", [](double a, double, Kind) { return ifExact(std::clamp(a, 0.0, 1.0)); }},
-    {"step(@a, @b)", [](double a, double b, Kind) -> Result { return b >= a; }},
-    {"max(@a, @b)", [](double a, double b, Kind) -> Result { return std::max(a, b); }},
+    {"step(@a, @b)", [](double a, double b, Kind) -> Outcome { return b >= a; }},
+    {"max(@a, @b)", [](double a, double b, Kind) -> Outcome { return std::max(a, b); }},
 };
 
 const Operation kLogic[] = {
-    {"and(@a, @b)", [](double a, double b, Kind) -> Result { return a != 0 && b != 0; }},
-    {"or(@a, @b)", [](double a, double b, Kind) -> Result { return a != 0 || b != 0; }},
-    {"(!@a)", [](double a, double, Kind) -> Result { return a == 0; }},
+    {"and(@a, @b)", [](double a, double b, Kind) -> Outcome { return a != 0 && b != 0; }},
+    {"or(@a, @b)", [](double a, double b, Kind) -> Outcome { return a != 0 || b != 0; }},
+    {"(!@a)", [](double a, double, Kind) -> Outcome { return a == 0; }},
 };
 
 const Operation kComparisons[] = {
-    {"(@a < @b)", [](double a, double b, Kind) -> Result { return a < b; }},
-    {"(@a >= @b)", [](double a, double b, Kind) -> Result { return a >= b; }},
-    {"(@a == @b)", [](double a, double b, Kind) -> Result { return a == b; }},
-    {"(@a != @b)", [](double a, double b, Kind) -> Result { return a != b; }},
+    {"(@a < @b)", [](double a, double b, Kind) -> Outcome { return a < b; }},
+    {"(@a >= @b)", [](double a, double b, Kind) -> Outcome { return a >= b; }},
+    {"(@a == @b)", [](double a, double b, Kind) -> Outcome { return a == b; }},
+    {"(@a != @b)", [](double a, double b, Kind) -> Outcome { return a != b; }},
 };
 
 class ExpressionCase {
@@ -165,7 +165,7 @@ class ExpressionCase {
     if (const size_t at = term.text.find("@b"); at != std::string::npos) term.text.replace(at, 2, b.text);
     term.text.replace(term.text.find("@a"), 2, a.text);
     for (unsigned i = 0; i < size; ++i) {
-      const Result value = operation.apply(a.values[i], b.values[i % b.values.size()], kind);
+      const Outcome value = operation.apply(a.values[i], b.values[i % b.values.size()], kind);
       if (!value) return std::nullopt;
       term.values.push_back(*value);
     }
@@ -177,7 +177,7 @@ class ExpressionCase {
     const Term operand = make(from, random_.between(size, 4), depth);
     Term term{"((" + typeName(kind, size) + ")" + operand.text + ")"};
     for (unsigned i = 0; i < size; ++i) {
-      const Result value = convert(operand.values[i], from, kind);
+      const Outcome value = convert(operand.values[i], from, kind);
       if (!value) return std::nullopt;
       term.values.push_back(*value);
     }

@@ -134,7 +134,7 @@ TEST(Positions, AreRightInFilesOnDiskOfEveryEncoding) {
   }
 }
 
-constexpr const char* kShader = R"(struct Light { float3 colour; float power; };
+constexpr const char* kProtocolShader = R"(struct Light { float3 colour; float power; };
 cbuffer Frame { Light sun; };
 #define TWICE(x) ((x) * 2)
 [numthreads(8, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
@@ -145,14 +145,15 @@ cbuffer Frame { Light sun; };
 )";
 
 TEST(Robustness, EveryRequestIsAnsweredWhateverTheTextAndPosition) {
-  Editor editor({{"a.hlsl", kShader}});
+  Editor editor({{"a.hlsl", kProtocolShader}});
   editor.open("a.hlsl");
   std::mt19937 random(1);
   const auto position = [&] {
     const int line = static_cast<int>(random() % 12) - 1;
     return json::Object{{"line", line}, {"character", random() % 8 == 0 ? INT32_MAX : static_cast<int>(random() % 40)}};
   };
-  const std::string pieces[] = {"", ".", "(", "}", "#", "\"", "/*", "\n", "\r", "sun.", "\xF0\x9F\x98\x80", kShader};
+  const std::string pieces[] = {
+      "", ".", "(", "}", "#", "\"", "/*", "\n", "\r", "sun.", "\xF0\x9F\x98\x80", kProtocolShader};
   const json::Object document{{"uri", editor.uriOf("a.hlsl")}};
   for (int round = 0; round < 40; ++round) {
     const json::Object range{{"start", position()}, {"end", position()}};
@@ -164,7 +165,7 @@ TEST(Robustness, EveryRequestIsAnsweredWhateverTheTextAndPosition) {
           "documentLink", "semanticTokens/full", "foldingRange", "inlayHint", "codeAction"})
       editor.ask(method, "a.hlsl", "", json::Object{{"position", position()}, {"range", json::Object(range)}});
   }
-  EXPECT_THAT(editor.open("a.hlsl", kShader), IsEmpty());
+  EXPECT_THAT(editor.open("a.hlsl", kProtocolShader), IsEmpty());
 }
 
 TEST(Robustness, MemoryStaysFlat) {
