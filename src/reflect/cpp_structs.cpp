@@ -70,7 +70,9 @@ std::string remarkOn(const ReflectedType& type) {
 /// The members in the order in which they lie, under their names in C++.
 std::vector<ReflectedMember> nameMembers(const ReflectedStruct& record, CppScope& scope) {
   std::vector<ReflectedMember> members = record.members;
-  llvm::sort(members, [](const ReflectedMember& a, const ReflectedMember& b) { return std::tie(a.offset, a.name) < std::tie(b.offset, b.name); });
+  llvm::sort(members, [](const ReflectedMember& a, const ReflectedMember& b) {
+    return std::tie(a.offset, a.name) < std::tie(b.offset, b.name);
+  });
   std::vector<std::string*> names;
   for (ReflectedMember& member : members) {
     if (member.bitFields.empty()) names.push_back(&member.name);

@@ -80,7 +80,8 @@ TEST_F(Command, NeverWritesOverAnInputOrAnotherOutput) {
   EXPECT_EQ(read("lit.hlsl"), source);
   EXPECT_EQ(read("include/lighting.hlsli"), header);
   EXPECT_THAT(fail(1, "hlsl2x blur.hlsl -o a.spv --reflect a.spv"), HasSubstr("two outputs have this name"));
-  succeed("hlsl2x blur.hlsl -t spirv -o /dev/null --reflect /dev/null");
+  const std::string nowhere = kOnWindows ? "NUL" : "/dev/null";
+  succeed("hlsl2x blur.hlsl -t spirv -o " + nowhere + " --reflect " + nowhere);
 }
 
 TEST_F(Command, WritesAFileWhoseNameIsAsLongAsCanBe) {

@@ -46,7 +46,8 @@ def configured(build: Build, name: str, source: Path, options: Sequence[str]) ->
             (folder / script).write_text(text)
         run("cmake", "-S", source, "-B", folder, "--log-level=ERROR", "-Wno-dev", "-Wno-deprecated",
             "--no-warn-unused-cli", "--toolchain", folder / build.toolchain.name,
-            f"-DCMAKE_PROJECT_INCLUDE={folder}/precompile.cmake", f"-DCMAKE_INSTALL_PREFIX={folder}/installed", *settings)
+            f"-DCMAKE_PROJECT_INCLUDE={folder}/precompile.cmake", f"-DCMAKE_INSTALL_PREFIX={folder}/installed",
+            *settings)
 
     return cached(f"{build.name}/{name}", (source.stat().st_mtime, texts, settings), configure)
 
@@ -86,6 +87,7 @@ def llvm(build: Build) -> Path:
 def from_source(build: Build) -> list[Path]:
     """Builds what is missing, and gives the prefixes."""
     headers = header_libraries()
+    unused_parts = ["C_API", "CPP", "HLSL", "REFLECT", "TESTS", "UTIL"]
     return [
         headers,
         llvm(build),
@@ -96,5 +98,5 @@ def from_source(build: Build) -> list[Path]:
         installed(build, "glslang", debian.source("glslang-dev"), "-DENABLE_HLSL=OFF",
                   "-DENABLE_OPT=OFF", "-DENABLE_SPVREMAPPER=OFF", "-DENABLE_CTEST=OFF", "-DBUILD_EXTERNAL=OFF"),
         installed(build, "spirv-cross", debian.source("libspirv-cross-c-shared-dev"), "-DSPIRV_CROSS_CLI=OFF",
-                  *(f"-DSPIRV_CROSS_ENABLE_{part}=OFF" for part in ["C_API", "CPP", "HLSL", "REFLECT", "TESTS", "UTIL"])),
+                  *(f"-DSPIRV_CROSS_ENABLE_{part}=OFF" for part in unused_parts)),
     ]

@@ -24,7 +24,8 @@ def words_in(folders: list[str], file_pattern: str, pattern: str) -> set[str]:
 def linked_libraries() -> list[str]:
     pattern = r"hlsl2x_llvm_archives\(\w+ ([^)]*)\)"
     folders = ["src", "tools/hlsl2x", "tests"]
-    return sorted({*WHOLE_LIBRARIES, *words_in(folders, "CMakeLists.txt", pattern), *words_in(folders, "*.cmake", pattern)})
+    named = words_in(folders, "CMakeLists.txt", pattern) | words_in(folders, "*.cmake", pattern)
+    return sorted({*WHOLE_LIBRARIES, *named})
 
 
 def needed_members() -> set[Member]:

@@ -11,8 +11,8 @@ from .dependencies import Build
 from .steps import CACHE, ROOT, output, run
 
 ZIG = "zig=0.15.2"
-ARM_PACKAGES = ["glslang-dev", "libgmock-dev", "libgtest-dev", "libspirv-cross-c-shared-dev", "libzstd-dev", "llvm-22-dev",
-                "spirv-tools", "zlib1g-dev"]
+ARM_PACKAGES = ["glslang-dev", "libgmock-dev", "libgtest-dev", "libspirv-cross-c-shared-dev", "libzstd-dev",
+                "llvm-22-dev", "spirv-tools", "zlib1g-dev"]
 
 
 def prepare_windows(build: Build) -> list[Path]:
@@ -43,7 +43,8 @@ SYSTEMS: dict[str, tuple[str, Callable[[Build], list[Path]]]] = {
 def wine_running() -> Iterator[None]:
     """Keeps a wine of our own up, since starting one takes far longer than most tests."""
     debian.install("wine", "wine64")
-    os.environ.update(WINEPREFIX=str(CACHE / "wine"), WINEDEBUG="-all", WINEDLLOVERRIDES="mscoree,mshtml=", LC_ALL="C.UTF-8")
+    os.environ.update(WINEPREFIX=str(CACHE / "wine"), WINEDEBUG="-all", WINEDLLOVERRIDES="mscoree,mshtml=",
+                      LC_ALL="C.UTF-8")
     (CACHE / "wine").mkdir(exist_ok=True)
     subprocess.run(["wineserver", "--persistent"])
     # Wine's services would otherwise hold on to the first test's output.
