@@ -28,7 +28,7 @@ TEST(Manifest, NamesThePlaceOfEachMistake) {
   EXPECT_EQ(shaderRefusal(R"("define": "A")"), "2:1 unknown key 'define'; it belongs in \"options\"");
   EXPECT_EQ(shaderRefusal(R"("options": [1])"), "2:12 'options' must be an object, not a list");
   EXPECT_EQ(shaderRefusal(R"("options": {"flipy": true})"), "2:13 unknown option 'flipy'; did you mean 'flip-y'?");
-  EXPECT_THAT(shaderRefusal(R"("targets": ["wgsl"])"), HasSubstr("2:13 'wgsl' is not a value of 'target'"));
+  EXPECT_THAT(shaderRefusal(R"("targets": ["cuda"])"), HasSubstr("2:13 'cuda' is not a value of 'target'"));
   EXPECT_THAT(shaderRefusal(R"("permutations": ["A=0,1"])"), HasSubstr("2:18 a permutation is a macro and its values"));
   EXPECT_THAT(shaderRefusal(R"("permutations": "A={0,1}", "exclude": {"A": 2})"), HasSubstr("2:45 'A' is never 2"));
   EXPECT_THAT(shaderRefusal(R"("output": "{nmae}")"), HasSubstr("2:11 unknown placeholder {nmae}"));
