@@ -11,8 +11,10 @@ from .dependencies import Build
 from .steps import CACHE, ROOT, output, run
 
 ZIG = "zig=0.15.2"
-ARM_PACKAGES = ["glslang-dev", "libgmock-dev", "libgtest-dev", "libspirv-cross-c-shared-dev", "libzstd-dev",
-                "llvm-22-dev", "spirv-tools", "zlib1g-dev"]
+ARM_LIBRARIES = ["glslang-dev", "libgmock-dev", "libgtest-dev", "libspirv-cross-c-shared-dev", "libzstd-dev",
+                 "llvm-22-dev", "spirv-tools", "zlib1g-dev"]
+# The libraries' CMake packages insist on the files of these.
+ARM_COMPANIONS = ["glslang-tools", "libllvm22", "llvm-22", "llvm-22-linker-tools", "llvm-22-runtime", "llvm-22-tools"]
 
 
 def prepare_windows(build: Build) -> list[Path]:
@@ -28,7 +30,7 @@ def prepare_macos(build: Build) -> list[Path]:
 
 def prepare_arm(_: Build) -> list[Path]:
     debian.install("g++-aarch64-linux-gnu", "qemu-user")
-    return [debian.unpacked("arm64", ARM_PACKAGES), dependencies.header_libraries()]
+    return [debian.unpacked("arm64", ARM_LIBRARIES + ARM_COMPANIONS), dependencies.header_libraries()]
 
 
 # Each system's triple, and what gives the prefixes of its dependencies.
