@@ -36,8 +36,8 @@ class DefaultHandler final : public IDxcIncludeHandler {
 /// DXC starts a relative path with "./", and uses the system's separator.
 std::string spelledAsDxc(llvm::StringRef path) {
   namespace paths = llvm::sys::path;
-  const bool isRooted = paths::is_absolute(path, paths::Style::windows) || paths::is_absolute(path);
-  std::string spelled = isRooted ? path.str() : ("./" + path.ltrim('/')).str();
+  const bool isWhole = paths::is_absolute(path, paths::Style::windows) || isRooted(path);
+  std::string spelled = isWhole ? path.str() : ("./" + path.ltrim('/')).str();
   std::ranges::replace(spelled, '/', platform::kComSeparator);
   return spelled;
 }

@@ -8,6 +8,7 @@
 #include "target/dxil/clang_names.h"
 #include "tests/dxil/read_container.h"
 #include "tests/support/compile.h"
+#include "tests/support/patterns.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -48,7 +49,7 @@ TEST(DxilReflection, GivesEachMembersOffsetTypeAndUse) {
   EXPECT_THAT(compileContainer(kShader, "-T ps_6_0").reflection,
               AllOf(HasSubstr(R"(!"unread", i32 3, i32 0, i32 7, i32 9})"),
                     HasSubstr(R"(!"gain", i32 3, i32 16, i32 7, i32 8})"),
-                    testing::ContainsRegex(R"(!"turns", i32 3, i32 32, i32 2, ![0-9]+, i32 7, i32 9, i32 9, i1 true)"),
+                    ContainsPattern(R"(!"turns", i32 3, i32 32, i32 2, ![0-9]+, i32 7, i32 9, i32 9, i1 true)"),
                     HasSubstr("!{i32 2, i32 3, i32 1}"),
                     HasSubstr(R"(!"tint", i32 3, i32 96, i32 7, i32 9, i32 9, i1 true})")));
 }

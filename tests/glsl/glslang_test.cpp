@@ -2,6 +2,7 @@
 
 #include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
+#include "tests/support/patterns.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -25,8 +26,8 @@ TEST(Glslang, JoinsTheEntryPointsOfALibrary) {
     }
     [shader("miss")] void sky(inout Payload payload) { payload.light = 1; })",
                                             "-T lib_6_3");
-  EXPECT_THAT(module, testing::ContainsRegex("OpEntryPoint RayGeneration[A-Z]+ [^ ]+ \"castRays\""));
-  EXPECT_THAT(module, testing::ContainsRegex("OpEntryPoint Miss[A-Z]+ [^ ]+ \"sky\""));
+  EXPECT_THAT(module, ContainsPattern("OpEntryPoint RayGeneration[A-Z]+ [^ ]+ \"castRays\""));
+  EXPECT_THAT(module, ContainsPattern("OpEntryPoint Miss[A-Z]+ [^ ]+ \"sky\""));
 }
 
 TEST(Glslang, LeavesSpacingAndWindingToAHullShaderThatItCannotSee) {
@@ -35,7 +36,7 @@ TEST(Glslang, LeavesSpacingAndWindingToAHullShaderThatItCannotSee) {
     [domain("tri")] float4 main(Factors factors, float3 at : SV_DomainLocation) : SV_Position { return at.xyzz; })",
                                             "-T ds_6_0");
   EXPECT_THAT(module, HasSubstr(" Triangles"));
-  EXPECT_THAT(module, Not(testing::ContainsRegex("Spacing|VertexOrder")));
+  EXPECT_THAT(module, Not(ContainsPattern("Spacing|VertexOrder")));
 }
 
 TEST(Glslang, AgreesWithReflectionOnAnArrayOfPointers) {

@@ -8,6 +8,7 @@
 #include "hlsl2x/settings.h"
 #include "tests/support/browser.h"
 #include "tests/support/files.h"
+#include "tests/support/patterns.h"
 #include "tests/support/tools.h"
 
 namespace hlsl2x::test {
@@ -52,7 +53,7 @@ llvm::json::Array webGlGoldens() {
 TEST(WebGl, CompilesAndLinksTheGoldens) {
   REQUIRE_TOOL(hasBrowser(), "chromium");
   const std::string shaders = llvm::formatv("const shaders = {0};", llvm::json::Value(webGlGoldens()));
-  EXPECT_THAT(runInBrowser(shaders + kScript), testing::ContainsRegex("linked [1-9][0-9]*, faults: \\[\\]"));
+  EXPECT_THAT(runInBrowser(shaders + kScript), ContainsPattern("linked [1-9][0-9]*, faults: \\[\\]"));
 }
 
 }  // namespace

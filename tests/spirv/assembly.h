@@ -7,11 +7,12 @@
 
 #include "target/routes/spirv_tools/spirv_tools.h"
 #include "tests/support/compile.h"
+#include "tests/support/patterns.h"
 
 namespace hlsl2x::test {
 
 using testing::AllOf;
-using testing::ContainsRegex;
+
 using testing::HasSubstr;
 using testing::Not;
 

@@ -115,8 +115,8 @@ TEST(Discard, DemotesUnlessAnEngineOfDxcHasNotAskedForIt) {
 TEST(DebugInfo, PointsAtTheSource) {
   const char* const source = "float main(float a : A) : SV_Target {\n  float b = a * 3;\n  return sin(b);\n}";
   EXPECT_THAT(assembly(source, "-T ps_6_0 -Zi"),
-              AllOf(HasSubstr("OpString \"test.hlsl\""), ContainsRegex("OpLine %[0-9]+ 2 "),
-                    ContainsRegex("OpLine %[0-9]+ 3 "), HasSubstr("%b = OpFMul")));
+              AllOf(HasSubstr("OpString \"test.hlsl\""), ContainsPattern("OpLine %[0-9]+ 2 "),
+                    ContainsPattern("OpLine %[0-9]+ 3 "), HasSubstr("%b = OpFMul")));
   EXPECT_THAT(assembly(source, "-T ps_6_0"), Not(HasSubstr("OpLine")));
 }
 
@@ -139,7 +139,7 @@ TEST(InlineSpirv, WritesInstructionsLiteralsAndDecorations) {
         return sine(extract(a, 2)) + load(local);
       })",
                                     "-T ps_6_0");
-  EXPECT_THAT(text, AllOf(HasSubstr(" Sin "), ContainsRegex("OpCompositeExtract %float %[a-z0-9_]+ 2"),
+  EXPECT_THAT(text, AllOf(HasSubstr(" Sin "), ContainsPattern("OpCompositeExtract %float %[a-z0-9_]+ 2"),
                           HasSubstr("BuiltIn SamplePosition"), HasSubstr("EarlyFragmentTests"),
                           HasSubstr("OpDecorate %local RelaxedPrecision")));
 }

@@ -44,9 +44,10 @@ TEST(DebugInfo, NamesFunctionsVariablesAndTypesAsTheSourceDoes) {
        {R"(DebugFunction "shade" %[0-9]+ %[0-9]+ %uint_4 )", "DebugEntryPoint", R"(DebugTypeComposite "Light")",
         R"(DebugTypeMember "direction")", R"(DebugTypeBasic "min16float")", R"(DebugTypeBasic "Mode")",
         "DebugTypeMatrix %[0-9]+ %uint_2 %true", R"(DebugGlobalVariable "turn" .* %turn )",
-        R"(DebugLocalVariable "facing" [^"]* %uint_2\s)", "DebugDeclare %[0-9]+ %facing", "DebugValue %[0-9]+ %twice",
-        "DebugLexicalBlock %[0-9]+ %uint_11 ", "DebugLine %[0-9]+ %uint_13 %uint_13 %uint_5 "})
-    EXPECT_THAT(text, ContainsRegex(wanted));
+        R"(DebugLocalVariable "facing" [^"]* %uint_2[[:space:]])", "DebugDeclare %[0-9]+ %facing",
+        "DebugValue %[0-9]+ %twice", "DebugLexicalBlock %[0-9]+ %uint_11 ",
+        "DebugLine %[0-9]+ %uint_13 %uint_13 %uint_5 "})
+    EXPECT_THAT(text, ContainsPattern(wanted));
   EXPECT_THAT(text, Not(HasSubstr("OpLine")));
 }
 
@@ -91,7 +92,7 @@ TEST(DebugInfo, GivesNoTextToALineThatTheFileLacks) {
   const std::string text =
       described("float main(float x : X) : SV_Target {\n#line 900\n  return x * 2;\n}", "-T ps_6_0 --debug-variables");
   EXPECT_EQ(occurrences(text, "DebugSource "), 2U);
-  EXPECT_THAT(text, ContainsRegex("DebugLine %[0-9]+ %uint_900 "));
+  EXPECT_THAT(text, ContainsPattern("DebugLine %[0-9]+ %uint_900 "));
 }
 
 TEST(DebugInfo, DescribesEachShaderOfARayTracingLibrary) {

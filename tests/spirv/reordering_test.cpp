@@ -97,7 +97,7 @@ TEST(HitObject, UsesTheExtensionOfAllVendorsByDefault) {
   EXPECT_THAT(instructionsOf(compileOrThrow(source, "-T lib_6_9")),
               IsSupersetOf({Length{5313, 2}, {5304, 6}, {5305, 8}, {5308, 4}, {5309, 3}, {5315, 2}}));
   EXPECT_THAT(compileOrThrow(source, "-T lib_6_9 --target vulkan-glsl"),
-              ContainsRegex("hitObjectRecordFromQueryEXT.hit, query, 0u, [0-9], 3u.;"));
+              ContainsPattern("hitObjectRecordFromQueryEXT.hit, query, 0u, [0-9], 3u.;"));
   for (const std::string target : {"spirv", "vulkan-glsl"}) {
     const ReflectedRequirements needs = reflect(source, "-T lib_6_9 --target " + target).requirements;
     EXPECT_THAT(needs.extensions, Contains("VK_EXT_ray_tracing_invocation_reorder"));

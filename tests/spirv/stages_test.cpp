@@ -105,7 +105,7 @@ TEST(AmplificationShader, GoesOnAfterDispatchMesh) {
       RWBuffer<uint> launches;
       [numthreads(1, 1, 1)] void main() { Payload data = {1}; DispatchMesh(4, 1, 1, data); launches[0] = 1; })",
                                     "-T as_6_5 --optimise");
-  EXPECT_THAT(text, ContainsRegex("OpImageWrite.*OpEmitMeshTasksEXT"));
+  EXPECT_THAT(text, ContainsPattern("OpImageWrite.*OpEmitMeshTasksEXT"));
 }
 
 TEST(AnyHitShader, MayEndInsideALoop) {
@@ -155,7 +155,7 @@ constexpr const char* kRayLibrary = R"(
 TEST(Library, HasAnEntryPointForEachShaderWithItsOwnInterface) {
   const std::string text = assembly(kRayLibrary, "-T lib_6_5");
   EXPECT_EQ(occurrences(text, "OpEntryPoint"), 6U);
-  EXPECT_THAT(text, AllOf(ContainsRegex("\"generate\"[^\n]*%scene"), Not(ContainsRegex("\"sky\"[^\n]*%scene")),
+  EXPECT_THAT(text, AllOf(ContainsPattern("\"generate\"[^\n]*%scene"), Not(ContainsPattern("\"sky\"[^\n]*%scene")),
                           HasSubstr("RayTraversalPrimitiveCullingKHR"), Not(HasSubstr("RayQuery"))));
 }
 
@@ -197,7 +197,7 @@ TEST(RayQuery, AddsTheFlagsOfItsType) {
         return query.CommittedStatus() == COMMITTED_TRIANGLE_HIT ? query.CommittedRayT() : 0;
       })",
                                     "-T ps_6_5");
-  EXPECT_THAT(text, ContainsRegex("OpRayQueryInitializeKHR %[a-z0-9_]+ %[0-9]+ %uint_5 "));
+  EXPECT_THAT(text, ContainsPattern("OpRayQueryInitializeKHR %[a-z0-9_]+ %[0-9]+ %uint_5 "));
 }
 
 TEST(GeometryShader, NamesTheFirstStreamIfThereAreOthers) {

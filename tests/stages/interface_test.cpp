@@ -4,6 +4,7 @@
 
 #include "hlsl2x/reflection.h"
 #include "tests/support/compile.h"
+#include "tests/support/patterns.h"
 
 namespace hlsl2x {
 namespace {
@@ -130,7 +131,7 @@ TEST(Coordinates, AreConvertedUnlessTheApplicationSetsTheState) {
   const auto textOf = [](const std::string& arguments) {
     return test::compileOrThrow("float4 main(float4 p : P) : SV_Position { return p; }", arguments);
   };
-  const auto flips = testing::ContainsRegex("-[a-z_0-9]+\\.y");
+  const auto flips = test::ContainsPattern("-[a-z_0-9]+\\.y");
   const auto remaps = HasSubstr("2.0 * ");
   EXPECT_THAT(textOf("--target webgl2"),
               AllOf(HasSubstr("#version 300 es"), flips, remaps, HasSubstr("gl_PointSize = 1.0")));
@@ -243,7 +244,7 @@ TEST(Tessellation, RunsThePatchFunctionOnceAndAgreesOnLocations) {
     [domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")] [outputcontrolpoints(3)] [patchconstantfunc("constants")]
     Point hull(InputPatch<Point, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }
     [domain("tri")] float4 domain(OutputPatch<Point, 3> points, Patch patch) : SV_Position { return float4(points[0].position + patch.centre, 1); })";
-  EXPECT_THAT(glslOf(source, "-E hull"), testing::ContainsRegex("barrier\\(\\);\n    if .*gl_TessLevelInner\\[0\\] ="));
+  EXPECT_THAT(glslOf(source, "-E hull"), test::ContainsPattern("barrier\\(\\);\n    if .*gl_TessLevelInner\\[0\\] ="));
   EXPECT_THAT(glslOf(source, "-E domain"), HasSubstr("fractional_odd_spacing, ccw"));
   for (const std::string prefix : {"", "dxc -spirv "})
     EXPECT_EQ(locationsOf(entryOf(source, prefix + "-T hs_6_0 -E hull").outputs),
@@ -297,7 +298,8 @@ TEST(PatchConstantFunctions, StartWithFreshStatics) {
   const std::string glsl = glslOf(kHullWithStatics, "-T hs_6_0");
   const size_t barrier = glsl.find("barrier();");
   ASSERT_NE(barrier, std::string::npos);
-  EXPECT_THAT(glsl.substr(barrier), testing::ContainsRegex("level = 3.0;\\s+initialiseStatics\\(\\);.* factors\\(\\)"));
+  EXPECT_THAT(glsl.substr(barrier),
+              test::ContainsPattern("level = 3.0;[[:space:]]+initialiseStatics\\(\\);.* factors\\(\\)"));
 }
 
 TEST(UniformParameters, AreGlobalsAlsoIfTheEntryPointIsNotNamed) {
