@@ -6,6 +6,7 @@
 
 #include "support/platform/files.h"
 #include "tests/lsp/editor.h"
+#include "tests/support/tools.h"
 #include "tools/hlsl2x/lsp/lane.h"
 #include "tools/hlsl2x/lsp/positions.h"
 
@@ -169,6 +170,7 @@ TEST(Robustness, EveryRequestIsAnsweredWhateverTheTextAndPosition) {
 }
 
 TEST(Robustness, MemoryStaysFlat) {
+  NOT_EMULATED("minutes under an emulator");
 #ifdef HLSL2X_SANITIZED
   constexpr int kEdits = 200;  // The leak checker does the measuring.
 #else
@@ -177,15 +179,16 @@ TEST(Robustness, MemoryStaysFlat) {
   Editor editor({{"a.hlsl", "#include \"h.hlsli\"\n#include \"n0\"\nfloat f(float n0) { return h().x; }\n"},
                  {"h.hlsli", "float2 h() { return 1; }"}});
   editor.open("a.hlsl");
-  size_t early = 0;
+  size_t early = 0, late = SIZE_MAX;
   for (int edit = 0; edit < kEdits; ++edit) {
     // Each edit brings a name that has not been seen, of a parameter or of a file.
     const std::string start = edit % 2 == 0 ? "float n" : "\"n";
     editor.replace("a.hlsl", start + std::to_string(edit / 2), start + std::to_string(edit / 2 + 1));
     ASSERT_NE(at(editor.ask("completion", "a.hlsl", "h().|x"), "items.0"), nullptr);
     if (edit == kEdits / 10) early = llvm::sys::Process::GetMallocUsage();
+    // The least of several, since another thread may be in the middle of an analysis.
+    if (edit >= kEdits - 50) late = std::min(late, llvm::sys::Process::GetMallocUsage());
   }
-  const size_t late = llvm::sys::Process::GetMallocUsage();
   RecordProperty("bytes", std::to_string(early) + " to " + std::to_string(late));
   EXPECT_LT(late, early + 300'000);
 }

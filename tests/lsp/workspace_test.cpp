@@ -227,7 +227,7 @@ TEST(Disk, ChangesAreSeenWithOrWithoutTheEditorsWord) {
   EXPECT_THAT(members(), ElementsAre("loss"));
   editor.waitForDiagnostic("a.hlsl", "gain");
 
-  ASSERT_FALSE(llvm::sys::fs::remove_directories(editor.folder.path("new")));
+  test::removeFolder(editor.folder.path("new"));
   editor.waitForDiagnostic("a.hlsl", "h.hlsli");
 }
 

@@ -35,6 +35,20 @@ void writeFile(const std::string& path, std::string_view bytes) {
   file << bytes;
 }
 
+void removeFolder(const std::string& folder) {
+  if (!kUnderWine) {
+    fs::remove_directories(folder);
+    return;
+  }
+  // LLVM asks the Windows shell to do it, and wine's cannot.
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; at != end && !error; at.increment(error)) {
+    fs::setPermissions(at->path(), fs::all_all);
+    if (fs::remove(at->path())) removeFolder(at->path());
+  }
+  fs::remove(folder);
+}
+
 bool fileExists(const std::string& path) { return fs::exists(path); }
 
 std::vector<std::string> listFiles(const std::string& folder, std::string_view suffix) {
@@ -63,7 +77,7 @@ TemporaryFolder::TemporaryFolder() {
   if (kUnderWine) path_.erase(0, std::string_view("Z:").size());
 }
 
-TemporaryFolder::~TemporaryFolder() { fs::remove_directories(path_); }
+TemporaryFolder::~TemporaryFolder() { removeFolder(path_); }
 
 std::string TemporaryFolder::write(std::string_view name, std::string_view bytes) const {
   writeFile(path(name), bytes);

@@ -13,6 +13,9 @@ namespace hlsl2x::test {
 std::string readFile(const std::string& path);
 void writeFile(const std::string& path, std::string_view bytes);
 
+/// With all that is in it.
+void removeFolder(const std::string& folder);
+
 bool fileExists(const std::string& path);
 /// The files under `folder`, at any depth, whose names end in `suffix`. Sorted, and relative to `folder`.
 std::vector<std::string> listFiles(const std::string& folder, std::string_view suffix = "");

@@ -7,7 +7,6 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Program.h>
 
 #include "tests/support/files.h"
 #include "tests/support/paths.h"
@@ -31,15 +30,15 @@ class Server {
 
   /// The reply has `result` or `error`.
   json::Object ask(const std::string& script, json::Value argument) {
-    if (process_.Pid == llvm::sys::ProcessInfo::InvalidPid) start();
+    if (!isRunning_) start();
     const json::Value request = json::Object{{"script", sourcePath(script)}, {"argument", std::move(argument)}};
     if (llvm::sys::fs::rename(mailbox_.write("draft", llvm::formatv("{0}", request).str()), mailbox_.path("request")))
       throw std::runtime_error("cannot hand a request to " + command_.front());
     while (!mailbox_.has("reply")) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
-      if (llvm::sys::Wait(process_, 0, nullptr, nullptr, /*Polling=*/true).Pid == 0) continue;
+      if (!mailbox_.has("ended")) continue;
       // The next test gets a new one.
-      process_ = {};
+      isRunning_ = false;
       throw std::runtime_error(command_.front() + " has ended: " + mailbox_.read("log"));
     }
     json::Value reply = llvm::cantFail(json::parse(mailbox_.read("reply")));
@@ -49,16 +48,16 @@ class Server {
 
  private:
   void start() {
-    const std::string log = mailbox_.write("log", "");
-    const std::vector<llvm::StringRef> words(command_.begin(), command_.end());
-    bool failed = false;
-    process_ = llvm::sys::ExecuteNoWait(words.front(), words, std::nullopt, {"", log, log}, 0, nullptr, &failed);
-    if (failed) throw std::runtime_error("cannot start " + command_.front());
+    llvm::sys::fs::remove(mailbox_.path("ended"));
+    std::vector<std::string> words = {"sh", "-c", R"({ "$@"; : > "$0/ended"; } > "$0/log" 2>&1 &)", mailbox_.path()};
+    words.insert(words.end(), command_.begin(), command_.end());
+    isRunning_ = runProgram(words).status == 0;
+    if (!isRunning_) throw std::runtime_error("cannot start " + command_.front());
   }
 
   const TemporaryFolder mailbox_;  ///< The server ends when it is removed.
   std::vector<std::string> command_;
-  llvm::sys::ProcessInfo process_;
+  bool isRunning_ = false;
 };
 
 Server& dawn() {
