@@ -37,7 +37,7 @@ Words run(const Result& result, const Words& data, size_t resultWords) {
     llvm::cantFail(
         llvm::decodeBase64(*reply.getAsObject()->getObject("resources")->getObject(name)->getString("bytes"), bytes));
     words.resize(words.size() + bytes.size() / 4);
-    std::memcpy(words.data() + words.size() - bytes.size() / 4, bytes.data(), bytes.size());
+    std::ranges::copy(bytes, reinterpret_cast<char*>(words.data() + words.size() - bytes.size() / 4));
   }
   return words;
 }

@@ -12,12 +12,11 @@
 #include <unistd.h>
 
 #include "support/platform/files.h"
+#include "support/platform/scope_exit.h"
 
 #ifdef __linux__
 #include <linux/magic.h>
 #include <sys/vfs.h>
-
-#include "support/platform/scope_exit.h"
 #endif
 
 namespace hlsl2x::platform {
