@@ -186,8 +186,8 @@ void addDebugParts(Program& program, std::vector<Part>& parts, DxilParts* extras
   if (!options.debugInfo && !debug.namePdb && debug.pdbPath.empty()) return;
   DebugParts writer(program, parts);
   const auto hashPart = llvm::find_if(parts, [](const Part& part) { return part.name == "HASH"; });
-  if (debug.hashSource) *hashPart = writer.hashWithSource();
-  const Part hash = *hashPart;
+  const Part hash = debug.hashSource ? writer.hashWithSource() : *hashPart;
+  *hashPart = hash;
   const llvm::StringRef digest = llvm::StringRef(hash.bytes).drop_front(sizeof(uint32_t));
   const bool isHashed = debug.pdbPath.empty() || namesFolder(debug.pdbPath);
   const std::string name = isHashed ? llvm::toHex(digest, /*LowerCase=*/true) + ".pdb" : debug.pdbPath;
