@@ -3,6 +3,10 @@
 # into that many ctest entries.
 find_package(GTest REQUIRED CONFIG)
 set(reports ${PROJECT_BINARY_DIR}/Testing/reports)
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  # Where wine has this machine's files. GoogleTest takes a path without a drive as a relative one.
+  set(drive Z:)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(hlsl2x_testing STATIC ${support_sources})
@@ -46,7 +50,7 @@ function(hlsl2x_test_program folder)
       string(APPEND name .${shard})
     endif()
     math(EXPR index "${shard} - 1")
-    add_test(NAME ${name} COMMAND ${tests} --gtest_brief=1 --gtest_output=xml:${reports}/${name}.xml)
+    add_test(NAME ${name} COMMAND ${tests} --gtest_brief=1 --gtest_output=xml:${drive}${reports}/${name}.xml)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
   endforeach()
 endfunction()
