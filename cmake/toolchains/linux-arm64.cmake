@@ -11,6 +11,10 @@ endforeach()
 foreach(kind EXE SHARED MODULE)
   set(CMAKE_${kind}_LINKER_FLAGS_INIT -fuse-ld=lld)
 endforeach()
+# Debian's package of glslang names a library without its folder.
+foreach(root IN LISTS CMAKE_FIND_ROOT_PATH)
+  link_directories(${root}/usr/lib/${triple})
+endforeach()
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/${triple})
 
 include(${CMAKE_CURRENT_LIST_DIR}/search.cmake)
