@@ -60,7 +60,7 @@ TEST_F(Command, LeavesEarlierOutputsWholeWhenItFails) {
 }
 
 TEST_F(Command, WritesThroughALink) {
-  NOT_ON_WINDOWS("POSIX's links");
+  NOT_ON_WINDOWS("POSIX links");
   succeed("echo old > real; ln -s real a.spv; hlsl2x blur.hlsl -o a.spv; test -L a.spv");
   EXPECT_THAT(read("real"), StartsWith(kSpirvMagic));
 }

@@ -42,7 +42,7 @@ class Files : public Command {
 };
 
 TEST_F(Files, NoPathLeadsAnOutputToAnInput) {
-  NOT_ON_WINDOWS("POSIX's links");
+  NOT_ON_WINDOWS("POSIX links");
   succeed("ln -s a.hlsl soft; ln -s soft softer; ln tint.h hard; ln -s . here; ln -s absent/../tint.h detour");
   for (const std::string output : {"softer", "hard", "here/here/tint.h", "absent/../a.hlsl", "detour"}) {
     for (const char* flag : {"-Fo ", "-Fe ", "-Fo x -MF ", "--header ", "--reproducer "})
@@ -84,7 +84,7 @@ TEST_F(Files, AnOutputMayHaveItsSourcesNameInAnotherFolder) {
 }
 
 TEST_F(Files, TwoOutputsAreNeverOneFile) {
-  NOT_ON_WINDOWS("POSIX's links");
+  NOT_ON_WINDOWS("POSIX links");
   succeed("ln -s out/x link; ln -s out folder");
   for (const bool exists : {false, true}) {
     if (exists) write("out/x", "earlier");
@@ -113,7 +113,7 @@ TEST_F(Files, AnOpenDescriptorIsWrittenWhereItStands) {
 }
 
 TEST_F(Files, AReplacedFileKeepsItsMode) {
-  NOT_ON_WINDOWS("POSIX's modes");
+  NOT_ON_WINDOWS("POSIX modes");
   for (const std::string mode : {"600", "664", "444", "755"}) {
     EXPECT_EQ(succeed("umask 022; rm -f a.glsl; echo > a.glsl; chmod " + mode +
                       " a.glsl; hlsl2x a.hlsl -o a.glsl; stat -c %a a.glsl"),
@@ -141,7 +141,7 @@ TEST_F(Files, WhatCannotBeReadIsNotAbsent) {
 }
 
 TEST_F(Files, TheCacheNoticesAHeaderThatAppearsAndCannotBeRead) {
-  NOT_ON_WINDOWS("POSIX's links");
+  NOT_ON_WINDOWS("POSIX links");
   succeed("mkdir lib; mv tint.h lib");
   manifest(R"({"source": "a.hlsl", "options": {"include": "lib"}})");
   succeed("hlsl2x build && ln -s tint.h tint.h");

@@ -63,7 +63,7 @@ class Crash : public Command {
 };
 
 TEST_F(Crash, ExitsWithThreeAndSaysHowToReportIt) {
-  NOT_ON_WINDOWS("POSIX's signals");
+  NOT_ON_WINDOWS("POSIX signals");
   write("a.spv", "earlier");
   for (const char* signal : {"SEGV", "BUS", "ILL", "FPE", "ABRT"}) {
     EXPECT_THAT(crash("hlsl2x stuck.hlsl -o a.spv", signal),
@@ -73,7 +73,7 @@ TEST_F(Crash, ExitsWithThreeAndSaysHowToReportIt) {
 }
 
 TEST_F(Crash, LeavesTheReproducerOfTheShaderThatWasBeingCompiled) {
-  NOT_ON_WINDOWS("POSIX's signals");
+  NOT_ON_WINDOWS("POSIX signals");
   write("batch", "blur.hlsl -Fo a\nstuck.hlsl -D SECOND -Fo b\nblur.hlsl -Fo c\n");
   crash("hlsl2x dxc -T cs_6_0 --batch batch --reproducer one.hlsl");
   EXPECT_THAT(read("one.hlsl"),

@@ -63,7 +63,7 @@ TEST(Manifest, TakesCommentsAndLeavesOutNulls) {
 }
 
 TEST(Manifest, TakesASchemaAndSlashedCommentsButNotInStrings) {
-  NOT_ON_WINDOWS("a quotation mark in a file's name");
+  NOT_ON_WINDOWS("a quotation mark in a path");
   Project project;
   project.write("shaders.json", R"(// It's the "first" line.
       {"$schema": "file:///a/*b.json", "version": 1.0// one
@@ -82,7 +82,7 @@ TEST(Manifest, RefusesWindowsPathsThatItCannotFollow) {
 }
 
 TEST(Manifest, TakesEveryEscapeAndBackslashesBetweenFolders) {
-  NOT_ON_WINDOWS("a quotation mark in a file's name");
+  NOT_ON_WINDOWS("a quotation mark in a path");
   Project project;
   project.setShaders(R"({"source" : "b.hlsl", "output"
                          : "out\\\u00e9\ud83d\ude00\/\"{name}\".glsl",},)");

@@ -73,4 +73,7 @@ def build(system: str, optimised: bool, tested: bool) -> None:
     run("cpack", folder=folder)
     if tested:
         with wine_running() if system == "windows" else nullcontext():
-            run("ctest", "--test-dir", folder, "--output-on-failure", "--no-tests=error", "--parallel", cores)
+            # Once in some thousands of starts, a program under wine has failed without a word. ctest shows each try.
+            tries = 2 if system == "windows" else 1
+            run("ctest", "--test-dir", folder, "--output-on-failure", "--no-tests=error", "--parallel", cores,
+                "--repeat", f"until-pass:{tries}")
