@@ -27,7 +27,7 @@ options {
 
 translationUnit[DeclList* into]
 @init { expecting("a declaration"); }
-  : declaration[$into]* END_OF_FILE
+  : (declaration[$into] {afterDeclaration();})* END_OF_FILE
   ;
 
 // ---------------------------------------------------------------------------------------------------- Declarations
@@ -170,7 +170,7 @@ function[Decl* decl, Declarator* declarator]
     (MODIFIER_WORD {build->methodModifier($decl);})*
     ('->' type {build->trailingResult($decl, $type.node);})?
     (dimensions {$declarator->dimensions = $dimensions.list;})?
-    bindings[$declarator] {build->function($decl, *$declarator, parameters);}
+    bindings[$declarator] {build->function($decl, first(), *$declarator, parameters);}
     {if ($decl->type->kind != TypeKind::Auto) reader->passUnwantedBody();}
     (block {$decl->body = $block.node;} | ';')
   ;

@@ -5,6 +5,8 @@ add_executable(hlsl2x ${sources})
 add_executable(hlsl2x::program ALIAS hlsl2x)
 hlsl2x_configure(hlsl2x)
 target_link_libraries(hlsl2x PRIVATE hlsl2x_pipeline CLI11::CLI11)
+# cmake/deferred_start.ld.in names its object.
+set_source_files_properties(hlsl2x/native_command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(HLSL2X_EDITOR)
   add_subdirectory(hlsl2x/lsp)
   target_link_libraries(hlsl2x PRIVATE hlsl2x_lsp)
@@ -29,13 +31,17 @@ if(HLSL2X_STATIC)
     # as long as a small compile. With these weak references null, the unwinder uses the linker's sorted table.
     target_link_options(hlsl2x PRIVATE
       LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
+    # The functions that a compile runs lie together, on a quarter of the pages. tools/order-functions writes the list.
+    set(order ${PROJECT_SOURCE_DIR}/cmake/function_order.txt)
+    target_link_options(hlsl2x PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering)
+    set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${order})
     # With nothing to defer the section would be empty, and lld would not count it as read-only after relocation.
     if(HLSL2X_DEFER_START AND (HLSL2X_DXIL OR HLSL2X_GLSLANG OR HLSL2X_SPIRV_TOOLS))
       set(script ${CMAKE_CURRENT_BINARY_DIR}/deferred_start.ld)
       configure_file(${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld.in ${script}.in @ONLY)
       file(GENERATE OUTPUT ${script} INPUT ${script}.in)
       target_link_options(hlsl2x PRIVATE LINKER:-T,${script})
-      set_target_properties(hlsl2x PROPERTIES LINK_DEPENDS ${script})
+      set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${script})
     endif()
   endif()
 endif()

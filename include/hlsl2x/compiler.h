@@ -36,6 +36,8 @@ struct Request {
   bool dxilParts = false;    ///< For DXIL, also fill `Result::dxilParts`.
   bool dxilListing = false;  ///< With `dxilParts`, also fill `DxilParts::listing`.
   std::string dumpAfter;     ///< For DumpTree, the name of a pass. Without one, the tree is dumped before any.
+
+  bool operator==(const Request&) const = default;
 };
 
 enum class Status : uint8_t {

@@ -71,17 +71,23 @@ struct WarningOptions {
   bool silent = false;
   bool asErrors = false;
   std::vector<std::string> switches;  ///< What follows -W, in order: "no-conversion", "error=conversion".
+
+  bool operator==(const WarningOptions&) const = default;
 };
 
 struct DescriptorSlot {
   uint32_t set = 0;
   uint32_t binding = 0;
+
+  bool operator==(const DescriptorSlot&) const = default;
 };
 
 struct BindingShift {
   char registerClass = 't';       ///< b, t, s or u.
   std::optional<uint32_t> space;  ///< None shifts every space.
   int32_t amount = 0;
+
+  bool operator==(const BindingShift&) const = default;
 };
 
 struct BindingOverride {
@@ -89,6 +95,8 @@ struct BindingOverride {
   uint32_t number = 0;
   uint32_t space = 0;
   DescriptorSlot slot;
+
+  bool operator==(const BindingOverride&) const = default;
 };
 
 struct BindingOptions {
@@ -99,6 +107,8 @@ struct BindingOptions {
   bool shiftUnregistered = false;        ///< -fvk-auto-shift-bindings
   bool keepUnused = false;
   bool flattenResourceArrays = false;
+
+  bool operator==(const BindingOptions&) const = default;
 };
 
 /// Coordinate conventions and the linking of stages.
@@ -114,6 +124,8 @@ struct InterfaceOptions {
   bool alphabeticalLocations = false;      ///< -fvk-stage-io-order=alpha
   bool keepUnused = false;                 ///< -fspv-preserve-interface
   std::vector<std::string> varyings;       ///< Semantics in location order, in place of the order of declaration.
+
+  bool operator==(const InterfaceOptions&) const = default;
 };
 
 struct VulkanOptions {
@@ -129,10 +141,14 @@ struct VulkanOptions {
   bool optimise = false;
   bool verify = false;
   bool trustInlineSpirv = false;  ///< -Vd. Otherwise a module with inline SPIR-V is validated even without `verify`.
+
+  bool operator==(const VulkanOptions&) const = default;
 };
 
 struct OpenGlOptions {
   unsigned version = 0;  ///< As in #version; 0 is 450 for GLSL and 310 for ESSL.
+
+  bool operator==(const OpenGlOptions&) const = default;
 };
 
 struct MetalOptions {
@@ -147,6 +163,8 @@ struct MetalOptions {
   /// Past the end of a buffer, reads give zero and writes do nothing, as in Direct3D. The application must bind the
   /// buffers' sizes, so if unset it is on except where the bindings are another's: with DXC's convention, or SDL's.
   std::optional<bool> boundsChecks;
+
+  bool operator==(const MetalOptions&) const = default;
 };
 
 /// What WebGPU must know of a resource and HLSL does not say. Resources go by their names in the source.
@@ -154,9 +172,13 @@ struct WebGpuOptions {
   struct StorageFormat {
     std::string resource;
     std::string format;  ///< As WebGPU spells it, such as "rgba8unorm".
+
+    bool operator==(const StorageFormat&) const = default;
   };
   std::vector<StorageFormat> storageFormats;  ///< Of writable textures and typed buffers. The last for a name holds.
   std::vector<std::string> unfilterable;      ///< Textures that cannot be filtered, and samplers that do not filter.
+
+  bool operator==(const WebGpuOptions&) const = default;
 };
 
 struct DxilOptions {
@@ -176,12 +198,16 @@ struct DxilOptions {
   struct Export {
     std::string name;
     std::string function;  ///< Its name in the source, or its mangled one.
+
+    bool operator==(const Export&) const = default;
   };
   std::vector<Export> exports;  ///< -exports: if there are any, the library has only these.
   bool exportShadersOnly = false;
   /// -default-linkage: whether functions without `export` are exported too. If unset, they are only if `forLinker`.
   std::optional<bool> exportsByDefault;
   bool forLinker = false;  ///< -T lib_6_x: an unsigned library, which only DXC's linker takes.
+
+  bool operator==(const DxilOptions&) const = default;
 };
 
 /// What `Options::debugInfo` writes, and where. See docs/debugging.md.
@@ -207,11 +233,15 @@ struct DebugOptions {
   bool hashSource = false;    ///< -Zss: the hash covers the source and the flags as well as the code.
   bool namePdb = false;       ///< -Zsb: the container names a PDB even without `debugInfo`.
   bool pdbInPrivate = false;  ///< -Qpdb_in_private: the container holds the PDB as its private data.
+
+  bool operator==(const DebugOptions&) const = default;
 };
 
 struct TextOptions {
   bool lineDirectives = false;
   bool minify = false;
+
+  bool operator==(const TextOptions&) const = default;
 };
 
 /// A number from 60 to 69, for 6.0 to 6.9, that knows where it came from. Read and assign it as an `unsigned`.
@@ -255,6 +285,8 @@ struct Options {
   DxilOptions dxil;
   TextOptions text;
   DebugOptions debug;
+
+  bool operator==(const Options&) const = default;
 };
 
 }  // namespace hlsl2x

@@ -63,18 +63,46 @@ void Compilation::fail(const Report& error, const Compilation& other, const Repo
 
 void Compilation::analyse(std::shared_ptr<FrontEnd> ready) {
   const bool isReady = ready != nullptr;
-  front_ = isReady ? std::move(ready) : std::make_shared<FrontEnd>(files_, request_);
+  front_ =
+      isReady ? std::move(ready) : std::make_shared<FrontEnd>(files_, request_, shared_ ? &shared_->prefixes : nullptr);
   attempt([&] {
     if (request_.task == Task::Preprocess) {
       result_.output = front_->preprocess();
       stopwatch_.lap("preprocess");
-    } else if (!isReady) {
-      front_->analyse(stopwatch_);
+    } else if (isReady || front_->readTokens(stopwatch_)) {
+      if (sharesResult_ && takeEarlierResult()) return;
+      if (!isReady) front_->analyseTokens(stopwatch_);
     }
     isGoing_ = front_->module != nullptr;
     if (!isGoing_) return;
     inspect(*front_->module, "analyse");
   });
+}
+
+bool Compilation::takeEarlierResult() {
+  const syntax::Unit& unit = *front_->unit;
+  sharesResult_ = front_->tokenDigest && !front_->diagnostics.hasErrors() && !unit.damaged;
+  if (!sharesResult_) return false;
+  const Digest rootSignature =
+      chain(digestOf(unit.rootSignature.value_or("")), {unit.rootSignatureLocation.id, unit.start.id});
+  input_ = chain(chain(*front_->tokenDigest, front_->sources.digestOfFiles()), rootSignature);
+  const std::shared_ptr<const ResultMemo::Entry> earlier = shared_->results.find(input_, request_);
+  if (!earlier) return false;
+  std::vector<PhaseTime> phases = std::move(result_.phases);
+  result_ = earlier->result;
+  result_.phases = std::move(phases);
+  if (!front_->module) front_->diagnostics.addAll(earlier->frontReports);
+  diagnostics_.addAll(earlier->laterReports);
+  isGoing_ = sharesResult_ = false;
+  stopwatch_.lap("reuse");
+  return true;
+}
+
+void Compilation::keepResult() {
+  ResultMemo::Entry entry{request_, result_, front_->diagnostics.reportsFrom(front_->preprocessorReports),
+                          diagnostics_.reportsFrom(0)};
+  entry.result.phases.clear();
+  shared_->results.add(input_, std::move(entry));
 }
 
 void Compilation::selectEntryPoints(llvm::ArrayRef<ir::Attribute> borrowed) {
@@ -157,6 +185,7 @@ void Compilation::inspect(ir::Module& module, llvm::StringRef pass) {
 }
 
 Result Compilation::finish() {
+  if (sharesResult_ && isGoing_) keepResult();
   const SourceManager& sources = front_->sources;
   showReports(front_->diagnostics, sources, request_.options.warnings, result_.diagnostics);
   showReports(diagnostics_, sources, request_.options.warnings, result_.diagnostics);

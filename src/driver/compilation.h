@@ -9,6 +9,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "driver/front_end.h"
+#include "driver/shared_work.h"
 #include "hlsl2x/compiler.h"
 #include "link/stage_links.h"
 
@@ -19,8 +20,12 @@ namespace hlsl2x::driver {
 class Compilation {
  public:
   /// The request must last until `finish`.
-  Compilation(FileCache& files, const Request& request) : files_(files), request_(request) {}
+  Compilation(FileCache& files, const Request& request, SharedWork* shared = nullptr)
+      : files_(files), request_(request), shared_(shared) {}
 
+  /// Before `analyse`, for a stage that is linked to no other: the result may be that of an earlier compile, and may
+  /// be kept for a later one.
+  void shareResult() { sharesResult_ = shared_ && ResultMemo::takes(request_); }
   /// `ready` is a front end that serves the request, or null.
   void analyse(std::shared_ptr<FrontEnd> ready);
   /// The entry point counts as having the `borrowed` attributes too.
@@ -43,11 +48,16 @@ class Compilation {
   Stopwatch& stopwatch() { return stopwatch_; }
 
  private:
+  bool takeEarlierResult();
+  void keepResult();
   void checkCandidates();
   void inspect(ir::Module& module, llvm::StringRef pass);
 
   FileCache& files_;
   const Request& request_;
+  SharedWork* shared_;
+  bool sharesResult_ = false;
+  Digest input_{};  ///< See ResultMemo::find.
   Result result_;
   Stopwatch stopwatch_{result_.phases};
   Diagnostics diagnostics_;  ///< Of what follows the front end.

@@ -19,20 +19,41 @@ FileId openSource(FrontEnd& front) {
   return file;
 }
 
+bool runsToEnd(const Diagnostics& diagnostics, llvm::function_ref<void()> step) {
+  try {
+    step();
+    return true;
+  } catch (const CompilationStopped&) {
+    require(diagnostics.hasErrors(), "the front end stopped without an error");
+    return false;
+  }
+}
+
 }  // namespace
 
-void FrontEnd::analyse(Stopwatch& stopwatch) {
-  try {
-    unit = syntax::parse(sources, openSource(*this), request.options, diagnostics);
+bool FrontEnd::readTokens(Stopwatch& stopwatch) {
+  return runsToEnd(diagnostics, [&] {
+    std::unique_ptr<syntax::Unit> made = reuse.makeUnit();
+    tokenDigest =
+        reuse.takeTokens(syntax::readTokens({*made, sources, request.options, diagnostics}, openSource(*this)));
+    preprocessorReports = diagnostics.reports().size();
+    unit = std::move(made);
+    stopwatch.lap("preprocess");
+  });
+}
+
+void FrontEnd::analyseTokens(Stopwatch& stopwatch) {
+  runsToEnd(diagnostics, [&] {
+    reuse.parse({*unit, sources, request.options, diagnostics}, Reader::Compile);
     stopwatch.lap("parse");
     if (unit->damaged) return;
     const size_t firstReport = diagnostics.reports().size();
-    std::unique_ptr<ir::Module> analysed = sema::analyse(*unit, request.options, diagnostics);
+    auto analysed = std::make_unique<ir::Module>();
+    sema::Context cx(*unit, request.options, diagnostics, *analysed);
+    reuse.analyse(cx);
     adopt(analysed, firstReport);
     stopwatch.lap("analyse");
-  } catch (const CompilationStopped&) {
-    require(diagnostics.hasErrors(), "the front end stopped without an error");
-  }
+  });
 }
 
 void FrontEnd::adopt(std::unique_ptr<ir::Module>& analysed, size_t firstReport) {

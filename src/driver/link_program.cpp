@@ -21,7 +21,8 @@ HLSL2X_ERROR(OtherTarget, "program-target", "the stages of a program must all ha
 HLSL2X_ERROR(WholeLibrary, "program-stages", "a stage of a program is one entry point, not a library");
 
 struct ProgramStage {
-  ProgramStage(FileCache& files, Request original) : request(std::move(original)), compilation(files, request) {}
+  ProgramStage(FileCache& files, SharedWork* shared, Request original)
+      : request(std::move(original)), compilation(files, request, shared) {}
 
   ir::EntryPoint& entry() const { return *compilation.lowered().entryPoints.front(); }
 
@@ -46,8 +47,10 @@ bool servesAsItIs(const FrontEnd& front, const Options& options) {
 
 class ProgramLinker {
  public:
-  ProgramLinker(FileCache& files, std::span<const Request> requests) : files_(files) {
-    for (const Request& request : requests) stages_.emplace_back(files, request).compilation.links().slots = &slots_;
+  ProgramLinker(FileCache& files, SharedWork* shared, std::span<const Request> requests)
+      : files_(files), prefixes_(shared ? &shared->prefixes : nullptr) {
+    for (const Request& request : requests)
+      stages_.emplace_back(files, shared, request).compilation.links().slots = &slots_;
   }
 
   std::vector<Result> run(std::vector<std::shared_ptr<FrontEnd>>& fronts) {
@@ -96,7 +99,7 @@ class ProgramLinker {
       return mayShareFrontEnd(general, forAnyStage(other.request));
     };
     if (llvm::count_if(stages_, hasSameSource) < 2) return nullptr;
-    auto front = std::make_shared<FrontEnd>(files_, general);
+    auto front = std::make_shared<FrontEnd>(files_, general, prefixes_);
     stage.compilation.attempt([&] { front->analyse(stage.compilation.stopwatch()); });
     fronts.push_back(front);
     return servesAsItIs(*front, request.options) ? front : nullptr;
@@ -191,6 +194,7 @@ class ProgramLinker {
   }
 
   FileCache& files_;
+  PrefixPool* prefixes_;
   Arena arena_;
   std::deque<ProgramStage> stages_;     ///< As they were given.
   std::vector<ProgramStage*> ordered_;  ///< As they run.
@@ -200,9 +204,9 @@ class ProgramLinker {
 
 }  // namespace
 
-std::vector<Result> linkProgram(FileCache& files, std::span<const Request> requests,
+std::vector<Result> linkProgram(FileCache& files, SharedWork* shared, std::span<const Request> requests,
                                 std::vector<std::shared_ptr<FrontEnd>>& fronts) {
-  return ProgramLinker(files, requests).run(fronts);
+  return ProgramLinker(files, shared, requests).run(fronts);
 }
 
 }  // namespace hlsl2x::driver

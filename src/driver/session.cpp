@@ -7,11 +7,12 @@
 
 namespace hlsl2x::driver {
 
-Session::Session(FileCache& files) : files_(files) {}
+Session::Session(FileCache& files, SharedWork* shared) : files_(files), shared_(shared) {}
 Session::~Session() = default;
 
 Result Session::compile(const Request& request) {
-  last_ = std::make_unique<Compilation>(files_, request);
+  last_ = std::make_unique<Compilation>(files_, request, shared_);
+  last_->shareResult();
   std::erase_if(fronts_, [&](const std::shared_ptr<FrontEnd>& front) {
     return request.task == Task::Preprocess || !front->module || !front->serves(request);
   });
@@ -28,7 +29,7 @@ Result Session::compile(const Request& request) {
 std::vector<Result> Session::link(std::span<const Request> stages) {
   last_.reset();
   if (llvm::all_of(stages, [](const Request& each) { return each.task == Task::Compile || each.task == Task::Check; }))
-    return linkProgram(files_, stages, fronts_);
+    return linkProgram(files_, shared_, stages, fronts_);
   std::vector<Result> results;
   std::vector<std::shared_ptr<FrontEnd>> fronts;
   for (const Request& stage : stages) {

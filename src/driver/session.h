@@ -15,11 +15,13 @@ namespace hlsl2x::driver {
 
 class Compilation;
 struct FrontEnd;
+struct SharedWork;
 
 /// A run of compiles on one worker (see workers.h). Each reuses the front end of the one before, if it can.
 class Session {
  public:
-  explicit Session(FileCache& files);
+  /// `shared` may be null, which is quicker for a single compile.
+  Session(FileCache& files, SharedWork* shared);
   ~Session();
 
   Result compile(const Request& request);
@@ -31,6 +33,7 @@ class Session {
 
  private:
   FileCache& files_;
+  SharedWork* shared_;
   std::vector<std::shared_ptr<FrontEnd>> fronts_;
   /// Freed by the next compile rather than by its own, so that a program may exit without freeing it at all.
   std::unique_ptr<Compilation> last_;

@@ -7,6 +7,7 @@
 namespace hlsl2x::driver {
 
 /// Calls `work` with each index below `count`, on `threads` new threads (0 means one a core), and waits for them.
+/// A thread gets neighbouring indices in ascending order, since neighbouring shaders have most in common.
 ///
 /// The compiler may run only here: these threads have stacks that grow as deeply as a shader nests, and the C locale.
 /// If `work` throws, the first exception is thrown again here. Throws std::system_error if the system refuses even one

@@ -105,7 +105,7 @@ struct Analysis::State {
 std::vector<EntryPoint> Analysis::State::entryPoints() {
   const ir::Module& module = recording->context().module;
   std::vector<llvm::StringRef> names = link::entryPointCandidates(module);
-  const llvm::StringRef named = recording->context().entryName();
+  const llvm::StringRef named = sema::entryNameOf(shader.options);
   if (!llvm::is_contained(names, named)) names.insert(names.begin(), named);
   std::vector<EntryPoint> entries;
   for (const llvm::StringRef name : names) {
@@ -270,8 +270,8 @@ bool isUsableName(llvm::StringRef word) {
   if (text.empty() || text.size() > UINT16_MAX) return false;
   const syntax::LexedToken token = syntax::lexOne(text);
   if (!token.is(TokenKind::Word) || token.length != text.size()) return false;
-  Arena arena;
-  const syntax::Identifier& name = *syntax::IdentifierTable(arena).get(text);
+  syntax::IdentifierTable names;
+  const syntax::Identifier& name = *names.get(text);
   return name.keyword == 0 && !name.builtin;
 }
 

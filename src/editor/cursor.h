@@ -45,6 +45,9 @@ class CursorRun final : public Run {
   bool reach();
   void stopAt(const syntax::Identifier* name, Found what);
 
+  driver::Reader reader() const override {
+    return editing.skipsBodies ? driver::Reader::CursorWithoutBodies : driver::Reader::Cursor;
+  }
   void declared(const sema::Symbol& symbol) override { stopAt(symbol.name, Found::NewName); }
   void named(sema::Context& cx, const syntax::NamePart& part, sema::Scope* before, const sema::Symbol*) override;
   void selected(sema::Context& cx, const syntax::Name& name, const ir::Type* type) override;

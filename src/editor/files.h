@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "driver/prefix_store.h"
 #include "support/file_cache.h"
 
 namespace hlsl2x::editor {
@@ -42,7 +43,12 @@ class Files {
   /// What a folder on the disk holds, in order of name.
   const std::vector<Entry>& list(llvm::StringRef folder);
 
+  /// What analyses have made of the declarations that the files start with. A copy of this object shares it.
+  std::shared_ptr<driver::PrefixPool> prefixes = std::make_shared<driver::PrefixPool>(kPrefixBytesOfAnalysis);
+
  private:
+  static constexpr size_t kPrefixBytesOfAnalysis = size_t{16} << 20;
+
   struct Spelling {
     std::string listed;
     bool opensAsAsked;  ///< The letter case is the same, or this file system takes no notice of it.

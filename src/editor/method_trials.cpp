@@ -49,7 +49,7 @@ llvm::SmallVector<llvm::StringRef> namesOfDimensions(const ir::Type* type, size_
 
 }  // namespace
 
-MethodTrials::MethodTrials(const Options& options) : cx_(unit_, options, diagnostics_, module_) { sema::analyse(cx_); }
+MethodTrials::MethodTrials(const Options& options) : cx_(unit_, options, diagnostics_, module_) { sema::begin(cx_); }
 
 /// Each argument is a variable of the type that is wanted so far, or else a uint.
 MethodTrials::Outcome MethodTrials::attempt(const ir::Type* object, llvm::StringRef name,

@@ -3,6 +3,7 @@
 #include "driver/compilation.h"
 #include "driver/warnings.h"
 #include "editor/lexed_file.h"
+#include "sema/sema.h"
 #include "syntax/messages.h"
 
 namespace hlsl2x::editor {
@@ -71,7 +72,8 @@ std::vector<Problem> problemsOfDamagedUnit(const Run& run) {
     return isFirst && !(run.editing.lacksText && report.kind == &syntax::diag::UndefinedMacro);
   });
   list.add(run.front->diagnostics, run.shader.options.warnings, [&](const Report& report) {
-    return !brokenLines.contains(lineOf(report.range.begin)) && !brokenLines.contains(lineOf(report.range.end));
+    return !sema::isAboutFlow(report) && !brokenLines.contains(lineOf(report.range.begin)) &&
+           !brokenLines.contains(lineOf(report.range.end));
   });
   return std::move(list.problems);
 }

@@ -6,11 +6,8 @@
 
 namespace hlsl2x::editor {
 
-/// A run that writes down what sema says about each name. The Index makes sense of it, if it is ever needed.
-class Recording final : public Run {
- public:
-  using Run::Run;
-
+/// What sema has said about each name.
+struct Heard {
   struct Named {
     SourceLocation location;
     const sema::Symbol* symbol;
@@ -40,8 +37,19 @@ class Recording final : public Run {
   std::vector<Function> functions;
   /// The location of each later declaration, and of the first.
   std::vector<std::pair<SourceLocation, SourceLocation>> repeats;
+};
+
+/// A run that writes that down. The Index makes sense of it, if it is ever needed.
+class Recording final : public Run, public Heard {
+ public:
+  using Run::Run;
 
  private:
+  driver::Reader reader() const override { return driver::Reader::Editor; }
+  std::any heard() const override { return static_cast<const Heard&>(*this); }
+  void takeHeard(const std::any& earlier) override {
+    static_cast<Heard&>(*this) = std::any_cast<const Heard&>(earlier);
+  }
   void declared(const sema::Symbol& symbol) override { symbols.push_back(&symbol); }
   void declaredFunction(const syntax::Decl& decl, sema::Callable& callable) override;
   void redeclared(SourceLocation location, SourceLocation earlier) override { repeats.emplace_back(location, earlier); }

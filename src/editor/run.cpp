@@ -1,7 +1,6 @@
 #include "editor/run.h"
 
 #include "editor/lexed_file.h"
-#include "sema/sema.h"
 #include "sema/templates.h"
 #include "support/platform/scope_exit.h"
 
@@ -16,7 +15,8 @@ constexpr unsigned kMostErrors = 100;
 Run::Run(Files& files, const Shader& analysed, std::shared_ptr<const SourceFile> changed)
     : shader(analysed),
       cache(FileCache::Provider{[this](llvm::StringRef path, bool ignoresCase) { return provide(path, ignoresCase); }}),
-      front(std::make_shared<driver::FrontEnd>(cache, Request{.path = shader.path, .options = shader.options})),
+      front(std::make_shared<driver::FrontEnd>(cache, Request{.path = shader.path, .options = shader.options},
+                                               files.prefixes.get())),
       files_(files),
       changed_(std::move(changed)) {}
 
@@ -60,7 +60,10 @@ bool Run::parse() {
   const FileId root = front->sources.open(shader.path);
   if (!root) return false;
   Diagnostics& diagnostics = front->diagnostics;
-  front->unit = syntax::parse(front->sources, root, front->request.options, diagnostics, &editing);
+  front->unit = front->reuse.makeUnit();
+  const syntax::Reading reading{*front->unit, front->sources, front->request.options, diagnostics, &editing};
+  front->reuse.takeTokens(syntax::readTokens(reading, root));
+  front->reuse.parse(reading, reader());
   if (unit().damaged) syntaxReports = std::exchange(diagnostics, {});
   module_ = std::make_unique<ir::Module>();
   context_ = std::make_unique<sema::Context>(unit(), front->request.options, diagnostics, *module_);
@@ -72,7 +75,7 @@ void Run::analyse() {
   context_->observer = this;
   const ScopeExit stopObserving([&] { context_->observer = nullptr; });
   try {
-    sema::analyse(*context_);
+    front->reuse.analyse(*context_);
     readUncalledFunctions();
     if (!unit().damaged) front->adopt(module_, firstReport);
   } catch (const CompilationStopped&) {
@@ -99,8 +102,21 @@ void Run::betweenDeclarations(sema::Context& cx) {
   while (cx.diagnostics.errorCount() > kMostErrors) cx.diagnostics.rewind(cx.diagnostics.reports().size() - 1);
 }
 
-bool Run::excuses(const syntax::Identifier* name) const {
+bool Run::excuses(const syntax::Identifier* name) {
+  metUnknownName_ = true;
   return editing.lacksText || name->text == syntax::kMissingName || editing.droppedNames.contains(name);
+}
+
+std::any Run::saveNotes() const {
+  // Whether a name is excused depends on the rest of the unit.
+  if (metUnknownName_) return {};
+  return Notes{unsizedFunctions_, heard()};
+}
+
+void Run::goOnFrom(const std::any& notes) {
+  const auto& [unsizedFunctions, earlier] = std::any_cast<const Notes&>(notes);
+  unsizedFunctions_ = unsizedFunctions;
+  takeHeard(earlier);
 }
 
 }  // namespace hlsl2x::editor

@@ -53,7 +53,12 @@ class Run : public sema::Observer {
   void declaredFunction(const syntax::Decl& decl, sema::Callable& callable) override;
   void redeclared(SourceLocation, SourceLocation) override {}
   void betweenDeclarations(sema::Context& cx) override;
-  bool excuses(const syntax::Identifier* name) const override;
+  bool excuses(const syntax::Identifier* name) override;
+
+  virtual driver::Reader reader() const = 0;
+  /// What the subclass has heard so far, for a later run with the same `reader`.
+  virtual std::any heard() const { return {}; }
+  virtual void takeHeard(const std::any&) {}
 
  private:
   struct Asked {
@@ -61,6 +66,12 @@ class Run : public sema::Observer {
     bool ignoresCase;
     std::shared_ptr<const SourceFile> file;
   };
+  struct Notes {
+    std::vector<const sema::Callable*> unsizedFunctions;
+    std::any heard;
+  };
+  std::any saveNotes() const final;
+  void goOnFrom(const std::any& notes) final;
   std::shared_ptr<const SourceFile> find(llvm::StringRef path, bool ignoresCase) const;
   std::shared_ptr<const SourceFile> provide(llvm::StringRef path, bool ignoresCase);
   void readUncalledFunctions();
@@ -72,6 +83,7 @@ class Run : public sema::Observer {
   std::unique_ptr<ir::Module> module_;  ///< Until the front end takes it.
   std::unique_ptr<sema::Context> context_;
   std::vector<const sema::Callable*> unsizedFunctions_;
+  bool metUnknownName_ = false;
 };
 
 }  // namespace hlsl2x::editor

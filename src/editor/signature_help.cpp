@@ -95,8 +95,8 @@ std::optional<SignatureHelp> findSignatures(Files& files, const Shader& shader, 
   const std::optional<OpenCall> call = findOpenCall(lexed, offset);
   if (!call) return std::nullopt;
   const llvm::StringRef name = lexed.textOf(*call->name);
-  Arena arena;
-  const syntax::Identifier& word = *syntax::IdentifierTable(arena).get(name);
+  syntax::IdentifierTable names;
+  const syntax::Identifier& word = *names.get(name);
 
   SignatureHelp help{.activeParameter = call->argument};
   if (llvm::StringRef scope; lexed.isAttributeName(call->name, scope)) {

@@ -74,11 +74,11 @@ Expr* sliceLongVector(Builder& b, Expr* base, unsigned first, unsigned count) {
 }  // namespace
 
 Expr* Builder::make(ExprKind kind, const Type* type, llvm::ArrayRef<Expr*> operands) {
-  Expr* expr = module.arena.make<Expr>();
+  Expr* expr = module.code.make<Expr>();
   expr->kind = kind;
   expr->range = range;
   expr->type = type;
-  expr->operands = module.arena.copy(operands);
+  expr->operands = module.code.copy(operands);
   return expr;
 }
 
@@ -241,12 +241,12 @@ Expr* Builder::textureOperation(Intrinsic which, const Type* result, llvm::Array
 Expr* Builder::sequence(Block statements, Expr* value) {
   if (statements.empty() && value != nullptr) return value;
   Expr* expr = value != nullptr ? make(ExprKind::Sequence, value->type, value) : make(ExprKind::Sequence, voidType());
-  expr->statements = module.arena.make<Block>(std::move(statements));
+  expr->statements = module.code.make<Block>(std::move(statements));
   return expr;
 }
 
 Stmt* Builder::statement(StmtKind kind, Expr* expr) {
-  Stmt* stmt = module.arena.make<Stmt>();
+  Stmt* stmt = module.code.make<Stmt>();
   stmt->kind = kind;
   stmt->range = range;
   stmt->expr = expr;

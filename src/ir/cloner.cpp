@@ -7,7 +7,7 @@ namespace hlsl2x::ir {
 Expr* Cloner::clone(const Expr* expr) {
   HLSL2X_ENSURE_STACK(Cloner::clone(expr));
   if (expr == nullptr) return nullptr;
-  Arena& arena = builder_.module.arena;
+  Arena& arena = builder_.module.code;
   Expr* copy = arena.make<Expr>(*expr);
   copy->type = mapType(expr->type);
   if (copy->type != expr->type && hasMinPrecision(expr->type))

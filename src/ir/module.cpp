@@ -2,6 +2,12 @@
 
 namespace hlsl2x::ir {
 
+void Module::goOnFrom(const Snapshot& snapshot) {
+  static_cast<ModuleContents&>(*this) = snapshot.contents;
+  code.goOnFrom(snapshot.code);
+  arena.goOnFrom(snapshot.arena);
+}
+
 const Type* Module::arrayType(const Type* element, uint32_t length) {
   const Type*& type = arrays_[{element, length}];
   if (type == nullptr) type = arena.make<Type>(Type{.kind = TypeKind::Array, .length = length, .element = element});
@@ -27,7 +33,7 @@ const Type* Module::addEnum(llvm::StringRef name, ScalarKind underlying) {
 }
 
 Variable* Module::addVariable(llvm::StringRef name, const Type* type, Storage storage, SourceRange range) {
-  Variable* variable = arena.make<Variable>(name, type, storage, range);
+  Variable* variable = (storage == Storage::Local ? code : arena).make<Variable>(name, type, storage, range);
   variable->id = variableCount_++;
   if (variable->isGlobal()) globals.push_back(variable);
   if (storage == Storage::Resource) {

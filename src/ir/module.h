@@ -16,11 +16,9 @@ namespace hlsl2x::ir {
 
 struct HostNeeds;
 
-/// A translation unit as sema built it, or what extractEntry copied out of one for a target to lower.
-/// The copy shares names and annotations with the original, which must outlive it.
-class Module {
+/// All of a Module but the nodes that it points to.
+class ModuleContents {
  public:
-  Arena arena;
   std::vector<Variable*> globals;        ///< In declaration order.
   std::vector<Function*> functions;      ///< After extractEntry and after prune, callees come before their callers.
   std::vector<EntryPoint*> entryPoints;  ///< Empty until extractEntry.
@@ -31,6 +29,35 @@ class Module {
   bool hasLongVectors = false;        ///< Set by extractEntry, and cleared by lowerLongVectors.
   HostNeeds* hostNeeds = nullptr;     ///< Null unless the compile asks for reflection. See ir/host_needs.h.
   Form forms = Form::None;            ///< Kept by lower::Context::run.
+
+ private:
+  friend class Module;
+
+  llvm::DenseMap<std::pair<const Type*, uint32_t>, const Type*> arrays_;
+  llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
+  std::vector<std::shared_ptr<const void>> retained_;
+  std::bitset<kIntrinsicCount> intrinsics_;
+  Family families_ = {};
+  uint32_t objectKinds_ = 0;
+  uint32_t variableCount_ = 0;
+  uint32_t functionCount_ = 0;
+};
+
+/// A translation unit as sema built it, or what extractEntry copied out of one for a target to lower.
+/// The copy shares names and annotations with the original, which must outlive it.
+class Module : public ModuleContents {
+ public:
+  /// Expressions, statements and local variables. Sema never changes those of a declaration that it has finished.
+  Arena code;
+  Arena arena;  ///< Everything else.
+
+  struct Snapshot {
+    ModuleContents contents;
+    Arena::Snapshot code, arena;
+  };
+  /// Between two declarations of the unit. See Arena.
+  Snapshot snapshot() { return {*this, code.snapshotOfSettled(), arena.snapshot()}; }
+  void goOnFrom(const Snapshot& snapshot);
 
   const Type* arrayType(const Type* element, uint32_t length);
   const Type* objectType(const Object& object, const Type* element = nullptr);
@@ -57,16 +84,6 @@ class Module {
 
   /// Keeps alive something that the tree points into.
   void retain(std::shared_ptr<const void> owner) { retained_.push_back(std::move(owner)); }
-
- private:
-  llvm::DenseMap<std::pair<const Type*, uint32_t>, const Type*> arrays_;
-  llvm::DenseMap<const Type*, llvm::SmallVector<const Type*, 2>> objectsByElement_;
-  std::vector<std::shared_ptr<const void>> retained_;
-  std::bitset<kIntrinsicCount> intrinsics_;
-  Family families_ = {};
-  uint32_t objectKinds_ = 0;
-  uint32_t variableCount_ = 0;
-  uint32_t functionCount_ = 0;
 };
 
 }  // namespace hlsl2x::ir

@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
+#include "driver/shared_work.h"
 #include "driver/words.h"
 #include "driver/workers.h"
 #include "hlsl2x/reflection.h"
@@ -117,7 +118,7 @@ class Round {
     if (variants_[first].linking == Linking::NextStage) return;
     size_t end = first + 1;
     while (end < variants_.size() && variants_[end].linking == Linking::NextStage) ++end;
-    driver::Session session(inputs_.files());
+    driver::Session session(inputs_.files(), &shared_);
     for (const auto& [position, target] : llvm::enumerate(variants_[first].set->targets)) {
       const std::vector<PlannedJob> planned =
           planJobs(std::span(variants_).subspan(first, end - first), target, options_.reproducer);
@@ -244,6 +245,7 @@ class Round {
   Reproducers reproducers_{inputs_.files()};
   Delivery delivery_{inputs_.files()};
   SharedHeader sharedHeader_;
+  driver::SharedWork shared_;
   bool wasRefused_ = false;
 
   std::mutex mutex_;

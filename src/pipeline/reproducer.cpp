@@ -43,7 +43,7 @@ std::vector<RenderedJob> Reproducers::render(driver::Session& session, std::span
     const Status status = rendered[index].result.status;
     // A later stage's has taken its place. The session keeps the program's sources for the caller.
     if (status == Status::InternalError && index + 1 < jobs.size()) {
-      driver::Session apart(files_);
+      driver::Session apart(files_, nullptr);
       prepare(apart, jobs[index], order + index);
     }
     finish(jobs[index], status);

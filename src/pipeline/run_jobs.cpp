@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
+#include "driver/shared_work.h"
 #include "driver/workers.h"
 #include "hlsl2x/job.h"
 #include "pipeline/delivery.h"
@@ -203,15 +204,16 @@ void runJobs(std::span<const Job> jobs, unsigned threads,
   JobRunner runner(jobs, finished);
   if (!jobs.empty() && llvm::all_of(jobs.subspan(1), joinsPrevious)) {
     // The session outlives `finished`, from which a program may exit.
-    driver::Session session(runner.files());
+    driver::Session session(runner.files(), nullptr);
     driver::runInPlace([&] { runner.runGroup(session, 0); });
     return runner.finish(1);
   }
 
   if (llvm::any_of(jobs, namesReproducer)) threads = 1;
   const std::vector<size_t> bounds = sessionBounds(jobs);
+  driver::SharedWork shared;
   driver::runOnWorkers(bounds.size() - 1, threads, [&](size_t run) {
-    driver::Session session(runner.files());
+    driver::Session session(runner.files(), &shared);
     for (size_t index = bounds[run]; index < bounds[run + 1];) {
       index = runner.runGroup(session, index);
       runner.tellFinished();

@@ -170,7 +170,9 @@ const ir::Type* builtinStruct(Context& cx, llvm::StringRef name,
   std::vector<ir::Field>& fields = record->type->record->fields;
   const InScope members(cx, record->members);
   for (const auto& [fieldName, size] : floatFields) {
-    declareName(cx, SymbolKind::Field, cx.unit.identifiers.find(fieldName), {})->field = fields.size();
+    const syntax::Identifier* identifier = cx.unit.identifiers.get(fieldName);
+    cx.growNameTables();
+    declareName(cx, SymbolKind::Field, identifier, {})->field = fields.size();
     fields.push_back({fieldName, ir::scalarOrVectorType(ScalarKind::Float, size)});
   }
   return type = record->type;

@@ -21,6 +21,10 @@ namespace hlsl2x::sema {
 class Observer;
 class SwitchBuilder;
 
+inline llvm::StringRef entryNameOf(const Options& options) {
+  return options.entryPoint.empty() ? llvm::StringRef("main") : options.entryPoint;
+}
+
 /// The function whose statements are being analysed.
 struct Body {
   Callable& callable;
@@ -32,21 +36,11 @@ struct Body {
   llvm::SmallPtrSet<const ir::Variable*, 4> writtenParameters;
 };
 
-/// The state of one analysis.
-struct Context {
-  Context(const syntax::Unit& source, const Options& settings, Diagnostics& reports, ir::Module& result)
-      : unit(source), options(settings), diagnostics(reports), module(result) {}
-
-  const syntax::Unit& unit;
-  const Options& options;
-  Diagnostics& diagnostics;
-  ir::Module& module;
-  Arena arena;
-  Observer* observer = nullptr;
-
+/// What an analysis has learnt so far, apart from the nodes in its arenas. A copy of it lets another go on from there.
+struct Progress {
   Scope* globalScope = nullptr;
-  Scope* vkScope = nullptr;  ///< Null if the source never says `vk`, or the target is Direct3D.
-  Scope* dxScope = nullptr;  ///< Null if the source never says `dx`.
+  Scope* vkScope = nullptr;  ///< Null if the target is Direct3D.
+  Scope* dxScope = nullptr;
   Scope* scope = nullptr;
   std::vector<bool> everDeclared;  ///< By identifier. It spares built-in names the search of every scope.
   Body* body = nullptr;
@@ -90,11 +84,32 @@ struct Context {
   const ir::Type* heapResource = nullptr;  ///< The type of `ResourceDescriptorHeap[i]` until it is converted.
   const ir::Type* heapSampler = nullptr;
 
+  size_t declarationsRead = 0;  ///< Of the unit itself.
+  /// The functions whose analysis would have differed if they had been the entry point, or had not.
+  std::vector<llvm::StringRef> possibleEntries;
+};
+
+/// The state of one analysis.
+struct Context : Progress {
+  Context(const syntax::Unit& source, const Options& settings, Diagnostics& reports, ir::Module& result)
+      : unit(source), options(settings), diagnostics(reports), module(result) {}
+
+  const syntax::Unit& unit;
+  const Options& options;  ///< Whatever sema reads of them is listed in `analysesAlike`.
+  Diagnostics& diagnostics;
+  ir::Module& module;
+  Arena locals;  ///< The scopes of blocks and their symbols, which never change once their function is finished.
+  Arena arena;   ///< All other scopes and symbols.
+  Observer* observer = nullptr;
+
   unsigned version() const { return options.language.version; }
   bool targetsDirect3D() const { return isDirect3D(options.target); }
-  llvm::StringRef entryName() const {
-    return options.entryPoint.empty() ? llvm::StringRef("main") : options.entryPoint;
+  bool isEntryName(llvm::StringRef name) {
+    possibleEntries.push_back(name);
+    return name == entryNameOf(options);
   }
+  /// Makes room in the side tables for every identifier so far.
+  void growNameTables();
   ir::ScalarKind halfKind() const {
     return options.language.enable16BitTypes ? ir::ScalarKind::Half : ir::ScalarKind::WideHalf;
   }
@@ -107,8 +122,9 @@ struct Context {
   Record* recordOf(const ir::Type* type) const { return records.lookup(type); }
 
   ir::Builder at(SourceRange range) const { return ir::Builder(module, range); }
+  Arena& arenaFor(ScopeKind kind) { return kind == ScopeKind::Block ? locals : arena; }
   Scope* newScope(ScopeKind kind, Scope* parent) {
-    Scope* made = arena.make<Scope>(kind, parent);
+    Scope* made = arenaFor(kind).make<Scope>(kind, parent);
     if (parent && kind != ScopeKind::Block) made->prefix = parent->prefix;
     if (parent) made->horizon = parent->horizon;
     return made;

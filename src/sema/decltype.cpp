@@ -66,10 +66,6 @@ const syntax::Expr* operandOfDecltype(const syntax::NamePart& part) {
   return isDecltype && part.arguments.size() == 1 ? part.arguments.front().value : nullptr;
 }
 
-bool usesDecltype(const Context& cx) {
-  return cx.unit.identifiers.find("__decltype") || cx.unit.identifiers.find("decltype");
-}
-
 QualType declaredTypeOf(Context& cx, const syntax::Expr& operand) {
   const llvm::SaveAndRestore unevaluated(cx.isUnevaluated, true);
   const ir::Expr* value = analyseOperand(cx, operand);

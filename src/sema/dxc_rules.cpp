@@ -404,9 +404,10 @@ void checkCastAsDxc(Context& cx, const syntax::Expr& cast) {
 
 void checkArgumentsAsDxc(Context& cx, const Call& call) {
   // DXC minds only the calls that run. Sema has no call graph, but it knows that the entry point does.
-  if (!cx.body || cx.isUnevaluated || cx.body->callable.name != cx.entryName()) return;
+  if (!cx.body || cx.isUnevaluated) return;
   for (const ir::Expr* argument : call.arguments)
-    if (argument->is(ir::ExprKind::String)) cx.report(call.location, StringArgument);
+    if (argument->is(ir::ExprKind::String) && cx.isEntryName(cx.body->callable.name))
+      cx.report(call.location, StringArgument);
 }
 
 }  // namespace hlsl2x::sema

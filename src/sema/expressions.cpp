@@ -51,7 +51,8 @@ ir::Expr* useVariable(Context& cx, Symbol& symbol, SourceRange where) {
   if (!symbol.used && !symbol.hasInitialiser) instantiateStaticMember(cx, symbol, where);
   ir::Builder build = cx.at(where);
   ir::Expr* use = build.use(symbol.variable);
-  symbol.used = true;
+  // A local is settled by the time that a template in its function is instantiated.
+  if (!symbol.used && (symbol.scope->kind != ScopeKind::Block || !crossesRecord(cx, symbol))) symbol.used = true;
   if (symbol.type.writtenKind) cx.writtenKinds[symbol.variable] = *symbol.type.writtenKind;
   if (symbol.endedLoop && cx.body) cx.body->outlivedLoops.insert(symbol.endedLoop);
   if (symbol.variable->isGlobal() || (cx.body && cx.body->callable.scope->kind != ScopeKind::Record) ||

@@ -4,6 +4,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "sema/sema.h"
 #include "sema/statements.h"
 #include "sema/types.h"
 #include "support/platform/stack.h"
@@ -160,6 +161,8 @@ void reportReachedFaults(Context& cx, const Body& body) {
   for (const Report& fault : body.faultsIfReached)
     if (!ruledOut.contains(fault.range.begin.id)) cx.report(fault);
 }
+
+bool isAboutFlow(const Report& report) { return report.kind == &MissingReturn || report.kind == &UnwrittenOutput; }
 
 void checkFlow(Context& cx, const Body& body) {
   ir::Function& function = *body.callable.function;

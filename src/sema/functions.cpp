@@ -93,10 +93,10 @@ void checkOperator(Context& cx, const syntax::Decl& decl, const Scope& home) {
     cx.report(decl.declarator.location, FreeOperator);
 }
 
-bool isEntryPoint(const Context& cx, const Callable& callable) {
+bool isEntryPoint(Context& cx, const Callable& callable) {
   if (callable.owner || callable.inTemplate || (followsDxc(cx) && isRayShader(*callable.declaration))) return false;
   return cx.options.stage == Stage::Library ? hasAttribute(callable.declaration->attributes, "shader")
-                                            : callable.name == cx.entryName();
+                                            : cx.isEntryName(callable.name);
 }
 
 /// Keeps the attributes of earlier declarations, and their semantic if this one has none.
@@ -272,7 +272,7 @@ Callable* findRedeclared(const Symbol* symbol, const Callable& callable) {
 
 Callable* resolveSignature(Context& cx, const syntax::Decl& decl, const Scope& home) {
   llvm::SmallVector<Parameter, 8> parameters;
-  Scope* withParameters = usesDecltype(cx) ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope;
+  Scope* withParameters = decl.hasDecltype ? cx.newScope(ScopeKind::Block, cx.scope) : cx.scope;
   for (const syntax::Parameter& written : decl.parameters) {
     Scope* outer = cx.scope;
     const InScope scope(cx, withParameters);
@@ -425,7 +425,7 @@ void analyseBody(Context& cx, Callable& callable) {
   const bool isClean = cx.diagnostics.errorCount() == errors;
   if (callable.deducesResult && callable.result->isError() && isClean)
     function.result = callable.result.type = ir::voidType();
-  if (isClean && !function.result->isError() && !callable.isPattern && !cx.unit.damaged) checkFlow(cx, body);
+  if (isClean && !function.result->isError() && !callable.isPattern) checkFlow(cx, body);
   callable.state = State::Analysed;
 }
 

@@ -139,8 +139,8 @@ ir::Expr* callWithOneArgument(Context& cx, Call& call, Intrinsic intrinsic) {
 }  // namespace
 
 void declareHitObject(Context& cx) {
-  const syntax::Identifier* name = cx.dxScope ? cx.unit.identifiers.find("HitObject") : nullptr;
-  if (!name) return;
+  const syntax::Identifier* name = cx.unit.identifiers.get("HitObject");
+  cx.growNameTables();
   const ir::Type* type = hitObjectType(cx);
   const InScope inDx(cx, cx.dxScope);
   declareName(cx, SymbolKind::Type, name, {})->type = {type};

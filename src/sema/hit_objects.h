@@ -6,7 +6,7 @@
 
 namespace hlsl2x::sema {
 
-/// Declares the type in `cx.dxScope`, if the source spells its name.
+/// Declares the type in `cx.dxScope`.
 void declareHitObject(Context& cx);
 /// A call of a name that found no symbol. Null if it is neither in `dx` nor a static method of the type.
 ir::Expr* callDxFunction(Context& cx, const Found& found, Call& call);

@@ -56,7 +56,8 @@ class Speller {
   void considerMembers(Scope* scope, Want want) {
     forEachImported(scope, [&](const Scope& each) {
       for (const Symbol* symbol = each.newest; symbol; symbol = symbol->older)
-        if (want == Want::Anything || symbol->namesType()) consider(symbol->name->text);
+        if ((want == Want::Anything || symbol->namesType()) && (symbol->location || !symbol->is(SymbolKind::Namespace)))
+          consider(symbol->name->text);
       return false;
     });
   }
@@ -79,9 +80,12 @@ Speller suggest(Context& cx, llvm::StringRef written, Scope* qualifier, Want wan
   for (Scope* scope = cx.scope; scope; scope = scope->parent) speller.considerMembers(scope, want);
   if (want == Want::Anything)
     for (const llvm::StringRef name : builtinFunctionNames()) speller.consider(name);
-  for (const syntax::Identifier* name : cx.unit.identifiers.all())
-    if (name->builtin) speller.consider(name->text);
-  for (const llvm::StringRef name : syntax::builtinTypeNames()) speller.consider(name);
+  const llvm::StringRef size = written.substr(written.find_first_of("1234"));
+  for (const llvm::StringRef name : syntax::builtinTypeNames()) {
+    speller.consider(name);
+    if (const llvm::StringRef sized = size.empty() ? "" : cx.arena.save(name + size); syntax::isVectorOrMatrix(sized))
+      speller.consider(sized);
+  }
   return speller;
 }
 
@@ -311,7 +315,7 @@ void reportUnknownMember(Context& cx, const syntax::NamePart& member, const ir::
 }
 
 Symbol* declareName(Context& cx, SymbolKind kind, const syntax::Identifier* name, SourceLocation location, bool isTag) {
-  Symbol* symbol = cx.arena.make<Symbol>(kind, name, location, cx.position, cx.scope);
+  Symbol* symbol = cx.arenaFor(cx.scope->kind).make<Symbol>(kind, name, location, cx.position, cx.scope);
   symbol->isTag = isTag;
   if (!name) return symbol;
   cx.everDeclared[name->id] = true;

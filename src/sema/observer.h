@@ -1,5 +1,7 @@
 #pragma once
 
+#include <any>
+
 #include "sema/calls.h"
 #include "sema/lookup.h"
 
@@ -23,7 +25,12 @@ class Observer {
   /// Before each declaration of the unit or of a namespace.
   virtual void betweenDeclarations(Context& cx) = 0;
   /// Whether an unknown name may be declared in text that the parser never saw, and so is not to be reported.
-  virtual bool excuses(const syntax::Identifier* name) const = 0;
+  virtual bool excuses(const syntax::Identifier* name) = 0;
+
+  /// What it has heard so far, for one of its own type that goes on from here. Empty if that would not be the same as
+  /// hearing it again.
+  virtual std::any saveNotes() const = 0;
+  virtual void goOnFrom(const std::any& notes) = 0;
 
  protected:
   ~Observer() = default;

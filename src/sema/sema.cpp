@@ -19,10 +19,9 @@ void settleTemplateReports(Context& cx) {
     if (isNew(error)) cx.report(error);
 }
 
-/// Null if the source never spells the name.
 Scope* declareBuiltinNamespace(Context& cx, llvm::StringRef prefix) {
-  const syntax::Identifier* name = cx.unit.identifiers.find(prefix.rtrim(':'));
-  if (!name) return nullptr;
+  const syntax::Identifier* name = cx.unit.identifiers.get(prefix.rtrim(':'));
+  cx.growNameTables();
   Scope* members = cx.newScope(ScopeKind::Namespace, cx.globalScope);
   members->prefix = prefix;
   return declareName(cx, SymbolKind::Namespace, name, {})->members = members;
@@ -30,23 +29,33 @@ Scope* declareBuiltinNamespace(Context& cx, llvm::StringRef prefix) {
 
 }  // namespace
 
+void Context::growNameTables() {
+  builtinFunctions.resize(unit.identifiers.size());
+  everDeclared.resize(unit.identifiers.size());
+}
+
 std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics) {
   auto module = std::make_unique<ir::Module>();
-  if (unit.damaged) return module;
-
   Context cx{unit, options, diagnostics, *module};
-  analyse(cx);
+  begin(cx);
+  finish(cx);
   return module;
 }
 
-void analyse(Context& cx) {
+void begin(Context& cx) {
   cx.scope = cx.globalScope = cx.newScope(ScopeKind::Namespace, nullptr);
-  cx.builtinFunctions.resize(cx.unit.identifiers.size());
-  cx.everDeclared.resize(cx.unit.identifiers.size());
   cx.dxScope = declareBuiltinNamespace(cx, "dx::");
   declareHitObject(cx);
   if (!cx.targetsDirect3D()) cx.vkScope = declareBuiltinNamespace(cx, "vk::");
-  analyseDeclarations(cx, cx.unit.declarations);
+}
+
+void analyseUpTo(Context& cx, size_t declarationCount) {
+  const size_t first = std::exchange(cx.declarationsRead, declarationCount);
+  analyseDeclarations(cx, cx.unit.declarations.slice(first, declarationCount - first));
+}
+
+void finish(Context& cx) {
+  analyseUpTo(cx, cx.unit.declarations.size());
 
   // Newest first, so that a template that recurses without end meets the depth limit before it branches out.
   while (!cx.wantedInstances.empty()) {

@@ -18,7 +18,13 @@ namespace hlsl2x::sema {
 std::unique_ptr<ir::Module> analyse(const syntax::Unit& unit, const Options& options, Diagnostics& diagnostics);
 
 struct Context;
-/// The same for an editor, which keeps the context and its symbols. The unit may be damaged.
-void analyse(Context& cx);
+/// The same in steps, for a caller that keeps the context and its symbols. For an editor the unit may be damaged.
+/// sema/analysed_prefix.h has what can take the place of the first.
+void begin(Context& cx);
+void analyseUpTo(Context& cx, size_t declarationCount);
+void finish(Context& cx);
+
+/// Whether a report follows from the flow of control, which in a damaged unit may not be what was meant.
+bool isAboutFlow(const Report& report);
 
 }  // namespace hlsl2x::sema

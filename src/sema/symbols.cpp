@@ -18,9 +18,10 @@ uint32_t hashWith(uint32_t hash, const ir::Type* type) {
 
 void OverloadSet::add(Overload overload) {
   all_.push_back(overload);
+  if (index_.use_count() > 1) index_ = std::make_shared<Index>(*index_);
   if (index_) return addToIndex(overload);
   if (all_.size() <= kLargestUnindexedOverloadSet) return;
-  index_ = std::make_unique<Index>();
+  index_ = std::make_shared<Index>();
   for (const Overload& each : all_) addToIndex(each);
 }
 

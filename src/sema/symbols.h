@@ -76,7 +76,7 @@ class OverloadSet {
   void addToIndex(Overload overload);
 
   llvm::SmallVector<Overload, 1> all_;
-  std::unique_ptr<Index> index_;
+  std::shared_ptr<Index> index_;  ///< Shared with copies of the set until one of them grows.
 };
 
 enum class SymbolKind : uint8_t {

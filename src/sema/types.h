@@ -40,8 +40,6 @@ uint64_t sizeOf(const ir::Type* type);
 QualType declaredTypeOf(Context& cx, const syntax::Expr& operand);
 /// In `decltype(x)::type` and `decltype(x)(1)`, the parser gives `x` as a template argument. Null for any other name.
 const syntax::Expr* operandOfDecltype(const syntax::NamePart& part);
-/// Whether the source has a `decltype` at all.
-bool usesDecltype(const Context& cx);
 
 // In builtin_types.cpp.
 

@@ -91,6 +91,13 @@ class Diagnostics {
   std::deque<Report>& reports() { return reports_; }
   const std::deque<Report>& reports() const { return reports_; }
 
+  std::vector<Report> reportsFrom(size_t first) const {
+    return {reports_.begin() + static_cast<ptrdiff_t>(first), reports_.end()};
+  }
+  void addAll(const std::vector<Report>& reports) {
+    for (const Report& report : reports) add(report);
+  }
+
   /// Takes back all but the first `count` reports, after a trial such as deducing template arguments.
   void rewind(size_t count);
 

@@ -133,6 +133,12 @@ llvm::StringRef SourceFile::lineText(uint32_t line) const {
   return text_.slice(starts[line - 1], line < starts.size() ? starts[line] : text_.size()).rtrim("\r\n");
 }
 
+Digest SourceFile::digest() const {
+  const std::lock_guard lock(mutex_);
+  if (!digest_) digest_ = chain(digestOf(path_), digestOf(bytes_));
+  return *digest_;
+}
+
 const void* SourceFile::tokens(llvm::function_ref<std::shared_ptr<const void>()> lex) const {
   const std::lock_guard lock(mutex_);
   if (!tokens_) tokens_ = lex();

@@ -13,6 +13,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/FileSystem/UniqueID.h>
 
+#include "support/digest.h"
+
 namespace hlsl2x {
 
 inline constexpr size_t kMaxFileSize = size_t{64} << 20;
@@ -49,6 +51,9 @@ class SourceFile {
   uint32_t lineOf(uint32_t offset) const;
   llvm::StringRef lineText(uint32_t line) const;
 
+  /// Of the path and the bytes.
+  Digest digest() const;
+
   /// The lexer's result, which the first caller makes and the others share.
   const void* tokens(llvm::function_ref<std::shared_ptr<const void>()> lex) const;
 
@@ -61,6 +66,7 @@ class SourceFile {
   std::error_code error_;
   mutable std::mutex mutex_;
   mutable std::vector<uint32_t> lineStarts_;
+  mutable std::optional<Digest> digest_;
   mutable std::shared_ptr<const void> tokens_;
 };
 

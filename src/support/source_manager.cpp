@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -13,6 +14,9 @@ namespace {
 
 namespace path = llvm::sys::path;
 
+/// A file takes a multiple of these many locations. A header's tokens then have the same locations whichever shader
+/// includes it, and after most edits, so that what was made of them can be used again.
+constexpr size_t kSourceStep = size_t{1} << 24, kIncludeStep = 4096;
 constexpr size_t kMaxMacroNotes = 6;
 /// A generated line can be megabytes long; only this much on each side of the place is shown.
 constexpr size_t kMaxShownLine = 2000;
@@ -90,8 +94,29 @@ SourceLocation SourceManager::addSpan(Span span, size_t length) {
 }
 
 SourceLocation SourceManager::enterFile(FileId file, SourceLocation includedAt) {
-  inclusions_.push_back({file});
-  return addSpan({0, includedAt, {}, static_cast<uint32_t>(inclusions_.size() - 1), {}}, file->text().size());
+  if (!includedAt) sourceInclusion_ = inclusions_.size();
+  const size_t room = llvm::alignTo(file->text().size() + 1, includedAt ? kIncludeStep : kSourceStep);
+  const SourceLocation start = addSpan({0, includedAt, {}, static_cast<uint32_t>(inclusions_.size()), {}}, room - 1);
+  inclusions_.push_back({file, start});
+  return start;
+}
+
+void SourceManager::withPassingMacros(llvm::function_ref<bool()> read) {
+  const size_t spanCount = spans_.size();
+  const uint32_t next = nextLocation_;
+  if (!read()) return;
+  spans_.resize(spanCount);
+  nextLocation_ = next;
+}
+
+Digest SourceManager::digestOfFiles() const {
+  Digest digest{};
+  for (const Inclusion& inclusion : llvm::drop_begin(inclusions_, sourceInclusion_)) {
+    digest = chain(chain(digest, {inclusion.start.id, inclusion.lineDirectives.size()}), inclusion.file->digest());
+    for (const auto& [fromLine, line, name] : inclusion.lineDirectives)
+      digest = chain(chain(digest, {fromLine, line}), digestOf(name));
+  }
+  return digest;
 }
 
 SourceLocation SourceManager::enterMacro(SourceLocation name, SourceLocation body, uint32_t length,

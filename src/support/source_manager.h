@@ -77,9 +77,15 @@ class SourceManager {
   /// The `#include` that leads to a place outside macros; none in the main file.
   SourceLocation includerOf(SourceLocation location) const { return spanOf(location).parent; }
 
+  /// Of the text and the `#line` directives behind every location outside macros, other than the predefined macros and
+  /// those of the options.
+  Digest digestOfFiles() const;
+
   // For the preprocessor. The first two give the location of the first byte, or none if locations have run out.
   SourceLocation enterFile(FileId file, SourceLocation includedAt);
   SourceLocation enterMacro(SourceLocation name, SourceLocation body, uint32_t length, SourceLocation usedAt);
+  /// Calls `read`, and then gives up the locations of the macros that it has expanded, unless it returns false.
+  void withPassingMacros(llvm::function_ref<bool()> read);
   /// The line after the one that holds `directive` has this number, and this name unless it is empty.
   void addLineDirective(SourceLocation directive, uint32_t line, std::string name);
   void addPragma(DiagnosticPragma pragma) { pragmas_.push_back(std::move(pragma)); }
@@ -99,6 +105,7 @@ class SourceManager {
   };
   struct Inclusion {
     FileId file;
+    SourceLocation start;
     std::vector<LineDirective> lineDirectives;
   };
 
@@ -115,6 +122,7 @@ class SourceManager {
   std::vector<Span> spans_;
   std::vector<Inclusion> inclusions_;
   std::vector<DiagnosticPragma> pragmas_;
+  size_t sourceInclusion_ = 0;  ///< The last that nothing includes, which is that of the shader's own file.
   uint32_t nextLocation_ = 1;
 };
 

@@ -34,14 +34,13 @@ void TreeBuilder::append(llvm::ArrayRef<T>& list, const T& item) {
   list = copy(longer);
 }
 
-llvm::StringRef TreeBuilder::commentOf(const Token& first) const {
-  uint32_t offset = 0;
-  if ((first.flags & kAfterComment) && (first.flags & kStartsLine)) {
-    const llvm::StringRef rest = sources_.textFrom(first.location, offset);
-    if (const llvm::StringRef above = commentAbove({rest.data() - offset, offset}); !above.empty()) return above;
-  }
-  if (!(reader_.position()->flags & kAfterComment) || !last().is(TokenKind::Semicolon)) return {};
-  return commentBeside(sources_.textFrom(last().location, offset).substr(1));
+llvm::StringRef TreeBuilder::commentOf(const Token& first) {
+  CommentPlace place;
+  if ((first.flags & kAfterComment) && (first.flags & kStartsLine)) place.start = first.location;
+  if ((reader_.position()->flags & kAfterComment) && last().is(TokenKind::Semicolon)) place.semicolon = last().location;
+  if (!place.start && !place.semicolon) return {};
+  const llvm::StringRef comment = commentAt(place, sources_);
+  return keepsComments ? notes.comments.emplace_back(place, arena_.save(comment)).second : comment;
 }
 
 void TreeBuilder::endDeclaration(Decl* decl, const Token& first, DeclList* into) {
@@ -132,7 +131,7 @@ void TreeBuilder::registerBinding(Declarator* declarator, llvm::ArrayRef<const T
                                   SourceRange range) {
   Register binding{.offset = offset, .range = range};
   if (words.size() > 1 && isProfile(words[0]->spelling())) binding.profile = words.consume_front()->spelling();
-  readsStage_ |= !binding.profile.empty();
+  notes.hasStageRegister |= !binding.profile.empty();
   if (const llvm::StringRef text = words[0]->spelling(); !text.starts_with("space")) {
     const Token* word = words.consume_front();
     binding.registerClass = llvm::toLower(text[0]);
@@ -201,7 +200,8 @@ void TreeBuilder::trailingResult(Decl* decl, Type* type) {
   decl->type = type;
 }
 
-void TreeBuilder::function(Decl* decl, const Declarator& declarator, ParameterList& parameters) {
+void TreeBuilder::function(Decl* decl, const Token& open, const Declarator& declarator, ParameterList& parameters) {
+  decl->hasDecltype = reader_.hasReadSince(open, TokenKind::Decltype);
   if (parameters.size() == 1 && parameters[0].declarator.name.empty() && parameters[0].type->name.text() == "void")
     parameters.clear();
   decl->kind = DeclKind::Function;
@@ -247,7 +247,7 @@ void TreeBuilder::usingNamespace(Decl* decl, const Name& name) {
   nameDeclaration(decl, name);
   if (name.text() == "vk") scopes_.useVk();
   SymbolTable* members = scopes_.find(name.parts, name.global).members;
-  if (usedNamespaces_.insert(members).second && usedNamespaces_.size() > kMaxUsedNamespaces)
+  if (notes.usedNamespaces.insert(members).second && notes.usedNamespaces.size() > kMaxUsedNamespaces)
     diagnostics_.fatal(name.range(), diag::TooManyUsedNamespaces, kMaxUsedNamespaces);
   scopes_.use(members);
 }
@@ -354,6 +354,7 @@ void TreeBuilder::enterRecord(Decl* decl) {
   else if (!name.empty())
     members = scopes_.declareWithMembers(name.identifier(), Symbol::Kind::Type);
   enterQualifiers(name);
+  if (!scopes_.isInRecord()) reader_.enterOutermostRecord();
   scopes_.enter(Scopes::Kind::Record, members);
 }
 

@@ -43,4 +43,13 @@ llvm::StringRef commentBeside(llvm::StringRef text) {
   return close == llvm::StringRef::npos ? llvm::StringRef() : text.take_front(close + 2);
 }
 
+llvm::StringRef commentAt(CommentPlace place, const SourceManager& sources) {
+  uint32_t offset = 0;
+  if (place.start) {
+    const llvm::StringRef rest = sources.textFrom(place.start, offset);
+    if (const llvm::StringRef above = commentAbove({rest.data() - offset, offset}); !above.empty()) return above;
+  }
+  return place.semicolon ? commentBeside(sources.textFrom(place.semicolon, offset).substr(1)) : llvm::StringRef();
+}
+
 }  // namespace hlsl2x::syntax

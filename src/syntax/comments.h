@@ -3,11 +3,22 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include "support/source_manager.h"
+
 namespace hlsl2x::syntax {
 
 /// The one that has the lines just above the end of the text to itself.
 llvm::StringRef commentAbove(llvm::StringRef text);
 /// The one that starts on the text's first line, with only blanks before it.
 llvm::StringRef commentBeside(llvm::StringRef text);
+
+/// Where a declaration may have a comment. Either may be nowhere.
+struct CommentPlace {
+  SourceLocation start;
+  SourceLocation semicolon;
+};
+
+/// The comment above the start, or else the one beside the semicolon.
+llvm::StringRef commentAt(CommentPlace place, const SourceManager& sources);
 
 }  // namespace hlsl2x::syntax

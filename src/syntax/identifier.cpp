@@ -118,11 +118,11 @@ BuiltinType findVectorOrMatrix(llvm::StringRef text) {
 
 }  // namespace
 
-IdentifierTable::IdentifierTable(Arena& arena)
-    : arena_(arena), slots_(size_t{1} << kFirstTableBits), shift_(32 - kFirstTableBits) {}
+IdentifierTable::IdentifierTable() : slots_(size_t{1} << kFirstTableBits), shift_(32 - kFirstTableBits) {}
 
 Identifier* IdentifierTable::add(llvm::StringRef text, uint32_t hash, size_t slot) {
   Identifier* added = arena_.make<Identifier>(text, static_cast<uint32_t>(all_.size()), hash);
+  added->text = {arena_.copy<char>({text.data(), text.size()}).data(), text.size()};
   if (const KnownName* known = findKnown(text, hash)) {
     added->keyword = static_cast<uint8_t>(known->keyword);
     added->modifier = static_cast<uint8_t>(known->modifier);
@@ -144,9 +144,27 @@ Identifier* IdentifierTable::add(llvm::StringRef text, uint32_t hash, size_t slo
   return added;
 }
 
-Identifier* IdentifierTable::get(llvm::StringRef text) {
-  if (const Identifier* known = find(text)) return all_[known->id];
-  return get(arena_.save(text), hashName(text));
+void IdentifierTable::forgetMeanings() {
+  for (Identifier* name : all_) {
+    name->inScopes = name->namesValue = name->namesMemberTemplate = false;
+    name->macro = nullptr;
+  }
+}
+
+std::vector<IdentifierTable::Meaning> IdentifierTable::meanings() const {
+  std::vector<Meaning> meanings;
+  for (Identifier* name : all_)
+    if (name->inScopes || name->namesValue || name->namesMemberTemplate)
+      meanings.push_back({name, name->inScopes, name->namesValue, name->namesMemberTemplate});
+  return meanings;
+}
+
+void IdentifierTable::restore(llvm::ArrayRef<Meaning> meanings) {
+  for (const auto& [name, inScopes, namesValue, namesMemberTemplate] : meanings) {
+    name->inScopes = inScopes;
+    name->namesValue = namesValue;
+    name->namesMemberTemplate = namesMemberTemplate;
+  }
 }
 
 const Identifier* IdentifierTable::find(llvm::StringRef text) const {
@@ -161,6 +179,8 @@ std::vector<llvm::StringRef> builtinTypeNames() {
     if (known.type) names.emplace_back(known.text);
   return names;
 }
+
+bool isVectorOrMatrix(llvm::StringRef name) { return static_cast<bool>(findVectorOrMatrix(name)); }
 
 std::vector<llvm::StringRef> keywordNames() {
   std::vector<llvm::StringRef> names;

@@ -46,7 +46,7 @@ struct BuiltinType {
 /// declared nowhere and cost nothing until used: sema reads `builtin` when its own look-up finds nothing.
 struct Identifier {
   llvm::StringRef text;
-  uint32_t id = 0;  ///< Dense within the unit, for side tables.
+  uint32_t id = 0;  ///< Dense within the table, for side tables.
   uint32_t hash = 0;
   BuiltinType builtin;
 
@@ -71,11 +71,11 @@ constexpr uint32_t hashName(std::string_view text) {
   return hashStep(hash, bytes);
 }
 
+/// Several units may use one table in turn, so nothing may depend on which other names it has, or on their order.
 class IdentifierTable {
  public:
-  explicit IdentifierTable(Arena& arena);
+  IdentifierTable();
 
-  /// The text must outlive the table.
   Identifier* get(llvm::StringRef text, uint32_t hash) {
     for (size_t slot = firstSlot(hash);; slot = (slot + 1) & (slots_.size() - 1)) {
       Identifier* found = slots_[slot];
@@ -83,20 +83,29 @@ class IdentifierTable {
       if (found->hash == hash && found->text == text) return found;
     }
   }
-  /// Copies the text if it is new.
-  Identifier* get(llvm::StringRef text);
-  /// Null if the source never spells it.
+  Identifier* get(llvm::StringRef text) { return get(text, hashName(text)); }
+  /// Null only if the source never spells it.
   const Identifier* find(llvm::StringRef text) const;
 
   /// In order of id.
   llvm::ArrayRef<Identifier*> all() const { return all_; }
   size_t size() const { return all_.size(); }
 
+  /// Clears the front end's working state, for another unit.
+  void forgetMeanings();
+  /// What the parser has noted so far, of each name about which it has noted anything.
+  struct Meaning {
+    Identifier* name;
+    bool inScopes, namesValue, namesMemberTemplate;
+  };
+  std::vector<Meaning> meanings() const;
+  static void restore(llvm::ArrayRef<Meaning> meanings);
+
  private:
   size_t firstSlot(uint32_t hash) const { return (hash * 0x9E3779B1U) >> shift_; }
   Identifier* add(llvm::StringRef text, uint32_t hash, size_t slot);
 
-  Arena& arena_;
+  Arena arena_;
   std::vector<Identifier*> slots_;
   std::vector<Identifier*> all_;
   unsigned shift_;
@@ -104,6 +113,8 @@ class IdentifierTable {
 
 /// The names in builtin_types.def, for "did you mean".
 std::vector<llvm::StringRef> builtinTypeNames();
+/// Such as `float3` and `half4x4`.
+bool isVectorOrMatrix(llvm::StringRef name);
 /// With the modifiers, and without the words that are only reserved.
 std::vector<llvm::StringRef> keywordNames();
 

@@ -71,7 +71,7 @@ void Preprocessor::defineBuiltinMacros() {
       {"__has_cpp_attribute", Macro::Kind::Query},
       {"__has_warning", Macro::Kind::Query}};
   for (const auto& [name, kind] : kBuiltins)
-    unit_.identifiers.get(name, hashName(name))->macro = unit_.arena.make<Macro>(kind);
+    unit_.identifiers.get(name, hashName(name))->macro = unit_.macros.make<Macro>(kind);
 }
 
 void Preprocessor::define() {
@@ -80,7 +80,7 @@ void Preprocessor::define() {
   const Token word = readMacroName();
   Identifier* name = word.identifier;
   if (!name) return finishLine();
-  Macro* macro = unit_.arena.make<Macro>();
+  Macro* macro = unit_.macros.make<Macro>();
   macro->origin = open.origin;
   macro->name = nameToken;
   if (open.at->is(LeftParen) && !(open.at->flags & kAfterSpace)) {
@@ -132,7 +132,7 @@ void Preprocessor::prepare(Macro& macro) {
       body.clear();
     }
   }
-  macro.body = unit_.arena.copy<Token>(body);
+  macro.body = unit_.macros.copy<Token>(body);
   macro.prepared = true;
 }
 
@@ -342,7 +342,7 @@ Token Preprocessor::makeToken(TokenKind kind, llvm::StringRef text, SourceLocati
     token.identifier = unit_.identifiers.get(text);
   } else {
     token.length = static_cast<uint16_t>(text.size());
-    token.text = unit_.arena.save(text).data();
+    token.text = unit_.macros.save(text).data();
   }
   return token;
 }

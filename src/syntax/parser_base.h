@@ -11,6 +11,7 @@
 
 #include <antlr4-runtime.h>
 
+#include "support/platform/scope_exit.h"
 #include "syntax/messages.h"
 #include "syntax/syntax_limits.h"
 #include "syntax/tree_builder.h"
@@ -79,8 +80,10 @@ class FrameStack {
 
 class ParserBase {
  public:
-  /// `readOperand` runs the rule `unary`.
-  void attach(TokenReader& tokens, TreeBuilder& builder, llvm::function_ref<const Expr*()> readOperand) {
+  /// `readOperand` runs the rule `unary`. `declared` is called after each declaration of the unit itself.
+  void attach(TokenReader& tokens, TreeBuilder& builder, llvm::function_ref<const Expr*()> readOperand,
+              llvm::function_ref<void()> declared) {
+    afterDeclaration = declared;
     _input = reader = &tokens;
     build = &builder;
     readOperand_ = readOperand;
@@ -92,6 +95,7 @@ class ParserBase {
   // For the grammar's actions.
   TokenReader* reader = nullptr;
   TreeBuilder* build = nullptr;
+  llvm::function_ref<void()> afterDeclaration;
 
   const Token& first() const { return *frame_->first; }
   const Token& last() const { return reader->last(); }
@@ -155,11 +159,6 @@ class ParserBase {
     static void reportError(ParserBase*, const RecognitionException&) {}
     static void recover(ParserBase*, RuleFrame::Ignored) {}
   };
-  template <typename Action>
-  struct Finally {
-    Action action;
-    ~Finally() { action(); }
-  };
 
   TokenReader* _input = nullptr;
   FrameStack _tracker;
@@ -169,8 +168,8 @@ class ParserBase {
   /// Called where no alternative fits. If it returns, the choice is made again.
   void mendChoice() { reader->mendChoice(frame_->expects, frame_->first == reader->position()); }
   template <typename Action>
-  static Finally<Action> finally(Action action) {
-    return {action};
+  static ScopeExit<Action> finally(Action action) {
+    return ScopeExit<Action>(action);
   }
   static size_t getState() { return 0; }
   static void setState(size_t) {}

@@ -39,7 +39,8 @@ std::string joinStrings(llvm::ArrayRef<Token> tokens) {
 }  // namespace
 
 std::vector<Token> Preprocessor::run(FileId file) {
-  output_.reserve(kUsualTokenCount);
+  output_.reserve(std::max(kUsualTokenCount, unit_.expectedTokens));
+  unit_.identifiers.forgetMeanings();
   defineBuiltinMacros();
   readFile(sources_.addText("<built-in>", predefinedMacros(options_), false));
   struct Watched {
@@ -67,8 +68,8 @@ std::vector<Token> Preprocessor::run(FileId file) {
 }
 
 void Preprocessor::readSource(FileId file) {
-  if (!options_.language.macros.empty())
-    readFile(sources_.addText("<command line>", commandLineMacros(options_), false));
+  // Also when it is empty, so that the locations after it do not depend on that.
+  readFile(sources_.addText("<command line>", commandLineMacros(options_), false));
   readFile(file);
   readRootSignature();
 }
@@ -152,7 +153,7 @@ Token Preprocessor::convert(const TokenOrigin& origin, const LexedToken& lexed) 
   Token token{lexed.kind, lexed.flags, 0, origin.locationOf(lexed)};
   llvm::StringRef text = origin.textOf(lexed);
   if (lexed.flags & kSpliced) [[unlikely]]
-    text = unit_.arena.save(joinLines(text));
+    text = unit_.macros.save(joinLines(text));
   if (lexed.is(Word)) {
     token.identifier = unit_.identifiers.get(text, lexed.link);
   } else if (!text.empty()) {
@@ -298,10 +299,17 @@ bool Preprocessor::holds(const LexedToken& hash) {
   const OpenFile& open = files_.back();
   const Directive directive = hash.directive();
   if (directive == Directive::If || directive == Directive::ElseIf) {
-    TokenList expanded;
     const llvm::SaveAndRestore condition(inCondition_, true);
-    expandAlone(readLine(), expanded);
-    return evaluateCondition(expanded, open.origin.locationOf(open.at[-1]), diagnostics_);
+    bool result = false;
+    // What a condition expands must not shift the locations of later tokens.
+    sources_.withPassingMacros([&] {
+      const size_t reportCount = diagnostics_.reports().size();
+      TokenList expanded;
+      expandAlone(readLine(), expanded);
+      result = evaluateCondition(expanded, open.origin.locationOf(open.at[-1]), diagnostics_);
+      return !editing_ && diagnostics_.reports().size() == reportCount;
+    });
+    return result;
   }
   bool result = true;
   if (directive != Directive::Else) {
@@ -447,7 +455,7 @@ void Preprocessor::readRootSignature() {
   expandAlone(name, tokens);
   if (!llvm::all_of(tokens, [](const Token& token) { return token.is(StringLiteral); }))
     diagnostics_.report(name.location, diag::RootSignatureNotString, macroName);
-  unit_.rootSignature = unit_.arena.save(joinStrings(tokens));
+  unit_.rootSignature = unit_.macros.save(joinStrings(tokens));
   unit_.rootSignatureLocation = name.location;
 }
 

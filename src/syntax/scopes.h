@@ -32,27 +32,30 @@ class Scopes {
  public:
   enum class Kind : uint8_t { Block, TemplateHeader, Record, Namespace };
 
-  explicit Scopes(Arena& arena);
+  /// Either of these two comes first. The arguments are `dx` and `HitObject`, a type of HLSL's own in a namespace.
+  void begin(const Identifier* space, const Identifier* type);
+  struct Snapshot;
+  void goOnFrom(const Snapshot& snapshot);
+  /// Between two declarations of the unit.
+  Snapshot snapshot();
 
-  void enter(Kind kind, SymbolTable* table = nullptr) { frames_.push_back({table, kind}); }
-  bool isInBlock() const { return frames_.back().kind == Kind::Block; }
+  void enter(Kind kind, SymbolTable* table = nullptr) { state_.frames.push_back({table, kind}); }
+  bool isInBlock() const { return state_.frames.back().kind == Kind::Block; }
   /// At any depth.
   bool isInRecord() const;
-  size_t depth() const { return frames_.size(); }
+  size_t depth() const { return state_.frames.size(); }
   void leaveTo(size_t depth) {
-    while (frames_.size() > depth) frames_.pop_back();
+    while (state_.frames.size() > depth) state_.frames.pop_back();
   }
 
   /// Declares a name around any template header, which makes it a template.
   void declare(const Identifier* name, Symbol symbol);
   /// Declares a struct or namespace, or finds it again, and gives its table.
   SymbolTable* declareWithMembers(const Identifier* name, Symbol::Kind kind);
-  /// Declares a type of HLSL's own in a namespace. Either name is null if the source never spells it.
-  void declareBuiltin(const Identifier* space, const Identifier* type);
   void declareTemplateParameter(const Identifier* name, Symbol symbol);
   /// Makes the table's names visible in the current scope. It may be null.
   void use(SymbolTable* table);
-  void useVk() { usesVk_ = true; }
+  void useVk() { state_.usesVk = true; }
 
   /// Built-in types are found too. A name before `::` is never a value.
   Symbol find(const Identifier* name, bool qualifies = false);
@@ -71,11 +74,20 @@ class Scopes {
   Symbol search(SymbolTable* table, const Identifier* name);
   Symbol builtin(const Identifier* name) const;
 
-  Arena& arena_;
-  std::vector<Frame> frames_;
-  llvm::DenseMap<std::pair<const SymbolTable*, const Identifier*>, Symbol> symbols_;
-  uint32_t searchCount_ = 0;
-  bool usesVk_ = false;
+  struct State {
+    std::vector<Frame> frames;
+    llvm::DenseMap<std::pair<const SymbolTable*, const Identifier*>, Symbol> symbols;
+    uint32_t searchCount = 0;
+    bool usesVk = false;
+  };
+
+  Arena arena_;
+  State state_;
+};
+
+struct Scopes::Snapshot {
+  Arena::Snapshot tables;
+  State state;
 };
 
 }  // namespace hlsl2x::syntax

@@ -256,7 +256,7 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
     if (at->is(Less) && !(at->flags & kNeverCloses)) {
       if (saysTemplate || symbol.isTemplate || alwaysTakesArguments(at[-1]) || startsType(at + 1))
         markArguments(at, false);
-      else if (symbol.kind == Symbol::Kind::Unknown && mayBeMemberTemplate(*name, at))
+      else if (symbol.kind == Symbol::Kind::Unknown && mayBeMemberTemplate(*name))
         markArguments(at, true);
     }
     if (at->is(TemplateOpen)) at = at->closer + 1;
@@ -266,11 +266,15 @@ TokenReader::ScannedName TokenReader::scanName(Token* at, bool isMember) {
   }
 }
 
-/// A method may call a member template that its struct declares further down, so the first unknown name scans ahead.
-bool TokenReader::mayBeMemberTemplate(const Identifier& name, const Token* at) {
-  if (name.namesMemberTemplate || sawAllTemplates_ || !scopes_.isInRecord()) return name.namesMemberTemplate;
-  sawAllTemplates_ = true;
-  for (bool inHeader = false; !at->is(EndOfFile); ++at) {
+/// A method may call a member template that its struct declares further down, so the first unknown name scans the
+/// struct.
+bool TokenReader::mayBeMemberTemplate(const Identifier& name) {
+  if (name.namesMemberTemplate || !unscannedRecord_ || !scopes_.isInRecord()) return name.namesMemberTemplate;
+  unsigned depth = 0;
+  bool inHeader = false;
+  for (const Token* at = std::exchange(unscannedRecord_, nullptr); !at->is(EndOfFile); ++at) {
+    if (at->is(LeftBrace)) ++depth;
+    if (at->is(RightBrace) && depth-- <= 1) break;
     inHeader = keywordOf(*at) == Template || (inHeader && !at->is(LeftBrace) && !at->is(Semicolon));
     if (inHeader && at->is(Word) && at[1].is(LeftParen)) at->identifier->namesMemberTemplate = true;
   }
@@ -337,6 +341,13 @@ void TokenReader::moveTo(Token* at) {
   at_ = at;
   next_ = at + 1;
   if (at != tokens_.data()) last_ = at - 1;
+}
+
+bool TokenReader::hasReadSince(const Token& first, TokenKind keyword) const {
+  const auto isKeyword = [&](const Token& token) {
+    return token.word() && token.word()->keyword == static_cast<uint8_t>(keyword);
+  };
+  return &first != &inserted_ && std::any_of(&first, static_cast<const Token*>(upcoming()), isKeyword);
 }
 
 void TokenReader::noMoreUnless(TokenKind kind) {

@@ -51,6 +51,14 @@ class TokenReader {
   /// Where the current token is, without classifying it.
   const Token* position() const { return at_; }
 
+  /// How many tokens come before the current one.
+  size_t tokensRead() const { return upcoming() - tokens_.data(); }
+  /// Whether this keyword stands between a token that has been read and the current one.
+  bool hasReadSince(const Token& first, TokenKind keyword) const;
+  void skipTo(size_t tokensRead) { moveTo(tokens_.data() + tokensRead); }
+
+  /// Before the bases and members of a struct that stands in no other.
+  void enterOutermostRecord() { unscannedRecord_ = upcoming(); }
   void noMoreUnless(TokenKind kind);
   /// After the `}` of a struct or enum, reports and supplies a missing `;` if the next line starts a declaration.
   void checkEndOfDefinition();
@@ -119,7 +127,7 @@ class TokenReader {
   void classifyName(bool isType);
   bool needsValue() const;
   ScannedName scanName(Token* at, bool isMember);
-  bool mayBeMemberTemplate(const Identifier& name, const Token* at);
+  bool mayBeMemberTemplate(const Identifier& name);
   Token* joinOperatorName(Token* keyword);
   bool startsType(Token* at);
   void markArguments(Token* open, bool needsCall);
@@ -165,7 +173,7 @@ class TokenReader {
   const Token* lastFailure_ = nullptr;
   const Token* retriedFailure_ = nullptr;  ///< See `blameLineBefore`.
   bool skippedTokens_ = false;
-  bool sawAllTemplates_ = false;
+  const Token* unscannedRecord_ = nullptr;  ///< See `mayBeMemberTemplate`.
 };
 
 }  // namespace hlsl2x::syntax

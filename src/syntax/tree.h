@@ -347,6 +347,7 @@ struct Decl {
   bool isInterface = false;
   bool isClass = false;
   bool isConstMethod = false;
+  bool hasDecltype = false;  ///< Among a function's parameters or after them, where it may name one.
   /// `template float f<float>(float);`: an explicit instantiation, which declares nothing new.
   bool isInstantiation = false;
   SourceRange range;

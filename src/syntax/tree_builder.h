@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include "syntax/comments.h"
 #include "syntax/parse.h"
 #include "syntax/scopes.h"
 #include "syntax/token_reader.h"
@@ -38,12 +39,17 @@ using OperatorChain = llvm::SmallVector<PendingOperator, 4>;
 class TreeBuilder {
  public:
   TreeBuilder(Unit& unit, TokenReader& reader, Scopes& scopes, const SourceManager& sources, Diagnostics& diagnostics)
-      : arena_(unit.arena),
-        readsStage_(unit.readsStage),
-        reader_(reader),
-        scopes_(scopes),
-        sources_(sources),
-        diagnostics_(diagnostics) {}
+      : arena_(unit.arena), reader_(reader), scopes_(scopes), sources_(sources), diagnostics_(diagnostics) {}
+
+  /// What it remembers from one declaration of the unit to the next.
+  struct Notes {
+    llvm::SmallPtrSet<const SymbolTable*, 4> usedNamespaces;
+    bool hasStageRegister = false;  ///< As in `register(ps, t0)`.
+    /// With `keepsComments`: where it has looked for a declaration's comment, and what it found.
+    std::vector<std::pair<CommentPlace, llvm::StringRef>> comments;
+  };
+  Notes notes;
+  bool keepsComments = false;  ///< The tree has copies of them, and so can outlive the files.
 
   template <typename T>
   llvm::ArrayRef<T> copy(const llvm::SmallVectorImpl<T>& items) {
@@ -75,7 +81,7 @@ class TreeBuilder {
   Parameter parameter(AttributeSpan attributes, const Type* type);
   void methodModifier(Decl* decl);
   void trailingResult(Decl* decl, Type* type);
-  void function(Decl* decl, const Declarator& declarator, ParameterList& parameters);
+  void function(Decl* decl, const Token& open, const Declarator& declarator, ParameterList& parameters);
   Declarator conversionName();
   void beginBuffer(Decl* decl);
   void enterNamespace(Decl* decl);
@@ -160,16 +166,14 @@ class TreeBuilder {
   Bindings& bindingsOf(Declarator* declarator);
   void enterQualifiers(const Name& name);
   SymbolTable* membersOf(const Type& type);
-  llvm::StringRef commentOf(const Token& first) const;
+  llvm::StringRef commentOf(const Token& first);
   const Expr* complete(const PendingOperator& pending, const Expr* right);
 
   Arena& arena_;
-  bool& readsStage_;
   TokenReader& reader_;
   Scopes& scopes_;
   const SourceManager& sources_;
   Diagnostics& diagnostics_;
-  llvm::SmallPtrSet<const SymbolTable*, 4> usedNamespaces_;
   unsigned elseIfCount_ = 0;
 };
 

@@ -192,8 +192,7 @@ void explainUnbalancedBraces(const Token* tokens, const SourceManager& sources, 
 
   llvm::DenseMap<uint32_t, const Token*> earlierTokens;
   for (const Token* at = tokens; at + 1 < mistake->at; ++at) earlierTokens[at->location.id] = at;
-  const std::vector<Report> reports(diagnostics.reports().begin() + static_cast<ptrdiff_t>(firstReport),
-                                    diagnostics.reports().end());
+  const std::vector<Report> reports = diagnostics.reportsFrom(firstReport);
   diagnostics.rewind(firstReport);
   for (const Report& report : reports) {
     const Token* token = earlierTokens.lookup(report.range.begin.id);

@@ -9,7 +9,7 @@ namespace {
 
 TEST(Reproducers, KeepTheFirstShaderThatHasAnInternalError) {
   FileCache files;
-  driver::Session session(files);
+  driver::Session session(files, nullptr);
   pipeline::Reproducers reproducers(files);
   const TemporaryFolder folder;
   for (const auto& [text, status] : {std::pair("fine", Status::Success), std::pair("wrong", Status::ShaderError),

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "hlsl2x/settings.h"
+#include "support/platform/deferred_start.h"
 #include "support/platform/heap.h"
 #include "support/platform/process.h"
 
@@ -34,6 +35,7 @@ bool isNamedDxc(std::string name) {
 ExitStatus run(const std::string& program, std::span<const std::string> words) {
   if (isNamedDxc(program)) return runDxcCommand(words);
   if (!words.empty() && words.front() == "dxc") return runDxcCommand(words.subspan(1));
+  startCommandLineParser();
   return runNativeCommand(words);
 }
 

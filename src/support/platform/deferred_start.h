@@ -5,6 +5,8 @@
 
 namespace hlsl2x {
 
+/// Must come before any use of CLI11, which also sets up the C++ library's streams and locale.
+void startCommandLineParser();
 /// Must come before any use of LLVM other than its Support library.
 void startLlvm();
 /// Must come before any use of glslang or SPIRV-Tools.

@@ -11,4 +11,8 @@ void keepFreedMemory();
 /// share one heap, in huge pages where the system has them. Needs keepFreedMemory.
 void useHugePages();
 
+/// Says that this thread is about to keep tens of megabytes, which then come in huge pages. It does nothing unless the
+/// program has called keepFreedMemory, so a library may call it.
+void expectLargeHeap();
+
 }  // namespace hlsl2x::platform

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
@@ -8,6 +9,7 @@
 #if defined(__GLIBC__) && defined(__linux__) && !defined(HLSL2X_SANITIZED)
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace hlsl2x::platform {
 namespace {
@@ -15,6 +17,10 @@ namespace {
 constexpr size_t kHugePage = size_t{2} << 20;
 /// How far the heap grows at a time. Only what is touched takes memory.
 constexpr size_t kGrowth = size_t{32} << 20;
+
+constexpr size_t kLargestBlockInHeap = kGrowth / 2;
+
+bool keepsFreedMemory = false;
 
 /// Never freed nor touched.
 uintptr_t skipHeap(size_t bytes) {
@@ -36,8 +42,22 @@ void keepFreedMemory() {
     return;
   }
   mallopt(M_TOP_PAD, kGrowth);
-  mallopt(M_MMAP_THRESHOLD, kGrowth / 2);
+  mallopt(M_MMAP_THRESHOLD, kLargestBlockInHeap);
   mallopt(M_TRIM_THRESHOLD, kGrowth * 4);
+  keepsFreedMemory = true;
+}
+
+void expectLargeHeap() {
+  if (!keepsFreedMemory) return;
+  // Once freed, these blocks are where the thread's heap grows. The advice stays with their addresses.
+  constexpr size_t kBlock = kLargestBlockInHeap - kHugePage / 8;
+  std::array<void*, 4> blocks = {};
+  for (void*& block : blocks) {
+    block = std::malloc(kBlock);
+    const uintptr_t pageStart = reinterpret_cast<uintptr_t>(block) / getpagesize() * getpagesize();
+    if (block) madvise(reinterpret_cast<void*>(pageStart), kBlock + getpagesize(), MADV_HUGEPAGE);
+  }
+  for (void* block : blocks) std::free(block);
 }
 
 void useHugePages() {
@@ -54,4 +74,5 @@ void useHugePages() {
 #else
 void hlsl2x::platform::keepFreedMemory() {}
 void hlsl2x::platform::useHugePages() {}
+void hlsl2x::platform::expectLargeHeap() {}
 #endif

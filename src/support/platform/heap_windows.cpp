@@ -3,3 +3,4 @@
 
 void hlsl2x::platform::keepFreedMemory() {}
 void hlsl2x::platform::useHugePages() {}
+void hlsl2x::platform::expectLargeHeap() {}
