@@ -17,7 +17,7 @@ constexpr size_t kMostTokensExpected = 200'000;
 
 std::unique_ptr<syntax::Unit> PrefixReuse::makeUnit() {
   if (!store_) return std::make_unique<syntax::Unit>();
-  auto unit = std::make_unique<syntax::Unit>(store_->identifiers);
+  auto unit = std::make_unique<syntax::Unit>(store_->names->identifiers);
   unit->expectedTokens = store_->mostTokens;
   return unit;
 }
@@ -26,7 +26,7 @@ std::optional<Digest> PrefixReuse::takeTokens(std::vector<syntax::Token> tokens)
   tokens_ = std::move(tokens);
   if (!store_) return std::nullopt;
   store_->mostTokens = std::max(store_->mostTokens, std::min(tokens_.size(), kMostTokensExpected));
-  TokenDigests digests = store_->digester.digest(tokens_, store_->identifiers);
+  TokenDigests digests = store_->names->digester.digest(tokens_, store_->names->identifiers);
   cuts_ = std::move(digests.cuts);
   return digests.whole;
 }
@@ -35,6 +35,7 @@ void PrefixReuse::parse(const syntax::Reading& reading, Reader reader) {
   if (!store_) return syntax::parse(reading, std::move(tokens_));
   reader_ = reader;
   start_ = store_->find(cuts_, reader, reading.options, reading.sources);
+  reusedTokens_ = start_ ? start_->parsed.tokenCount : 0;
   const syntax::Resumption resumption{
       .start = start_ ? &start_->parsed : nullptr, .stops = chooseStops(), .saved = &parsed_};
   syntax::parse(reading, std::move(tokens_), resumption);
@@ -42,7 +43,7 @@ void PrefixReuse::parse(const syntax::Reading& reading, Reader reader) {
 
 std::vector<uint32_t> PrefixReuse::chooseStops() {
   std::vector<uint32_t> stops;
-  uint32_t last = start_ ? start_->parsed.tokenCount : 0;
+  uint32_t last = reusedTokens_;
   // A prefix that two units have had is likely to come a third time.
   if (const size_t seen = store_->countSeen(cuts_); seen != 0) {
     const uint32_t shared = cuts_[seen - 1].tokenCount;

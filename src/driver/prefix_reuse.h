@@ -25,6 +25,9 @@ class PrefixReuse {
   void parse(const syntax::Reading& reading, Reader reader);
   void analyse(sema::Context& cx);
 
+  /// How many the parser has skipped.
+  size_t reusedTokens() const { return reusedTokens_; }
+
  private:
   std::vector<uint32_t> chooseStops();
 
@@ -32,7 +35,8 @@ class PrefixReuse {
   std::vector<syntax::Token> tokens_;
   std::vector<Cut> cuts_;
   Reader reader_ = Reader::Compile;
-  const Prefix* start_ = nullptr;
+  const Prefix* start_ = nullptr;  ///< Until the store is given another.
+  uint32_t reusedTokens_ = 0;
   std::vector<syntax::ParsedPrefix> parsed_;  ///< Until sema has come as far.
 };
 

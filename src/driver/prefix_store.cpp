@@ -62,9 +62,13 @@ void PrefixStore::add(Prefix prefix) {
   }
 }
 
-bool PrefixStore::isWorn() {
-  if (namesOfFirstUnit_ == 0) namesOfFirstUnit_ = identifiers.size();
-  return identifiers.size() > 2 * namesOfFirstUnit_ + kSpareNames;
+void PrefixStore::shedOldNames() {
+  const size_t count = names->identifiers.size();
+  if (namesOfFirstUnit_ == 0) namesOfFirstUnit_ = count;
+  if (count <= 2 * namesOfFirstUnit_ + (prefixes_.empty() ? 0 : kSpareNames)) return;
+  prefixes_.clear();
+  names = std::make_unique<Names>();
+  namesOfFirstUnit_ = 0;
 }
 
 PrefixPool::Loan PrefixPool::borrow() {
@@ -81,8 +85,11 @@ PrefixPool::Loan PrefixPool::borrow() {
     // So that giving back, in a destructor, needs no memory.
     free_.reserve(free_.size() + ++lent_);
   }
-  if (!store) platform::expectLargeHeap();
-  if (!store || store->isWorn()) store = std::make_unique<PrefixStore>(bytesOfStore_);
+  if (!store) {
+    platform::expectLargeHeap();
+    store = std::make_unique<PrefixStore>(bytesOfStore_);
+  }
+  store->shedOldNames();
   store->lastUser = std::this_thread::get_id();
   return {store.release(), {this}};
 }

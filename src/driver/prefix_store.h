@@ -32,8 +32,11 @@ class PrefixStore {
  public:
   explicit PrefixStore(size_t mostBytes);
 
-  syntax::IdentifierTable identifiers;
-  TokenDigester digester;
+  struct Names {
+    syntax::IdentifierTable identifiers;
+    TokenDigester digester;
+  };
+  std::unique_ptr<Names> names = std::make_unique<Names>();
   size_t mostTokens = 0;  ///< Of its units so far.
   std::thread::id lastUser;
 
@@ -43,8 +46,8 @@ class PrefixStore {
   size_t countSeen(llvm::ArrayRef<Cut> cuts);
   /// Drops those that have gone unused for longest, to stay within its bytes.
   void add(Prefix prefix);
-  /// Whether names of long-gone units have piled up in it.
-  bool isWorn();
+  /// Starts again with no names and no prefixes, if the names of long-gone units have piled up.
+  void shedOldNames();
 
  private:
   size_t mostBytes_;

@@ -40,6 +40,4 @@ std::vector<Result> Session::link(std::span<const Request> stages) {
   return results;
 }
 
-const SourceManager& Session::sources(size_t stage) const { return fronts_[stage]->sources; }
-
 }  // namespace hlsl2x::driver

@@ -7,10 +7,6 @@
 #include "hlsl2x/compiler.h"
 #include "support/file_cache.h"
 
-namespace hlsl2x {
-class SourceManager;
-}
-
 namespace hlsl2x::driver {
 
 class Compilation;
@@ -28,8 +24,8 @@ class Session {
   /// See Compiler::link.
   std::vector<Result> link(std::span<const Request> stages);
 
-  /// Those of the last compile, or of a stage of the last program.
-  const SourceManager& sources(size_t stage = 0) const;
+  /// That of the last compile, or of a stage of the last program.
+  const FrontEnd& front(size_t stage = 0) const { return *fronts_[stage]; }
 
  private:
   FileCache& files_;

@@ -158,6 +158,8 @@ class Completer {
       for (const sema::Symbol* symbol = scope->newest; symbol; symbol = symbol->older) {
         const llvm::StringRef name = symbol->name->text;
         const bool isInSight = scope->kind != sema::ScopeKind::Namespace || symbol->position <= horizon;
+        // HLSL's own namespaces come with its other names.
+        if (symbol->is(sema::SymbolKind::Namespace) && !symbol->location) continue;
         if (isInSight && isWordByte(name.back()) && !(onlyValues && symbol->namesType()) && name != syntax::kCursorName)
           add(name, symbol->members ? SymbolKind::Namespace : SymbolKind::Global, symbol);
       }

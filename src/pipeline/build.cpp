@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
+#include "driver/front_end.h"
 #include "driver/shared_work.h"
 #include "driver/words.h"
 #include "driver/workers.h"
@@ -148,7 +149,7 @@ class Round {
     std::vector<std::string> paths;
     for (auto& [result, files] : reproducers_.render(session, jobs, 0, unprinted)) {
       llvm::append_range(paths, result.dependencies);
-      llvm::append_range(paths, session.sources(outcomes.size()).missingPaths());
+      llvm::append_range(paths, session.front(outcomes.size()).sources.missingPaths());
       const PlannedJob& own = planned[outcomes.size()];
       outcomes.push_back({.status = result.status, .products = {std::move(result.diagnostics), std::move(files)}});
       if (!result || own.headerPlace.set == nullptr) continue;

@@ -40,7 +40,7 @@ llvm::StringRef TreeBuilder::commentOf(const Token& first) {
   if ((reader_.position()->flags & kAfterComment) && last().is(TokenKind::Semicolon)) place.semicolon = last().location;
   if (!place.start && !place.semicolon) return {};
   const llvm::StringRef comment = commentAt(place, sources_);
-  return keepsComments ? notes.comments.emplace_back(place, arena_.save(comment)).second : comment;
+  return keepsComments ? notes.comments.emplace_back(place, arena_.save(comment), sources_).text : comment;
 }
 
 void TreeBuilder::endDeclaration(Decl* decl, const Token& first, DeclList* into) {

@@ -12,6 +12,15 @@ llvm::StringRef withoutLastBlanks(llvm::StringRef text) {
   return text;
 }
 
+Digest surroundingsOf(CommentPlace place, const SourceManager& sources) {
+  const auto of = [&](SourceLocation location) {
+    const FilePlace written = sources.writtenAt(location);
+    if (!written.file || sources.outsideMacros(location) != location) return Digest{};
+    return chain(written.file->digest(), {written.offset, 0});
+  };
+  return place.semicolon ? chain(of(place.start), of(place.semicolon)) : of(place.start);
+}
+
 }  // namespace
 
 llvm::StringRef commentAbove(llvm::StringRef text) {
@@ -50,6 +59,13 @@ llvm::StringRef commentAt(CommentPlace place, const SourceManager& sources) {
     if (const llvm::StringRef above = commentAbove({rest.data() - offset, offset}); !above.empty()) return above;
   }
   return place.semicolon ? commentBeside(sources.textFrom(place.semicolon, offset).substr(1)) : llvm::StringRef();
+}
+
+FoundComment::FoundComment(CommentPlace where, llvm::StringRef found, const SourceManager& sources)
+    : place(where), text(found), surroundings_(surroundingsOf(where, sources)) {}
+
+bool FoundComment::isFoundIn(const SourceManager& sources) const {
+  return surroundingsOf(place, sources) == surroundings_ || commentAt(place, sources) == text;
 }
 
 }  // namespace hlsl2x::syntax

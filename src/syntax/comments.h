@@ -21,4 +21,16 @@ struct CommentPlace {
 /// The comment above the start, or else the one beside the semicolon.
 llvm::StringRef commentAt(CommentPlace place, const SourceManager& sources);
 
+/// What `commentAt` gave, to be compared with what it would give for other sources.
+struct FoundComment {
+  FoundComment(CommentPlace where, llvm::StringRef found, const SourceManager& sources);
+  bool isFoundIn(const SourceManager& sources) const;
+
+  CommentPlace place;
+  llvm::StringRef text;
+
+ private:
+  Digest surroundings_;  ///< Of the files and offsets of the place. While they stay, the text need not be read again.
+};
+
 }  // namespace hlsl2x::syntax

@@ -60,7 +60,7 @@ void goOnFrom(const ParsedPrefix& prefix, const Reading& reading, TokenReader& r
 }  // namespace
 
 bool ParsedPrefix::hasSameComments(const SourceManager& sources) const {
-  return llvm::all_of(notes.comments, [&](const auto& each) { return commentAt(each.first, sources) == each.second; });
+  return llvm::all_of(notes.comments, [&](const FoundComment& each) { return each.isFoundIn(sources); });
 }
 
 std::vector<Token> readTokens(const Reading& reading, FileId file) {

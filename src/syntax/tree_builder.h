@@ -44,9 +44,8 @@ class TreeBuilder {
   /// What it remembers from one declaration of the unit to the next.
   struct Notes {
     llvm::SmallPtrSet<const SymbolTable*, 4> usedNamespaces;
-    bool hasStageRegister = false;  ///< As in `register(ps, t0)`.
-    /// With `keepsComments`: where it has looked for a declaration's comment, and what it found.
-    std::vector<std::pair<CommentPlace, llvm::StringRef>> comments;
+    bool hasStageRegister = false;       ///< As in `register(ps, t0)`.
+    std::vector<FoundComment> comments;  ///< With `keepsComments`, each that it has looked for.
   };
   Notes notes;
   bool keepsComments = false;  ///< The tree has copies of them, and so can outlive the files.

@@ -3,6 +3,7 @@
 
 #include "driver/workers.h"
 #include "tests/editor/editing.h"
+#include "tests/support/changing_engine.h"
 
 namespace hlsl2x::test {
 namespace {
@@ -58,6 +59,44 @@ TEST_F(Typing, RetypingAPartOfAShaderNeverStopsTheAnalysis) {
       const size_t end = std::min(text.size(), start + 1 + random() % 120);
       for (size_t cursor = start; cursor <= std::min(end, start + 16); ++cursor)
         askEverything(file, text.substr(0, cursor) + text.substr(end), cursor);
+    }
+  });
+}
+
+/// All that an analysis says of a shader and its headers, with the completions at one place.
+std::string answersOf(editor::Files& files, const editor::Shader& shader, uint32_t cursor) {
+  editor::Analysis analysis(files, shader);
+  std::string text;
+  const auto add = [&](const editor::Place& place, const std::string& what) {
+    text +=
+        place.path + ":" + std::to_string(place.span.begin) + "-" + std::to_string(place.span.end) + " " + what + "\n";
+  };
+  for (const editor::Completion& item : analysis.complete(shader.path, cursor).items)
+    text += item.label + " " + item.detail + " " + item.documentation + "\n";
+  for (const editor::Problem& problem : analysis.problems()) add(problem.place, problem.message);
+  for (const std::string& path : analysis.paths())
+    for (const editor::SemanticToken& token : analysis.semanticTokens(path))
+      add({path, token.span}, std::to_string(static_cast<int>(token.kind)));
+  return text;
+}
+
+TEST_F(Typing, WhatEarlierAnalysesHaveLeftChangesNoAnswer) {
+  ChangingEngine engine(20);
+  std::mt19937 random(20);
+  driver::runOnWorker([&] {
+    for (int round = 0; round < 15 && !HasFailure(); ++round) {
+      const Request request = engine.next();
+      const editor::Shader typed{path(request.path), request.options};
+      const std::string whole = engine.files[request.path];
+      const size_t start = whole.size() - 1 - random() % 280;
+      for (size_t cursor = start; cursor < start + 4 && cursor < whole.size(); ++cursor) {
+        editor::Files fresh;
+        for (editor::Files* each : {&files, &fresh}) {
+          for (const auto& [name, text] : engine.files) each->overlay(path(name), text);
+          each->overlay(typed.path, whole.substr(0, cursor) + whole.substr(std::min(start + 3, whole.size())));
+        }
+        EXPECT_EQ(answersOf(files, typed, cursor), answersOf(fresh, typed, cursor)) << "round " << round;
+      }
     }
   });
 }

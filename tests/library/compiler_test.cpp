@@ -25,7 +25,7 @@ std::optional<std::string> readTint(const std::string& path) {
   return path == "tint.hlsli" ? std::optional("cbuffer Tint { float4 tint; };") : std::nullopt;
 }
 
-bool ranFrontEnd(const Result& result) { return result.phases.front().name == "parse"; }
+bool ranFrontEnd(const Result& result) { return result.phases.front().name == "preprocess"; }
 
 TEST(Compiler, TakesIncludesFromTheReaderOnceEach) {
   std::atomic<int> reads = 0;

@@ -8,7 +8,9 @@ namespace {
 class Parsed {
  public:
   explicit Parsed(const std::string& text) : sources_(cache_) {
-    unit_ = parse(sources_, sources_.addText("test.hlsl", text), {}, diagnostics_);
+    const Options options;
+    const Reading reading{*unit_, sources_, options, diagnostics_};
+    parse(reading, readTokens(reading, sources_.addText("test.hlsl", text)));
     for (const Report& report : diagnostics_.reports())
       if (report.kind->level == Level::Error) ADD_FAILURE() << report.message << " in " << text;
   }
@@ -20,7 +22,7 @@ class Parsed {
   FileCache cache_;
   SourceManager sources_;
   Diagnostics diagnostics_;
-  std::unique_ptr<Unit> unit_;
+  std::unique_ptr<Unit> unit_ = std::make_unique<Unit>();
 };
 
 std::string show(const Expr& expr);
