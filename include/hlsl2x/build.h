@@ -26,6 +26,9 @@ struct BuildOptions {
   /// Gets each shader, as one file, before it is compiled, and keeps the first that has an internal error. The build
   /// then runs on one thread.
   std::string reproducer;
+  std::string sourceFolder;  ///< Where the manifest's sources and include folders start; by default its own folder.
+  /// `offeredInputs` lists files, one on each line. `unusedInputs` gets the lines of those that no compile has read.
+  std::string offeredInputs, unusedInputs;
 };
 
 struct BuildSummary {

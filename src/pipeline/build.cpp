@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "driver/front_end.h"
@@ -55,8 +57,8 @@ class Round {
  public:
   explicit Round(const BuildOptions& options)
       : options_(options),
-        inputs_(llvm::sys::path::parent_path(options.manifest).str()),
-        outputFolder_(options.outputFolder.empty() ? inputs_.folder() : options.outputFolder),
+        inputs_(options.sourceFolder == "." ? "" : orManifestFolder(options.sourceFolder)),
+        outputFolder_(orManifestFolder(options.outputFolder)),
         cache_(options.cacheFolder.empty() ? pathIn(outputFolder_, ".hlsl2x-cache") : options.cacheFolder, inputs_) {}
 
   BuildSummary run() {
@@ -70,6 +72,9 @@ class Round {
     if (!options_.depfile.empty())
       delivery_.add(variants_.size() * kMaxCompiles + 1, {depfile()}, Delivery::Unchanged::Dated,
                     std::bind_front(&Round::takeLooseReceipt, this));
+    if (offeredInputs_)
+      delivery_.add(variants_.size() * kMaxCompiles + 2, {unusedInputs()}, Delivery::Unchanged::Dated,
+                    std::bind_front(&Round::takeLooseReceipt, this));
     delivery_.finish(threads);
     cache_.trim(options_.cacheBytes);
     const std::vector<Diagnostic> ofCompiles = diagnostics_.take(inputs_.folder());
@@ -82,6 +87,25 @@ class Round {
   bool wasRefused() const { return wasRefused_; }
 
  private:
+  std::string orManifestFolder(const std::string& folder) const {
+    return folder.empty() ? llvm::sys::path::parent_path(options_.manifest).str() : folder;
+  }
+
+  /// Reads a file that the options name as an input of the build. Null after an error.
+  const SourceFile* readInput(const std::string& path, llvm::StringRef what) {
+    llvm::SmallString<128> name(path);
+    if (options_.sourceFolder.empty() && path == options_.manifest)
+      name = llvm::sys::path::filename(path);
+    else
+      std::ignore = llvm::sys::fs::make_absolute(name);
+    inputs_.fingerprint(name);
+    const SourceFile* file = inputs_.files().find(name);
+    const std::optional<std::string> cause = file ? driver::faultInText(*file) : "there is no such file";
+    if (!cause) return file;
+    fail({.name = "manifest", .message = ("cannot read " + what + " '" + path + "': " + *cause).str()});
+    return nullptr;
+  }
+
   void fail(Diagnostic error) {
     summary_.status = std::max(summary_.status, Status::ShaderError);
     summary_.diagnostics.push_back(std::move(error));
@@ -92,18 +116,14 @@ class Round {
       fail({.name = "shard", .message = "the shard must be from 1 to the number of shards"});
       return false;
     }
-    const llvm::StringRef name = llvm::sys::path::filename(options_.manifest);
-    inputs_.fingerprint(name);
-    const SourceFile* manifest = inputs_.files().find(name);
-    if (const std::optional<std::string> cause = manifest ? driver::faultInText(*manifest) : "there is no such file") {
-      fail({.name = "manifest", .message = "cannot read the manifest '" + options_.manifest + "': " + *cause});
-      return false;
-    }
+    const SourceFile* manifest = readInput(options_.manifest, "the manifest");
+    if (!options_.unusedInputs.empty()) offeredInputs_ = readInput(options_.offeredInputs, "the list of inputs");
+    if (summary_.status != Status::Success) return false;
     try {
       sets_ = readManifest(manifest->text());
       FileClaims claims;
       variants_ = planVariants(sets_, inputs_, claims, outputFolder_, options_.shard, options_.shards);
-      for (const std::string& path : {options_.depfile, options_.reproducer}) {
+      for (const std::string& path : {options_.depfile, options_.reproducer, options_.unusedInputs}) {
         if (const std::optional<FileClaims::Claim> earlier = path.empty() ? std::nullopt : claims.addOutput(path))
           fail(cannotWrite(
               path, earlier->use == FileClaims::Use::Source ? "it is also an input" : "two outputs are this file"));
@@ -236,10 +256,23 @@ class Round {
     return {options_.depfile, depfileRules(outputs, inputs, EmptyRules::Yes)};
   }
 
+  /// Files are compared, not paths, which an include may spell in many ways.
+  OutputFile unusedInputs() {
+    OutputFile list{options_.unusedInputs};
+    for (llvm::StringRef line : llvm::split(offeredInputs_->text(), '\n')) {
+      line = line.rtrim('\r');
+      llvm::sys::fs::UniqueID identity{};
+      if (!llvm::sys::fs::getUniqueID(line, identity) && !inputs_.files().pathRead(identity))
+        (list.bytes += line) += '\n';
+    }
+    return list;
+  }
+
   const BuildOptions& options_;
   Inputs inputs_;
   std::string outputFolder_;
   Cache cache_;
+  const SourceFile* offeredInputs_ = nullptr;
   std::vector<ShaderSet> sets_;
   std::vector<Variant> variants_;
   size_t total_ = 0;

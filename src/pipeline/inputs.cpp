@@ -1,11 +1,8 @@
 #include "pipeline/inputs.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace hlsl2x::pipeline {
-
-Digest digestOf(llvm::StringRef bytes) { return llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes)); }
 
 Digest Inputs::fingerprint(llvm::StringRef path) {
   {

@@ -6,19 +6,15 @@
 #include <vector>
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Support/xxhash.h>
 
 #include "pipeline/find_sources.h"
+#include "support/digest.h"
 #include "support/file_cache.h"
 
 namespace hlsl2x::pipeline {
 
-using Digest = llvm::XXH128_hash_t;
-
-Digest digestOf(llvm::StringRef bytes);
-
 /// The disk as one build sees it: each file is read once, so all its compiles and cache entries agree. Paths are
-/// relative to the manifest's folder. Any number of threads may call `fingerprint`.
+/// relative to the folder of the sources. Any number of threads may call `fingerprint`.
 class Inputs {
  public:
   explicit Inputs(std::string folder) : folder_(std::move(folder)), files_({}, folder_) {}

@@ -36,7 +36,7 @@ struct HeaderPlace {
 };
 
 struct PlannedJob {
-  Job job;              ///< Its source is relative to the manifest's folder, and its files to the output folder.
+  Job job;              ///< Its source is relative to the folder of the sources, and its files to the output folder.
   std::string summary;  ///< All that decides its outputs, except for the contents of files.
   std::string label;    ///< For a message: "lit.hlsl (PixelMain, SHADOWS=1) for msl".
   HeaderPlace headerPlace;

@@ -8,11 +8,12 @@
 
 namespace hlsl2x {
 
-/// Stands for bytes in a comparison. It is the same only on machines of one byte order, so it is never stored.
+/// Stands for bytes in a comparison.
 using Digest = llvm::XXH128_hash_t;
 
 inline Digest digestOf(llvm::StringRef bytes) { return llvm::xxh3_128bits({bytes.bytes_begin(), bytes.size()}); }
 
+/// It depends on the machine's byte order.
 inline Digest digestOf(llvm::ArrayRef<uint64_t> words) {
   return llvm::xxh3_128bits({reinterpret_cast<const uint8_t*>(words.data()), words.size() * sizeof(uint64_t)});
 }

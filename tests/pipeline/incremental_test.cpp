@@ -195,6 +195,27 @@ TEST(Watch, TriesAFailedWriteAgainAndTellsOnlyWhatChanges) {
   EXPECT_THAT(builds, testing::ElementsAre("0 0 2 0", "0 2 0 2"));
 }
 
+TEST(GeneratedManifest, TakesSourcesFromAnotherFolderAndListsTheInputsThatItLeaves) {
+  const TemporaryFolder folder;
+  folder.write("made/shaders.json", R"({"version": 1, "targets": "spirv", "shaders": [{"source": "a.hlsl"}]})");
+  folder.write("source/a.hlsl", "#include \"lib/../used.hlsli\"\nfloat4 main() : SV_Target { return kOne; }");
+  folder.write("source/used.hlsli", "static const float kOne = 1;");
+  folder.write("source/lib/spare.hlsli", "");
+  const std::string spare = folder.path("source/lib/spare.hlsli");
+  folder.write("offered", folder.path("source/used.hlsli") + "\r\n" + spare + "\r\n");
+  const BuildOptions options{.manifest = folder.path("made/shaders.json"),
+                             .sourceFolder = folder.path("source"),
+                             .offeredInputs = folder.path("offered"),
+                             .unusedInputs = folder.path("unused")};
+  for (const size_t cached : {0, 1}) {
+    const BuildSummary summary = build(options);
+    EXPECT_EQ(formatDiagnostics(summary.diagnostics), "");
+    EXPECT_EQ(summary.cached, cached);
+    EXPECT_EQ(readFile(folder.path("unused")), spare + "\n");
+  }
+  EXPECT_NE(readFile(folder.path("made/out/a.spv")), "");
+}
+
 TEST(Reproducible, WhateverTheFolderThreadsOrShards) {
   const std::string shaders = R"({"source": "a.hlsl", "permutations": "A={0,1,2,3,4,5}",
       "targets": ["spirv", "msl", "dxil"], "options": {"debug": true, "line-directives": true}})";

@@ -236,11 +236,16 @@ class Parser {
     app_.add_option("MANIFEST", options.manifest);
     add("-o,--output-folder", "FOLDER", options.outputFolder,
         "Where output paths start; by default the manifest's folder");
+    add("--source-folder", "FOLDER", options.sourceFolder,
+        "Where sources and include folders start; by default the manifest's folder");
     add("-j,--jobs", "COUNT", options.threads, "The number of threads; by default one a core");
     app_.add_flag("--watch", build.watch, "Keep running, and rebuild what each saved file affects");
     add("--shard", "I/N", build.shard, "Build only part I of N");
     add("--depfile", "FILE", options.depfile, "Write the files read, for Make or Ninja");
     add("--depfile-target", "NAME", options.depfileTarget, "The depfile's target, in place of the outputs");
+    CLI::Option* offered = add("--offered-inputs", "FILE", options.offeredInputs, "A list of files, one on each line");
+    offered->needs(add("--unused-inputs", "FILE", options.unusedInputs, "Write those that no compile reads, for Bazel")
+                       ->needs(offered));
     add("--cache", "FOLDER", options.cacheFolder, "The cache; by default .hlsl2x-cache in the output folder");
     add("--cache-size", "SIZE", options.cacheBytes, "The cache's bound, as in 200MB; 1GB by default")
         ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false));
