@@ -79,15 +79,12 @@ class Workspace:
         compiles = [action for action in actions if action["mnemonic"] == "HlslCompile"]
         return Outcome(done.returncode == 0, done.stdout, seconds, Counter(action["runner"] for action in compiles))
 
-    def run(self, *words: str) -> None:
-        subprocess.run([*self.bazel, *words], cwd=self.folder, capture_output=True, check=True)
-
     def forget(self) -> None:
         """Leaves it as on a machine that has built nothing."""
-        self.run("clean", *self.flags)
+        subprocess.run([*self.bazel, "clean", *self.flags], cwd=self.folder, capture_output=True, check=True)
 
     def close(self) -> None:
-        self.run("shutdown")
+        subprocess.run([*self.bazel, "shutdown"], cwd=self.folder, capture_output=True)
 
 
 def files_in(folder: Path) -> dict[str, bytes]:

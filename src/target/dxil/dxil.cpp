@@ -1,5 +1,6 @@
 #include "target/dxil/dxil.h"
 
+#include <memory>
 #include <utility>
 
 #include <llvm/IR/Verifier.h>
@@ -145,7 +146,8 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
 
   startLlvm();
   while (true) {
-    Program program(context, model);
+    const auto made = std::make_shared<Program>(context, model);
+    Program& program = *made;
     step(program, "emit", emit, Calls::Inlined);
     step(program, "optimise", optimise);
     step(program, "legalise", legalise);
@@ -156,6 +158,8 @@ std::string generate(lower::Context& context, llvm::StringRef rootSignature, Dxi
     step(program, "finish", finish);
     step(program, "addMetadata", addMetadata);
     if (extras && withListing) extras->listing = writeTables(program, true) + print(program.module);
+    // It goes with the tree, which a program that is about to exit never frees.
+    context.module.retain(made);
     return package(program, rootSignature, extras);
   }
 }

@@ -93,8 +93,8 @@ struct Program {
 enum class Calls : uint8_t { Inlined, Kept };
 
 /// Translates the tree into scalar instructions, operations and markers. Each variable in memory is split into
-/// scalars and flat arrays of scalars, so that no pointer is ever a value of its own. Loops marked [unroll] are
-/// unrolled where their counts are known.
+/// scalars and flat arrays of scalars, so that no pointer is ever a value of its own. Short loops, and those marked
+/// [unroll], are unrolled where their counts are known.
 ///
 /// Needs: runCommonPasses and expandIntrinsics.
 void emit(Program& program, Calls calls);

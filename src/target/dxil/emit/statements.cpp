@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "support/platform/stack.h"
+#include "target/dxil/emit/code_size.h"
 #include "target/dxil/emit/source_point.h"
 
 namespace hlsl2x::dxil {
@@ -16,6 +17,8 @@ using llvm::BasicBlock;
 using llvm::Value;
 
 constexpr unsigned kMaxUnrolledIterations = 1024;
+/// In scalar instructions: a whole loop that is unrolled unasked, and a condition that is written twice.
+constexpr uint32_t kMaxUnrolledSize = 150, kMaxRepeatedTestSize = 16;
 
 /// The constant that was stored in a variable a moment ago, if any.
 Value* lastStored(BasicBlock& block, const Value* slot) {
@@ -206,9 +209,10 @@ void Statements::switchStatement(const ir::Stmt& stmt) {
 }
 
 /// The counter's value in each iteration and then after the loop, if all are constants.
-std::optional<Scalars> Statements::counterValues(const ir::Stmt& stmt, const ir::Variable& counter, Value* first) {
+std::optional<Scalars> Statements::counterValues(const ir::Stmt& stmt, const ir::Variable& counter, Value* first,
+                                                 unsigned most) {
   Scalars values = {first};
-  while (llvm::isa_and_nonnull<llvm::Constant>(values.back()) && values.size() <= kMaxUnrolledIterations + 1) {
+  while (llvm::isa_and_nonnull<llvm::Constant>(values.back()) && values.size() <= most + 1) {
     variables_.setPlace(counter, places_.placeOf(counter.type, values.back()));
     const auto* goesOn = llvm::dyn_cast<llvm::ConstantInt>(expressions_.scalar(stmt.expr));
     if (!goesOn) break;
@@ -219,13 +223,13 @@ std::optional<Scalars> Statements::counterValues(const ir::Stmt& stmt, const ir:
   return std::nullopt;
 }
 
-bool Statements::unroll(const ir::Stmt& stmt) {
+bool Statements::unroll(const ir::Stmt& stmt, unsigned most) {
   const ir::Variable* counter = ir::counterOf(stmt);
   if (!counter) return false;
   const Place storage = variables_.variablePlace(*counter);
   if (storage.kind != Place::Kind::Memory || storage.inArray || storage.offset.variable) return false;
   Value* first = lastStored(*code_.GetInsertBlock(), storage.slots[storage.offset.constant]);
-  const std::optional<Scalars> values = counterValues(stmt, *counter, first);
+  const std::optional<Scalars> values = counterValues(stmt, *counter, first, most);
   variables_.setPlace(*counter, storage);
   if (!values) return false;
 
@@ -249,40 +253,70 @@ bool Statements::unroll(const ir::Stmt& stmt) {
   return true;
 }
 
+/// How many iterations may be written out. Like DXC, it takes a short loop as marked [unroll].
+unsigned Statements::mostUnrolled(const ir::Stmt& stmt) const {
+  if (code_.calls == Calls::Kept) return 0;
+  if (stmt.hint == ControlHint::Unroll) return kMaxUnrolledIterations;
+  if (stmt.hint == ControlHint::Loop || !stmt.step || !code_.program.context.options.dxil.optimise) return 0;
+  const uint32_t size = sizeOfIteration(stmt, kMaxUnrolledSize);
+  return kMaxUnrolledSize / std::max(size, 1U);
+}
+
 void Statements::loop(const ir::Stmt& stmt) {
   const SourcePoint inScope(code_.debug, stmt.range, stmt.setup);
   statements(stmt.setup);
-  if (stmt.hint == ControlHint::Unroll && code_.calls == Calls::Inlined && unroll(stmt)) return;
+  if (const unsigned most = mostUnrolled(stmt); most != 0 && unroll(stmt, most)) return;
+  // A loop that tests at its end takes one branch in each iteration, not two. It needs a second test before it.
+  const bool isRotated = !stmt.is(StmtKind::DoWhile) && stmt.expr && code_.calls == Calls::Inlined &&
+                         code_.program.context.options.dxil.optimise &&
+                         sizeOfValue(stmt.expr, kMaxRepeatedTestSize) <= kMaxRepeatedTestSize;
+  if (!isRotated) return iterations(stmt, stmt.is(StmtKind::DoWhile));
+  BasicBlock* after = code_.newBlock("skiploop");
+  goOnIf(stmt.expr, "enterloop", after);
+  if (!code_.isUnreachable()) iterations(stmt, true);
+  code_.jump(after);
+  code_.startBlock(after);
+}
+
+/// A null condition holds.
+void Statements::goOnIf(const ir::Expr* condition, const char* name, BasicBlock* otherwise) {
+  Value* holds = condition ? expressions_.scalar(condition) : code_.getTrue();
+  if (holds == code_.getTrue()) return;
+  BasicBlock* next = code_.newBlock(name);
+  if (holds == code_.getFalse())
+    code_.jump(otherwise);
+  else
+    code_.CreateCondBr(holds, next, otherwise);
+  code_.startBlock(next);
+}
+
+void Statements::iterations(const ir::Stmt& stmt, bool testsAtEnd) {
   BasicBlock* header = code_.newBlock("loop");
   llvm::SaveAndRestore outer(targets_);
   targets_.onContinue = code_.newBlock("next");
   targets_.onBreak = code_.newBlock("endloop");
   targets_.breakLeavesLoop = true;
   targets_.wavesBeforeLoop = code_.waveCount();
-  const auto testAndGoOn = [&](const char* name) {
-    Value* condition = stmt.expr ? expressions_.scalar(stmt.expr) : code_.getTrue();
-    if (condition == code_.getTrue()) return;
-    BasicBlock* next = code_.newBlock(name);
-    if (condition == code_.getFalse())
-      code_.jump(targets_.onBreak);
-    else
-      code_.CreateCondBr(condition, next, targets_.onBreak);
-    code_.startBlock(next);
-  };
 
   code_.jump(header);
   code_.startBlock(header);
-  if (!stmt.is(StmtKind::DoWhile)) testAndGoOn("body");
+  if (!testsAtEnd) goOnIf(stmt.expr, "body", targets_.onBreak);
   scope(stmt.body, stmt.range);
   code_.jump(targets_.onContinue);
   code_.startBlock(targets_.onContinue);
+  Value* repeats = code_.getTrue();
   if (!code_.isUnreachable()) {
     if (stmt.step) expressions_.place(stmt.step);
-    if (stmt.is(StmtKind::DoWhile)) testAndGoOn("again");
+    if (testsAtEnd) repeats = expressions_.scalar(stmt.expr);
   }
-  llvm::Instruction* backEdge = code_.jump(header);
-  addHint(backEdge, stmt);
-  code_.program.sources[backEdge] = stmt.range;
+  if (repeats == code_.getFalse()) {
+    code_.jump(targets_.onBreak);
+  } else {
+    llvm::Instruction* backEdge =
+        repeats == code_.getTrue() ? code_.jump(header) : code_.CreateCondBr(repeats, header, targets_.onBreak);
+    addHint(backEdge, stmt);
+    code_.program.sources[backEdge] = stmt.range;
+  }
   code_.startBlock(targets_.onBreak);
 }
 

@@ -36,8 +36,12 @@ class Statements {
   void ifStatement(const ir::Stmt& stmt);
   void switchStatement(const ir::Stmt& stmt);
   void loop(const ir::Stmt& stmt);
-  bool unroll(const ir::Stmt& stmt);
-  std::optional<Scalars> counterValues(const ir::Stmt& stmt, const ir::Variable& counter, llvm::Value* first);
+  void iterations(const ir::Stmt& stmt, bool testsAtEnd);
+  void goOnIf(const ir::Expr* condition, const char* name, llvm::BasicBlock* otherwise);
+  unsigned mostUnrolled(const ir::Stmt& stmt) const;
+  bool unroll(const ir::Stmt& stmt, unsigned most);
+  std::optional<Scalars> counterValues(const ir::Stmt& stmt, const ir::Variable& counter, llvm::Value* first,
+                                       unsigned most);
   void addHint(llvm::Instruction* branch, const ir::Stmt& stmt);
   void leaveLoop(llvm::BasicBlock* target);
 
