@@ -128,6 +128,24 @@ TEST(DxilCode, UnrollingTurnsAnArrayIntoRegisters) {
   EXPECT_THAT(code, Not(HasSubstr("br ")));
 }
 
+TEST(DxilCode, AShortLoopIsUnrolledUnlessItSaysOtherwise) {
+  const std::string loop = "for (int i = 0; i < 3; ++i) data[i] = i;";
+  EXPECT_EQ(count(computeCode("", loop), "call void @dx.op.bufferStore"), 3);
+  EXPECT_EQ(count(computeCode("", "[loop] " + loop), "call void @dx.op.bufferStore"), 1);
+  EXPECT_EQ(count(computeCode("", "for (int i = 0; i < 300; ++i) data[i] = i;"), "call void @dx.op.bufferStore"), 1);
+}
+
+TEST(DxilCode, ALoopTestsAtItsEnd) {
+  EXPECT_EQ(count(computeCode("", "[loop] for (int i = 0; i < 9; ++i) data[i] = i;"), "br "), 2);
+}
+
+TEST(DxilCode, AnArrayOfVectorsBecomesOneForEachComponent) {
+  const std::string start = "float3 kept[5]; [loop] for (int i = 0; i < 5; ++i) kept[i] = data[i];";
+  const std::string code = computeCode("", start + "data[0] = dot(kept[data[1]], kept[0]);");
+  EXPECT_EQ(count(code, "alloca [5 x float]"), 3);
+  EXPECT_EQ(count(computeCode("", start + "data[0] = kept[1][(int)data[1]];"), "alloca [15 x float]"), 1);
+}
+
 TEST(DxilCode, PreciseReachesBackToEveryOperand) {
   const std::string code = computeCode("", R"(
     float product = data[0] * data[1];

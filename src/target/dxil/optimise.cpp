@@ -177,6 +177,8 @@ void optimiseFunction(Program& program, llvm::Function& function, bool ownsStati
     if (split) promoteScalars(function);
     if (!again && !split) break;
   }
+  if (options.dxil.optimise)
+    for (AllocaInst* array : localsOf(function)) splitComponents(*array);
   const bool hadUnset = replaceUnset(function);
   pruneFunction(program, function, ownsStatics);
   if (options.dxil.optimise) shareExpressions(function);

@@ -107,6 +107,9 @@ void tidy(Program& program);
 /// Turns every local that is not an array into SSA values. Needs: no unreachable blocks.
 void promoteScalars(llvm::Function& function);
 
+/// Gives each component of an array of vectors an array of its own, if every access is to a known component.
+void splitComponents(llvm::AllocaInst& array);
+
 /// Removes the instructions, branches and loops that no side effect depends on. A loop that cannot end stays.
 /// If the function `ownsStatics`, no other reads what it stores in a static variable.
 /// With `keepsValues`, what `isWorthKeeping` stays if its operands do.

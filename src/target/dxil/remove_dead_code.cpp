@@ -22,6 +22,7 @@ bool isStatic(const Value& memory) {
 class Liveness {
  public:
   Liveness(llvm::Function& function, bool ownsStatics) : control(function), liveBlocks_(function.getMaxBlockNumber()) {
+    live_.reserve(function.getInstructionCount());
     for (Instruction& instruction : llvm::instructions(function)) {
       const Value* memory = llvm::isa<llvm::StoreInst>(instruction) ? accessedMemory(instruction) : nullptr;
       if (memory && (llvm::isa<llvm::AllocaInst>(memory) || (ownsStatics && isStatic(*memory))))

@@ -55,7 +55,7 @@ Value* loadMemory(CodeBuilder& code, const Place& place, uint32_t position) {
   Scalars choices;
   do {
     Constant* contents = knownContents(place.slots[position]);
-    choices.push_back(contents ? static_cast<Value*>(contents) : code.CreateLoad(type, place.slots[position]));
+    choices.push_back(contents ? static_cast<Value*>(contents) : code.loadScalar(type, place.slots[position]));
     position += place.offset.scale;
   } while (place.offset.variable && position < place.slots.size());
   return code.pick(place.offset.variable, choices);
@@ -68,14 +68,11 @@ void storeMemory(CodeBuilder& code, const Place& place, uint32_t position, Value
     code.CreateStore(code.represent(value, stored), pointer);
     return;
   }
-  if (!place.offset.variable) {
-    code.CreateStore(value, place.slots[position]);
-    return;
-  }
+  if (!place.offset.variable) return code.storeScalar(value, place.slots[position]);
   for (uint32_t i = 0; position < place.slots.size(); ++i, position += place.offset.scale) {
     Value* isChosen = code.CreateICmpEQ(place.offset.variable, code.i32(i));
-    Value* old = code.CreateLoad(value->getType(), place.slots[position]);
-    code.CreateStore(code.select(isChosen, value, old), place.slots[position]);
+    Value* old = code.loadScalar(value->getType(), place.slots[position]);
+    code.storeScalar(code.select(isChosen, value, old), place.slots[position]);
   }
 }
 

@@ -98,6 +98,24 @@ Value* CodeBuilder::newLocal(llvm::Type* type, llvm::StringRef name) {
                               prologueEnd_->getIterator());
 }
 
+Value* CodeBuilder::knownValue(const Value* slot) const {
+  const auto known = known_.find(slot);
+  return known != known_.end() && known->second.block == GetInsertBlock() ? known->second.value : nullptr;
+}
+
+Value* CodeBuilder::loadScalar(llvm::Type* type, Value* slot) {
+  if (!llvm::isa<llvm::AllocaInst>(slot)) return CreateLoad(type, slot);
+  if (Value* known = trustsKnownValues ? knownValue(slot) : nullptr) return known;
+  Value* loaded = CreateLoad(type, slot);
+  if (trustsKnownValues) known_[slot] = {loaded, GetInsertBlock()};
+  return loaded;
+}
+
+void CodeBuilder::storeScalar(Value* value, Value* slot) {
+  CreateStore(value, slot);
+  if (llvm::isa<llvm::AllocaInst>(slot)) known_[slot] = {value, GetInsertBlock()};
+}
+
 llvm::GlobalVariable* CodeBuilder::newGlobal(Constant* initialiser, llvm::StringRef name, unsigned addressSpace) {
   const auto linkage = addressSpace == 0 ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage;
   auto* global = new llvm::GlobalVariable(program.module, initialiser->getType(), false, linkage, initialiser, name,

@@ -64,6 +64,14 @@ class CodeBuilder : public llvm::IRBuilder<> {
   llvm::Instruction* jump(llvm::BasicBlock* target);
   bool isUnreachable() const;
   llvm::Value* newLocal(llvm::Type* type, llvm::StringRef name);
+  /// Accesses a scalar variable. What a block has just stored in a local is not loaded again, so most accesses cost no
+  /// instruction, and constants are known while the code is still being made.
+  llvm::Value* loadScalar(llvm::Type* type, llvm::Value* slot);
+  void storeScalar(llvm::Value* value, llvm::Value* slot);
+  /// What `loadScalar` would give without an instruction, or null.
+  llvm::Value* knownValue(const llvm::Value* slot) const;
+  /// Set to false while code is made that stands for other places than the current one, such as later iterations.
+  bool trustsKnownValues = true;
   llvm::GlobalVariable* newGlobal(llvm::Constant* initialiser, llvm::StringRef name, unsigned addressSpace = 0);
 
   llvm::Type* typeOf(ir::ScalarKind kind);
@@ -100,6 +108,11 @@ class CodeBuilder : public llvm::IRBuilder<> {
 
  private:
   llvm::Instruction* prologueEnd_ = nullptr;
+  struct Known {
+    llvm::Value* value;
+    const llvm::BasicBlock* block;
+  };
+  llvm::DenseMap<const llvm::Value*, Known> known_;  ///< By local. One holds only in its own block.
   uint64_t work_ = 0;
   uint64_t waveCount_ = 0;
 };

@@ -69,7 +69,7 @@ Place Places::allocate(const ir::Type* type, llvm::StringRef name, bool unset) {
     slots.push_back(code_.newLocal(slot, name));
     if (!unset || slot->isArrayTy()) continue;
     if (!marker || marker->getType() != slot) marker = code_.operation(Op::Unset, {}, slot);
-    code_.CreateStore(marker, slots.back());
+    code_.storeScalar(marker, slots.back());
   }
   return memory(type, slots);
 }

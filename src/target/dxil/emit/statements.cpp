@@ -20,18 +20,6 @@ constexpr unsigned kMaxUnrolledIterations = 1024;
 /// In scalar instructions: a whole loop that is unrolled unasked, and a condition that is written twice.
 constexpr uint32_t kMaxUnrolledSize = 150, kMaxRepeatedTestSize = 16;
 
-/// The constant that was stored in a variable a moment ago, if any.
-Value* lastStored(BasicBlock& block, const Value* slot) {
-  constexpr unsigned kReach = 32;
-  unsigned distance = 0;
-  for (llvm::Instruction& instruction : llvm::reverse(block)) {
-    auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    if (store && store->getPointerOperand() == slot) return llvm::dyn_cast<llvm::Constant>(store->getValueOperand());
-    if (++distance == kReach) break;
-  }
-  return nullptr;
-}
-
 /// A node whose first operand is itself, as LLVM wants for hints.
 llvm::MDNode* selfReferring(llvm::LLVMContext& context, llvm::ArrayRef<llvm::Metadata*> rest) {
   llvm::SmallVector<llvm::Metadata*, 3> operands = {nullptr};
@@ -211,6 +199,7 @@ void Statements::switchStatement(const ir::Stmt& stmt) {
 /// The counter's value in each iteration and then after the loop, if all are constants.
 std::optional<Scalars> Statements::counterValues(const ir::Stmt& stmt, const ir::Variable& counter, Value* first,
                                                  unsigned most) {
+  const llvm::SaveAndRestore distrust(code_.trustsKnownValues, false);
   Scalars values = {first};
   while (llvm::isa_and_nonnull<llvm::Constant>(values.back()) && values.size() <= most + 1) {
     variables_.setPlace(counter, places_.placeOf(counter.type, values.back()));
@@ -228,7 +217,7 @@ bool Statements::unroll(const ir::Stmt& stmt, unsigned most) {
   if (!counter) return false;
   const Place storage = variables_.variablePlace(*counter);
   if (storage.kind != Place::Kind::Memory || storage.inArray || storage.offset.variable) return false;
-  Value* first = lastStored(*code_.GetInsertBlock(), storage.slots[storage.offset.constant]);
+  Value* first = code_.knownValue(storage.slots[storage.offset.constant]);
   const std::optional<Scalars> values = counterValues(stmt, *counter, first, most);
   variables_.setPlace(*counter, storage);
   if (!values) return false;
