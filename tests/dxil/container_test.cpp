@@ -137,6 +137,8 @@ TEST(DxilCode, AShortLoopIsUnrolledUnlessItSaysOtherwise) {
 
 TEST(DxilCode, ALoopTestsAtItsEnd) {
   EXPECT_EQ(count(computeCode("", "[loop] for (int i = 0; i < 9; ++i) data[i] = i;"), "br "), 2);
+  // Unless it never changes its condition, which would then be known to hold.
+  EXPECT_THAT(computeCode("int limit;", "while (limit > 0) data[0] += 1;"), HasSubstr("br i1"));
 }
 
 TEST(DxilCode, AnArrayOfVectorsBecomesOneForEachComponent) {

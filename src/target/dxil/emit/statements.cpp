@@ -251,15 +251,31 @@ unsigned Statements::mostUnrolled(const ir::Stmt& stmt) const {
   return kMaxUnrolledSize / std::max(size, 1U);
 }
 
+/// A loop that tests at its end takes one branch in each iteration, not two. It needs a second test before it.
+bool Statements::movesTestToEnd(const ir::Stmt& stmt) const {
+  if (stmt.is(StmtKind::DoWhile) || !stmt.expr || code_.calls == Calls::Kept ||
+      !code_.program.context.options.dxil.optimise ||
+      sizeOfValue(stmt.expr, kMaxRepeatedTestSize) > kMaxRepeatedTestSize)
+    return false;
+  // A test that the loop cannot change would be known to hold, and the validator refuses a loop with no way out.
+  ir::VariableSet written = ir::writtenVariables(stmt.body);
+  if (ir::Expr* step = stmt.step)
+    ir::forEachExpr(step, [&](ir::Expr*& each) {
+      if (ir::isWrite(each)) written.insert(ir::rootVariable(each->operand(0)));
+    });
+  bool changes = false;
+  ir::Expr* condition = stmt.expr;
+  ir::forEachExpr(condition, [&](ir::Expr*& use) {
+    changes |= use->is(ir::ExprKind::Variable) && written.contains(use->variable);
+  });
+  return changes;
+}
+
 void Statements::loop(const ir::Stmt& stmt) {
   const SourcePoint inScope(code_.debug, stmt.range, stmt.setup);
   statements(stmt.setup);
   if (const unsigned most = mostUnrolled(stmt); most != 0 && unroll(stmt, most)) return;
-  // A loop that tests at its end takes one branch in each iteration, not two. It needs a second test before it.
-  const bool isRotated = !stmt.is(StmtKind::DoWhile) && stmt.expr && code_.calls == Calls::Inlined &&
-                         code_.program.context.options.dxil.optimise &&
-                         sizeOfValue(stmt.expr, kMaxRepeatedTestSize) <= kMaxRepeatedTestSize;
-  if (!isRotated) return iterations(stmt, stmt.is(StmtKind::DoWhile));
+  if (!movesTestToEnd(stmt)) return iterations(stmt, stmt.is(StmtKind::DoWhile));
   BasicBlock* after = code_.newBlock("skiploop");
   goOnIf(stmt.expr, "enterloop", after);
   if (!code_.isUnreachable()) iterations(stmt, true);

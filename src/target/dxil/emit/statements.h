@@ -38,6 +38,7 @@ class Statements {
   void loop(const ir::Stmt& stmt);
   void iterations(const ir::Stmt& stmt, bool testsAtEnd);
   void goOnIf(const ir::Expr* condition, const char* name, llvm::BasicBlock* otherwise);
+  bool movesTestToEnd(const ir::Stmt& stmt) const;
   unsigned mostUnrolled(const ir::Stmt& stmt) const;
   bool unroll(const ir::Stmt& stmt, unsigned most);
   std::optional<Scalars> counterValues(const ir::Stmt& stmt, const ir::Variable& counter, llvm::Value* first,
