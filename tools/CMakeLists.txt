@@ -24,9 +24,11 @@ if(HLSL2X_STATIC)
     target_link_options(hlsl2x PRIVATE LINKER:-z,keep-text-section-prefix)
     # Merging strings would scatter ours among LLVM's, over pages that each start must then map.
     target_link_options(hlsl2x PRIVATE LINKER:-O0)
-    # Linux caches a file that is written, as an installed copy is, in larger pieces than one that was filled through a
-    # mapping. Each start then maps the program in fewer steps.
-    target_link_options(hlsl2x PRIVATE LINKER:--no-mmap-output-file)
+    if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
+      # This drops the libraries' debug information. Also, Linux caches a file that is written, as an installed copy is,
+      # in larger pieces than one that lld has filled through a mapping, and each start then maps it in fewer steps.
+      add_custom_command(TARGET hlsl2x POST_BUILD COMMAND ${CMAKE_STRIP} --strip-debug $<TARGET_FILE:hlsl2x>)
+    endif()
     # A static program registers its unwind tables, and the first exception sorts them all, which takes several times
     # as long as a small compile. With these weak references null, the unwinder uses the linker's sorted table.
     target_link_options(hlsl2x PRIVATE
