@@ -6,6 +6,7 @@
 
 #include "driver/setting_value.h"
 #include "ir/stage_interface.h"
+#include "support/one_of.h"
 
 namespace hlsl2x {
 namespace {
@@ -341,9 +342,11 @@ std::optional<Target> targetOfFile(std::string_view path) {
   for (const auto& [index, extension] : llvm::enumerate(kExtensions)) {
     if (name.ends_with("." + std::string(extension))) return static_cast<Target>(index);
   }
-  return llvm::StringSwitch<std::optional<Target>>(llvm::StringRef(name).rsplit('.').second)
-      .Cases({"vert", "tesc", "tese", "geom", "frag", "comp"}, Target::Glsl)
-      .Cases({"spirv", "spvasm"}, Target::Spirv)
+  const llvm::StringRef extension = llvm::StringRef(name).rsplit('.').second;
+  if (isOneOf(extension, "vert", "tesc", "tese", "geom", "frag", "comp")) return Target::Glsl;
+  return llvm::StringSwitch<std::optional<Target>>(extension)
+      .Case("spirv", Target::Spirv)
+      .Case("spvasm", Target::Spirv)
       .Case("msl", Target::Msl)
       .Case("cso", Target::Dxil)
       .Default(std::nullopt);

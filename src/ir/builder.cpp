@@ -5,6 +5,7 @@
 #include "ir/cloner.h"
 #include "ir/fold.h"
 #include "ir/queries.h"
+#include "support/containers.h"
 #include "support/internal_error.h"
 #include "support/platform/stack.h"
 
@@ -12,7 +13,7 @@ namespace hlsl2x::ir {
 namespace {
 
 Expr* takeConstant(Builder& b, const Type* type, llvm::ArrayRef<Scalar>& leaves) {
-  if (type->isScalar() || type->isEnum()) return b.literal(type, leaves.consume_front());
+  if (type->isScalar() || type->isEnum()) return b.literal(type, takeFirst(leaves));
   if (type->isVector() && llvm::all_equal(leaves.take_front(type->columns))) {
     Expr* uniform = b.literal(type, leaves.front());
     leaves = leaves.drop_front(type->columns);

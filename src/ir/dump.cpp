@@ -55,7 +55,7 @@ class Dumper {
       write(*global);
       out_ << '\n';
     }
-    const llvm::DenseSet<const Variable*> globals(llvm::from_range, module.globals);
+    const llvm::DenseSet<const Variable*> globals(module.globals.begin(), module.globals.end());
     for (const Variable* resource : module.resources)
       if (resource->binding->used && !globals.contains(resource)) out_ << "also used " << resource->name << '\n';
     for (const Function* function : module.functions) {

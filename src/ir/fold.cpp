@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "ir/queries.h"
+#include "support/containers.h"
 #include "support/platform/stack.h"
 
 namespace hlsl2x::ir {
@@ -37,8 +38,7 @@ struct Leaf {
 
 void splitLeaves(const Type* type, llvm::ArrayRef<Scalar>& scalars, std::vector<Leaf>& leaves) {
   if (!type->isArray() && !type->isStruct()) {
-    for (unsigned index = 0; index < type->components(); ++index)
-      leaves.push_back({scalars.consume_front(), type->scalar});
+    for (unsigned index = 0; index < type->components(); ++index) leaves.push_back({takeFirst(scalars), type->scalar});
     return;
   }
   for (unsigned index = 0; index < partCount(type); ++index) {
@@ -46,7 +46,7 @@ void splitLeaves(const Type* type, llvm::ArrayRef<Scalar>& scalars, std::vector<
       splitLeaves(partType(type, index), scalars, leaves);
       continue;
     }
-    const Scalar unit = scalars.consume_front();
+    const Scalar unit = takeFirst(scalars);
     for (const BitField& bits : type->record->fields[index].bitFields)
       if (!bits.name.empty())
         leaves.push_back({extractBits(unit, bits.offset, bits.width, bits.type->scalar), bits.type->scalar});

@@ -6,6 +6,7 @@
 #include "ir/dump.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 #include "support/internal_error.h"
 
 namespace hlsl2x::ir {
@@ -91,7 +92,7 @@ class Verifier {
   void verify(const Function& function) {
     function_ = &function;
     declared_.clear();
-    declared_.insert_range(function.parameters);
+    insertAll(declared_, function.parameters);
     forEachStmt(function.body, [&](Stmt& stmt) { verify(stmt); });
     forEachExpr(function.body, [&](Expr*& expr) { verify(expr); });
   }

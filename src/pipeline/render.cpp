@@ -8,6 +8,7 @@
 #include "hlsl2x/reflection.h"
 #include "hlsl2x/settings.h"
 #include "pipeline/depfile.h"
+#include "support/containers.h"
 #include "support/folder_path.h"
 #include "support/parts.h"
 #include "target/routes/spirv_tools/spirv_tools.h"
@@ -124,7 +125,7 @@ std::string depfile(std::span<const Job> jobs, size_t index, std::span<const Ren
           namesFolder(stage.files.pdb) && file.path == nameIn(stage, done.result, pdbPath(stage, done.result));
       if (file.path != kPrinted && !isHashed) targets.push_back(file.path);
     }
-    inputs.insert_range(llvm::ArrayRef(done.result.dependencies).drop_front(stage.request.text ? 1 : 0));
+    insertAll(inputs, llvm::ArrayRef(done.result.dependencies).drop_front(stage.request.text ? 1 : 0));
   }
   if (!job.depfileTarget.empty()) targets = {nameIn(job, rendered[index].result, job.depfileTarget)};
   if (targets.empty()) targets = {nameIn(job, rendered[index].result, job.files.depfile)};

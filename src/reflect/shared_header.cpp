@@ -252,7 +252,9 @@ class SharedHeaderWriter {
     }
     std::map<std::string, std::string> aliases;
     for (const auto& [buffer, byStage] : byBufferAndStage) {
-      const bool stagesAgree = llvm::all_equal(llvm::make_second_range(byStage));
+      const bool stagesAgree =
+          llvm::all_of(llvm::make_second_range(byStage),
+                       [&first = byStage.begin()->second](const auto& types) { return types == first; });
       for (const auto& [stage, types] : byStage)
         if (types.size() == 1) aliases[stagesAgree ? buffer : buffer + " " + std::string(stage)] = *types.begin();
     }

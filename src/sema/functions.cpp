@@ -13,6 +13,7 @@
 #include "sema/templates.h"
 #include "sema/types.h"
 #include "sema/work_graphs.h"
+#include "support/containers.h"
 #include "syntax/parse.h"
 
 namespace hlsl2x::sema {
@@ -181,12 +182,12 @@ void bindUniformParameter(Context& cx, Symbol& symbol, Declared declared, ir::Bl
 void declareParameters(Context& cx, Callable& callable) {
   ir::Function& function = *callable.function;
   llvm::ArrayRef<ir::Variable*> variables = function.parameters;
-  if (callable.owner) cx.body->self = variables.consume_front();
+  if (callable.owner) cx.body->self = takeFirst(variables);
   for (const auto& [written, parameter] : llvm::zip(callable.declaration->parameters, callable.parameters)) {
     const syntax::Declarator& declarator = written.declarator;
     Symbol* symbol = declareName(cx, SymbolKind::Invalid, declarator.name.identifier(), declarator.location);
     symbol->type = parameter.type;
-    symbol->variable = parameter.movedToGlobals ? nullptr : variables.consume_front();
+    symbol->variable = parameter.movedToGlobals ? nullptr : takeFirst(variables);
     if (!requireComplete(cx, parameter.type.type, declarator.location)) continue;
     if (!parameter.movedToGlobals)
       symbol->kind = SymbolKind::Variable;

@@ -1,6 +1,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "support/containers.h"
 #include "support/one_of.h"
 #include "syntax/comments.h"
 #include "syntax/messages.h"
@@ -130,10 +131,10 @@ void TreeBuilder::semantic(Declarator* declarator) {
 void TreeBuilder::registerBinding(Declarator* declarator, llvm::ArrayRef<const Token*> words, const Expr* offset,
                                   SourceRange range) {
   Register binding{.offset = offset, .range = range};
-  if (words.size() > 1 && isProfile(words[0]->spelling())) binding.profile = words.consume_front()->spelling();
+  if (words.size() > 1 && isProfile(words[0]->spelling())) binding.profile = takeFirst(words)->spelling();
   notes.hasStageRegister |= !binding.profile.empty();
   if (const llvm::StringRef text = words[0]->spelling(); !text.starts_with("space")) {
-    const Token* word = words.consume_front();
+    const Token* word = takeFirst(words);
     binding.registerClass = llvm::toLower(text[0]);
     if (!llvm::StringRef("btsuci").contains(binding.registerClass) ||
         (text.size() > 1 && text.drop_front().getAsInteger(10, binding.number))) {

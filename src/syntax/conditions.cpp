@@ -1,5 +1,6 @@
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "support/containers.h"
 #include "syntax/literals.h"
 #include "syntax/messages.h"
 #include "syntax/operators.h"
@@ -98,7 +99,7 @@ class Evaluator {
   Value binary(uint8_t leastPrecedence, bool live) {
     Value left = unary(live);
     while (!rest_.empty() && infixOperator(rest_[0].kind).precedence >= leastPrecedence) {
-      const Token& token = rest_.consume_front();
+      const Token& token = takeFirst(rest_);
       const auto [op, precedence] = infixOperator(token.kind);
       const bool decided = op == (left.bits == 0 ? Operator::LogicalAnd : Operator::LogicalOr);
       const Value right = binary(precedence + 1, live && !decided);
@@ -120,9 +121,9 @@ class Evaluator {
       const Value inner = conditional(live);
       return take(RightParen) ? inner : fail("')'");
     }
-    if (!rest_.empty() && rest_[0].is(Word)) return Value::of(rest_.consume_front().isWord("true"));
+    if (!rest_.empty() && rest_[0].is(Word)) return Value::of(takeFirst(rest_).isWord("true"));
     if (rest_.empty() || !(rest_[0].is(Number) || rest_[0].is(CharacterLiteral))) return fail("a value");
-    const Token& token = rest_.consume_front();
+    const Token& token = takeFirst(rest_);
     Expr literal;
     readNumber(token, literal, diagnostics_);
     if (literal.is(ExprKind::Float)) diagnostics_.report(token.location, diag::BadConditionToken, token.spelling());

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
+#include "support/one_of.h"
 #include "syntax/messages.h"
 
 namespace hlsl2x::syntax {
@@ -24,12 +24,11 @@ std::optional<Suffix> integerSuffix(llvm::StringRef text) {
 }
 
 std::optional<Suffix> floatSuffix(llvm::StringRef text) {
-  return llvm::StringSwitch<std::optional<Suffix>>(text)
-      .Case("", Suffix::None)
-      .Cases({"f", "F", "f32", "F32"}, Suffix::Float)
-      .Cases({"h", "H", "f16", "F16"}, Suffix::Half)
-      .Cases({"l", "L", "f64", "F64"}, Suffix::Long)
-      .Default(std::nullopt);
+  if (text.empty()) return Suffix::None;
+  if (isOneOf(text, "f", "F", "f32", "F32")) return Suffix::Float;
+  if (isOneOf(text, "h", "H", "f16", "F16")) return Suffix::Half;
+  if (isOneOf(text, "l", "L", "f64", "F64")) return Suffix::Long;
+  return std::nullopt;
 }
 
 /// What a number that is out of range becomes: zero or infinity.

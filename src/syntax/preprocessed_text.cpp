@@ -1,3 +1,4 @@
+#include "support/containers.h"
 #include "syntax/literals.h"
 #include "syntax/preprocessor.h"
 
@@ -70,7 +71,7 @@ std::string preprocess(SourceManager& sources, FileId file, const Options& optio
   llvm::ArrayRef<KeptPragma> pragmas = preprocessor.keptPragmas();
   TextWriter writer(sources);
   for (size_t index = 0; index < tokens.size(); ++index) {
-    while (!pragmas.empty() && pragmas[0].before == index) writer.writeLine("#pragma " + pragmas.consume_front().text);
+    while (!pragmas.empty() && pragmas[0].before == index) writer.writeLine("#pragma " + takeFirst(pragmas).text);
     if (!tokens[index].is(TokenKind::EndOfFile)) writer.write(tokens[index]);
   }
   // This macro is read after the last line, so it must outlive preprocessing.

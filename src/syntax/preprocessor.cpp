@@ -431,7 +431,8 @@ void Preprocessor::runDiagnosticPragma(llvm::ArrayRef<Token> tokens) {
                           .Case("pop", Action::Pop)
                           .Case("ignored", Action::Ignored)
                           .Case("warning", Action::Warning)
-                          .Cases({"error", "fatal"}, Action::Error)
+                          .Case("error", Action::Error)
+                          .Case("fatal", Action::Error)
                           .Default(std::nullopt);
   const std::string option = joinStrings(tokens);
   if (!action)

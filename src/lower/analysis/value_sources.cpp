@@ -12,7 +12,7 @@ ValueSources::ValueSources(const Block& block) : conditions_(1) { add(block, Nes
 
 void ValueSources::take(const Variable* variable, std::vector<Expr*>& sources) {
   if (variable->initialiser != nullptr) sources.push_back(variable->initialiser);
-  for (const auto [write, innermost] : writes_.lookup(variable)) {
+  for (const auto& [write, innermost] : writes_.lookup(variable)) {
     sources.push_back(write);
     // A condition around the declaration does not affect the value.
     takeConditions(innermost, declaredUnder_.lookup(variable), sources);

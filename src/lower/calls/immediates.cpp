@@ -113,7 +113,7 @@ class Exposer final : public ValueTracker {
   bool unrollIfUseful(Stmt*& loop, const State& start, size_t unknownBefore, size_t weight) {
     const size_t unknownIfKept = unknown_.size(), unrolledIfKept = unrolledIterations_;
     const auto settledAny = [&] {
-      const llvm::DenseSet<uint32_t> left(llvm::from_range, llvm::drop_begin(unknown_, unknownIfKept));
+      const llvm::DenseSet<uint32_t> left(unknown_.begin() + static_cast<ptrdiff_t>(unknownIfKept), unknown_.end());
       return llvm::any_of(llvm::ArrayRef(unknown_).slice(unknownBefore, unknownIfKept - unknownBefore),
                           [&](uint32_t place) { return !left.contains(place); });
     };

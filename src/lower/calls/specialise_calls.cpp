@@ -10,6 +10,7 @@
 #include "lower/calls/function_clones.h"
 #include "lower/calls/immediates.h"
 #include "lower/entry/interpolants.h"
+#include "support/containers.h"
 #include "support/platform/stack.h"
 
 namespace hlsl2x::lower {
@@ -128,7 +129,7 @@ class Specialiser {
     if (!feedingStatics_.empty()) markUnchangedStatics();
 
     // Callers first, so that every clone of a function is made before the function itself is edited.
-    called_.insert_range(rootsOf(module));
+    insertAll(called_, rootsOf(module));
     std::vector<Function*> kept;
     for (Function* function : llvm::reverse(calleesFirst)) {
       for (Function* clone : pending_.lookup(function)) specialiseIn(*kept.emplace_back(clone), *function);
@@ -234,7 +235,7 @@ class Specialiser {
 
   void specialiseIn(Function& function, const Function& origin) {
     if (const auto plain = plainCallees_.find(&origin); plain != plainCallees_.end())
-      return called_.insert_range(plain->second);
+      return insertAll(called_, plain->second);
     if (withImmediates_.contains(&origin))
       exposeImmediates(context_, function, [&](const Variable& v) { return needsConstant(v); });
     if (b_.module.hasIntrinsic(Family::Interpolant))

@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -84,7 +85,7 @@ class Merger {
       merged.pop_back();
     }
     if (result != nullptr && caller->is(StmtKind::Declare) && isWholeLocal(result)) {
-      replaced[caller->variable] = replaced.lookup_or(result->variable, result->variable);
+      replaced[caller->variable] = lookupOr(replaced, result->variable, result->variable);
     } else if (result != nullptr) {
       call = result;
       merged.push_back(caller);
@@ -92,7 +93,7 @@ class Merger {
     const auto at = wrapper_.body.erase(wrapper_.body.begin() + static_cast<ptrdiff_t>(position));
     wrapper_.body.insert(at, merged.begin(), merged.end());
     forEachExpr(wrapper_.body, [&](Expr*& expr) {
-      if (expr->is(ExprKind::Variable)) expr->variable = replaced.lookup_or(expr->variable, expr->variable);
+      if (expr->is(ExprKind::Variable)) expr->variable = lookupOr(replaced, expr->variable, expr->variable);
     });
 
     Annotations* annotations = b_.module.arena.make<Annotations>(*wrapper_.annotations);

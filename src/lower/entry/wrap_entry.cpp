@@ -10,6 +10,7 @@
 #include "lower/entry/wrap_payloads.h"
 #include "lower/entry/wrap_variables.h"
 #include "lower/entry/wrap_wires.h"
+#include "support/containers.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -26,7 +27,7 @@ bool mattersUnused(const Variable& input) {
 
 VariableSet writtenFrom(Function* root) {
   VariableSet written;
-  for (const Function* function : reachableFunctions(root)) written.insert_range(writtenVariables(function->body));
+  for (const Function* function : reachableFunctions(root)) insertAll(written, writtenVariables(function->body));
   return written;
 }
 
@@ -128,7 +129,7 @@ class EntryWrapper {
     Block block;
     VariableSet changed = writtenFrom(entry_.function);
     if (!usesStaticIn(entry_.patchConstantFunction, changed)) return block;
-    if (entry_.prologue) changed.insert_range(writtenFrom(entry_.prologue));
+    if (entry_.prologue) insertAll(changed, writtenFrom(entry_.prologue));
     for (Variable* global : module_.globals)
       if (global->storage == Storage::Static && global->initialiser && changed.contains(global))
         block.push_back(b_.store(b_.use(global), b_.clone(global->initialiser)));
@@ -298,7 +299,7 @@ class EntryWrapper {
         wires = wires.drop_front(width);
       } else {
         Expr* part = outer ? b_.part(outer, path.back()) : b_.clone(whole);
-        block.push_back(b_.store(part, load(port, wires.consume_front(), vertex, part->type)));
+        block.push_back(b_.store(part, load(port, takeFirst(wires), vertex, part->type)));
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include "ir/cloner.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -39,7 +40,7 @@ void split(Module& module, const Function& function) {
       expr->variable = current;
     if (!reassignments.contains(expr)) return;
     Variable*& destination = expr->operand(0)->variable;
-    Variable* original = first.lookup_or(destination, destination);
+    Variable* original = lookupOr(first, destination, destination);
     destination = newest[original] = Cloner(module).cloneVariable(*original);
     first[destination] = original;
   });

@@ -13,6 +13,7 @@
 #include "link/opengl_units.h"
 #include "link/shared_slots.h"
 #include "lower/handles/linearise_resource_arrays.h"
+#include "support/containers.h"
 
 namespace hlsl2x::lower {
 namespace {
@@ -52,7 +53,7 @@ class UsualSamplers {
   /// Null if the source declares no sampler, or the texture has its own.
   const Variable* of(const Variable* texture) const {
     if (texture->type->withoutArrays()->object.combined) return nullptr;
-    return byRegister_.lookup_or({texture->binding->space, texture->binding->registerNumber}, first_);
+    return lookupOr(byRegister_, {texture->binding->space, texture->binding->registerNumber}, first_);
   }
 
  private:

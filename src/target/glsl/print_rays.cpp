@@ -51,7 +51,7 @@ void Printer::writeHitObjectCall(const Expr& use) {
       argument = builder_.i32(rayLocation(*argument->variable));
   if (isOneOf(use.intrinsic, Intrinsic::HitObjectTraceRay, Intrinsic::HitObjectMakeMiss)) {
     Expr* flags = use.operand(use.is(Intrinsic::HitObjectTraceRay) ? 2 : 1);
-    llvm::replace(call.operands, flags, rayFlags(flags, {}));
+    std::ranges::replace(call.operands, flags, rayFlags(flags, {}));
   }
 
   // GLSL gives an address as two words, and these indices as ints.

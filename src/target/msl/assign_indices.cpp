@@ -7,6 +7,7 @@
 
 #include "link/binding_support.h"
 #include "link/bindings.h"
+#include "support/containers.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -136,7 +137,7 @@ class Placement {
   void fillArgumentBuffers() {
     std::map<uint32_t, DescriptorSlot> nextInSpace;
     for (const Variable* resource : program_.bound) {
-      const Binding& source = *owners_.lookup_or(resource, resource)->binding;
+      const Binding& source = *lookupOr(owners_, resource, resource)->binding;
       if (source.registerClass == 0 || isDescriptorTable(resource->type)) continue;
       if (!nextInSpace.contains(source.space)) {
         const uint32_t index = firstFree(kBuffers, 1);

@@ -12,6 +12,7 @@
 #include "ir/walk.h"
 #include "lower/expressions/flatten_sequences.h"
 #include "lower/rewrites.h"
+#include "support/containers.h"
 
 namespace hlsl2x::msl {
 namespace {
@@ -93,7 +94,7 @@ class ValueFlow {
 
   Nodes reachedFrom(Nodes nodes) const {
     for (size_t i = 0; i < nodes.size(); ++i)
-      if (const auto found = next_.find(nodes[i]); found != next_.end()) nodes.insert_range(found->second);
+      if (const auto found = next_.find(nodes[i]); found != next_.end()) insertAll(nodes, found->second);
     return nodes;
   }
 

@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 #include "target/msl/passes.h"
 
 namespace hlsl2x::msl {
@@ -283,7 +284,7 @@ class InterfaceLowering {
     });
     if (adopted.empty()) return;
     ir::forEachExpr(entry_.function->body, [&](Expr*& expr) {
-      if (expr->is(ExprKind::Variable)) expr->variable = adopted.lookup_or(expr->variable, expr->variable);
+      if (expr->is(ExprKind::Variable)) expr->variable = lookupOr(adopted, expr->variable, expr->variable);
     });
   }
 

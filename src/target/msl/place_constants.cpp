@@ -4,6 +4,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 #include "support/platform/stack.h"
 #include "target/msl/passes.h"
 
@@ -31,7 +32,7 @@ ir::VariableSet findWrittenStatics(const ir::Module& module) {
     return global->storage == ir::Storage::Static && !global->isConst;
   };
   if (llvm::none_of(module.globals, mayBeWritten)) return written;
-  for (const ir::Function* function : module.functions) written.insert_range(ir::writtenVariables(function->body));
+  for (const ir::Function* function : module.functions) insertAll(written, ir::writtenVariables(function->body));
   return written;
 }
 

@@ -1,5 +1,6 @@
 #include "target/spirv/entry_points.h"
 
+#include "support/containers.h"
 #include "support/internal_error.h"
 #include "target/spirv/attribute_modes.h"
 #include "target/spirv/messages.h"
@@ -120,9 +121,9 @@ class EntryWriter {
       if (const ir::InlineSpirv* attributes = reached[i]->annotations->spirv)
         for (const std::vector<uint32_t>& operands : attributes->executionModes) mode(operands);
       for (const auto& [opcode, operands] : function.modes) mode(operands, opcode);
-      globals_.insert_range(function.globals);
+      insertAll(globals_, function.globals);
       takesDerivatives = takesDerivatives || function.takesDerivatives;
-      reached.insert_range(function.callees);
+      insertAll(reached, function.callees);
     }
     if (takesDerivatives && entry_.threadGroupSize[0] != 0) addDerivativeGroup();
   }

@@ -1,5 +1,6 @@
 #include "target/spirv/types.h"
 
+#include "support/containers.h"
 #include "support/internal_error.h"
 #include "support/platform/stack.h"
 #include "target/spirv/messages.h"
@@ -242,7 +243,7 @@ Id Types::number(const Type* type, double value) {
 Id Types::constant(const Type* type, llvm::ArrayRef<ir::Scalar> leaves) { return takeConstant(type, leaves); }
 
 Id Types::takeConstant(const Type* type, llvm::ArrayRef<ir::Scalar>& leaves) {
-  if (type->isScalar() || type->isEnum()) return scalar(ir::machineKind(type->scalar), leaves.consume_front());
+  if (type->isScalar() || type->isEnum()) return scalar(ir::machineKind(type->scalar), takeFirst(leaves));
   if (ir::partCount(type) == 0) return zero(type);
   WordList parts;
   for (unsigned i = 0; i < ir::partCount(type); ++i) parts.push_back(takeConstant(ir::partType(type, i), leaves));

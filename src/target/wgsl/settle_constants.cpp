@@ -5,6 +5,7 @@
 #include "ir/fold.h"
 #include "ir/queries.h"
 #include "ir/walk.h"
+#include "support/containers.h"
 #include "support/one_of.h"
 #include "support/platform/stack.h"
 #include "target/wgsl/passes.h"
@@ -47,7 +48,7 @@ class ConstantSettler {
 
   void run() {
     const std::vector<Function*> functions = module_.functions;
-    for (const Function* function : functions) written_.insert_range(writtenVariables(function->body));
+    for (const Function* function : functions) insertAll(written_, writtenVariables(function->body));
     Block prologue;
     for (Variable* global : module_.globals) settleGlobal(*global, prologue);
     for (const Function* function : functions) visit(function->body);
