@@ -65,7 +65,10 @@ class Wrapper {
     const auto bitsOf = [&](Expr* value) {
       return isNarrow ? build_.convert(value, ScalarKind::UInt) : toUnsigned(build_, value);
     };
-    return wrapped(build_.binary(expr->binary, bitsOf(left), bitsOf(right)), expr->type);
+    // These move the builder to their operands.
+    left = bitsOf(left);
+    right = bitsOf(right);
+    return wrapped(build_.at(expr).binary(expr->binary, left, right), expr->type);
   }
 
   Expr* rewriteMad(const Expr* mad) {
