@@ -14,7 +14,13 @@ if(LINUX)
   target_link_options(hlsl2x_library PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--gc-sections,--no-undefined,--no-as-needed)
 elseif(APPLE)
-  target_link_options(hlsl2x_library PRIVATE LINKER:-exported_symbols_list,${CMAKE_CURRENT_LIST_DIR}/exports.txt)
+  # Zig's linker cannot choose the exports. On macOS each import names its library, so the others cause no clash.
+  include(CheckLinkerFlag)
+  set(exports LINKER:-exported_symbols_list,${CMAKE_CURRENT_LIST_DIR}/exports.txt)
+  check_linker_flag(CXX ${exports} HLSL2X_LINKER_CHOOSES_EXPORTS)
+  if(HLSL2X_LINKER_CHOOSES_EXPORTS)
+    target_link_options(hlsl2x_library PRIVATE ${exports})
+  endif()
 elseif(WIN32)
   # The names that MSVC would give, whichever compiler builds it. The program has the PDB of this name.
   set_target_properties(hlsl2x_library PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib PDB_NAME libhlsl2x)

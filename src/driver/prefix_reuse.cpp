@@ -12,6 +12,8 @@ constexpr uint32_t kShareWorthSaving = 16;
 constexpr uint32_t kLeastTokensWorthSaving = 256;
 constexpr uint32_t kLeastTokensWorthGuessing = 2048;
 constexpr size_t kMostTokensExpected = 200'000;
+/// A longer prefix would fill the store alone.
+constexpr uint32_t kMostTokensSaved = 500'000;
 
 }  // namespace
 
@@ -44,14 +46,16 @@ void PrefixReuse::parse(const syntax::Reading& reading, Reader reader) {
 std::vector<uint32_t> PrefixReuse::chooseStops() {
   std::vector<uint32_t> stops;
   uint32_t last = reusedTokens_;
+  const llvm::ArrayRef<Cut> cuts =
+      llvm::ArrayRef(cuts_).take_while([](const Cut& cut) { return cut.tokenCount <= kMostTokensSaved; });
   // A prefix that two units have had is likely to come a third time.
-  if (const size_t seen = store_->countSeen(cuts_); seen != 0) {
-    const uint32_t shared = cuts_[seen - 1].tokenCount;
+  if (const size_t seen = store_->countSeen(cuts); seen != 0) {
+    const uint32_t shared = cuts[seen - 1].tokenCount;
     if (shared >= last + std::max(kLeastTokensWorthSaving, last / kShareWorthSaving)) stops.push_back(last = shared);
   }
   // Where the next shader will differ is not known. With a stop at each doubling, it can skip half of what it shares.
   if (reader_ != Reader::Compile) return stops;
-  for (const Cut& cut : cuts_)
+  for (const Cut& cut : cuts)
     if (cut.tokenCount >= last + std::max(kLeastTokensWorthGuessing, last)) stops.push_back(last = cut.tokenCount);
   return stops;
 }

@@ -2,12 +2,25 @@
 
 #include <llvm/ADT/iterator_range.h>
 
+#include "hlsl2x/reflection.h"
+
 namespace hlsl2x::driver {
 namespace {
 
 constexpr size_t kMostMemoBytes = size_t{32} << 20;
-/// A guess at what the request, the reflection and the reports take.
-constexpr size_t kBytesBesideOutput = 8192;
+/// Guesses at what a request takes, and a report or a reflected thing with its texts.
+constexpr size_t kBytesOfRequest = 4096, kBytesOfItem = 256;
+
+size_t estimateBytes(const ResultMemo::Entry& entry) {
+  size_t items = entry.frontReports.size() + entry.laterReports.size();
+  if (const std::shared_ptr<const Reflection>& reflection = entry.result.reflection) {
+    items += reflection->resources.size() + reflection->constants.size();
+    for (const ReflectedStruct& each : reflection->structs) items += 1 + each.members.size();
+  }
+  const DxilParts& parts = entry.result.dxilParts;
+  return kBytesOfRequest + items * kBytesOfItem + entry.result.output.size() + parts.reflection.size() +
+         parts.tables.size() + parts.listing.size();
+}
 
 Request withoutSource(Request request) {
   request.options.language.macros.clear();
@@ -37,8 +50,7 @@ std::shared_ptr<const ResultMemo::Entry> ResultMemo::find(Digest input, const Re
 
 void ResultMemo::add(Digest input, Entry entry) {
   entry.request = withoutSource(std::move(entry.request));
-  const DxilParts& parts = entry.result.dxilParts;
-  const size_t bytes = kBytesBesideOutput + entry.result.output.size() + parts.reflection.size() + parts.listing.size();
+  const size_t bytes = estimateBytes(entry);
   Kept kept{input, std::make_shared<const Entry>(std::move(entry))};
   const std::lock_guard lock(mutex_);
   bytes_ += bytes;

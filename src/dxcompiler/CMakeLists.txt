@@ -8,7 +8,7 @@ set_target_properties(hlsl2x_dxcompiler PROPERTIES OUTPUT_NAME dxcompiler DEFINE
 if(LINUX)
   target_link_options(hlsl2x_dxcompiler PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                                                 LINKER:--gc-sections,--no-undefined,--no-as-needed)
-elseif(APPLE)
+elseif(HLSL2X_LINKER_CHOOSES_EXPORTS)
   target_link_options(hlsl2x_dxcompiler PRIVATE "LINKER:-exported_symbol,_DxcCreateInstance*")
 elseif(WIN32)
   target_link_libraries(hlsl2x_dxcompiler PRIVATE ole32)
