@@ -14,7 +14,7 @@ if(LINUX)
   target_link_options(hlsl2x_library PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map LINKER:--gc-sections,--no-undefined,--no-as-needed)
 elseif(APPLE)
-  # Zig's linker cannot choose the exports. On macOS each import names its library, so the others cause no clash.
+  # Zig's linker cannot choose the exports.
   include(CheckLinkerFlag)
   set(exports LINKER:-exported_symbols_list,${CMAKE_CURRENT_LIST_DIR}/exports.txt)
   check_linker_flag(CXX ${exports} HLSL2X_LINKER_CHOOSES_EXPORTS)
