@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "support/platform/heap.h"
+#include "support/platform/threads.h"
 
 namespace hlsl2x::driver {
 namespace {
@@ -77,7 +78,7 @@ PrefixPool::Loan PrefixPool::borrow() {
     const std::lock_guard lock(mutex_);
     if (!free_.empty()) {
       const auto own = llvm::find_if(llvm::reverse(free_),
-                                     [](const auto& each) { return each->lastUser == std::this_thread::get_id(); });
+                                     [](const auto& each) { return each->lastUser == platform::threadIdentity(); });
       const auto chosen = own == free_.rend() ? free_.end() - 1 : own.base() - 1;
       store = std::move(*chosen);
       free_.erase(chosen);
@@ -90,7 +91,7 @@ PrefixPool::Loan PrefixPool::borrow() {
     store = std::make_unique<PrefixStore>(bytesOfStore_);
   }
   store->shedOldNames();
-  store->lastUser = std::this_thread::get_id();
+  store->lastUser = platform::threadIdentity();
   return {store.release(), {this}};
 }
 

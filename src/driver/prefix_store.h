@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "driver/token_digests.h"
@@ -38,7 +37,7 @@ class PrefixStore {
   };
   std::unique_ptr<Names> names = std::make_unique<Names>();
   size_t mostTokens = 0;  ///< Of its units so far.
-  std::thread::id lastUser;
+  uintptr_t lastUser = 0;
 
   /// The longest that the unit with these cuts can go on from, or null.
   const Prefix* find(llvm::ArrayRef<Cut> cuts, Reader reader, const Options& options, const SourceManager& sources);

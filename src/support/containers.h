@@ -21,7 +21,8 @@ void insertAll(Set& set, const Range& items) {
 }
 
 template <typename Map>
-typename Map::mapped_type lookupOr(const Map& map, const typename Map::key_type& key, typename Map::mapped_type fallback) {
+typename Map::mapped_type lookupOr(const Map& map, const typename Map::key_type& key,
+                                   typename Map::mapped_type fallback) {
   const auto found = map.find(key);
   return found == map.end() ? fallback : found->second;
 }

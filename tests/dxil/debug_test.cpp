@@ -122,6 +122,12 @@ TEST(DebugModule, PlacesTheElementsOfArraysOfStructs) {
   EXPECT_THAT(debugFacts("-Zi -D INDEX=i", source), Contains("items@32 = alloca"));
 }
 
+TEST(DebugModule, PlacesEachComponentOfAnArrayOfVectors) {
+  const std::string source = R"(float2 main(uint i : I, float2 v : V) : SV_Target {
+                                  float2 points[3] = {v, v * 2, v * 3}; points[i] += 7; return points[i / 2]; })";
+  EXPECT_THAT(debugFacts("-Zi", source), IsSupersetOf({"points@0 = alloca", "points@32 = alloca"}));
+}
+
 TEST(DebugModule, HoldsTheSourceAndTheFlags) {
   const std::string module = partOf(withDebugParts("-Zi -DLEVEL=2", "// caf\xE9\nvoid main() {}").output, "ILDB");
   llvm::LLVMContext context;

@@ -14,6 +14,8 @@
 
 namespace hlsl2x::platform {
 
+uintptr_t threadIdentity() { return std::hash<std::thread::id>()(std::this_thread::get_id()); }
+
 void sleepFor(std::chrono::nanoseconds time) { std::this_thread::sleep_for(time); }
 
 #ifdef HLSL2X_NO_THREADS

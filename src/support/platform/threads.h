@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <system_error>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -17,6 +18,9 @@ unsigned usableThreads(unsigned wanted);
 ///
 /// A build without threads runs it once, on another stack.
 std::error_code runOnThreads(size_t count, llvm::function_ref<void()> routine);
+
+/// Differs between threads that run at one time.
+uintptr_t threadIdentity();
 
 void sleepFor(std::chrono::nanoseconds time);
 

@@ -9,6 +9,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 
 #include "target/dxil/bitcode_tables.h"
 #include "target/dxil/debug_types.h"
@@ -56,9 +57,16 @@ bool hasValue(const llvm::DbgVariableRecord& record) {
 /// The first scalar's offset, and then each dimension's stride and count. Null if the scalars are neighbours.
 const llvm::MDNode* layoutOf(const llvm::DbgVariableRecord& declare, llvm::Module& module) {
   const uint64_t start = startOf(*declare.getExpression());
-  const llvm::SmallVector<Dimension, 3> dimensions = dimensionsAt(declare.getVariable()->getType(), start);
+  llvm::SmallVector<Dimension, 3> dimensions = dimensionsAt(declare.getVariable()->getType(), start);
   if (dimensions.empty() || declare.getFragmentSizeInBits() == dimensions.front().stride * dimensions.front().count)
     return nullptr;
+  // An array that has been split by component holds only some of the scalars.
+  if (const auto* array = llvm::dyn_cast<llvm::AllocaInst>(declare.getAddress());
+      array && array->getAllocatedType()->isArrayTy()) {
+    uint64_t scalars = 1;
+    for (const Dimension& dimension : dimensions) scalars *= dimension.count;
+    thinOut(dimensions, scalars / array->getAllocatedType()->getArrayNumElements());
+  }
   MetadataBuilder build(module);
   MetadataBuilder::List layout = {build.i32(start)};
   for (const Dimension& dimension : dimensions)

@@ -138,6 +138,15 @@ llvm::SmallVector<Dimension, 3> dimensionsAt(const DIType* type, uint64_t offset
   return dimensions;
 }
 
+bool thinOut(llvm::SmallVectorImpl<Dimension>& dimensions, uint64_t step) {
+  while (step > 1 && !dimensions.empty() && step % dimensions.back().count == 0)
+    step /= dimensions.pop_back_val().count;
+  if (step <= 1) return true;
+  if (dimensions.empty() || dimensions.back().count % step != 0) return false;
+  dimensions.back() = {dimensions.back().stride * step, dimensions.back().count / step};
+  return true;
+}
+
 uint64_t distanceOf(llvm::ArrayRef<Dimension> dimensions, uint64_t index) {
   uint64_t distance = 0;
   for (const Dimension& dimension : llvm::reverse(dimensions)) {

@@ -42,6 +42,8 @@ struct Dimension {
 };
 /// The arrays, and then the vector or matrix, around the scalar at a bit offset in a type.
 llvm::SmallVector<Dimension, 3> dimensionsAt(const llvm::DIType* type, uint64_t offset);
+/// Makes them those of every `step`th scalar. False if no dimensions reach just these.
+bool thinOut(llvm::SmallVectorImpl<Dimension>& dimensions, uint64_t step);
 /// How many bits lie between a flat array's first scalar and the one at `index`.
 uint64_t distanceOf(llvm::ArrayRef<Dimension> dimensions, uint64_t index);
 

@@ -74,4 +74,21 @@ void declareElements(llvm::AllocaInst& array, const llvm::DenseMap<uint64_t, Val
   }
 }
 
+void declareComponents(llvm::AllocaInst& array, llvm::ArrayRef<Value*> parts) {
+  if (!array.isUsedByMetadata()) return;
+  const llvm::Type* type = array.getAllocatedType();
+  const uint64_t size = type->getArrayNumElements() / parts.size() * type->getArrayElementType()->getScalarSizeInBits();
+  for (DbgVariableRecord* whole : llvm::findDVRDeclares(&array)) {
+    llvm::DILocalVariable* variable = whole->getVariable();
+    const uint64_t start = startOf(*whole->getExpression());
+    const llvm::SmallVector<Dimension, 3> dimensions = dimensionsAt(variable->getType(), start);
+    if (llvm::SmallVector<Dimension, 3> ofPart = dimensions; thinOut(ofPart, parts.size()))
+      for (const auto [index, part] : llvm::enumerate(parts))
+        DbgVariableRecord::createDVRDeclare(part, variable,
+                                            pieceOf(*variable, start + distanceOf(dimensions, index), size),
+                                            whole->getDebugLoc().get(), *whole);
+    whole->eraseFromParent();
+  }
+}
+
 }  // namespace hlsl2x::dxil

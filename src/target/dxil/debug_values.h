@@ -40,5 +40,7 @@ bool isWorthKeeping(const llvm::Instruction& instruction);
 
 /// Moves the declarations of a flat array to the slots, by index, that its elements have been given.
 void declareElements(llvm::AllocaInst& array, const llvm::DenseMap<uint64_t, llvm::Value*>& elements);
+/// Moves them to the arrays that its scalars have been dealt to in turn.
+void declareComponents(llvm::AllocaInst& array, llvm::ArrayRef<llvm::Value*> parts);
 
 }  // namespace hlsl2x::dxil

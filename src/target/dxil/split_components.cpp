@@ -5,6 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "target/dxil/debug_values.h"
 #include "target/dxil/program.h"
 
 namespace hlsl2x::dxil {
@@ -31,8 +32,6 @@ ScaledIndex scaledIndexOf(llvm::GetElementPtrInst& address) {
 }  // namespace
 
 void splitComponents(llvm::AllocaInst& array) {
-  // A debugger is told of the array as a whole.
-  if (array.isUsedByMetadata()) return;
   llvm::Type* whole = array.getAllocatedType();
   uint64_t count = whole->getArrayNumElements();
   llvm::SmallVector<ScaledIndex, 32> indices;
@@ -46,6 +45,7 @@ void splitComponents(llvm::AllocaInst& array) {
   llvm::Type* part = llvm::ArrayType::get(whole->getArrayElementType(), whole->getArrayNumElements() / count);
   llvm::SmallVector<llvm::Value*, 4> parts(count);
   for (llvm::Value*& each : parts) each = builder.CreateAlloca(part);
+  declareComponents(array, parts);
   for (const auto& [address, variable, scale, constant] : indices) {
     builder.SetInsertPoint(address);
     llvm::Value* index = builder.getInt32(constant / count);
