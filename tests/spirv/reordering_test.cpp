@@ -105,6 +105,21 @@ TEST(HitObject, UsesTheExtensionOfAllVendorsByDefault) {
   }
 }
 
+TEST(HitObject, FromAQueryHasNoRecordUntilItIsGivenOne) {
+  const std::string source = rayGeneration(R"(
+    RayQuery<0> query;
+    HitObject hit = HitObject::FromRayQuery(query);
+    if (results[0] > 0) hit.SetShaderTableIndex(3);
+    results[1] = hit.LoadLocalRootTableConstant(4);
+    HitObject::Invoke(hit, payload);)");
+  const std::string text = compileOrThrow(source, "-T lib_6_9 --target vulkan-glsl");
+  for (const char* once : {"hit.hasRecord = false;", "hit.hasRecord = true;", "hit.hasRecord ? "})
+    EXPECT_EQ(occurrences(text, once), 1U) << once;
+  EXPECT_THAT(text, ContainsPattern("if .hit.hasRecord. [{]\n *hitObjectExecuteShaderEXT"));
+  EXPECT_LT(text.find("hit.hasRecord = false;"), text.find("hitObjectSetShaderBindingTableRecordIndexEXT"));
+  EXPECT_THAT(instructionsOf(compileOrThrow(source, "-T lib_6_9")), Contains(testing::Key(5304)));
+}
+
 TEST(OpacityMicromaps, NeedTheirExtensionOnlyToForceTwoStates) {
   const auto query = [](const std::string& flags) {
     return rayGeneration("RayQuery<" + flags + ", RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS> query;" +

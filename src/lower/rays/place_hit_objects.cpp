@@ -7,6 +7,7 @@
 #include "ir/queries.h"
 #include "ir/walk.h"
 #include "lower/rays/hit_object_defaults.h"
+#include "lower/rays/track_hit_records.h"
 #include "lower/retype.h"
 #include "support/platform/stack.h"
 
@@ -191,9 +192,10 @@ void placeHitObjects(Context& context) {
   Module& module = context.module;
   Placer placer(context);
   for (Function* function : reachableFunctions(module.functions)) placer.place(*function);
-  addHitObjectDefaults(module);
 
   const Type* slot = module.objectType({.kind = ObjectKind::HitObjectSlot});
+  trackHitRecords(module, slot);
+  addHitObjectDefaults(module);
   retype(module, [&](const Type* type) { return type->is(ObjectKind::HitObject) ? slot : type; });
   for (const Function* function : module.functions)
     for (Variable* parameter : function->parameters)
