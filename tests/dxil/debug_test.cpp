@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/DXContainer.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -171,6 +172,18 @@ TEST(DebugParts, NameThePdbByAHashOfTheCodeOrOfTheSourceToo) {
   EXPECT_THAT(partOf(source.output, "ILDN"), HasSubstr(source.dxilParts.pdbName));
   EXPECT_NE(withDebugParts("-Zi -Zss", edited).dxilParts.pdbName, source.dxilParts.pdbName);
   EXPECT_EQ(withDebugParts("-Zi -Fd symbols/a.pdb").dxilParts.pdbName, "symbols/a.pdb");
+}
+
+TEST(DebugParts, GiveThePdbTheContainersOwnReflection) {
+  const std::string source = R"(
+    struct Light { float4 colour; };
+    StructuredBuffer<Light> lights;
+    float4 main() : SV_Target { return lights[0].colour; })";
+  const Result result = withDebugParts("-Zi", source);
+  const std::string bitcode = partOf(result.output, "STAT").substr(sizeof(llvm::dxbc::ProgramHeader));
+  EXPECT_THAT(result.dxilParts.pdb, HasSubstr(bitcode));
+  EXPECT_THAT(partOf(withDebugParts("-Zi -Qstrip_reflect -Qpdb_in_private", source).output, "PRIV"),
+              HasSubstr(bitcode));
 }
 
 TEST(DebugParts, LeaveOutWhatTheSettingsSay) {

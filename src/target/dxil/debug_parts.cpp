@@ -73,8 +73,8 @@ class DebugParts {
   }
 
   /// The parts of the PDB's container, other than the name and the hash.
-  std::vector<Part> pdbParts() {
-    std::vector<Part> parts = {withBitcode("STAT", writeReflection(program_))};
+  std::vector<Part> pdbParts(llvm::StringRef reflection) {
+    std::vector<Part> parts = {withBitcode("STAT", reflection)};
     const bool hasModule = options_.debug.lines;
     const bool prefersModule = options_.debug.sourceInModule.value_or(options_.convention != Convention::Dxc);
     const std::optional<Part> source = hasModule && prefersModule ? std::nullopt : sourcePart();
@@ -180,7 +180,7 @@ Part namePart(const std::string& name, Diagnostics& diagnostics) {
 
 }  // namespace
 
-void addDebugParts(Program& program, std::vector<Part>& parts, DxilParts* extras) {
+void addDebugParts(Program& program, std::vector<Part>& parts, llvm::StringRef reflection, DxilParts* extras) {
   const Options& options = program.context.options;
   const DebugOptions& debug = options.debug;
   if (!options.debugInfo && !debug.namePdb && debug.pdbPath.empty()) return;
@@ -198,7 +198,7 @@ void addDebugParts(Program& program, std::vector<Part>& parts, DxilParts* extras
     parts.insert(next, writer.moduleWithSource());
   std::string pdb;
   if (options.debugInfo && (extras || debug.pdbInPrivate)) {
-    std::vector<Part> inPdb = writer.pdbParts();
+    std::vector<Part> inPdb = writer.pdbParts(reflection);
     inPdb.insert(inPdb.begin(), {named, hash});
     pdb = writePdb(writeContainer(inPdb), digest);
     if (debug.pdbInPrivate) parts.push_back({"PRIV", pdb});

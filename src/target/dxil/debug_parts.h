@@ -13,6 +13,7 @@ inline bool hasDebugModule(const Options& options) { return options.debugInfo &&
 
 /// Adds what the options ask for to the finished parts of a container: the debug module (ILDB), the PDB's name (ILDN)
 /// and the PDB itself (PRIV). It may change the hash. `extras`, which may be null, gets the PDB.
-void addDebugParts(Program& program, std::vector<Part>& parts, DxilParts* extras);
+/// `reflection` is the bitcode from writeReflection, which a PDB holds.
+void addDebugParts(Program& program, std::vector<Part>& parts, llvm::StringRef reflection, DxilParts* extras);
 
 }  // namespace hlsl2x::dxil

@@ -117,8 +117,10 @@ std::string package(Program& program, llvm::StringRef rootSignatureText, DxilPar
   const DxilOptions& options = program.context.options.dxil;
   const std::string code = writeBitcode(program.module);
   std::vector<Part> parts = describingParts(program, rootSignatureText, extras);
-  if (extras || !options.stripReflection) {
-    Part reflection = programPart("STAT", program, writeReflection(program));
+  std::string reflectionCode;
+  if (extras || !options.stripReflection || program.context.options.debug.pdbInPrivate) {
+    reflectionCode = writeReflection(program);
+    Part reflection = programPart("STAT", program, reflectionCode);
     // A library's reflection also needs its RDAT part.
     if (extras) extras->reflection = reflection.withHeader() + (program.isLibrary ? parts.back().withHeader() : "");
     if (!options.stripReflection) parts.push_back(std::move(reflection));
@@ -129,7 +131,7 @@ std::string package(Program& program, llvm::StringRef rootSignatureText, DxilPar
     extras->tables = writeTables(program, false);
   }
   parts.push_back(programPart("DXIL", program, code));
-  addDebugParts(program, parts, extras);
+  addDebugParts(program, parts, reflectionCode, extras);
   return writeContainer(parts, !program.isForLinker());
 }
 
