@@ -10,10 +10,10 @@ foreach(language C CXX)
 endforeach()
 find_program(CMAKE_AR llvm-ar-22 REQUIRED)
 find_program(CMAKE_RANLIB llvm-ranlib-22 REQUIRED)
-# CMake gives strip options that only Apple's takes, so the linker leaves the symbols out.
+# CMake gives strip options that only Apple's takes, so the linker leaves the local symbols out. It ignores -s.
 set(CMAKE_STRIP "" CACHE FILEPATH "")
-set(CMAKE_EXE_LINKER_FLAGS_INIT -s)
-set(CMAKE_SHARED_LINKER_FLAGS_INIT -s)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-x)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -Wl,-x)
 find_program(CMAKE_LIBTOOL llvm-libtool-darwin-22 REQUIRED)
 find_program(CMAKE_INSTALL_NAME_TOOL llvm-install-name-tool-22 REQUIRED)
 
