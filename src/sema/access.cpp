@@ -141,7 +141,7 @@ ir::Expr* indexHeap(Context& cx, const syntax::Expr& base, const syntax::Expr& e
   const bool isSampler = name == "SamplerDescriptorHeap";
   if ((!isSampler && name != "ResourceDescriptorHeap") || lookup(cx, *base.name).symbol) return nullptr;
 
-  if (followsDxc(cx) && cx.options.shaderModel < kShaderModel6_6) return cx.fail(base.range, HeapNeedsModel, name);
+  if (followsDxc(cx) && !cx.hasModel(kShaderModel6_6)) return cx.fail(base.range, HeapNeedsModel, name);
   const ir::Type*& type = isSampler ? cx.heapSampler : cx.heapResource;
   if (!type) type = cx.module.addStruct(cx.module.arena.save(name + "[]"))->type;
   ir::Expr* index = convert(cx, analyseExpr(cx, *expr.operands[1]), ir::uintType());

@@ -17,11 +17,11 @@ LanguageOptions languageOf(const Options& options) {
   return language;
 }
 
-/// Compares all that the parser and sema read, but for the stage of a register and the entry point's name.
+/// Compares all that the parser and sema read, but for a register's stage, the model's number and the entry's name.
 bool analysesAlike(const Options& first, const Options& second) {
   const auto read = [](const Options& options) {
-    return std::tuple(options.convention, isDirect3D(options.target), options.shaderModel.number,
-                      options.shaderModel.origin, options.stage == Stage::Library, options.entryPoint.empty());
+    return std::tuple(options.convention, isDirect3D(options.target), options.shaderModel.origin,
+                      options.stage == Stage::Library, options.entryPoint.empty());
   };
   return read(first) == read(second) && first.warnings.switches == second.warnings.switches &&
          languageOf(first) == languageOf(second);
@@ -34,6 +34,7 @@ bool AnalysedPrefix::servesOptions(const Options& other, bool hasStageRegister) 
     return llvm::is_contained(progress.possibleEntries, entryNameOf(each));
   };
   return analysesAlike(options, other) && (!hasStageRegister || options.stage == other.stage) &&
+         other.shaderModel >= progress.modelReached && other.shaderModel < progress.modelMissed &&
          (options.entryPoint == other.entryPoint || (!mattered(options) && !mattered(other)));
 }
 

@@ -193,7 +193,7 @@ class Instantiation {
     const int64_t most = isMatrix ? ir::kLongestShortVector : ir::kLongestVector;
     for (const int64_t size : {first, second})
       if (size < 1 || size > most) return {fail(BadSize, name_, most, size)};
-    if (first > ir::kLongestShortVector && !ir::allowsShaderModel(cx_.options, kShaderModel6_9))
+    if (first > ir::kLongestShortVector && !cx_.allowsModel(kShaderModel6_9))
       return {fail(LongVectorNeedsModel, first)};
     result.isReference = result.isConst = result.isVolatile = false;
     result.type = isMatrix ? ir::matrixType(result->scalar, first, second) : ir::vectorType(result->scalar, first);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <climits>
 #include <utility>
 #include <vector>
 
@@ -87,6 +89,8 @@ struct Progress {
   size_t declarationsRead = 0;  ///< Of the unit itself.
   /// The functions whose analysis would have differed if they had been the entry point, or had not.
   std::vector<llvm::StringRef> possibleEntries;
+  /// The analysis would have been the same with any shader model from the first to just before the second.
+  unsigned modelReached = 0, modelMissed = UINT_MAX;
 };
 
 /// The state of one analysis.
@@ -107,6 +111,19 @@ struct Context : Progress {
   bool isEntryName(llvm::StringRef name) {
     possibleEntries.push_back(name);
     return name == entryNameOf(options);
+  }
+  /// Sema reads the shader model only through these two.
+  bool hasModel(unsigned model) {
+    const bool has = options.shaderModel >= model;
+    if (has)
+      modelReached = std::max(modelReached, model);
+    else
+      modelMissed = std::min(modelMissed, model);
+    return has;
+  }
+  bool allowsModel(unsigned model) {
+    hasModel(model);
+    return ir::allowsShaderModel(options, model);
   }
   /// Makes room in the side tables for every identifier so far.
   void growNameTables();

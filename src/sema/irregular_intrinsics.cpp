@@ -139,7 +139,7 @@ ir::Expr* callFixedBarrier(Context& cx, Call& call, unsigned detail) {
 
 ir::Expr* callBarrier(Context& cx, Call& call, unsigned) {
   constexpr int64_t kEveryMemory = 15;
-  const bool mayReorder = ir::allowsShaderModel(cx.options, kShaderModel6_9);
+  const bool mayReorder = cx.allowsModel(kShaderModel6_9);
   const int64_t everyScope = ir::kGroupSync | ir::kGroupScope | ir::kDeviceScope | (mayReorder ? ir::kReorderScope : 0);
   if (!requireArgumentCount(cx, call, 2, 2)) return cx.at(call.range).error();
   const ir::Type* first = call.arguments[0]->type;

@@ -15,12 +15,12 @@ constexpr DiagnosticKind UnqualifiedField{Level::Warning, kPayloadQualifiers,
 
 constexpr llvm::StringLiteral kMark = "raypayload";
 
-bool hasQualifiers(const Options& options) {
-  return options.shaderModel >= kShaderModel6_7 || llvm::is_contained(options.warnings.switches, kPayloadQualifiers);
+bool hasQualifiers(Context& cx) {
+  return cx.hasModel(kShaderModel6_7) || llvm::is_contained(cx.options.warnings.switches, kPayloadQualifiers);
 }
 
-bool wantsQualifiers(const Context& cx) {
-  return followsDxc(cx) && cx.options.stage == Stage::Library && hasQualifiers(cx.options);
+bool wantsQualifiers(Context& cx) {
+  return followsDxc(cx) && cx.options.stage == Stage::Library && hasQualifiers(cx);
 }
 
 /// Its arguments are the fields that have no qualifiers.
@@ -51,7 +51,7 @@ void checkPayload(Context& cx, const ir::Variable& payload) {
 
 void markRayPayload(Context& cx, ir::Struct& definition, const syntax::Decl& decl) {
   const auto isMark = [](const syntax::Attribute& each) { return each.name.equals_insensitive(kMark); };
-  if (llvm::none_of(decl.attributes, isMark) || !hasQualifiers(cx.options)) return;
+  if (llvm::none_of(decl.attributes, isMark) || !hasQualifiers(cx)) return;
   llvm::SmallVector<ir::AttributeArgument> unqualified;
   for (const syntax::Decl* member : decl.members) {
     if (!member->is(syntax::DeclKind::Variables)) continue;

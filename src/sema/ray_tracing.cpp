@@ -114,7 +114,7 @@ ir::Expr* userStruct(Context& cx, const Call& call, bool written) {
 
 bool checkRayFlags(Context& cx, uint64_t flags, const ir::Object* query, SourceRange where) {
   const bool forcesTwoStates = (flags & ir::kForceMicromapTwoState) != 0;
-  if ((forcesTwoStates || (query && query->allowsMicromaps)) && !ir::allowsShaderModel(cx.options, kShaderModel6_9))
+  if ((forcesTwoStates || (query && query->allowsMicromaps)) && !cx.allowsModel(kShaderModel6_9))
     cx.report(where, MicromapsNeedModel);
   else if (forcesTwoStates && query && !query->allowsMicromaps)
     cx.report(where, QueryWithoutMicromaps);
