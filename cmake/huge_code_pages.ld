@@ -1,15 +1,11 @@
-/* Gives the code and tables that a compile uses huge pages of the file that nothing reads before
-   src/support/platform/static_program/huge_code_pages.cpp has run. The link aligns the start of the code. */
+/* Linux reads the file's first huge page before src/support/platform/static_program/huge_code_pages.cpp has run. So that
+   page holds those instructions, and otherwise only the tables for exceptions. */
+ENTRY(hlsl2xStart)
+
 SECTIONS {
-  .rodata.libc : { *libc.a:*(.rodata .rodata.*) *libm.a:*(.rodata .rodata.*) *libm-*.a:*(.rodata .rodata.*) }
+  .hlsl2x_start : { *(.hlsl2x_start) }
 } INSERT BEFORE .gcc_except_table;
 
 SECTIONS {
-  .rodata : ALIGN(CONSTANT(MAXPAGESIZE)) { *(.rodata .rodata.*) }
-} INSERT BEFORE .eh_frame_hdr;
-
-SECTIONS {
-  .text.libc : { *crt1.o(.text .text.*) *libc.a:*(.text .text.*) *libm.a:*(.text .text.*) *libm-*.a:*(.text .text.*) }
-  .init : { KEEP(*(SORT_NONE(.init))) }
-  .fini : { KEEP(*(SORT_NONE(.fini))) }
-} INSERT AFTER .text.startup;
+  .rodata MAX(ALIGN(64), ALIGN(ADDR(.hlsl2x_start), CONSTANT(MAXPAGESIZE))) : { *(.rodata .rodata.*) }
+} INSERT AFTER .eh_frame;

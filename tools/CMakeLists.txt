@@ -37,13 +37,15 @@ if(HLSL2X_STATIC)
     set(order ${PROJECT_SOURCE_DIR}/cmake/function_order.txt)
     target_link_options(hlsl2x PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering)
     set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${order})
-    if(LINUX)
+    if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
       # Without this, a program that has been read back from disk takes a sixth longer than one just written.
       set(huge_pages ${PROJECT_SOURCE_DIR}/src/support/platform/static_program/huge_code_pages.cpp)
       target_sources(hlsl2x PRIVATE ${huge_pages})
       set_source_files_properties(${huge_pages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
       set(layout ${PROJECT_SOURCE_DIR}/cmake/huge_code_pages.ld)
-      target_link_options(hlsl2x PRIVATE LINKER:-zmax-page-size=0x200000,-zseparate-code,--script=${layout})
+      # A huge page is mapped in one step only if it lies in one segment, and is aligned both there and in the file.
+      target_link_options(hlsl2x PRIVATE
+        LINKER:--no-rosegment,-zmax-page-size=0x200000,-zseparate-code,--script=${layout})
       set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${layout})
     endif()
     # With nothing to defer the section would be empty, and lld would not count it as read-only after relocation.
