@@ -51,6 +51,7 @@ if(HLSL2X_STATIC)
     # With nothing to defer the section would be empty, and lld would not count it as read-only after relocation.
     if(HLSL2X_DEFER_START AND (HLSL2X_DXIL OR HLSL2X_GLSLANG OR HLSL2X_SPIRV_TOOLS))
       set(script ${CMAKE_CURRENT_BINARY_DIR}/deferred_start.ld)
+      include(${PROJECT_SOURCE_DIR}/cmake/UnusedLlvmOptions.cmake)
       configure_file(${PROJECT_SOURCE_DIR}/cmake/deferred_start.ld.in ${script}.in @ONLY)
       file(GENERATE OUTPUT ${script} INPUT ${script}.in)
       target_link_options(hlsl2x PRIVATE LINKER:-T,${script})

@@ -87,6 +87,34 @@ TEST_F(Reuse, AHeaderServesShadersWhoseOtherMacrosAndOwnTextDiffer) {
   EXPECT_GT(reusedTokens, 400);
 }
 
+TEST_F(Reuse, AHeaderServesEveryShaderModelThatItDoesNotTellApart) {
+  // Integers can be sampled from 6.7 on.
+  const std::string source =
+      "Texture2D<uint> counts; SamplerState nearest;\n"
+      "uint countAt(float2 at) { return counts.Sample(nearest, at); }\n#define SCALE 2\n" +
+      kManyFunctions + "float4 main() : SV_Target { return f3(NUMBER); }";
+  unsigned number = 0;
+  const auto compileFor = [&](const std::string& profile) {
+    return compile(makeRequest(source, "-T " + profile + " -D NUMBER=" + std::to_string(++number)));
+  };
+  EXPECT_TRUE(compileFor("ps_6_8"));
+  EXPECT_TRUE(compileFor("ps_6_8"));
+  EXPECT_TRUE(compileFor("ps_6_7"));
+  EXPECT_GT(reusedTokens, 400);
+  EXPECT_THAT(formatDiagnostics(compileFor("ps_6_6").diagnostics), testing::HasSubstr("before shader model 6.7"));
+}
+
+TEST_F(Reuse, WhatAnOlderShaderModelMakesOfAHeaderDoesNotServeANewer) {
+  // Payload qualifiers are ignored before 6.7.
+  const std::string source = "struct [raypayload] Payload { float distance; };\n#define SCALE 2\n" + kManyFunctions +
+                             "float4 main() : SV_Target { return f3(NUMBER); }";
+  for (const char* flags : {"-T ps_6_6 -D NUMBER=1", "-T ps_6_6 -D NUMBER=2", "-T ps_6_0 -D NUMBER=3"})
+    EXPECT_TRUE(compile(makeRequest(source, flags)));
+  EXPECT_GT(reusedTokens, 400);
+  compile(makeRequest(source, "-T ps_6_7 -D NUMBER=4"));
+  EXPECT_EQ(reusedTokens, 0);
+}
+
 TEST_F(Reuse, PermutationsWithTheSameTokensAreCompiledOnceAndKeepTheirOwnMessages) {
   const std::string source = "#ifdef LOUD\n#warning loud\n#endif\nint4 main() : SV_Target { int x = VALUE; return x; }";
   EXPECT_TRUE(hasPhase(compile(makeRequest(source, "-D VALUE=1.5")), "analyse"));

@@ -1,0 +1,20 @@
+# Most of LLVM's start makes the command-line options of passes that we never run. This gives `unused_options`, the
+# lines of deferred_start.ld.in that leave out those files' initialisers. Their variables go too, so if any code comes to
+# read one, the link fails with "a symbol in a discarded section". Then take that file off these lists.
+set(unused_in_Analysis AliasAnalysis AliasSetTracker BasicAliasAnalysis BlockFrequencyInfo BlockFrequencyInfoImpl
+    BranchProbabilityInfo CFG CFGPrinter GlobalsModRef Loads LoopAccessAnalysis LoopInfo MemoryDependenceAnalysis
+    MemoryProfileInfo PHITransAddr ProfileSummaryInfo ScalarEvolution ScopedNoAliasAA TypeBasedAliasAnalysis VectorUtils)
+set(unused_in_Core BuiltinGCs PrintPasses)
+set(unused_in_ProfileData ProfileSummaryBuilder SampleProf SampleProfReader)
+set(unused_in_TransformUtils BasicBlockUtils LCSSA Local ScalarEvolutionExpander SimplifyCFG)
+
+set(unused_options "")
+# With assertions, LLVM keeps functions for debuggers, which reach much more.
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  foreach(library Analysis Core ProfileData TransformUtils)
+    foreach(file IN LISTS unused_in_${library})
+      string(APPEND unused_options
+             "  /DISCARD/ : { *libLLVM${library}.a:${file}.cpp.o(.init_array .text.startup .bss .bss.*) }\n")
+    endforeach()
+  endforeach()
+endif()
