@@ -1,9 +1,10 @@
 # Most of LLVM's start makes the command-line options of passes that we never run. This gives `unused_options`, the
-# lines of deferred_start.ld.in that leave out those files' initialisers. Their variables go too, so if any code comes to
-# read one, the link fails with "a symbol in a discarded section". Then take that file off these lists.
+# lines of deferred_start.ld.in that leave out those files' initialisers. Their variables go too, so if any code comes
+# to read one, the link fails with "refers to a discarded section". Then take that file off these lists.
 set(unused_in_Analysis AliasAnalysis AliasSetTracker BasicAliasAnalysis BlockFrequencyInfo BlockFrequencyInfoImpl
     BranchProbabilityInfo CFG CFGPrinter GlobalsModRef Loads LoopAccessAnalysis LoopInfo MemoryDependenceAnalysis
-    MemoryProfileInfo PHITransAddr ProfileSummaryInfo ScalarEvolution ScopedNoAliasAA TypeBasedAliasAnalysis VectorUtils)
+    MemoryProfileInfo PHITransAddr ProfileSummaryInfo ScalarEvolution ScopedNoAliasAA TypeBasedAliasAnalysis
+    VectorUtils)
 set(unused_in_Core BuiltinGCs PrintPasses)
 set(unused_in_ProfileData ProfileSummaryBuilder SampleProf SampleProfReader)
 set(unused_in_TransformUtils BasicBlockUtils LCSSA Local ScalarEvolutionExpander SimplifyCFG)

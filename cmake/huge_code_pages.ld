@@ -1,5 +1,5 @@
-/* Linux reads the file's first huge page before src/support/platform/static_program/huge_code_pages.cpp has run. So that
-   page holds those instructions, and otherwise only the tables for exceptions. */
+/* Linux reads the file's first huge page before src/support/platform/static_program/huge_code_pages.cpp has run.
+   So that page holds those instructions, and otherwise only the tables for exceptions. */
 ENTRY(hlsl2xStart)
 
 SECTIONS {

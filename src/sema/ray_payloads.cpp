@@ -19,9 +19,7 @@ bool hasQualifiers(Context& cx) {
   return cx.hasModel(kShaderModel6_7) || llvm::is_contained(cx.options.warnings.switches, kPayloadQualifiers);
 }
 
-bool wantsQualifiers(Context& cx) {
-  return followsDxc(cx) && cx.options.stage == Stage::Library && hasQualifiers(cx);
-}
+bool wantsQualifiers(Context& cx) { return followsDxc(cx) && cx.options.stage == Stage::Library && hasQualifiers(cx); }
 
 /// Its arguments are the fields that have no qualifiers.
 const ir::Attribute* markOf(const ir::Type* type) {

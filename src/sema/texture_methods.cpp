@@ -176,8 +176,7 @@ class TextureCall {
   bool canFilter(bool compares) {
     const ScalarKind kind = type_->element->scalar;
     const bool isInteger = ir::isInteger(kind) && !compares;
-    if ((ir::isFloat(kind) && kind != ScalarKind::Double) || (isInteger && cx_.hasModel(kShaderModel6_7)))
-      return true;
+    if ((ir::isFloat(kind) && kind != ScalarKind::Double) || (isInteger && cx_.hasModel(kShaderModel6_7))) return true;
     cx_.report(call_.location, UnsupportedElement, call_.name, type_->element,
                isInteger ? " before shader model 6.7" : "");
     return false;
