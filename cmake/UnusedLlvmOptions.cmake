@@ -10,8 +10,8 @@ set(unused_in_ProfileData ProfileSummaryBuilder SampleProf SampleProfReader)
 set(unused_in_TransformUtils BasicBlockUtils LCSSA Local ScalarEvolutionExpander SimplifyCFG)
 
 set(unused_options "")
-# With assertions, LLVM keeps functions for debuggers, which reach much more.
-if(NOT LLVM_ENABLE_ASSERTIONS)
+# The lists are for Debian's build. Another compiler, or assertions, can leave other references to the variables.
+if(LLVM_LIBRARY_DIR MATCHES "/usr/lib/llvm-22/")
   foreach(library Analysis Core ProfileData TransformUtils)
     foreach(file IN LISTS unused_in_${library})
       string(APPEND unused_options
