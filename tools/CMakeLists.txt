@@ -38,7 +38,7 @@ if(HLSL2X_STATIC)
     target_link_options(hlsl2x PRIVATE LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering)
     set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${order})
     if(LINUX AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-      # Without this, a program that has been read back from disk takes a sixth longer than one just written.
+      # Without this, a program that has been read back from disk takes a fifth longer for a small shader.
       set(huge_pages ${PROJECT_SOURCE_DIR}/src/support/platform/static_program/huge_code_pages.cpp)
       target_sources(hlsl2x PRIVATE ${huge_pages})
       set_source_files_properties(${huge_pages} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -47,6 +47,9 @@ if(HLSL2X_STATIC)
       target_link_options(hlsl2x PRIVATE
         LINKER:--no-rosegment,-zmax-page-size=0x200000,-zseparate-code,--script=${layout})
       set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${layout})
+      # Takes the small pages that writing has left out of the cache. Only GNU's dd can, and it changes only the speed.
+      add_custom_command(TARGET hlsl2x POST_BUILD VERBATIM COMMAND
+        dd if=/dev/null of=$<TARGET_FILE:hlsl2x> oflag=nocache conv=notrunc,fdatasync count=0 status=none || true)
     endif()
     # With nothing to defer the section would be empty, and lld would not count it as read-only after relocation.
     if(HLSL2X_DEFER_START AND (HLSL2X_DXIL OR HLSL2X_GLSLANG OR HLSL2X_SPIRV_TOOLS))
