@@ -25,8 +25,8 @@ if(HLSL2X_STATIC)
     # Merging strings would scatter ours among LLVM's, over pages that each start must then map.
     target_link_options(hlsl2x PRIVATE LINKER:-O0)
     if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
-      # This drops the libraries' debug information. Also, Linux caches a file that is written, as an installed copy is,
-      # in larger pieces than one that lld has filled through a mapping, and each start then maps it in fewer steps.
+      # This drops the libraries' debug information. Where the huge pages below are not used, it also speeds up each
+      # start: Linux caches a file that is written in larger pieces than one that lld has filled through a mapping.
       add_custom_command(TARGET hlsl2x POST_BUILD COMMAND ${CMAKE_STRIP} --strip-debug $<TARGET_FILE:hlsl2x>)
     endif()
     # A static program registers its unwind tables, and the first exception sorts them all, which takes several times
@@ -47,7 +47,7 @@ if(HLSL2X_STATIC)
       target_link_options(hlsl2x PRIVATE
         LINKER:--no-rosegment,-zmax-page-size=0x200000,-zseparate-code,--script=${layout})
       set_property(TARGET hlsl2x APPEND PROPERTY LINK_DEPENDS ${layout})
-      # Takes the small pages that writing has left out of the cache. Only GNU's dd can, and it changes only the speed.
+      # Writing leaves the file cached in small pages, so drop them. That needs GNU's dd, and changes only the speed.
       add_custom_command(TARGET hlsl2x POST_BUILD VERBATIM COMMAND
         dd if=/dev/null of=$<TARGET_FILE:hlsl2x> oflag=nocache conv=notrunc,fdatasync count=0 status=none || true)
     endif()

@@ -112,7 +112,7 @@ struct Context : Progress {
     possibleEntries.push_back(name);
     return name == entryNameOf(options);
   }
-  /// Sema reads the shader model only through these two.
+  /// Sema reads the shader model only through these two, which note the question in `modelReached` or `modelMissed`.
   bool hasModel(unsigned model) {
     const bool has = options.shaderModel >= model;
     if (has)
