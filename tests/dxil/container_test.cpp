@@ -172,6 +172,47 @@ TEST(DxilCode, AWaveOperationBeforeABreakStaysInItsLoop) {
   EXPECT_THAT(computeCode("", "for (;;) if (data[id]++ > 9) break;"), Not(HasSubstr("@dx.break.cond")));
 }
 
+TEST(DxilCode, LeavingOneSuchLoopSaysNothingOfTheNext) {
+  const std::string loop = "for (;;) if (id == WaveReadLaneFirst(id)) { data[id] = WaveActiveSum(1); break; }";
+  EXPECT_EQ(count(computeCode("", loop), "br i1"), 2);
+  EXPECT_EQ(count(computeCode("", loop + loop), "br i1"), 4);
+}
+
+TEST(DxilSharing, EqualValuesAreComputedOnce) {
+  const std::string code = computeCode("float a, b;", R"(
+    data[0] = a * b;
+    if (a < b) data[1] = b * a + (b > a ? 5 : 7);)");
+  EXPECT_EQ(count(code, "call %dx.types.CBufRet"), 1);
+  EXPECT_EQ(count(code, "fmul"), 1);
+  EXPECT_EQ(count(code, "fcmp"), 1);
+  EXPECT_THAT(code, Not(HasSubstr("select")));
+}
+
+TEST(DxilSharing, AReadIsRepeatedOnlyAfterAWrite) {
+  const char* read = "call %dx.types.ResRet";
+  EXPECT_EQ(count(computeCode("", "data[0] = data[id] * data[id];"), read), 1);
+  EXPECT_EQ(count(computeCode("", "data[0] = data[id]; data[1] = data[id];"), read), 2);
+  EXPECT_EQ(count(computeCode("Buffer<float> fixed;", "data[0] = fixed[id]; data[1] = fixed[id];"), read), 1);
+}
+
+TEST(DxilSharing, GroupMemoryIsReadAgainOnlyAfterABarrier) {
+  const char* tile = "groupshared float tile[8];";
+  const std::string code = computeCode(tile, "tile[id] = 1; tile[id] = id; data[1] = tile[id];");
+  EXPECT_EQ(count(code, "store float"), 1);
+  EXPECT_EQ(count(code, "load float"), 0);
+  EXPECT_EQ(count(computeCode(tile, "tile[id] = 1; GroupMemoryBarrier(); data[1] = tile[id];"), "load float"), 1);
+}
+
+TEST(DxilSharing, ADerivativeIsSharedOnlyInItsBlock) {
+  const char* source = R"(
+    float main(float x : X) : SV_Target {
+      float slope = ddx(x) + ddx(x);
+      [branch] if (x > 0) slope *= ddx(x);
+      return slope;
+    })";
+  EXPECT_EQ(count(compileContainer(source, "-T ps_6_0").code, "(i32 83,"), 2);
+}
+
 TEST(DxilLimits, ACallGraphThatDoublesAtEachLevelIsRefused) {
   std::string source = "void f0(inout float4x4 m) { m = m * m; }\n";
   for (int i = 1; i <= 40; ++i) {

@@ -1,5 +1,5 @@
-hlsl2x_llvm_archives(llvm ScalarOpts TransformUtils Analysis ProfileData MC Core Remarks BitstreamReader BinaryFormat
-                     TargetParser Support Demangle)
+hlsl2x_llvm_archives(llvm TransformUtils Analysis ProfileData MC Core Remarks BitstreamReader BinaryFormat TargetParser
+                     Support Demangle)
 # LLVM's analyses refer to its readers of compressed profiles.
 if(LINUX AND LLVM_ENABLE_ZLIB)
   find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)

@@ -91,6 +91,19 @@ Op operationOf(const llvm::Value* value) {
   return static_cast<Op>(llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue());
 }
 
+MemoryAccess memoryAccessOf(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (!call)
+    return llvm::isa<llvm::LoadInst>(instruction) ? MemoryAccess::Reads
+           : addressOperand(instruction)          ? MemoryAccess::Writes
+                                                  : MemoryAccess::None;
+  const Op op = operationOf(call);
+  const Effects effects = op == Op::None ? Effects::Writes : infoOf(op).effects;
+  if (effects != Effects::Reads) return effects == Effects::Pure ? MemoryAccess::None : MemoryAccess::Writes;
+  // The emitter marks the reads of what cannot change.
+  return call->doesNotAccessMemory() ? MemoryAccess::None : MemoryAccess::Reads;
+}
+
 bool isExternal(const llvm::Function& function) {
   return function.empty() && !function.isIntrinsic() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin);
 }
@@ -110,6 +123,10 @@ unsigned firstShaderModel(Op op) { return infoOf(op).shaderModel; }
 bool takesDerivatives(Op op) {
   return roleOf(op) == Role::Derivative || op == Op::Sample || op == Op::SampleBias || op == Op::SampleCmp ||
          op == Op::SampleCmpBias || op == Op::CalculateLod;
+}
+
+bool Operations::isDeclared(Op op) const {
+  return llvm::any_of(declared_, [&](const auto& entry) { return entry.first.first == static_cast<unsigned>(op); });
 }
 
 llvm::StructType* Operations::structType(const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> fields) {
@@ -164,7 +181,7 @@ llvm::CallInst* Operations::call(llvm::IRBuilderBase& builder, Op op, llvm::Arra
   if (!function) function = declare(op, arguments, overload);
   llvm::CallInst* result = builder.Insert(llvm::CallInst::Create(function, arguments));
   // On the call, since a derivative shares its declaration with plain arithmetic.
-  if (takesDerivatives(op) || isWaveOperation(op) || op == Op::Barrier) result->setConvergent();
+  if (dependsOnLanes(op)) result->setConvergent();
   return result;
 }
 

@@ -35,7 +35,13 @@ inline bool isSampling(Op op) { return roleOf(op) == Role::Sampling; }
 inline bool readsSignature(Op op) { return roleOf(op) == Role::ReadsSignature; }
 inline bool writesSignature(Op op) { return roleOf(op) == Role::WritesSignature; }
 bool takesDerivatives(Op op);
+/// Whether it matters which lanes run the operation together.
+inline bool dependsOnLanes(Op op) { return takesDerivatives(op) || isWaveOperation(op) || op == Op::Barrier; }
 unsigned firstShaderModel(Op op);
+
+/// What an instruction does to memory and resources. Any other side effect counts as a write.
+enum class MemoryAccess : uint8_t { None, Reads, Writes };
+MemoryAccess memoryAccessOf(const llvm::Instruction& instruction);
 
 /// Whether another library defines the function.
 bool isExternal(const llvm::Function& function);
@@ -55,6 +61,8 @@ class Operations {
   /// Without an `overload`, one that the caller chooses is the first operand's type.
   llvm::CallInst* call(llvm::IRBuilderBase& builder, Op op, llvm::ArrayRef<llvm::Value*> operands,
                        llvm::Type* overload = nullptr);
+  /// Whether the module has had a call of it.
+  bool isDeclared(Op op) const;
   /// The struct `dx.types.NAME`.
   llvm::StructType* structType(const llvm::Twine& name, llvm::ArrayRef<llvm::Type*> fields);
   llvm::StructType* hitObjectType();

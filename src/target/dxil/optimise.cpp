@@ -1,20 +1,14 @@
 // SimplifyCFG and InstCombine are left out on purpose. The first threads jumps, which changes the lanes that meet at a
 // wave operation and can make loops irreducible; the second makes intrinsics and types that DXIL does not have.
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/Dominators.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 #include "target/dxil/debug_values.h"
 #include "target/dxil/fold.h"
 #include "target/dxil/program.h"
+#include "target/dxil/share_values.h"
+#include "target/dxil/simplify.h"
 
 namespace hlsl2x::dxil {
 namespace {
@@ -24,15 +18,14 @@ using llvm::BasicBlock;
 using llvm::Instruction;
 using llvm::Value;
 
-/// Each round can only make work for the next through a loop's phi nodes or an array, so few are ever needed.
+/// A round makes work for the next only where one array holds another's index, so few are ever needed.
 constexpr unsigned kMaxRounds = 8;
 
-using Folder = Value* (*)(const Instruction&);
-
-llvm::SmallVector<AllocaInst*, 64> localsOf(llvm::Function& function) {
+llvm::SmallVector<AllocaInst*, 64> localArraysOf(llvm::Function& function) {
   llvm::SmallVector<AllocaInst*, 64> locals;
   for (Instruction& instruction : function.getEntryBlock())
-    if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction); local && !isArgumentMemory(local))
+    if (auto* local = llvm::dyn_cast<AllocaInst>(&instruction);
+        local && local->getAllocatedType()->isArrayTy() && !isArgumentMemory(local))
       locals.push_back(local);
   return locals;
 }
@@ -65,42 +58,11 @@ bool splitArray(Program& program, AllocaInst& array) {
   return true;
 }
 
-/// Whether it is a branch or switch on a constant.
-bool isDecided(const Instruction& instruction) {
-  return instruction.isTerminator() && instruction.getNumOperands() > 1 &&
-         llvm::isa<llvm::ConstantInt>(instruction.getOperand(0));
-}
-
-/// Propagates constants and follows the branches that they decide. Returns whether a second sweep could find more.
-bool simplify(llvm::Function& function, Folder fold) {
-  const llvm::SimplifyQuery query(function.getDataLayout(), nullptr, nullptr, nullptr, nullptr, true, false);
-  llvm::SmallPtrSet<const BasicBlock*, 32> live = {&function.getEntryBlock()};
-  bool again = false;
-  for (BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
-    if (!live.contains(block)) {
-      // Its edges go now, so that the phi nodes after it fold in this sweep.
-      for (BasicBlock* successor : llvm::successors(block)) successor->removePredecessor(block, true);
-      block->getTerminator()->eraseFromParent();
-      new llvm::UnreachableInst(function.getContext(), block);
-      again = true;
-      continue;
-    }
-    for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
-      if (instruction.use_empty()) continue;
-      Value* simpler = fold(instruction);
-      if (!simpler && !llvm::isa<llvm::CallInst>(instruction)) simpler = llvm::simplifyInstruction(&instruction, query);
-      if (!simpler) continue;
-      again |= llvm::any_of(instruction.users(), [&](const llvm::User* user) {
-        const auto* phi = llvm::dyn_cast<llvm::PHINode>(user);
-        return phi && live.contains(phi->getParent());
-      });
-      replace(instruction, simpler);
-    }
-    if (isDecided(*block->getTerminator())) again |= llvm::ConstantFoldTerminator(block);
-    live.insert_range(llvm::successors(block));
-  }
-  llvm::EliminateUnreachableBlocks(function);
-  return again;
+/// Returns whether it split any.
+bool splitArrays(Program& program, llvm::Function& function) {
+  bool hasSplit = false;
+  for (AllocaInst* array : localArraysOf(function)) hasSplit |= splitArray(program, *array);
+  return hasSplit;
 }
 
 void mergeStraightLines(llvm::Function& function) {
@@ -132,66 +94,67 @@ bool spreadPrecise(llvm::Function& function) {
   return true;
 }
 
-/// What was never assigned reads as zero, but an output that is given it is not written at all. Returns whether any
-/// instruction now has such a zero.
-bool replaceUnset(llvm::Function& function) {
-  llvm::SmallVector<Instruction*, 16> markers;
-  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    const Op op = operationOf(&instruction);
-    if (op == Op::Unset && !instruction.use_empty()) markers.push_back(&instruction);
-    if (writesSignature(op) && operationOf(operandOf(instruction, 3)) == Op::Unset) instruction.eraseFromParent();
-  }
-  for (Instruction* marker : markers) replace(*marker, llvm::Constant::getNullValue(marker->getType()));
-  return !markers.empty();
+/// An output that is given what was never assigned is not written at all.
+void dropUnsetOutputs(llvm::Function& function) {
+  for (Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (writesSignature(operationOf(&instruction)) && operationOf(operandOf(instruction, 3)) == Op::Unset)
+      instruction.eraseFromParent();
 }
 
-void enterSsaForm(llvm::Function& function) {
-  llvm::EliminateUnreachableBlocks(function);
+/// Elsewhere it reads as zero.
+template <Value* (*fold)(const Instruction&)>
+Value* foldUnsetOr(const Instruction& instruction) {
+  return operationOf(&instruction) == Op::Unset ? llvm::Constant::getNullValue(instruction.getType())
+                                                : fold(instruction);
+}
+
+void tidyBlocks(llvm::Function& function) {
+  if (llvm::any_of(llvm::drop_begin(function), [](const BasicBlock& block) { return llvm::pred_empty(&block); }))
+    llvm::EliminateUnreachableBlocks(function);
   mergeStraightLines(function);
-  promoteScalars(function);
 }
 
 void pruneFunction(const Program& program, llvm::Function& function, bool ownsStatics) {
-  removeDeadCode(function, ownsStatics, !program.context.options.dxil.optimise);
-  llvm::EliminateUnreachableBlocks(function);
+  if (removeDeadCode(function, ownsStatics, !program.context.options.dxil.optimise))
+    llvm::EliminateUnreachableBlocks(function);
   mergeStraightLines(function);
 }
 
-void shareExpressions(llvm::Function& function) {
-  llvm::FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
-  analyses.registerPass([] { return llvm::TargetLibraryAnalysis(); });
-  llvm::EarlyCSEPass().run(function, analyses);
+/// Leaves in memory only the arrays that have an index which is not a constant.
+void enterSsaForm(Program& program, llvm::Function& function) {
+  tidyBlocks(function);
+  splitArrays(program, function);
+  for (unsigned round = 1;; ++round) {
+    promoteScalars(function);
+    simplify(function, foldAsDirect3D);
+    if (round == kMaxRounds || !splitArrays(program, function)) return;
+  }
 }
 
 void optimiseFunction(Program& program, llvm::Function& function, bool ownsStatics) {
   const Options& options = program.context.options;
-  enterSsaForm(function);
-  for (unsigned round = 0; round < kMaxRounds; ++round) {
-    const bool again = simplify(function, foldAsDirect3D);
-    bool split = false;
-    for (AllocaInst* array : localsOf(function)) split |= splitArray(program, *array);
-    if (split) promoteScalars(function);
-    if (!again && !split) break;
-  }
+  enterSsaForm(program, function);
   if (options.dxil.optimise)
-    for (AllocaInst* array : localsOf(function)) splitComponents(*array);
-  const bool hadUnset = replaceUnset(function);
+    for (AllocaInst* array : localArraysOf(function)) splitComponents(*array);
+  dropUnsetOutputs(function);
   pruneFunction(program, function, ownsStatics);
-  if (options.dxil.optimise) shareExpressions(function);
-  // After that, since of two equal instructions the first is kept, whichever had the mark.
-  const bool hasPrecise = spreadPrecise(function);
 
-  // EarlyCSE finds constants from stores and branch conditions, and fast math needs the marks for `precise`.
-  const Folder fold = options.language.strictIeee ? foldAsDirect3D : foldAsFastMath;
-  const bool canFold =
-      hadUnset || llvm::any_of(llvm::instructions(function), [&](Instruction& i) { return isDecided(i) || fold(i); });
-  for (unsigned round = 0; canFold && round < kMaxRounds; ++round)
-    if (!simplify(function, fold)) break;
-  if (canFold || hasPrecise) pruneFunction(program, function, ownsStatics);
+  // Fast math needs the marks for `precise`. They come after the sharing, which keeps the first of two equal
+  // instructions, whichever had the mark.
+  const bool mayHavePrecise = program.operations.isDeclared(Op::Precise);
+  const Folder foldExactly = foldUnsetOr<foldAsDirect3D>;
+  const Folder fold = options.language.strictIeee ? foldExactly : Folder(foldUnsetOr<foldAsFastMath>);
+  Leftovers leftovers;
+  if (options.dxil.optimise)
+    leftovers = shareValues(function, mayHavePrecise ? foldExactly : fold);
+  else
+    leftovers.needsSimplifying = llvm::any_of(llvm::instructions(function), fold);
+  if (mayHavePrecise) spreadPrecise(function);
+  if (leftovers.needsSimplifying || mayHavePrecise)
+    simplify(function, fold);
+  else if (!leftovers.hasDeadCode)
+    return;
+  pruneFunction(program, function, ownsStatics);
 }
 
 }  // namespace
@@ -205,7 +168,8 @@ void tidy(Program& program) {
   bool hasPrecise = false;
   for (llvm::Function& function : program.module) {
     if (function.empty()) continue;
-    enterSsaForm(function);
+    tidyBlocks(function);
+    promoteScalars(function);
     hasPrecise |= spreadPrecise(function);
     pruneFunction(program, function, false);
   }

@@ -112,8 +112,8 @@ void splitComponents(llvm::AllocaInst& array);
 
 /// Removes the instructions, branches and loops that no side effect depends on. A loop that cannot end stays.
 /// If the function `ownsStatics`, no other reads what it stores in a static variable.
-/// With `keepsValues`, what `isWorthKeeping` stays if its operands do.
-void removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues);
+/// With `keepsValues`, what `isWorthKeeping` stays if its operands do. Returns whether it removed a branch.
+bool removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues);
 
 /// Removes what DXIL forbids and LLVM allows: undefined values, addresses that count bytes, and constant accesses
 /// outside a variable, which read zero. Marks the arithmetic that is not `precise` as `fast`.

@@ -32,7 +32,7 @@ class Promoter {
     llvm::AllocaInst* slot = nullptr;
     Value* current = nullptr;
     llvm::SmallVector<BasicBlock*, 2> storingBlocks;
-    /// The block of the first access, if that is a store which dominates all the others: the variable's declaration.
+    /// The block of the first access past the entry, if that is a store which dominates the others, like a declaration.
     BasicBlock* scope = nullptr;
     bool isAccessed = false;
   };
@@ -69,7 +69,8 @@ class Promoter {
             slot && !slot->getAllocatedType()->isArrayTy() && !isArgumentMemory(slot))
           bySlot_[slot] = &variables_.emplace_back(Variable{slot, llvm::PoisonValue::get(slot->getAllocatedType())});
         Variable* variable = accessedBy(instruction);
-        if (!variable) continue;
+        // No path leads back to the first block, so what it does needs no phi node.
+        if (!variable || block.isEntryBlock()) continue;
         const bool isStore = llvm::isa<llvm::StoreInst>(instruction);
         if (!std::exchange(variable->isAccessed, true))
           variable->scope = isStore ? &block : nullptr;

@@ -22,15 +22,19 @@ bool isStatic(const Value& memory) {
 class Liveness {
  public:
   Liveness(llvm::Function& function, bool ownsStatics) : control(function), liveBlocks_(function.getMaxBlockNumber()) {
-    live_.reserve(function.getInstructionCount());
+    llvm::SmallVector<const Instruction*, 32> roots;
+    size_t count = 0;
     for (Instruction& instruction : llvm::instructions(function)) {
+      ++count;
       const Value* memory = llvm::isa<llvm::StoreInst>(instruction) ? accessedMemory(instruction) : nullptr;
       if (memory && (llvm::isa<llvm::AllocaInst>(memory) || (ownsStatics && isStatic(*memory))))
         storesTo_[memory].push_back(&instruction);
       else if (instruction.isTerminator() ? !control.joinOf(*instruction.getParent())
-                                          : instruction.mayHaveSideEffects())
-        mark(&instruction);
+                                          : memoryAccessOf(instruction) == MemoryAccess::Writes)
+        roots.push_back(&instruction);
     }
+    live_.reserve(count);
+    for (const Instruction* root : roots) mark(root);
     while (!pending_.empty()) markCauses(*pending_.pop_back_val());
   }
 
@@ -85,13 +89,14 @@ class Liveness {
 
 }  // namespace
 
-void removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues) {
+bool removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues) {
   Liveness liveness(function, ownsStatics);
   if (keepsValues) liveness.keepUnusedValues(function);
   llvm::SmallVector<Instruction*, 64> dead;
   for (Instruction& instruction : llvm::instructions(function))
     if (!liveness.isLive(instruction) && (!instruction.isTerminator() || instruction.getNumOperands() > 1))
       dead.push_back(&instruction);
+  const bool removesBranch = llvm::any_of(dead, [](const Instruction* each) { return each->isTerminator(); });
   for (Instruction* instruction : dead) {
     instruction->dropAllReferences();
     // Nothing live lies between a dead branch and its join, and no live phi node there tells the paths apart.
@@ -99,6 +104,7 @@ void removeDeadCode(llvm::Function& function, bool ownsStatics, bool keepsValues
       llvm::BranchInst::Create(liveness.control.joinOf(*instruction->getParent()), instruction->getIterator());
   }
   for (Instruction* instruction : dead) instruction->eraseFromParent();
+  return removesBranch;
 }
 
 }  // namespace hlsl2x::dxil
