@@ -9,3 +9,8 @@ SECTIONS {
 SECTIONS {
   .rodata MAX(ALIGN(64), ALIGN(ADDR(.hlsl2x_start), CONSTANT(MAXPAGESIZE))) : { *(.rodata .rodata.*) }
 } INSERT AFTER .eh_frame;
+
+/* The last huge page of code is mapped in one step only if the segment reaches its end. The file has that gap anyway. */
+SECTIONS {
+  .hlsl2x_end : { BYTE(0); . = ALIGN(CONSTANT(MAXPAGESIZE)); }
+} INSERT BEFORE .tdata;

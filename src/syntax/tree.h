@@ -35,8 +35,8 @@ struct NamePart {
   const Identifier* identifier = nullptr;  ///< An operator's is spelled without spaces: see `operatorName`.
   SourceLocation location;
   bool hasArguments = false;  ///< `<...>` follows, perhaps empty.
+  bool hasKeyword = false;    ///< `typename` stands before it if it is the first part, or else `template`.
   llvm::ArrayRef<TemplateArgument> arguments;
-  bool hasKeyword = false;  ///< `typename` stands before it if it is the first part, or else `template`.
 };
 
 /// `x`, `ns::x`, `::x`, `Pair<int>::first`.

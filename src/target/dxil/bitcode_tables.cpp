@@ -17,6 +17,9 @@ namespace hlsl2x::dxil {
 
 namespace bitc = llvm::bitc;
 
+/// As many values, and as many nodes, as a small shader has.
+constexpr unsigned kUsualItems = 190;
+
 void notDxil(const llvm::Twine& what) { internalError(what + " is not DXIL"); }
 
 bool isWrittenAsData(const llvm::Constant* constant) {
@@ -30,6 +33,8 @@ const llvm::Constant* castSourceOf(const llvm::Constant* constant) {
 }
 
 BitcodeTables::BitcodeTables(const llvm::Module& module, const DebugRecords* debug) : debug_(debug) {
+  metadataIds_.reserve(kUsualItems);
+  valueIds_.reserve(kUsualItems);
   // Only debug calls refer to it, but LLVM 3.7 always listed it, and vkd3d needs it.
   typeIds_[llvm::Type::getMetadataTy(module.getContext())] = types.size();
   types.push_back({bitc::TYPE_CODE_METADATA});

@@ -95,8 +95,8 @@ class BitcodeWriter {
       record(bitc::MODULE_CODE_VERSION, {1});
       writeAttributes();
       block(bitc::TYPE_BLOCK_ID_NEW, [&] { writeTypes(); });
-      text(bitc::MODULE_CODE_TRIPLE, {}, module_.getTargetTriple().str());
-      text(bitc::MODULE_CODE_DATALAYOUT, {}, module_.getDataLayoutStr());
+      record(bitc::MODULE_CODE_TRIPLE, {}, module_.getTargetTriple().str());
+      record(bitc::MODULE_CODE_DATALAYOUT, {}, module_.getDataLayoutStr());
       writeGlobals();
       block(bitc::CONSTANTS_BLOCK_ID, [&] { writeConstants(); });
       block(bitc::METADATA_BLOCK_ID, [&] { writeMetadata(); });
@@ -114,11 +114,26 @@ class BitcodeWriter {
     stream_.ExitBlock();
   }
 
-  void record(unsigned code, llvm::ArrayRef<uint64_t> operands) { stream_.EmitRecord(code, operands); }
+  /// As LLVM's EmitVBR64 with chunks of 6 bits, whose loop over the chunks mispredicts at most numbers.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void number(uint64_t value) {
+    constexpr unsigned kMostChunks = 4;
+    if (value >> 5 * kMostChunks != 0) return stream_.EmitVBR64(value, 6);
+    uint32_t chunks = 0, count = 1;
+    for (unsigned i = 0; i < kMostChunks; ++i) {
+      const uint32_t goesOn = value >> 5 * (i + 1) != 0 ? 1 : 0;
+      chunks |= (goesOn << 5 | (value >> 5 * i & 31)) << 6 * i;
+      count += goesOn;
+    }
+    stream_.Emit(chunks, 6 * count);
+  }
 
-  void text(unsigned code, Record operands, llvm::StringRef characters) {
-    operands.append(characters.bytes_begin(), characters.bytes_end());
-    record(code, operands);
+  /// The characters are further operands.
+  void record(unsigned code, llvm::ArrayRef<uint64_t> operands, llvm::StringRef characters = {}) {
+    stream_.EmitCode(bitc::UNABBREV_RECORD);
+    number(code);
+    number(operands.size() + characters.size());
+    for (const uint64_t operand : operands) number(operand);
+    for (const unsigned char character : characters.bytes()) number(character);
   }
 
   void writeAttributeGroup(unsigned id, const llvm::Function& function) {
@@ -156,7 +171,7 @@ class BitcodeWriter {
   void writeTypes() {
     record(bitc::TYPE_CODE_NUMENTRY, {tables_.types.size()});
     for (const BitcodeTables::TypeRecord& type : tables_.types) {
-      if (!type.name.empty()) text(bitc::TYPE_CODE_STRUCT_NAME, {}, type.name);
+      if (!type.name.empty()) record(bitc::TYPE_CODE_STRUCT_NAME, {}, type.name);
       record(type.code, type.operands);
     }
   }
@@ -220,18 +235,26 @@ class BitcodeWriter {
     record(described.code, operands);
   }
 
-  /// Gives each character of a string 8 bits, where a plain record takes 12. It pays only for the source's text.
+  /// Gives each character of a string 8 bits, where a plain record takes 12.
   unsigned abbreviateStrings() {
     using Operand = llvm::BitCodeAbbrevOp;
     return stream_.EmitAbbrev(std::make_shared<llvm::BitCodeAbbrev>(std::initializer_list<Operand>{
         Operand(bitc::METADATA_STRING_OLD), Operand(Operand::Array), Operand(Operand::Fixed, 8)}));
   }
 
+  /// Four characters at a time, since a string can be a whole source file.
+  void writeString(unsigned abbreviation, llvm::StringRef text) {
+    stream_.EmitCode(abbreviation);
+    number(text.size());
+    for (; text.size() >= 4; text = text.drop_front(4)) stream_.Emit(llvm::support::endian::read32le(text.data()), 32);
+    for (const unsigned char character : text.bytes()) stream_.Emit(character, 8);
+  }
+
   void writeMetadata() {
-    const unsigned abbreviation = debug_ ? abbreviateStrings() : 0;
+    const unsigned abbreviation = abbreviateStrings();
     for (const llvm::Metadata* item : tables_.metadata) {
       if (const auto* string = llvm::dyn_cast<llvm::MDString>(item)) {
-        stream_.EmitRecord(bitc::METADATA_STRING_OLD, llvm::arrayRefFromStringRef(string->getString()), abbreviation);
+        writeString(abbreviation, string->getString());
       } else if (const auto* constant = llvm::dyn_cast<llvm::ConstantAsMetadata>(item)) {
         writeValueMetadata(*constant);
       } else if (const auto* node = llvm::dyn_cast<llvm::MDTuple>(item)) {
@@ -243,7 +266,7 @@ class BitcodeWriter {
       }
     }
     for (const llvm::NamedMDNode* named : tables_.namedMetadata) {
-      text(bitc::METADATA_NAME, {}, named->getName());
+      record(bitc::METADATA_NAME, {}, named->getName());
       Record operands;
       for (const llvm::MDNode* operand : named->operands()) operands.push_back(tables_.metadataId(operand) - 1);
       record(bitc::METADATA_NAMED_NODE, operands);
@@ -253,16 +276,16 @@ class BitcodeWriter {
   void writeMetadataKinds() {
     for (const char* name : {"llvm.loop", "dx.controlflow.hints", kPreciseMetadata, kNonUniformMetadata}) {
       kinds_.push_back(module_.getMDKindID(name));
-      text(bitc::METADATA_KIND, {kinds_.back()}, name);
+      record(bitc::METADATA_KIND, {kinds_.back()}, name);
     }
-    if (debug_) text(bitc::METADATA_KIND, {module_.getMDKindID(kLayoutMetadata)}, kLayoutMetadata);
+    if (debug_) record(bitc::METADATA_KIND, {module_.getMDKindID(kLayoutMetadata)}, kLayoutMetadata);
   }
 
   void writeSymbols() {
     for (const llvm::GlobalVariable* variable : tables_.variables)
-      if (variable->hasName()) text(bitc::VST_CODE_ENTRY, {tables_.valueId(variable)}, variable->getName());
+      if (variable->hasName()) record(bitc::VST_CODE_ENTRY, {tables_.valueId(variable)}, variable->getName());
     for (const llvm::Function& function : module_)
-      text(bitc::VST_CODE_ENTRY, {tables_.valueId(&function)}, function.getName());
+      record(bitc::VST_CODE_ENTRY, {tables_.valueId(&function)}, function.getName());
   }
 
   void writeFunction(const llvm::Function& function) {
@@ -288,6 +311,7 @@ class BitcodeWriter {
       if (debug_) writeLocation(instruction.getDebugLoc().get());
       nextValue_ += instruction.getType()->isVoidTy() ? 0 : 1;
       Record attached = {position++};
+      if (!instruction.hasMetadataOtherThanDebugLoc()) continue;
       for (unsigned kind : kinds_)
         if (const llvm::MDNode* node = instruction.getMetadata(kind))
           attached.append({kind, tables_.metadataId(node) - 1});
