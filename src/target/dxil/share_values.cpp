@@ -24,6 +24,9 @@ using llvm::Value;
 using Epoch = uint32_t;
 constexpr Epoch kAnyEpoch = 0;
 
+/// A phi node finds an edge by searching, which for every edge of a long switch would take quadratic time.
+constexpr unsigned kMostEdgesSearched = 32;
+
 /// Whether it gives the same value with its two operands exchanged, and for a comparison its predicate too.
 bool canSwapOperands(const Instruction& instruction) {
   return llvm::isa<llvm::CmpInst>(instruction) || Instruction::isCommutative(instruction.getOpcode());
@@ -120,7 +123,8 @@ class Sharer {
     // A phi node uses its operand at the end of the block that it comes from.
     if (BasicBlock* next = block.getSingleSuccessor())
       for (llvm::PHINode& phi : next->phis())
-        if (phi.getType()->isIntegerTy(1)) useKnownCondition(phi.getOperandUse(phi.getBasicBlockIndex(&block)));
+        if (phi.getType()->isIntegerTy(1) && phi.getNumIncomingValues() <= kMostEdgesSearched)
+          useKnownCondition(phi.getOperandUse(phi.getBasicBlockIndex(&block)));
   }
 
   void learnFrom(const Instruction& terminator) {
