@@ -99,8 +99,8 @@ enum class Calls : uint8_t { Inlined, Kept };
 /// Needs: runCommonPasses and expandIntrinsics.
 void emit(Program& program, Calls calls);
 
-/// Runs those of LLVM's transformations that cannot make an instruction which DXIL lacks, nor change the lanes that
-/// run a wave operation together.
+/// Promotes variables, folds constants, shares values and removes dead code. It makes no instruction which DXIL lacks,
+/// and does not change the lanes that run a wave operation together.
 void optimise(Program& program);
 /// For a module that keeps its calls: only what makes it easier to read.
 void tidy(Program& program);

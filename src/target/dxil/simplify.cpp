@@ -55,7 +55,7 @@ class Simplifier {
       if (stale_[block->getNumber()]) simplifyBlock(*block);
       for (const BasicBlock* successor : llvm::successors(block)) isReached.set(successor->getNumber());
     }
-    // Numbers that no live block has.
+    // An unreachable block is no reason for another sweep.
     stale_ &= isReached;
   }
 
