@@ -1,4 +1,4 @@
-// LLVM's EarlyCSE takes three times as long, since it simplifies every instruction again. It also learns from a branch
+// LLVM's EarlyCSE takes over twice as long, since it simplifies every instruction again. It also learns from a branch
 // on Op::OpaqueTrue, which must stay unknown.
 #include "target/dxil/share_values.h"
 
