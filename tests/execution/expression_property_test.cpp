@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/execution/harness.h"
+#include "tests/execution/property.h"
 #include "tests/execution/random.h"
 
 namespace hlsl2x::execution {
@@ -226,20 +226,11 @@ class ExpressionCase {
   Bytes inputs_;
 };
 
-using RandomExpressions = testing::TestWithParam<std::tuple<unsigned, std::string>>;
+using RandomExpressions = PropertyTest;
 
-TEST_P(RandomExpressions, MatchTheHost) {
-  const auto& [seed, device] = GetParam();
-  const Case generated = ExpressionCase(seed).build();
-  checkCase(generated, device);
-  if (HasFailure()) std::printf("%s", generated.source.c_str());
-}
+TEST_P(RandomExpressions, MatchTheHost) { check(ExpressionCase(seed()).build()); }
 
-INSTANTIATE_TEST_SUITE_P(, RandomExpressions,
-                         testing::Combine(testing::ValuesIn(propertySeeds(4)), testing::ValuesIn(deviceNames())),
-                         [](const auto& run) {
-                           return std::to_string(std::get<0>(run.param)) + "_" + std::get<1>(run.param);
-                         });
+INSTANTIATE_TEST_SUITE_P(, RandomExpressions, PropertyTest::runs(4), PropertyTest::nameOf);
 
 }  // namespace
 }  // namespace hlsl2x::execution

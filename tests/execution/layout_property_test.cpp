@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/execution/harness.h"
+#include "tests/execution/property.h"
 #include "tests/execution/random.h"
 
 namespace hlsl2x::execution {
@@ -262,20 +262,11 @@ class LayoutCase {
   Case result_;
 };
 
-using RandomLayouts = testing::TestWithParam<std::tuple<unsigned, std::string>>;
+using RandomLayouts = PropertyTest;
 
-TEST_P(RandomLayouts, MatchTheModel) {
-  const auto& [seed, device] = GetParam();
-  const Case generated = LayoutCase(seed, deviceNamed(device)).build();
-  checkCase(generated, device);
-  if (HasFailure()) std::printf("// args: %s\n%s", generated.arguments.c_str(), generated.source.c_str());
-}
+TEST_P(RandomLayouts, MatchTheModel) { check(LayoutCase(seed(), deviceNamed(deviceName())).build()); }
 
-INSTANTIATE_TEST_SUITE_P(, RandomLayouts,
-                         testing::Combine(testing::ValuesIn(propertySeeds(6)), testing::ValuesIn(deviceNames())),
-                         [](const auto& run) {
-                           return std::to_string(std::get<0>(run.param)) + "_" + std::get<1>(run.param);
-                         });
+INSTANTIATE_TEST_SUITE_P(, RandomLayouts, PropertyTest::runs(6), PropertyTest::nameOf);
 
 }  // namespace
 }  // namespace hlsl2x::execution

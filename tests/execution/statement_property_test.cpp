@@ -9,7 +9,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/execution/harness.h"
+#include "tests/execution/property.h"
 #include "tests/execution/random.h"
 
 namespace hlsl2x::execution {
@@ -273,20 +273,11 @@ class StatementCase {
   std::vector<Condition> conditions_;
 };
 
-using RandomStatements = testing::TestWithParam<std::tuple<unsigned, std::string>>;
+using RandomStatements = PropertyTest;
 
-TEST_P(RandomStatements, MatchTheHost) {
-  const auto& [seed, device] = GetParam();
-  const Case generated = StatementCase(seed).build();
-  checkCase(generated, device);
-  if (HasFailure()) std::printf("%s", generated.source.c_str());
-}
+TEST_P(RandomStatements, MatchTheHost) { check(StatementCase(seed()).build()); }
 
-INSTANTIATE_TEST_SUITE_P(, RandomStatements,
-                         testing::Combine(testing::ValuesIn(propertySeeds(3)), testing::ValuesIn(deviceNames())),
-                         [](const auto& run) {
-                           return std::to_string(std::get<0>(run.param)) + "_" + std::get<1>(run.param);
-                         });
+INSTANTIATE_TEST_SUITE_P(, RandomStatements, PropertyTest::runs(3), PropertyTest::nameOf);
 
 }  // namespace
 }  // namespace hlsl2x::execution

@@ -1,3 +1,4 @@
+// LLVM's InstSimplify pass folds by its own rules where Direct3D's differ, and follows no branch.
 #include "target/dxil/simplify.h"
 
 #include <utility>
